@@ -1,0 +1,71 @@
+/* What a back end provides: displays, each with buffers that it can show. */
+#pragma once
+
+#include "pixel/image.h"
+#include "util/loop.h"
+
+struct scanout;
+
+enum scanout_result {
+	SCANOUT_QUEUED, /* `flipped` follows, never from inside the call */
+	SCANOUT_RETRY, /* nothing changed; try again a refresh later */
+	SCANOUT_FAILED, /* nothing changed; the back end will pause or remove it, outside the call */
+};
+
+struct scanout_impl {
+	const char *backend;
+	/*
+	 * Shows a buffer, all of which is correct. `changed` is what differs from the last frame shown:
+	 * rectangles inside the buffer, none empty. A count of 0 means everything. The first call, and
+	 * the first after a pause, also sets the mode. One flip is in flight at a time.
+	 */
+	enum scanout_result (*flip)(
+		struct scanout *scanout, int buffer, const struct rect *changed, size_t count);
+};
+
+/* Owned by its back end. The description stays the same from `added` to `removed`. */
+struct scanout {
+	const struct scanout_impl *impl;
+	char name[32]; /* the connector, such as HDMI-A-1 */
+	struct image buffers[2]; /* alike; may be write-combined, so read only for screenshots */
+	int buffer_count;
+	uint32_t refresh; /* millihertz, never 0 */
+	void *user; /* the listener's */
+};
+
+struct backend_listener {
+	void (*added)(void *data, struct scanout *scanout);
+	/* It is freed on return. A flip in flight is never answered. */
+	void (*removed)(void *data, struct scanout *scanout);
+	/* Another program or console has taken the display, or given it back. As above for a flip. */
+	void (*paused)(void *data, struct scanout *scanout, bool paused);
+	/* The flip is on screen. Without `vblank` the driver did not wait, and the caller sets the
+	 * pace. */
+	void (*flipped)(void *data, struct scanout *scanout, int64_t time, bool vblank);
+};
+
+/* Zero or NULL leaves a choice to the back end. Strings must outlive it. */
+struct backend_config {
+	const char *device, *connector;
+	int32_t width, height;
+	uint32_t refresh; /* millihertz */
+	const struct wire_format *format;
+	size_t least_pitch;
+	int buffer_count;
+	int headless_outputs; /* exactly this many, so 0 is none */
+	bool manual_clock;
+};
+
+struct backend {
+	/* Removes each scanout, gives back the display, and frees the back end. */
+	void (*destroy)(struct backend *backend);
+};
+
+/*
+ * Each may call `added` before it returns. Having no display is no failure. If the configuration
+ * cannot work, each logs one line with the cause and the fix, and returns NULL.
+ */
+struct backend *drm_backend_create(struct loop *loop, const struct backend_config *config,
+	const struct backend_listener *listener, void *data);
+struct backend *headless_backend_create(struct loop *loop, const struct backend_config *config,
+	const struct backend_listener *listener, void *data);

@@ -1,0 +1,52 @@
+/* A view of pixels that someone else owns. */
+#pragma once
+
+#include "protocol/messages.h"
+#include "util/rect.h"
+
+#define FORMAT(name) (&wire_formats[WIRE_FORMAT_INDEX_##name])
+
+struct image {
+	uint8_t *data;
+	size_t pitch; /* bytes from row to row; a multiple of 4 */
+	int32_t width, height;
+	const struct wire_format *format;
+};
+
+static inline struct rect image_bounds(const struct image *image)
+{
+	return (struct rect){0, 0, image->width, image->height};
+}
+
+static inline size_t image_size(const struct image *image)
+{
+	return image->pitch * (size_t)image->height;
+}
+
+/* The byte that holds the start of a pixel. */
+static inline uint8_t *image_at(const struct image *image, int32_t x, int32_t y)
+{
+	return image->data + (size_t)y * image->pitch + (size_t)x * image->format->bits / 8;
+}
+
+/* The least pitch for `width` pixels. */
+static inline size_t image_pitch(const struct wire_format *format, int32_t width)
+{
+	return ((size_t)width * format->bits + 31) / 32 * 4;
+}
+
+/* Whether every pixel is sure to hide what is under it. */
+static inline bool image_opaque(const struct image *image)
+{
+	return !image->format->alpha;
+}
+
+/* Copies `area`, which lies inside both, to the same place in another image of the same format. */
+void image_copy(const struct image *to, const struct image *from, struct rect area);
+
+/*
+ * Writes all of `from`, which is XRGB8888, at x, y in `to`, narrowing it to that format. `to` is
+ * never read, so it may be scanout memory. The top byte of `from` may hold anything, and padding
+ * bits are written as ones: equal pictures give equal bytes.
+ */
+void image_present(const struct image *to, int32_t x, int32_t y, const struct image *from);

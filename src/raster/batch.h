@@ -1,0 +1,35 @@
+/* The interpreter of packed primitives. */
+#pragma once
+
+#include "raster/raster.h"
+#include "util/fault.h"
+#include "util/rect_log.h"
+
+struct batch {
+	void *data; /* aligned to 4 */
+	size_t size;
+	const struct image *const *images; /* by slot */
+};
+
+/* Turns the id of a surface into a slot of `images`, in place, or fails with a fault. */
+typedef bool batch_resolver(void *data, uint32_t *surface, struct fault *fault);
+
+/* Checks a client's bytes, and resolves their surfaces. Only a checked batch may be run. */
+bool batch_check(struct batch *batch, batch_resolver *resolve, void *data, struct fault *fault);
+
+/* How far a batch has run. */
+struct batch_cursor {
+	size_t offset;
+	int32_t progress; /* within the primitive at `offset`; 0 at its start */
+	struct rect clip; /* as the batch has set it */
+};
+
+#define BATCH_START ((struct batch_cursor){.clip = RECT_EVERYWHERE})
+
+/*
+ * Draws from the cursor on, taking about the pixels touched from `budget`, and returns whether the
+ * batch is done. When the budget runs out it stops, inside a large primitive if need be, having
+ * made some progress. `damage`, unless NULL, gains rectangles of the image that cover every change.
+ */
+bool batch_run(const struct batch *batch, struct batch_cursor *cursor, const struct canvas *canvas,
+	struct rect_log *damage, int64_t *budget);

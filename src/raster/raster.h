@@ -1,0 +1,37 @@
+/* Drawing into a clipped image. Nothing here allocates, and clipping never moves a pixel. */
+#pragma once
+
+#include "pixel/image.h"
+
+/* Where drawing lands: the point x, y is the image's pixel x + dx, y + dy. */
+struct canvas {
+	const struct image *image;
+	int32_t dx, dy;
+	struct rect clip; /* in drawing coordinates; maps to inside the image, and may be empty */
+};
+
+static inline struct canvas canvas_of(const struct image *image)
+{
+	return (struct canvas){image, 0, 0, image_bounds(image)};
+}
+
+struct paint {
+	uint32_t color; /* premultiplied */
+	uint8_t blend; /* enum blitd_blend */
+};
+
+struct blit {
+	const struct image *source; /* may be the canvas's own image */
+	struct rect crop; /* inside the source */
+	int32_t x, y; /* where the top left of `crop` lands */
+	uint8_t blend; /* enum blitd_blend */
+	uint8_t opacity;
+};
+
+void raster_fill(const struct canvas *canvas, struct rect area, const struct paint *paint);
+
+/* The outline of `area`, `width` pixels thick and inside it. */
+void raster_frame(
+	const struct canvas *canvas, struct rect area, int32_t width, const struct paint *paint);
+
+void raster_blit(const struct canvas *canvas, const struct blit *blit);

@@ -1,0 +1,39 @@
+/* The scene as the frame loop sees it: it reports damage, and paints any rectangle. */
+#pragma once
+
+#include "raster/raster.h"
+
+#define SCENE_MAX_VIEWS 16
+
+struct scene;
+
+/* A named part of the scene that top-level objects are placed on. */
+struct scene_view {
+	char name[32];
+	struct rect area;
+	/* What a screen surface for it is made with. */
+	const struct wire_format *format;
+	size_t pitch;
+};
+
+/* Hears of each rectangle whose picture may have changed. It is never empty. */
+typedef void scene_damage_handler(void *data, struct rect area);
+
+/* Returns NULL when out of memory. */
+struct scene *scene_create(scene_damage_handler *damaged, void *data);
+/* Every resource must be gone. */
+void scene_destroy(struct scene *scene);
+
+/* Copies 1 to SCENE_MAX_VIEWS views, and moves objects to suit. Call it before any is made. */
+void scene_set_views(struct scene *scene, const struct scene_view *views, size_t count);
+
+/* The view of this name, or the first for an empty name. NULL if there is none. */
+const struct scene_view *scene_find_view(const struct scene *scene, const char *name);
+
+/*
+ * Writes every pixel in the clip of an XRGB8888 canvas, background included. Their top bytes are
+ * left undefined. Neither allocates nor changes the scene.
+ */
+void scene_paint(const struct scene *scene, const struct canvas *canvas);
+
+size_t scene_object_count(const struct scene *scene);

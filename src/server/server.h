@@ -1,0 +1,58 @@
+/* The socket side of the daemon, as the frame loop sees it. */
+#pragma once
+
+#include "scene/scene.h"
+#include "util/fault.h"
+#include "util/loop.h"
+
+struct server;
+
+/* What the server asks of the rest of the daemon. Outputs are numbered from 0, without gaps. */
+struct server_host {
+	/*
+	 * The scene has changed and reported its damage. Such changes are numbered from 1 up. The host
+	 * may call server_shown() and server_refreshed() from inside this and `step`.
+	 */
+	void (*changed)(void *data, uint64_t change);
+	/* Fills in all but the serial. Returns false past the last output. */
+	bool (*describe_output)(void *data, size_t output, struct event_output *event);
+	/* Fills in all but `clients` and `objects`. */
+	void (*describe_status)(void *data, struct event_status *event);
+	/*
+	 * With `image->data` NULL, fills in the geometry of a screenshot or fails. Called again with
+	 * memory of that size, fills in the pixels.
+	 */
+	bool (*screenshot)(void *data, size_t output, enum blitd_source source, struct image *image,
+		struct fault *fault);
+	/* Moves the manual clock by a time that is not negative, and makes a frame. */
+	bool (*step)(void *data, int64_t time, struct fault *fault);
+};
+
+/*
+ * Listens at `path`, replacing a socket that no daemon holds. On failure logs one line with the
+ * cause and the fix, and returns NULL. The host is not called before the loop's first turn.
+ */
+struct server *server_create(struct loop *loop, struct scene *scene, const char *path,
+	const struct server_host *host, void *data);
+/* Ends every connection, and removes every resource and the socket. Does not call the host. */
+void server_destroy(struct server *server);
+
+/*
+ * Gives each client with requests a bounded slice. Call it after each turn of the loop, before
+ * painting. Returns true if work remains, in which case the next turn must not block.
+ */
+bool server_work(struct server *server);
+
+/* Sends queued events. Call it last before each turn of the loop. */
+void server_flush(struct server *server);
+
+/* Every change up to this one is on each active output; with none active, `visible` is false. */
+void server_shown(struct server *server, uint64_t change, bool visible, int64_t time);
+
+/* Whether a client follows this output's refreshes, which must then be reported even when idle. */
+bool server_wants_refreshes(const struct server *server, size_t output);
+/* `sequence` counts refreshes, so it jumps over those that were not reported. */
+void server_refreshed(struct server *server, size_t output, uint64_t sequence, int64_t time);
+
+/* Tells every client that an output has appeared or changed. */
+void server_output_changed(struct server *server, size_t output);

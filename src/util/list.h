@@ -1,0 +1,50 @@
+/* Intrusive circular lists. A head and a link are the same thing. */
+#pragma once
+
+#include <stdbool.h>
+
+#include "util/macros.h"
+
+struct list {
+	struct list *prev, *next;
+};
+
+static inline void list_init(struct list *list)
+{
+	list->prev = list->next = list;
+}
+
+static inline bool list_empty(const struct list *list)
+{
+	return list->next == list;
+}
+
+static inline void list_append(struct list *head, struct list *link)
+{
+	link->prev = head->prev;
+	link->next = head;
+	head->prev->next = link;
+	head->prev = link;
+}
+
+/* Leaves the link empty, so removing it again is harmless. */
+static inline void list_remove(struct list *link)
+{
+	link->prev->next = link->next;
+	link->next->prev = link->prev;
+	list_init(link);
+}
+
+/* NOLINTBEGIN(bugprone-macro-parentheses): `type` and `item` declare a variable */
+#define list_for_each(type, item, head, member) \
+	for (type *item = CONTAINER_OF((head)->next, type, member); \
+		 (char *)item + offsetof(type, member) != (const char *)(head); \
+		 item = CONTAINER_OF(item->member.next, type, member))
+
+/* The body may remove `item`, and no other. */
+#define list_for_each_safe(type, item, head, member) \
+	for (type *item = CONTAINER_OF((head)->next, type, member), *item##_next; \
+		 (char *)item + offsetof(type, member) != (const char *)(head) && \
+		 (item##_next = CONTAINER_OF(item->member.next, type, member), true); \
+		 item = item##_next)
+/* NOLINTEND(bugprone-macro-parentheses) */

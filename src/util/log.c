@@ -1,0 +1,26 @@
+#include "util/log.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+static enum log_level threshold = LOG_LEVEL_INFO;
+
+void log_set_level(enum log_level level)
+{
+	threshold = level;
+}
+
+void log_line(enum log_level level, const char *format, ...)
+{
+	if (level > threshold)
+		return;
+	char line[1024];
+	va_list arguments;
+	va_start(arguments, format);
+	vsnprintf(line, sizeof(line), format, arguments);
+	va_end(arguments);
+	for (char *c = line; *c; c++)
+		if ((unsigned char)*c < ' ' || *c == 0x7f)
+			*c = '?';
+	fprintf(stderr, "blitd: %s\n", line);
+}

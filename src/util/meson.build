@@ -1,0 +1,12 @@
+util = declare_dependency(
+	link_with: static_library(
+		'util',
+		'buffer.c',
+		'fault.c',
+		'log.c',
+		'loop.c',
+		'rect_log.c',
+		include_directories: src_include,
+	),
+	include_directories: src_include,
+)
