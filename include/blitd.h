@@ -1,0 +1,368 @@
+/*
+ * libblitd: draw on a display that blitd owns.
+ *
+ * Calls that edit or draw join the connection's open transaction and report nothing. The first
+ * mistake sticks, and the commit that ends the transaction is refused with it. So a program checks
+ * in one place, and a NULL surface, object or canvas is accepted and ignored everywhere.
+ *
+ * Colours are 0xAARRGGBB with straight alpha. Times are nanoseconds. A NULL `name` means none, and
+ * a NULL `output` the first. A struct that the library returns may gain fields at its end.
+ *
+ * The library has no global state and no threads. Use a connection from one thread at a time.
+ */
+#ifndef BLITD_H
+#define BLITD_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include "blitd-protocol.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+struct blitd;
+struct blitd_surface;
+struct blitd_object;
+struct blitd_canvas;
+
+struct blitd_rect {
+	int32_t x, y, width, height;
+};
+
+/* Rows of pixels in memory. ARGB8888 is premultiplied. This struct never grows. */
+struct blitd_pixels {
+	void *data;
+	int32_t width, height;
+	uint32_t pitch; /* bytes from one row to the next */
+	uint32_t format; /* enum blitd_format */
+};
+
+/* Connections */
+
+enum blitd_result {
+	BLITD_OK,
+	BLITD_REFUSED, /* by the daemon or the library; the connection lives */
+	BLITD_DISCONNECTED, /* for good: all that is left to do is blitd_disconnect() */
+};
+
+struct blitd_failure {
+	enum blitd_error code;
+	uint32_t mark; /* the blitd_mark() in force, or 0 */
+	const char *request, *field; /* may be empty, never NULL */
+	const char *message; /* the cause and the fix, on one line */
+};
+
+/* Room for any line that blitd_connect() writes. */
+#define BLITD_ERROR_SIZE 512
+
+/*
+ * A NULL `path` means $BLITD_SOCKET, else /run/blitd/blitd.sock. On failure returns NULL, sets
+ * errno and, unless `error` is NULL, writes one line there that names the cause and the fix.
+ */
+struct blitd *blitd_connect(const char *path, char *error, size_t error_size);
+
+/* Drops the open transaction and frees every handle. What is not kept leaves the screen. */
+void blitd_disconnect(struct blitd *blitd);
+
+/* Why the last call that did not give BLITD_OK failed. Valid until another fails. */
+const struct blitd_failure *blitd_last_failure(const struct blitd *blitd);
+
+/* Transactions */
+
+/*
+ * Sends the transaction, which takes effect whole or not at all, and returns its serial. `stages`
+ * is the set of enum blitd_stage to be told of; a refusal is always told. Each answer arrives once:
+ * through blitd_wait(), or else as an event.
+ */
+uint32_t blitd_commit(struct blitd *blitd, uint32_t stages);
+
+/* Waits until a commit is refused or reaches `stage`, which must be one that it asked for. */
+enum blitd_result blitd_wait(struct blitd *blitd, uint32_t serial, enum blitd_stage stage);
+
+/* Commits, and waits until that is on screen or there is no screen. */
+enum blitd_result blitd_show(struct blitd *blitd);
+
+/*
+ * Drops the transaction and ends its locks. Here and after a refusal, the handles that it made
+ * stand for nothing: using one is refused, and each can still be released.
+ */
+void blitd_discard(struct blitd *blitd);
+
+/* Labels the calls that follow, say with a line number, until the transaction ends. */
+void blitd_mark(struct blitd *blitd, uint32_t mark);
+
+/* Outputs and events */
+
+struct blitd_output {
+	const struct blitd_output *next;
+	const char *name, *backend;
+	enum blitd_output_state state;
+	int32_t x, y, width, height; /* the logical size */
+	uint32_t pitch, format; /* of the scanout buffer */
+	uint32_t refresh; /* millihertz */
+};
+
+/* The first output, or NULL. Outputs last as long as the connection, and change as it reads. */
+const struct blitd_output *blitd_outputs(const struct blitd *blitd);
+
+/* Programs skip the types that they do not know. */
+enum blitd_event_type {
+	BLITD_EVENT_DISCONNECTED, /* failure; comes last, and again on every call */
+	BLITD_EVENT_REFUSED, /* serial, failure */
+	BLITD_EVENT_APPLIED, /* serial */
+	BLITD_EVENT_SHOWN, /* serial, time, visible */
+	BLITD_EVENT_FRAME, /* time, sequence, missed */
+	BLITD_EVENT_OUTPUT, /* output, which is new or has changed */
+};
+
+struct blitd_event {
+	enum blitd_event_type type;
+	uint32_t serial;
+	int64_t time; /* on CLOCK_MONOTONIC, or the daemon's manual clock */
+	uint64_t sequence; /* counts the output's refreshes */
+	uint32_t missed; /* frame events left out since the last one */
+	bool visible; /* false if no output is active */
+	const struct blitd_failure *failure;
+	const struct blitd_output *output;
+};
+
+/*
+ * The next event, valid until this is called again; or NULL when `timeout_ms` has passed or a
+ * signal was handled. 0 never waits, and -1 waits without limit.
+ */
+const struct blitd_event *blitd_next_event(struct blitd *blitd, int timeout_ms);
+
+/* A descriptor to poll for reading. Other calls read too: take every event before each poll. */
+int blitd_fd(const struct blitd *blitd);
+
+/* Asks at once for a frame event at every Nth refresh of one output. 0 stops them. */
+void blitd_frames(struct blitd *blitd, uint32_t every, const char *output);
+
+/* Surfaces and objects. Creating and finding give NULL only when out of memory or ids. */
+
+/* A cleared surface. It takes the place of the user's surface of this name, if there is one. */
+struct blitd_surface *blitd_surface_create(
+	struct blitd *blitd, const char *name, int32_t width, int32_t height, uint32_t format);
+
+/* Likewise, with an output's size and its scanout buffer's pitch and format. */
+struct blitd_surface *blitd_surface_create_screen(
+	struct blitd *blitd, const char *name, const char *output);
+
+/* A screen surface and a sprite of the same name that shows it. `sprite` may be NULL. */
+struct blitd_surface *blitd_screen(
+	struct blitd *blitd, const char *name, const char *output, struct blitd_object **sprite);
+
+/* A top-level object. The user's object of this name, if there is one, is reset instead. */
+struct blitd_object *blitd_object_create(
+	struct blitd *blitd, const char *name, enum blitd_kind kind);
+
+/* If the user has none of this name, the commit is refused. */
+struct blitd_surface *blitd_surface_find(struct blitd *blitd, const char *name);
+struct blitd_object *blitd_object_find(struct blitd *blitd, const char *name);
+
+/* Frees the handle. What it stands for stays. */
+void blitd_surface_release(struct blitd_surface *surface);
+void blitd_object_release(struct blitd_object *object);
+
+/*
+ * An object goes with its children; a surface loses its name, and lives while objects use it.
+ * The handle still needs releasing.
+ */
+void blitd_surface_remove(struct blitd_surface *surface);
+void blitd_object_remove(struct blitd_object *object);
+
+/* Removes the user's objects and surfaces whose names match a shell pattern. */
+void blitd_remove_matching(struct blitd *blitd, const char *pattern);
+
+/* Properties. A setter must suit the property's type. */
+
+/* The same handle, as the setters take it: a surface has BLITD_PROPERTY_KEEP. */
+struct blitd_object *blitd_as_object(struct blitd_surface *surface);
+
+/* For an int, a switch or an enum. */
+void blitd_set_int(struct blitd_object *object, enum blitd_property property, int32_t value);
+void blitd_set_number(struct blitd_object *object, enum blitd_property property, double value);
+void blitd_set_color(struct blitd_object *object, enum blitd_property property, uint32_t color);
+void blitd_set_string(struct blitd_object *object, enum blitd_property property, const char *text);
+void blitd_set_rect(
+	struct blitd_object *object, enum blitd_property property, struct blitd_rect rect);
+
+/* `fraction` of the parent's size, plus `pixels`. */
+void blitd_set_length(
+	struct blitd_object *object, enum blitd_property property, double fraction, double pixels);
+
+/* Fractions of the object's own size: 0.5, 0.5 is its centre. */
+void blitd_set_point(struct blitd_object *object, enum blitd_property property, double x, double y);
+
+/* A NULL `value` unsets the property. */
+void blitd_set_object(
+	struct blitd_object *object, enum blitd_property property, struct blitd_object *value);
+void blitd_set_surface(
+	struct blitd_object *object, enum blitd_property property, struct blitd_surface *value);
+
+/* Any value, in the bytes that enum blitd_type describes. */
+void blitd_set_raw(
+	struct blitd_object *object, enum blitd_property property, const void *value, size_t size);
+
+/* Gives the property its default. */
+void blitd_unset(struct blitd_object *object, enum blitd_property property);
+
+/* Sets x and y, in pixels. */
+void blitd_move(struct blitd_object *object, double x, double y);
+
+/* Pixels */
+
+/*
+ * Waits for earlier drawing, then gives the surface's current pixels to read and write until
+ * blitd_unlock(). Committing while locked is refused, and so is locking after a mistake.
+ */
+enum blitd_result blitd_lock(struct blitd_surface *surface, struct blitd_pixels *pixels);
+
+/* Names the rectangles that changed; NULL means everything. `flags` are enum blitd_unlock. */
+void blitd_unlock(
+	struct blitd_surface *surface, const struct blitd_rect *changed, size_t count, uint32_t flags);
+
+/* Copies pixels of the surface's format to x, y, leaving out what falls outside it. */
+enum blitd_result blitd_upload(
+	struct blitd_surface *surface, int32_t x, int32_t y, const struct blitd_pixels *pixels);
+
+/* Drawing. Coordinates are pixels, kept to 1/256. */
+
+/* Make one with BLITD_PAINT(). Zero is the default of every field, now and to come. */
+struct blitd_paint {
+	size_t size; /* of this struct, as the program was compiled */
+	uint32_t color;
+	enum blitd_blend blend;
+	double stroke; /* width of a closed shape's outline, inside it; 0 fills it */
+};
+
+/* BLITD_PAINT(0xff2080ff), or BLITD_PAINT(0x80ffffff, .stroke = 2). */
+#define BLITD_PAINT(...) \
+	(&(const struct blitd_paint){.size = sizeof(struct blitd_paint), .color = __VA_ARGS__})
+
+/* Make one with BLITD_BLIT(). Zero is the default of every field, now and to come. */
+struct blitd_blit {
+	size_t size; /* of this struct, as the program was compiled */
+	const struct blitd_rect *crop; /* the part to take; NULL for all */
+	enum blitd_blend blend;
+	double transparency; /* 1 - opacity */
+};
+
+/* BLITD_BLIT(.crop = &frame, .transparency = 0.25). */
+#define BLITD_BLIT(...) (&(const struct blitd_blit){.size = sizeof(struct blitd_blit), __VA_ARGS__})
+
+/* Where the drawing calls go: here, into a surface. It lasts as long as the handle. */
+struct blitd_canvas *blitd_surface_canvas(struct blitd_surface *surface);
+
+/* A clip replaces the one before it, and lasts until the transaction ends. */
+void blitd_draw_clip(struct blitd_canvas *canvas, double x, double y, double width, double height);
+void blitd_draw_unclip(struct blitd_canvas *canvas);
+
+/* Paints everything inside the clip. To erase, paint 0 with BLITD_BLEND_COPY. */
+void blitd_draw_clear(struct blitd_canvas *canvas, const struct blitd_paint *paint);
+void blitd_draw_pixel(
+	struct blitd_canvas *canvas, const struct blitd_paint *paint, double x, double y);
+void blitd_draw_hline(struct blitd_canvas *canvas, const struct blitd_paint *paint, double x,
+	double y, double length);
+void blitd_draw_vline(struct blitd_canvas *canvas, const struct blitd_paint *paint, double x,
+	double y, double length);
+
+/* Includes both ends. */
+void blitd_draw_line(struct blitd_canvas *canvas, const struct blitd_paint *paint, double x0,
+	double y0, double x1, double y1);
+void blitd_draw_rect(struct blitd_canvas *canvas, const struct blitd_paint *paint, double x,
+	double y, double width, double height);
+
+/* `source` may be the surface drawn into, and `options` may be NULL. */
+void blitd_draw_blit(struct blitd_canvas *canvas, struct blitd_surface *source, double x, double y,
+	const struct blitd_blit *options);
+
+/* Queries. Each waits for its answer, which is valid until the same query is made again. */
+
+struct blitd_status {
+	uint64_t frames, pixels_composed, wakeups; /* so far */
+	uint32_t fps, clients, objects;
+	const char *simd;
+};
+
+/* Also brings blitd_outputs() up to date. */
+enum blitd_result blitd_status(struct blitd *blitd, const struct blitd_status **status);
+
+struct blitd_value {
+	const struct blitd_value *next;
+	enum blitd_property property;
+	bool is_default; /* added by BLITD_LIST_DEFAULTS */
+	const char *text; /* a string, or the name of an object or surface; else NULL */
+	int32_t words[4]; /* any other type, as enum blitd_type describes it */
+};
+
+struct blitd_entry {
+	const struct blitd_entry *next;
+	const char *name; /* empty for none */
+	enum blitd_kind kind;
+	uint32_t depth; /* 0 for a top-level object or a surface */
+	struct blitd_rect bounds; /* in pixels of the scene; for a surface, its size */
+	uint32_t format; /* a surface's */
+	const struct blitd_value *values; /* in the order of enum blitd_property */
+};
+
+enum blitd_list_flags {
+	BLITD_LIST_DEFAULTS = 1, /* also give the properties that are unset and have a default */
+};
+
+/* The user's objects (parents first, siblings from the bottom up), then the named surfaces. */
+enum blitd_result blitd_list(struct blitd *blitd, uint32_t flags, const struct blitd_entry **first);
+
+/* For administrators. */
+enum blitd_result blitd_screenshot(
+	struct blitd *blitd, const char *output, enum blitd_source source, struct blitd_pixels *pixels);
+
+/* Moves the daemon's manual clock on by `time`, and makes one frame. For administrators. */
+enum blitd_result blitd_step(struct blitd *blitd, int64_t time);
+
+/* Tables, for tools. None needs a connection. */
+
+struct blitd_property_info {
+	enum blitd_property property;
+	const char *key;
+	enum blitd_type type;
+	uint32_t kinds; /* bit 1 << kind for each enum blitd_kind that has it */
+	bool animates, has_default;
+	int32_t initial, min, max; /* of the first word; the default's other words are 0 */
+};
+
+/* NULL for one that is unknown. Properties count up from 0 without gaps. */
+const struct blitd_property_info *blitd_property_info(enum blitd_property property);
+const struct blitd_property_info *blitd_property_by_key(const char *key);
+
+/* NULL for a value that is unknown. Values count up from 0 without gaps. */
+const char *blitd_property_enum_name(enum blitd_property property, uint32_t value);
+const char *blitd_kind_name(enum blitd_kind kind);
+const char *blitd_output_state_name(enum blitd_output_state state);
+
+struct blitd_format_info {
+	const char *name;
+	uint32_t fourcc;
+	uint32_t bits; /* for each pixel, which is little-endian in memory */
+	uint32_t red, green, blue, alpha; /* masks */
+};
+
+/* NULL for one that is unknown, or past the last. Names match in any letter case. */
+const struct blitd_format_info *blitd_format_info(uint32_t fourcc);
+const struct blitd_format_info *blitd_format_by_name(const char *name);
+const struct blitd_format_info *blitd_format_at(size_t index);
+
+/* A colour as a pixel: premultiplied if the format has alpha, which is otherwise ignored. */
+uint32_t blitd_pack_color(const struct blitd_format_info *format, uint32_t color);
+
+/* A pixel as a colour, with straight alpha. */
+uint32_t blitd_unpack_color(const struct blitd_format_info *format, uint32_t pixel);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
