@@ -1,0 +1,13 @@
+"""What the end-to-end tests share. docs/testing.md describes it."""
+
+import os
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+BUILD = Path(os.environ.get("BLITD_BUILD", ROOT / "build")).resolve()
+BLITD = BUILD / "src/daemon/blitd"
+BLITCTL = BUILD / "src/ctl/blitctl"
+DEMO = BUILD / "src/demo/blitd-demo"
+
+# Seconds after which a wait counts as a hang. No passing test comes near it.
+PATIENCE = 30

@@ -1,0 +1,99 @@
+"""Runs blitd and its programs, and notices when they go wrong."""
+
+import os
+import re
+import subprocess
+import tempfile
+import time
+
+from harness import BLITCTL, BLITD, PATIENCE
+from harness.client import Client
+
+SANITIZER_REPORT = re.compile(r"Sanitizer|runtime error:")
+DEFAULTS = {"backend": "headless", "clock": "manual", "mode": "64x48"}
+
+
+def wait_until(condition, what):
+    deadline = time.monotonic() + PATIENCE
+    while not condition():
+        assert time.monotonic() < deadline, f"gave up waiting until {what}"
+        time.sleep(0.005)
+
+
+def run(program, *arguments, socket, status=0, input="", **options):
+    """Runs a program to its end. It must exit with `status`, unless that is None."""
+    result = subprocess.run(
+        [program, *map(str, arguments)], input=input, capture_output=True, timeout=PATIENCE,
+        text=isinstance(input, str), env={**os.environ, "BLITD_SOCKET": str(socket)}, **options)
+    assert not SANITIZER_REPORT.search(str(result.stderr)), result.stderr
+    assert result.returncode >= 0, f"killed by signal {-result.returncode}: {result.stderr}"
+    assert status in (None, result.returncode), f"exit {result.returncode}: {result.stderr}"
+    return result
+
+
+def command_line(**options):
+    """state_dir="x" is --state-dir x. True gives a bare flag, and None leaves a default out."""
+    words = []
+    for name, value in {**DEFAULTS, **options}.items():
+        if value is not None:
+            words += ["--" + name.replace("_", "-")] + ([] if value is True else [str(value)])
+    return words
+
+
+class Daemon:
+    """A running blitd. `arguments` follow the command line that `options` make."""
+
+    def __init__(self, socket, *arguments, **options):
+        self.socket = socket
+        self._clients = []
+        self._log = tempfile.TemporaryFile()
+        self.process = subprocess.Popen(
+            [BLITD, *command_line(socket=socket, **options), *map(str, arguments)],
+            stdin=subprocess.DEVNULL, stdout=self._log, stderr=self._log)
+        try:
+            wait_until(self._answers, "blitd listens")
+        except BaseException:
+            self.kill()
+            raise
+
+    def _answers(self):
+        assert self.process.poll() is None, f"blitd did not start: {self.log}"
+        try:
+            Client(self.socket).close()
+        except (FileNotFoundError, ConnectionRefusedError):
+            return False
+        return True
+
+    @property
+    def log(self):
+        file = self._log.fileno()
+        return os.pread(file, os.fstat(file).st_size, 0).decode(errors="replace")
+
+    def connect(self, hello=True):
+        self._clients.append(Client(self.socket, hello))
+        return self._clients[-1]
+
+    def ctl(self, *arguments, **options):
+        """Runs blitctl, with the options of run()."""
+        return run(BLITCTL, *arguments, socket=self.socket, **options)
+
+    def descriptors(self):
+        return len(os.listdir(f"/proc/{self.process.pid}/fd"))
+
+    def kill(self):
+        self.process.kill()
+        self.process.wait()
+
+    def stop(self):
+        """Fails on a crash, a hang, a leak or a sanitizer's report, unless it was ended before."""
+        ended_before = self.process.returncode is not None
+        self.process.terminate()
+        try:
+            self.process.wait(PATIENCE)
+        finally:
+            self.kill()
+            for client in self._clients:
+                client.close()
+        assert not SANITIZER_REPORT.search(self.log), self.log
+        assert ended_before or self.process.returncode == 0, \
+            f"blitd exited with {self.process.returncode}: {self.log}"
