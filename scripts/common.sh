@@ -1,0 +1,40 @@
+# What scripts/test and scripts/demo share. Both source it from the top of the repository.
+
+# Debian's Python modules and linters are for Debian's interpreter, whatever else PATH offers.
+PATH=/usr/bin:$PATH
+
+# install_packages LIST...: installs what is missing of the Debian packages that the files name.
+install_packages() {
+	local package missing=() as_root=()
+	if ! command -v dpkg-query >/dev/null; then
+		echo "This is not Debian, so nothing is installed. The packages needed are in: $*"
+		return
+	fi
+	for package in $(sort -u "$@"); do
+		dpkg-query -W -f '${db:Status-Status}\n' "$package" 2>/dev/null | grep -qx installed ||
+			missing+=("$package")
+	done
+	((${#missing[@]})) || return 0
+
+	((EUID == 0)) || as_root=(sudo)
+	echo "Installing missing Debian packages${as_root:+ with sudo}: ${missing[*]}"
+	local apt_get=("${as_root[@]}" env DEBIAN_FRONTEND=noninteractive
+		apt-get -q -o DPkg::Lock::Timeout=120)
+	# One unreachable source fails the update, though the install may not need that source.
+	"${apt_get[@]}" update </dev/null || true
+	if ! "${apt_get[@]}" install -y --no-install-recommends "${missing[@]}" </dev/null; then
+		echo "The packages could not be installed. As root, run: apt-get install ${missing[*]}" >&2
+		return 1
+	fi
+}
+
+# build FOLDER MESON_OPTION...: configures a build folder if it is new, and compiles it.
+build() {
+	local folder=$1 log
+	shift
+	if [[ ! -f $folder/build.ninja ]] && ! log=$(meson setup "$folder" "$@" 2>&1); then
+		echo "$log" >&2
+		return 1
+	fi
+	ninja -C "$folder" --quiet
+}
