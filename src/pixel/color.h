@@ -3,6 +3,8 @@
 
 #include <stdint.h>
 
+#define COLOR_ALPHA 0xff000000U
+
 /* a × b / 255, to the nearest. */
 static inline uint8_t channel_multiply(uint32_t a, uint32_t b)
 {
@@ -22,5 +24,22 @@ static inline uint32_t color_scale(uint32_t color, uint32_t alpha)
 
 static inline uint32_t color_premultiply(uint32_t straight)
 {
-	return color_scale(straight | 0xff000000, straight >> 24);
+	return color_scale(straight | COLOR_ALPHA, straight >> 24);
 }
+
+/* Porter-Duff over. A colour brighter than its alpha saturates instead of wrapping. */
+static inline uint32_t color_over(uint32_t color, uint32_t under)
+{
+	under = color_scale(under, ~color >> 24);
+	uint32_t rb = (color & 0xff00ff) + (under & 0xff00ff);
+	uint32_t ag = (color >> 8 & 0xff00ff) + (under >> 8 & 0xff00ff);
+	rb |= 0x1000100 - (rb >> 8 & 0x10001);
+	ag |= 0x1000100 - (ag >> 8 & 0x10001);
+	return (ag & 0xff00ff) << 8 | (rb & 0xff00ff);
+}
+
+/* These two are macros so that they serve vectors of pixels too. */
+#define COLOR_TO_RGB565(c) (((c) >> 8 & 0xf800) | ((c) >> 5 & 0x7e0) | ((c) >> 3 & 0x1f))
+#define COLOR_FROM_RGB565(p) \
+	(COLOR_ALPHA | ((p) << 8 & 0xf80000) | ((p) << 5 & 0xfc00) | ((p) << 3 & 0x700f8) | \
+		((p) >> 1 & 0x300) | ((p) >> 2 & 0x7))

@@ -1,0 +1,11 @@
+raster = declare_dependency(
+	link_with: static_library(
+		'raster',
+		'batch.c',
+		'line.c',
+		'primitives.c',
+		'raster.c',
+		dependencies: pixel,
+	),
+	dependencies: pixel,
+)

@@ -35,3 +35,14 @@ void raster_frame(
 	const struct canvas *canvas, struct rect area, int32_t width, const struct paint *paint);
 
 void raster_blit(const struct canvas *canvas, const struct blit *blit);
+
+/* Splits the outline of raster_frame() into rectangles that do not overlap, and counts them. */
+size_t raster_frame_sides(struct rect area, int32_t width, struct rect sides[static 4]);
+
+/* Both ends are included, and lie within RECT_FAR. */
+struct line {
+	int32_t x0, y0, x1, y1;
+};
+
+/* Returns the bounds of what it drew. */
+struct rect raster_line(const struct canvas *canvas, struct line line, const struct paint *paint);

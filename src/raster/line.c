@@ -1,0 +1,121 @@
+/*
+ * Step i of a line lies floor((2 i minor + major) / (2 major)) along the shorter axis. That can be
+ * solved for i, so the walk starts and ends at the clip, on the same pixels as the whole line.
+ */
+#include <stdlib.h>
+
+#include "pixel/blend.h"
+#include "pixel/format.h"
+#include "raster/raster.h"
+
+/* The visible part of a line, in pixels of the image. */
+struct walk {
+	int32_t x, y, count;
+	int32_t major_x, major_y; /* every step moves by this */
+	int32_t minor_x, minor_y; /* and by this too when `error` reaches `limit` */
+	int32_t error, gain, limit;
+};
+
+enum plot {
+	PLOT_STORE32,
+	PLOT_STORE16,
+	PLOT_OVER,
+	PLOT_ANY,
+};
+
+/* Inlined, so that each way to plot gets its own loop. */
+__attribute__((always_inline)) static inline void walk_with(
+	enum plot plot, const struct image *image, struct walk walk, uint32_t value, uint8_t blend)
+{
+	uint8_t *data = image->data;
+	size_t pitch = image->pitch;
+
+	for (int32_t x = walk.x, y = walk.y; walk.count > 0; walk.count--) {
+		void *row = data + (size_t)y * pitch;
+		if (plot == PLOT_STORE32)
+			((uint32_t *)row)[x] = value;
+		else if (plot == PLOT_STORE16)
+			((uint16_t *)row)[x] = (uint16_t)value;
+		else if (plot == PLOT_OVER)
+			((uint32_t *)row)[x] = color_over(value, ((uint32_t *)row)[x]);
+		else
+			blend_color(image, (struct rect){x, y, x + 1, y + 1}, value, blend);
+
+		/* All ones to step aside. A branch would be mispredicted on most slopes. */
+		int32_t aside = -(walk.error >= walk.limit - walk.gain);
+		walk.error += walk.gain - (walk.limit & aside);
+		x += walk.major_x + (walk.minor_x & aside);
+		y += walk.major_y + (walk.minor_y & aside);
+	}
+}
+
+static void draw(const struct image *image, struct walk walk, const struct paint *paint)
+{
+	const struct wire_format *format = image->format;
+	bool replaces = paint->blend == BLITD_BLEND_COPY || paint->color >= COLOR_ALPHA;
+
+	if (replaces && format->bits == 32)
+		walk_with(PLOT_STORE32, image, walk, format_pack(format, paint->color), paint->blend);
+	else if (replaces && format->bits == 16)
+		walk_with(PLOT_STORE16, image, walk, format_pack(format, paint->color), paint->blend);
+	else if (paint->blend == BLITD_BLEND_OVER && format_native(format))
+		walk_with(PLOT_OVER, image, walk, paint->color, paint->blend);
+	else
+		walk_with(PLOT_ANY, image, walk, paint->color, paint->blend);
+}
+
+/* The first step that lies `offset` or more along the shorter axis; past the end if none does. */
+static int64_t step_reaching(int64_t offset, int64_t major, int64_t minor)
+{
+	if (offset <= 0)
+		return 0;
+	if (offset > minor)
+		return major + 1;
+	return ((2 * offset - 1) * major + 2 * minor - 1) / (2 * minor);
+}
+
+static struct rect transpose(struct rect r)
+{
+	return (struct rect){r.y0, r.x0, r.y1, r.x1};
+}
+
+struct rect raster_line(const struct canvas *canvas, struct line line, const struct paint *paint)
+{
+	/* Swap axes and ends until the line runs down y. */
+	bool flat = abs(line.x1 - line.x0) > abs(line.y1 - line.y0);
+	struct rect clip = flat ? transpose(canvas->clip) : canvas->clip;
+	if (flat)
+		line = (struct line){line.y0, line.x0, line.y1, line.x1};
+	if (line.y0 > line.y1)
+		line = (struct line){line.x1, line.y1, line.x0, line.y0};
+	int64_t major = line.y1 - line.y0, minor = abs(line.x1 - line.x0);
+	int32_t sign = line.x1 < line.x0 ? -1 : 1;
+
+	int64_t enter = sign > 0 ? (int64_t)clip.x0 - line.x0 : (int64_t)line.x0 - clip.x1 + 1;
+	int64_t leave = enter + clip.x1 - clip.x0;
+	int64_t first = step_reaching(enter, major, minor), end = step_reaching(leave, major, minor);
+	first = MAX(first, (int64_t)clip.y0 - line.y0);
+	end = MIN(end, (int64_t)clip.y1 - line.y0);
+	if (first >= end)
+		return (struct rect){0};
+
+	int64_t limit = MAX(2 * major, 1), start = 2 * first * minor + major;
+	int32_t x = line.x0 + sign * (int32_t)(start / limit), y = line.y0 + (int32_t)first;
+	int32_t last_x = line.x0 + sign * (int32_t)((2 * (end - 1) * minor + major) / limit);
+	struct walk walk = {
+		.x = (flat ? y : x) + canvas->dx,
+		.y = (flat ? x : y) + canvas->dy,
+		.count = (int32_t)(end - first),
+		.major_x = flat,
+		.major_y = !flat,
+		.minor_x = flat ? 0 : sign,
+		.minor_y = flat ? sign : 0,
+		.error = (int32_t)(start % limit),
+		.gain = (int32_t)(2 * minor),
+		.limit = (int32_t)limit,
+	};
+	draw(canvas->image, walk, paint);
+
+	struct rect drawn = {MIN(x, last_x), y, MAX(x, last_x) + 1, y + walk.count};
+	return flat ? transpose(drawn) : drawn;
+}
