@@ -56,6 +56,21 @@ struct backend_config {
 	bool manual_clock;
 };
 
+#define BACKEND_DEFAULT_REFRESH 60000
+#define BACKEND_MAX_PITCH 131072
+
+/* The geometry that a configuration means where no display has a say. It has no pixels. */
+static inline struct image backend_default_buffer(const struct backend_config *config)
+{
+	struct image buffer = {
+		.width = config->width ? config->width : 1920,
+		.height = config->height ? config->height : 1080,
+		.format = config->format ? config->format : FORMAT(XRGB8888),
+	};
+	buffer.pitch = MAX(image_pitch(buffer.format, buffer.width), config->least_pitch);
+	return buffer;
+}
+
 struct backend {
 	/* Removes each scanout, gives back the display, and frees the back end. */
 	void (*destroy)(struct backend *backend);

@@ -1,0 +1,251 @@
+/*
+ * Two kinds of damage are kept apart. The display is told what `changed` since the last flip. But
+ * the back buffer last held the frame before that one, so what must be painted is all that has
+ * gone `stale` in it since then.
+ */
+#include "output/output.h"
+
+#include <stdlib.h>
+
+#include "output/pacer.h"
+#include "output/present.h"
+#include "output/tiles.h"
+
+/* A call to the painter costs about as much as this many pixels. */
+#define PAINT_SLACK 256
+/* More than any display flips in a second. */
+#define RECENT_FLIPS 1024
+
+struct output {
+	struct loop *loop;
+	struct scanout *scanout;
+	const struct output_listener *listener;
+	struct painter painter;
+	enum output_redraw redraw;
+
+	struct tiles changed;
+	struct tiles stale[2];
+	struct rect *rects; /* room for one a tile */
+	int front;
+	bool flipping, paused;
+	struct {
+		uint64_t latest, flipped, shown;
+	} stamp;
+
+	struct pacer pacer;
+	struct loop_timer flip_timer, refresh_timer;
+
+	struct output_counters counters;
+	int64_t flip_times[RECENT_FLIPS];
+};
+
+static void report_refresh(struct output *output)
+{
+	output->listener->refreshed(
+		output->painter.data, output->pacer.sequence, output->pacer.refresh_time);
+}
+
+static void refresh_timer_expired(struct loop_timer *timer)
+{
+	struct output *output = CONTAINER_OF(timer, struct output, refresh_timer);
+	if (pacer_catch_up(&output->pacer, loop_now(output->loop)))
+		report_refresh(output);
+}
+
+static void flip_timer_expired(struct loop_timer *timer)
+{
+	/* Waking is enough: output_update() follows, once this turn's requests are in the picture. */
+}
+
+static void damage_all(struct output *output)
+{
+	tiles_mark(&output->changed, output->changed.bounds);
+}
+
+static bool allocate_damage(struct output *output)
+{
+	const struct image *buffer = &output->scanout->buffers[0];
+	if (!tiles_init(&output->changed, buffer->width, buffer->height))
+		return false;
+	for (int i = 0; i < output->scanout->buffer_count; i++)
+		if (!tiles_init(&output->stale[i], buffer->width, buffer->height))
+			return false;
+	output->rects = calloc(output->changed.count, sizeof(*output->rects));
+	return output->rects;
+}
+
+struct output *output_create(struct loop *loop, struct scanout *scanout, enum output_redraw redraw,
+	const struct output_listener *listener, void *data)
+{
+	struct output *output = malloc(sizeof(*output));
+	if (!output)
+		return NULL;
+	*output = (struct output){
+		.loop = loop,
+		.scanout = scanout,
+		.listener = listener,
+		.painter = {.paint = listener->paint, .data = data},
+		.redraw = redraw,
+		.front = scanout->buffer_count - 1,
+		.flip_timer.expired = flip_timer_expired,
+		.refresh_timer.expired = refresh_timer_expired,
+	};
+	if (!allocate_damage(output)) {
+		output_destroy(output);
+		return NULL;
+	}
+	pacer_init(&output->pacer, scanout->refresh, loop_now(loop));
+	damage_all(output);
+	return output;
+}
+
+void output_destroy(struct output *output)
+{
+	if (!output)
+		return;
+	loop_timer_stop(&output->flip_timer);
+	loop_timer_stop(&output->refresh_timer);
+	tiles_finish(&output->changed);
+	for (size_t i = 0; i < LENGTH(output->stale); i++)
+		tiles_finish(&output->stale[i]);
+	free(output->rects);
+	free(output);
+}
+
+void output_move(struct output *output, int32_t x, int32_t y)
+{
+	if (x == output->painter.x && y == output->painter.y)
+		return;
+	output->painter.x = x;
+	output->painter.y = y;
+	damage_all(output);
+}
+
+void output_damage(struct output *output, struct rect area)
+{
+	tiles_mark(&output->changed, rect_move(area, -output->painter.x, -output->painter.y));
+}
+
+void output_stamp(struct output *output, uint64_t stamp)
+{
+	output->stamp.latest = stamp;
+	if (output->changed.any)
+		return;
+	output->stamp.flipped = stamp;
+	if (!output->flipping)
+		output->stamp.shown = stamp;
+}
+
+uint64_t output_shown(const struct output *output)
+{
+	return output->stamp.shown;
+}
+
+static void repaint(struct output *output, int back)
+{
+	for (int i = 0; i < output->scanout->buffer_count; i++)
+		tiles_merge(&output->stale[i], &output->changed);
+
+	size_t count = tiles_gather(&output->stale[back], PAINT_SLACK, output->rects);
+	for (size_t i = 0; i < count; i++) {
+		present_direct(&output->painter, &output->scanout->buffers[back], output->rects[i]);
+		output->counters.pixels_composed += (uint64_t)rect_area(output->rects[i]);
+	}
+	tiles_clear(&output->stale[back]);
+}
+
+static void make_frame(struct output *output, int64_t now)
+{
+	struct scanout *scanout = output->scanout;
+	int back = (output->front + 1) % scanout->buffer_count;
+	if (output->redraw == OUTPUT_REDRAW_FULL)
+		damage_all(output);
+	repaint(output, back);
+
+	size_t count = output->changed.all ? 0 : tiles_gather(&output->changed, 0, output->rects);
+	output->pacer.flip_start = now;
+	if (scanout->impl->flip(scanout, back, output->rects, count) != SCANOUT_QUEUED) {
+		pacer_hold(&output->pacer);
+		return;
+	}
+	tiles_clear(&output->changed);
+	output->front = back;
+	output->flipping = true;
+	output->stamp.flipped = output->stamp.latest;
+	output->flip_times[output->counters.flips++ % RECENT_FLIPS] = now;
+}
+
+static bool idle(const struct output *output)
+{
+	return !output->paused && !output->flipping;
+}
+
+void output_update(struct output *output, bool followed)
+{
+	if (idle(output) && output->changed.any) {
+		int64_t now = loop_update_now(output->loop);
+		if (now >= output->pacer.flip_due)
+			make_frame(output, now);
+	}
+
+	if (idle(output) && output->changed.any)
+		loop_timer_start(output->loop, &output->flip_timer, output->pacer.flip_due);
+	else
+		loop_timer_stop(&output->flip_timer);
+
+	/* A flip in flight reports its own refresh. */
+	if (!idle(output) || !followed)
+		loop_timer_stop(&output->refresh_timer);
+	else if (!loop_timer_running(&output->refresh_timer))
+		loop_timer_start(output->loop, &output->refresh_timer,
+			pacer_next_refresh(&output->pacer, loop_now(output->loop)));
+}
+
+void output_step(struct output *output)
+{
+	output->pacer.sequence++;
+	output->pacer.refresh_time = loop_now(output->loop);
+	report_refresh(output);
+}
+
+void output_flipped(struct output *output, int64_t time, bool vblank)
+{
+	output->flipping = false;
+	output->stamp.shown = output->stamp.flipped;
+	if (!vblank)
+		pacer_hold(&output->pacer);
+	if (vblank ? pacer_vblank(&output->pacer, time)
+			   : pacer_catch_up(&output->pacer, loop_now(output->loop)))
+		report_refresh(output);
+}
+
+void output_set_paused(struct output *output, bool paused)
+{
+	output->paused = paused;
+	output->flipping = false;
+	damage_all(output);
+}
+
+bool output_paused(const struct output *output)
+{
+	return output->paused;
+}
+
+const struct image *output_front(const struct output *output)
+{
+	return &output->scanout->buffers[output->front];
+}
+
+struct output_counters output_counters(const struct output *output)
+{
+	return output->counters;
+}
+
+uint32_t output_fps(const struct output *output)
+{
+	int64_t since = loop_now(output->loop) - SECOND;
+	uint32_t flips = 0;
+	for (size_t i = 0; i < MIN(output->counters.flips, RECENT_FLIPS); i++)
+		flips += output->flip_times[i] > since;
+	return flips;
+}

@@ -1,0 +1,33 @@
+/* An output's sense of time: when it refreshes, and when it may flip next. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "util/fixed.h"
+
+struct pacer {
+	int64_t period;
+	uint64_t sequence; /* refreshes so far */
+	int64_t refresh_time; /* of the last one counted */
+	int64_t flip_due; /* no flip starts before this */
+	int64_t flip_start;
+};
+
+static inline int64_t refresh_period(uint32_t millihertz)
+{
+	return 1000 * SECOND / millihertz;
+}
+
+void pacer_init(struct pacer *pacer, uint32_t millihertz, int64_t now);
+
+/* Both count the refreshes up to a time, and return whether any is new. */
+bool pacer_catch_up(struct pacer *pacer, int64_t now);
+/* `time` is that of a real refresh, and sets the phase of those that follow. */
+bool pacer_vblank(struct pacer *pacer, int64_t time);
+
+/* The first refresh after `now`. */
+int64_t pacer_next_refresh(const struct pacer *pacer, int64_t now);
+
+/* Puts off the next flip until a refresh after `flip_start`. */
+void pacer_hold(struct pacer *pacer);
