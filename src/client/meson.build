@@ -1,0 +1,39 @@
+public_include = include_directories('../../include')
+version_script = meson.current_source_dir() / 'libblitd.map'
+
+libblitd_shared = shared_library(
+	'blitd',
+	'connection.c',
+	'draw.c',
+	'event.c',
+	'failure.c',
+	'handle.c',
+	'inbox.c',
+	'list.c',
+	'outbox.c',
+	'output.c',
+	'pixels.c',
+	'property.c',
+	'query.c',
+	'table.c',
+	'transaction.c',
+	include_directories: public_include,
+	dependencies: protocol,
+	link_args: '-Wl,--version-script=' + version_script,
+	link_depends: version_script,
+	version: meson.project_version(),
+	install: true,
+)
+
+libblitd = declare_dependency(
+	link_with: libblitd_shared,
+	sources: generated[0],
+	include_directories: [public_include, include_directories('../../protocol')],
+)
+
+install_headers('../../include/blitd.h')
+import('pkgconfig').generate(
+	libblitd_shared,
+	name: 'blitd',
+	description: 'Draw on a display that blitd owns',
+)

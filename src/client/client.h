@@ -1,0 +1,215 @@
+/*
+ * The insides of libblitd. Requests gather in the outbox until a packet is full or an answer is
+ * needed. Whatever arrives goes through the inbox, to the query in flight or to the event queue.
+ * Reading never writes, so the inbox may be read at any point, even in the middle of a send.
+ */
+#pragma once
+
+#include <stdalign.h>
+
+#include "blitd.h"
+#include "protocol/messages.h"
+
+/* A blitd_failure with room for its strings. It points into itself: use failure_copy(). */
+struct failure {
+	struct blitd_failure view;
+	char request[64], field[64], message[1024];
+};
+
+struct mapping {
+	void *data;
+	size_t size;
+};
+
+struct blitd_object {
+	struct blitd *blitd;
+	struct blitd_object *next_released;
+	uint32_t id;
+	bool is_surface;
+};
+
+struct blitd_canvas {
+	struct blitd *blitd;
+	uint32_t id;
+};
+
+struct blitd_surface {
+	struct blitd_object object; /* first, so that either pointer frees the handle */
+	struct blitd_canvas canvas;
+	struct mapping mapping;
+	struct blitd_surface *next_unlocked;
+	bool unlocked; /* in this transaction, and so on that list */
+	bool last; /* its latest unlock said that no lock follows */
+};
+
+struct handles {
+	struct blitd_object **by_id;
+	uint32_t *spare_ids;
+	uint32_t highest_id, spare_count, capacity;
+	struct blitd_object *released; /* freed, with their ids, when the transaction ends */
+};
+
+struct outbox {
+	size_t used;
+	const struct blitd_canvas *canvas; /* whose `draw` message ends the packet so far, if any */
+	size_t draw_start, batch_start; /* of that message, and of its primitives */
+	alignas(8) char packet[BLITD_MAX_PACKET];
+};
+
+struct inbox {
+	char *data;
+	size_t used, capacity;
+	int attached; /* the descriptor that came with the packet being read, or -1 */
+};
+
+struct queued_event {
+	struct queued_event *next;
+	struct blitd_event event;
+	struct failure failure[]; /* one for a refusal */
+};
+
+struct events {
+	struct queued_event *first, **end;
+	struct queued_event *taken; /* the one that the program is looking at */
+	struct queued_event *frame; /* a later frame event replaces this queued one */
+};
+
+/* A commit whose answers have not all arrived. */
+struct promise {
+	uint32_t serial, stages;
+};
+
+struct promises {
+	struct promise *items;
+	size_t count, capacity;
+};
+
+/* A request that the caller waits for. There is at most one at a time. */
+struct query {
+	uint32_t serial;
+	enum wire_event last; /* the event that ends the answer */
+	/* Takes each event of the answer. Returns false if it does not belong there. */
+	bool (*take)(struct blitd *blitd, enum wire_event type, const union event *event, void *data);
+	void *data;
+	bool finished, refused;
+};
+
+struct blitd {
+	int fd;
+	bool welcomed, lost;
+	uint32_t serial;
+
+	/* The open transaction. */
+	uint32_t mark;
+	bool mistaken;
+	struct failure mistake;
+	struct blitd_surface *unlocked;
+
+	struct failure last_failure, loss;
+	struct blitd_event disconnected;
+	struct handles handles;
+	struct promises promises;
+	struct events events;
+	struct output *outputs;
+
+	struct query *query;
+	struct blitd_status status;
+	char simd[32];
+	struct blitd_entry *entries;
+	struct mapping screenshot;
+
+	struct inbox inbox;
+	struct outbox outbox;
+};
+
+/* failure.c */
+
+void failure_copy(struct failure *to, const struct blitd_failure *from);
+
+/* Makes `failure` the last one. The result says whether the connection lives. */
+enum blitd_result fail_call(struct blitd *blitd, const struct blitd_failure *failure);
+
+/* Dooms the open transaction, unless an earlier mistake has. */
+__attribute__((cold, format(printf, 5, 6))) void fail_transaction(struct blitd *blitd,
+	enum blitd_error code, const char *request, const char *field, const char *format, ...);
+
+/* Ends the connection, unless it has ended. */
+void fail_connection(struct blitd *blitd, enum blitd_error code, const char *message);
+void fail_connection_for_memory(struct blitd *blitd);
+
+/* outbox.c */
+
+/* Queues a request. `fields` is its generated struct. */
+void outbox_add(struct blitd *blitd, enum wire_request request, const void *fields);
+
+/* Starts a `draw` message with room for `size` bytes of primitives. */
+void outbox_open_draw(const struct blitd_canvas *canvas, size_t size);
+void outbox_flush(struct blitd *blitd);
+
+/* inbox.c */
+
+/* Handles one packet. Returns false if none came within the timeout, or a signal came first. */
+bool inbox_read(struct blitd *blitd, int timeout_ms);
+
+/* event.c */
+
+/* Queues a copy. Out of memory, it ends the connection rather than lose an event. */
+void events_push(struct blitd *blitd, const struct blitd_event *event);
+
+/* Unlinks the event that `link` points to, for the caller to free. */
+struct queued_event *events_unlink(struct events *events, struct queued_event **link);
+void events_finish(struct events *events);
+
+/* output.c */
+
+void outputs_update(struct blitd *blitd, const struct event_output *update);
+void outputs_destroy(struct output *first);
+
+/* transaction.c */
+
+uint32_t next_serial(struct blitd *blitd);
+
+/* Queues an answer to a commit. */
+void transaction_answer(struct blitd *blitd, const struct blitd_event *answer);
+
+/* handle.c */
+
+void handles_end_transaction(struct handles *handles);
+void handles_finish(struct handles *handles);
+
+/* Whether `used` is a handle of this connection. If not, the transaction fails. */
+bool handle_check(struct blitd *blitd, const struct blitd_object *used, const char *request);
+
+/* pixels.c */
+
+void mapping_finish(struct mapping *mapping);
+void locks_end_transaction(struct blitd *blitd);
+
+/* query.c */
+
+/* Sends a request that carries the query's serial, and waits for the whole answer. */
+enum blitd_result query_run(
+	struct blitd *blitd, struct query *query, enum wire_request request, const void *fields);
+
+/* list.c */
+
+void entries_destroy(struct blitd_entry *first);
+
+/* `value` as fixed point with `bits` of fraction. If it does not fit, the transaction fails. */
+static inline int32_t to_fixed(
+	struct blitd *blitd, double value, int bits, const char *request, const char *field)
+{
+	double scaled = value * (1 << bits);
+	scaled += scaled < 0 ? -0.5 : 0.5;
+	if (scaled > INT32_MIN - 1.0 && scaled < INT32_MAX + 1.0)
+		return (int32_t)scaled;
+	int limit = INT32_MAX >> bits;
+	fail_transaction(blitd, BLITD_ERROR_INVALID, request, field,
+		"%s is %g; give a number from -%d to %d", field, value, limit, limit);
+	return 0;
+}
+
+enum {
+	COORD_BITS = 8,
+	NUMBER_BITS = 16,
+};

@@ -1,0 +1,122 @@
+/* Opens and closes a connection. */
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/socket.h>
+#include <sys/stat.h>
+#include <sys/un.h>
+#include <unistd.h>
+
+#include "client.h"
+
+static const char *socket_path(const char *path)
+{
+	if (!path || !*path)
+		path = secure_getenv("BLITD_SOCKET");
+	return path && *path ? path : WIRE_DEFAULT_SOCKET;
+}
+
+/* Returns a descriptor, or a negative errno. */
+static int open_socket(const char *path)
+{
+	struct sockaddr_un address = {.sun_family = AF_UNIX};
+	size_t size = strlen(path) + 1;
+	if (size > sizeof(address.sun_path))
+		return -ENAMETOOLONG;
+	memcpy(address.sun_path, path, size);
+
+	int fd = socket(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0);
+	if (fd < 0)
+		return -errno;
+	while (connect(fd, (struct sockaddr *)&address, sizeof(address)) < 0) {
+		int cause = errno;
+		if (cause != EINTR) {
+			close(fd);
+			return -cause;
+		}
+	}
+	return fd;
+}
+
+static const char *explain(const char *path, int cause)
+{
+	struct stat file;
+	switch (cause) {
+	case ENOENT:
+	case ENOTDIR:
+		return "no daemon is running there; start blitd, or set BLITD_SOCKET to its socket";
+	case ECONNREFUSED:
+		if (stat(path, &file) == 0 && !S_ISSOCK(file.st_mode))
+			return "that is not a socket; give the path of blitd's socket";
+		return "no daemon is running there, and the socket is stale; start blitd again";
+	case EACCES:
+	case EPERM:
+		return "permission denied; join the group that owns the socket, or run as blitd's user";
+	case ENAMETOOLONG:
+		return "the path is too long; give a socket path of at most 107 bytes";
+	case EPROTOTYPE:
+		return "that socket is another program's; give the path of blitd's socket";
+	default:
+		return strerror(cause);
+	}
+}
+
+static void greet(struct blitd *blitd)
+{
+	outbox_add(blitd, WIRE_REQUEST_HELLO, &(struct request_hello){BLITD_PROTOCOL_VERSION});
+	outbox_flush(blitd);
+	while (!blitd->welcomed && !blitd->lost)
+		inbox_read(blitd, -1);
+}
+
+static void report(char *error, size_t error_size, const char *path, const char *reason)
+{
+	if (error)
+		snprintf(error, error_size, "cannot connect to %.200s: %s", path, reason);
+}
+
+struct blitd *blitd_connect(const char *path, char *error, size_t error_size)
+{
+	path = socket_path(path);
+	struct blitd *blitd = calloc(1, sizeof(*blitd));
+	int fd = blitd ? open_socket(path) : -ENOMEM;
+	if (fd < 0) {
+		report(error, error_size, path, explain(path, -fd));
+		free(blitd);
+		errno = -fd;
+		return NULL;
+	}
+	blitd->fd = fd;
+	blitd->events.end = &blitd->events.first;
+	blitd->last_failure.view = (struct blitd_failure){.request = "", .field = "", .message = ""};
+
+	greet(blitd);
+	if (!blitd->welcomed) {
+		report(error, error_size, path, blitd->loss.message);
+		blitd_disconnect(blitd);
+		errno = ECONNRESET;
+		return NULL;
+	}
+	return blitd;
+}
+
+void blitd_disconnect(struct blitd *blitd)
+{
+	if (!blitd)
+		return;
+	close(blitd->fd);
+	handles_finish(&blitd->handles);
+	events_finish(&blitd->events);
+	outputs_destroy(blitd->outputs);
+	entries_destroy(blitd->entries);
+	mapping_finish(&blitd->screenshot);
+	free(blitd->promises.items);
+	free(blitd->inbox.data);
+	free(blitd);
+}
+
+int blitd_fd(const struct blitd *blitd)
+{
+	return blitd->fd;
+}

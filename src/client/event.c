@@ -1,0 +1,88 @@
+/* The queue of events that the program has yet to take. */
+#include <stdlib.h>
+#include <time.h>
+
+#include "client.h"
+
+void events_push(struct blitd *blitd, const struct blitd_event *event)
+{
+	struct events *events = &blitd->events;
+	if (event->type == BLITD_EVENT_FRAME && events->frame) {
+		struct blitd_event *late = &events->frame->event;
+		uint32_t missed = late->missed + 1 + event->missed;
+		*late = *event;
+		late->missed = missed;
+		return;
+	}
+
+	struct queued_event *queued =
+		calloc(1, sizeof(*queued) + (event->failure ? sizeof(struct failure) : 0));
+	if (!queued) {
+		fail_connection_for_memory(blitd);
+		return;
+	}
+	queued->event = *event;
+	if (event->failure) {
+		failure_copy(queued->failure, event->failure);
+		queued->event.failure = &queued->failure->view;
+	}
+	if (event->type == BLITD_EVENT_FRAME)
+		events->frame = queued;
+	*events->end = queued;
+	events->end = &queued->next;
+}
+
+struct queued_event *events_unlink(struct events *events, struct queued_event **link)
+{
+	struct queued_event *queued = *link;
+	*link = queued->next;
+	if (!*link)
+		events->end = link;
+	if (events->frame == queued)
+		events->frame = NULL;
+	return queued;
+}
+
+void events_finish(struct events *events)
+{
+	while (events->first)
+		free(events_unlink(events, &events->first));
+	free(events->taken);
+}
+
+static int64_t now_ms(void)
+{
+	struct timespec now;
+	clock_gettime(CLOCK_MONOTONIC, &now);
+	return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
+}
+
+const struct blitd_event *blitd_next_event(struct blitd *blitd, int timeout_ms)
+{
+	struct events *events = &blitd->events;
+	free(events->taken);
+	events->taken = NULL;
+
+	int64_t deadline = timeout_ms > 0 ? now_ms() + timeout_ms : 0;
+	while (!events->first && !blitd->lost) {
+		if (!inbox_read(blitd, timeout_ms))
+			return NULL;
+		if (timeout_ms > 0) {
+			int64_t left = deadline - now_ms();
+			timeout_ms = left > 0 ? (int)left : 0;
+		}
+	}
+	if (events->first) {
+		events->taken = events_unlink(events, &events->first);
+		return &events->taken->event;
+	}
+	blitd->disconnected =
+		(struct blitd_event){.type = BLITD_EVENT_DISCONNECTED, .failure = &blitd->loss.view};
+	return &blitd->disconnected;
+}
+
+void blitd_frames(struct blitd *blitd, uint32_t every, const char *output)
+{
+	outbox_add(blitd, WIRE_REQUEST_FRAMES, &(struct request_frames){every, output});
+	outbox_flush(blitd);
+}

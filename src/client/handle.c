@@ -1,0 +1,193 @@
+/* Handles for surfaces and objects, and the ids behind them. */
+#include <stdlib.h>
+
+#include "client.h"
+
+static bool grow(struct handles *handles)
+{
+	uint32_t capacity = handles->capacity ? handles->capacity * 2 : 64;
+	struct blitd_object **by_id = reallocarray(handles->by_id, capacity, sizeof(void *));
+	if (!by_id)
+		return false;
+	handles->by_id = by_id;
+	uint32_t *spare_ids = reallocarray(handles->spare_ids, capacity, sizeof(*spare_ids));
+	if (!spare_ids)
+		return false;
+	handles->spare_ids = spare_ids;
+	handles->capacity = capacity;
+	return true;
+}
+
+/* A handle of `size` bytes with an id of its own, for `request` to give a meaning. */
+static struct blitd_object *handle_create(
+	struct blitd *blitd, size_t size, enum wire_request request)
+{
+	struct handles *handles = &blitd->handles;
+	const char *name = wire_requests[request].name;
+	if (!handles->spare_count && handles->highest_id == BLITD_MAX_ID) {
+		fail_transaction(blitd, BLITD_ERROR_LIMIT, name, "id",
+			"a connection has at most %d handles; release some and commit", BLITD_MAX_ID);
+		return NULL;
+	}
+	bool has_room = handles->spare_count || handles->highest_id + 1 < handles->capacity;
+	struct blitd_object *object = has_room || grow(handles) ? calloc(1, size) : NULL;
+	if (!object) {
+		fail_transaction(blitd, BLITD_ERROR_MEMORY, name, "",
+			"this program ran out of memory; release some handles and commit");
+		return NULL;
+	}
+	object->blitd = blitd;
+	object->id =
+		handles->spare_count ? handles->spare_ids[--handles->spare_count] : ++handles->highest_id;
+	handles->by_id[object->id] = object;
+	return object;
+}
+
+static void handle_destroy(struct blitd_object *object)
+{
+	if (object && object->is_surface)
+		mapping_finish(&((struct blitd_surface *)object)->mapping);
+	free(object);
+}
+
+void handles_end_transaction(struct handles *handles)
+{
+	while (handles->released) {
+		struct blitd_object *object = handles->released;
+		handles->released = object->next_released;
+		handles->by_id[object->id] = NULL;
+		handles->spare_ids[handles->spare_count++] = object->id;
+		handle_destroy(object);
+	}
+}
+
+void handles_finish(struct handles *handles)
+{
+	for (uint32_t id = 1; id <= handles->highest_id; id++)
+		handle_destroy(handles->by_id[id]);
+	free(handles->by_id);
+	free(handles->spare_ids);
+}
+
+bool handle_check(struct blitd *blitd, const struct blitd_object *used, const char *request)
+{
+	if (used->blitd != blitd)
+		fail_transaction(blitd, BLITD_ERROR_INVALID, request, "",
+			"the handle belongs to another connection; find it by name on this one");
+	return used->blitd == blitd;
+}
+
+/* `id` is the field of `fields` that takes the new id. */
+static struct blitd_object *open_object(
+	struct blitd *blitd, size_t size, enum wire_request request, const void *fields, uint32_t *id)
+{
+	struct blitd_object *object = handle_create(blitd, size, request);
+	if (object) {
+		*id = object->id;
+		outbox_add(blitd, request, fields);
+	}
+	return object;
+}
+
+static struct blitd_surface *open_surface(
+	struct blitd *blitd, enum wire_request request, const void *fields, uint32_t *id)
+{
+	struct blitd_surface *surface =
+		(struct blitd_surface *)open_object(blitd, sizeof(*surface), request, fields, id);
+	if (surface) {
+		surface->object.is_surface = true;
+		surface->canvas = (struct blitd_canvas){blitd, *id};
+	}
+	return surface;
+}
+
+struct blitd_surface *blitd_surface_create(
+	struct blitd *blitd, const char *name, int32_t width, int32_t height, uint32_t format)
+{
+	struct request_create_surface create = {0, width, height, format, name};
+	return open_surface(blitd, WIRE_REQUEST_CREATE_SURFACE, &create, &create.id);
+}
+
+struct blitd_surface *blitd_surface_create_screen(
+	struct blitd *blitd, const char *name, const char *output)
+{
+	struct request_create_screen create = {0, output, name};
+	return open_surface(blitd, WIRE_REQUEST_CREATE_SCREEN, &create, &create.id);
+}
+
+struct blitd_surface *blitd_surface_find(struct blitd *blitd, const char *name)
+{
+	struct request_find_surface find = {0, name};
+	return open_surface(blitd, WIRE_REQUEST_FIND_SURFACE, &find, &find.id);
+}
+
+struct blitd_object *blitd_object_create(
+	struct blitd *blitd, const char *name, enum blitd_kind kind)
+{
+	struct request_create_object create = {0, kind, name};
+	return open_object(
+		blitd, sizeof(struct blitd_object), WIRE_REQUEST_CREATE_OBJECT, &create, &create.id);
+}
+
+struct blitd_object *blitd_object_find(struct blitd *blitd, const char *name)
+{
+	struct request_find_object find = {0, name};
+	return open_object(
+		blitd, sizeof(struct blitd_object), WIRE_REQUEST_FIND_OBJECT, &find, &find.id);
+}
+
+struct blitd_surface *blitd_screen(
+	struct blitd *blitd, const char *name, const char *output, struct blitd_object **sprite)
+{
+	struct blitd_surface *surface = blitd_surface_create_screen(blitd, name, output);
+	struct blitd_object *object = blitd_object_create(blitd, name, BLITD_KIND_SPRITE);
+	blitd_set_surface(object, BLITD_PROPERTY_SURFACE, surface);
+	if (output && *output)
+		blitd_set_string(object, BLITD_PROPERTY_OUTPUT, output);
+	if (sprite)
+		*sprite = object;
+	else
+		blitd_object_release(object);
+	return surface;
+}
+
+struct blitd_object *blitd_as_object(struct blitd_surface *surface)
+{
+	return surface ? &surface->object : NULL;
+}
+
+struct blitd_canvas *blitd_surface_canvas(struct blitd_surface *surface)
+{
+	return surface ? &surface->canvas : NULL;
+}
+
+void blitd_object_release(struct blitd_object *object)
+{
+	if (!object)
+		return;
+	struct blitd *blitd = object->blitd;
+	outbox_add(blitd, WIRE_REQUEST_RELEASE, &(struct request_release){object->id});
+	object->next_released = blitd->handles.released;
+	blitd->handles.released = object;
+}
+
+void blitd_surface_release(struct blitd_surface *surface)
+{
+	blitd_object_release(blitd_as_object(surface));
+}
+
+void blitd_object_remove(struct blitd_object *object)
+{
+	if (object)
+		outbox_add(object->blitd, WIRE_REQUEST_REMOVE, &(struct request_remove){object->id});
+}
+
+void blitd_surface_remove(struct blitd_surface *surface)
+{
+	blitd_object_remove(blitd_as_object(surface));
+}
+
+void blitd_remove_matching(struct blitd *blitd, const char *pattern)
+{
+	outbox_add(blitd, WIRE_REQUEST_REMOVE_MATCHING, &(struct request_remove_matching){pattern});
+}

@@ -1,0 +1,222 @@
+/* Pixels in shared memory: locks, uploads and screenshots. */
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+
+#include "client.h"
+
+enum {
+	MAX_RECTS = (BLITD_MAX_MESSAGE - 64) / sizeof(struct blitd_rect),
+};
+
+static const struct blitd_failure unmappable = {BLITD_ERROR_MEMORY, 0, "", "",
+	"this program cannot map the pixels; free some of its memory or descriptors"};
+
+/* An answer that brings pixels. `pixels.data` stays NULL if they cannot be mapped. */
+struct delivery {
+	struct mapping *mapping;
+	struct blitd_pixels pixels;
+};
+
+void mapping_finish(struct mapping *mapping)
+{
+	if (mapping->data)
+		munmap(mapping->data, mapping->size);
+	*mapping = (struct mapping){0};
+}
+
+static bool is_well_formed(const struct blitd_pixels *pixels)
+{
+	/* A newer daemon may have formats that are unknown here. */
+	const struct wire_format *format = wire_format_by_fourcc(pixels->format);
+	uint64_t bits = format ? format->bits : 1;
+	return pixels->width > 0 && pixels->height > 0 &&
+		(uint64_t)pixels->pitch * 8 >= (uint64_t)pixels->width * bits;
+}
+
+/* Returns false unless the memory holds all of the pixels that the daemon describes. */
+static bool deliver(struct blitd *blitd, struct delivery *delivery, bool fresh, int sharing)
+{
+	struct mapping *mapping = delivery->mapping;
+	uint64_t size = (uint64_t)delivery->pixels.pitch * (uint64_t)delivery->pixels.height;
+	if (!is_well_formed(&delivery->pixels) || size > PTRDIFF_MAX)
+		return false;
+
+	if (fresh) {
+		int fd = blitd->inbox.attached;
+		struct stat file;
+		mapping_finish(mapping);
+		if (fd < 0)
+			return true;
+		if (fstat(fd, &file) < 0 || (uint64_t)file.st_size < size)
+			return false;
+		void *data = mmap(NULL, size, PROT_READ | PROT_WRITE, sharing, fd, 0);
+		if (data != MAP_FAILED)
+			*mapping = (struct mapping){data, size};
+	}
+	delivery->pixels.data = mapping->data;
+	return !mapping->data || mapping->size >= size;
+}
+
+static bool take_locked(
+	struct blitd *blitd, enum wire_event type, const union event *event, void *data)
+{
+	if (type != WIRE_EVENT_LOCKED)
+		return false;
+	const struct event_locked *locked = &event->locked;
+	struct delivery *delivery = data;
+	delivery->pixels =
+		(struct blitd_pixels){NULL, locked->width, locked->height, locked->pitch, locked->format};
+	return deliver(blitd, delivery, locked->fresh, MAP_SHARED);
+}
+
+enum blitd_result blitd_lock(struct blitd_surface *surface, struct blitd_pixels *pixels)
+{
+	*pixels = (struct blitd_pixels){0};
+	if (!surface)
+		return BLITD_REFUSED;
+	struct blitd *blitd = surface->object.blitd;
+	if (blitd->mistaken)
+		return fail_call(blitd, &blitd->mistake.view);
+
+	struct delivery delivery = {.mapping = &surface->mapping};
+	struct query query = {.serial = next_serial(blitd),
+		.last = WIRE_EVENT_LOCKED,
+		.take = take_locked,
+		.data = &delivery};
+	enum blitd_result result = query_run(
+		blitd, &query, WIRE_REQUEST_LOCK, &(struct request_lock){query.serial, surface->object.id});
+	if (result != BLITD_OK)
+		return result;
+	if (!delivery.pixels.data) {
+		/* Give the memory back, so that a later transaction is offered it afresh. */
+		blitd_unlock(surface, &(struct blitd_rect){0}, 0, BLITD_UNLOCK_LAST);
+		return fail_call(blitd, &unmappable);
+	}
+	*pixels = delivery.pixels;
+	return BLITD_OK;
+}
+
+void blitd_unlock(
+	struct blitd_surface *surface, const struct blitd_rect *changed, size_t count, uint32_t flags)
+{
+	static const struct blitd_rect everything = {0, 0, BLITD_MAX_SIDE, BLITD_MAX_SIDE};
+	if (!surface)
+		return;
+	struct blitd *blitd = surface->object.blitd;
+	if (!changed) {
+		changed = &everything;
+		count = 1;
+	}
+	if (count > MAX_RECTS) {
+		fail_transaction(blitd, BLITD_ERROR_LIMIT, "unlock", "rects",
+			"%zu rectangles are too many; give at most %d", count, MAX_RECTS);
+		return;
+	}
+	struct wire_bytes rects = {(void *)changed, (uint32_t)(count * sizeof(*changed))};
+	outbox_add(
+		blitd, WIRE_REQUEST_UNLOCK, &(struct request_unlock){surface->object.id, flags, rects});
+
+	surface->last = flags & BLITD_UNLOCK_LAST;
+	if (!surface->unlocked) {
+		surface->unlocked = true;
+		surface->next_unlocked = blitd->unlocked;
+		blitd->unlocked = surface;
+	}
+}
+
+void locks_end_transaction(struct blitd *blitd)
+{
+	for (struct blitd_surface *surface = blitd->unlocked; surface;
+		 surface = surface->next_unlocked) {
+		surface->unlocked = false;
+		if (surface->last)
+			mapping_finish(&surface->mapping);
+	}
+	blitd->unlocked = NULL;
+}
+
+static int32_t clamp(int64_t value, int32_t high)
+{
+	return value < 0 ? 0 : value > high ? high : (int32_t)value;
+}
+
+/* Copies between pixels of one format, and returns the rectangle that changed. */
+static struct blitd_rect copy_pixels(const struct blitd_pixels *to, int64_t x, int64_t y,
+	const struct blitd_pixels *from, size_t pixel_size)
+{
+	struct blitd_rect area = {.x = clamp(x, to->width), .y = clamp(y, to->height)};
+	area.width = clamp(x + from->width, to->width) - area.x;
+	area.height = clamp(y + from->height, to->height) - area.y;
+	if (!area.width)
+		return area;
+	for (int32_t row = area.y; row < area.y + area.height; row++) {
+		char *target = (char *)to->data + (size_t)row * to->pitch;
+		const char *source = (const char *)from->data + (size_t)(row - y) * from->pitch;
+		memcpy(target + (size_t)area.x * pixel_size, source + (size_t)(area.x - x) * pixel_size,
+			(size_t)area.width * pixel_size);
+	}
+	return area;
+}
+
+enum blitd_result blitd_upload(
+	struct blitd_surface *surface, int32_t x, int32_t y, const struct blitd_pixels *pixels)
+{
+	if (!surface)
+		return BLITD_REFUSED;
+	struct blitd *blitd = surface->object.blitd;
+	const struct wire_format *format = wire_format_by_fourcc(pixels->format);
+	if (!format || !pixels->data || !is_well_formed(pixels)) {
+		fail_transaction(blitd, BLITD_ERROR_INVALID, "upload", "pixels",
+			"the pixels are incomplete; give data, a size, a known format and a row's pitch");
+		return fail_call(blitd, &blitd->mistake.view);
+	}
+
+	struct blitd_pixels target;
+	enum blitd_result result = blitd_lock(surface, &target);
+	if (result != BLITD_OK) {
+		/* A program that checks only its commit must still hear of this. */
+		const struct blitd_failure *cause = blitd_last_failure(blitd);
+		if (!blitd->mistaken) {
+			blitd->mistaken = true;
+			failure_copy(&blitd->mistake, cause);
+		}
+		return result;
+	}
+	if (target.format != pixels->format) {
+		fail_transaction(blitd, BLITD_ERROR_INVALID, "upload", "format",
+			"the surface is not %s; give pixels in its own format", format->name);
+		return fail_call(blitd, &blitd->mistake.view);
+	}
+	struct blitd_rect changed = copy_pixels(&target, x, y, pixels, format->bits / 8);
+	blitd_unlock(surface, &changed, 1, BLITD_UNLOCK_LAST);
+	return BLITD_OK;
+}
+
+static bool take_picture(
+	struct blitd *blitd, enum wire_event type, const union event *event, void *data)
+{
+	if (type != WIRE_EVENT_PICTURE)
+		return false;
+	const struct event_picture *picture = &event->picture;
+	struct delivery *delivery = data;
+	delivery->pixels = (struct blitd_pixels){
+		NULL, picture->width, picture->height, picture->pitch, picture->format};
+	return deliver(blitd, delivery, true, MAP_PRIVATE);
+}
+
+enum blitd_result blitd_screenshot(
+	struct blitd *blitd, const char *output, enum blitd_source source, struct blitd_pixels *pixels)
+{
+	struct delivery delivery = {.mapping = &blitd->screenshot};
+	struct query query = {.serial = next_serial(blitd),
+		.last = WIRE_EVENT_PICTURE,
+		.take = take_picture,
+		.data = &delivery};
+	enum blitd_result result = query_run(blitd, &query, WIRE_REQUEST_SCREENSHOT,
+		&(struct request_screenshot){query.serial, source, output});
+	if (result == BLITD_OK && !delivery.pixels.data)
+		result = fail_call(blitd, &unmappable);
+	*pixels = result == BLITD_OK ? delivery.pixels : (struct blitd_pixels){0};
+	return result;
+}

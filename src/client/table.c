@@ -1,0 +1,115 @@
+/* The protocol's tables in their public shape, and colours in any of its formats. */
+#include <string.h>
+
+#include "client.h"
+
+/* Written once, as the library is loaded. The private tables stay free to change their layout. */
+static struct blitd_property_info properties[WIRE_PROPERTY_COUNT];
+static struct blitd_format_info formats[WIRE_FORMAT_COUNT];
+
+__attribute__((constructor)) static void publish_tables(void)
+{
+	for (uint32_t i = 0; i < WIRE_PROPERTY_COUNT; i++) {
+		const struct wire_property *row = &wire_properties[i];
+		properties[i] = (struct blitd_property_info){i, row->key, row->type, row->kinds,
+			row->animates, row->has_default, row->initial, row->min, row->max};
+	}
+	for (uint32_t i = 0; i < WIRE_FORMAT_COUNT; i++) {
+		const struct wire_format *row = &wire_formats[i];
+		formats[i] = (struct blitd_format_info){
+			row->name, row->fourcc, row->bits, row->red, row->green, row->blue, row->alpha};
+	}
+}
+
+const struct blitd_property_info *blitd_property_info(enum blitd_property property)
+{
+	return (uint32_t)property < WIRE_PROPERTY_COUNT ? &properties[property] : NULL;
+}
+
+const struct blitd_property_info *blitd_property_by_key(const char *key)
+{
+	for (size_t i = 0; i < WIRE_PROPERTY_COUNT; i++)
+		if (strcmp(properties[i].key, key) == 0)
+			return &properties[i];
+	return NULL;
+}
+
+const char *blitd_property_enum_name(enum blitd_property property, uint32_t value)
+{
+	if (!blitd_property_info(property) || !wire_properties[property].values)
+		return NULL;
+	return wire_enum_name(wire_properties[property].values, value);
+}
+
+const char *blitd_kind_name(enum blitd_kind kind)
+{
+	return wire_enum_name(&wire_enum_kind, kind);
+}
+
+const char *blitd_output_state_name(enum blitd_output_state state)
+{
+	return wire_enum_name(&wire_enum_output_state, state);
+}
+
+static const struct blitd_format_info *published(const struct wire_format *format)
+{
+	return format ? &formats[format - wire_formats] : NULL;
+}
+
+const struct blitd_format_info *blitd_format_info(uint32_t fourcc)
+{
+	return published(wire_format_by_fourcc(fourcc));
+}
+
+const struct blitd_format_info *blitd_format_by_name(const char *name)
+{
+	return published(wire_format_by_name(name));
+}
+
+const struct blitd_format_info *blitd_format_at(size_t index)
+{
+	return index < WIRE_FORMAT_COUNT ? &formats[index] : NULL;
+}
+
+/* Narrowing truncates and widening repeats the high bits: both are the top of a repeated value. */
+static uint32_t resize(uint32_t value, int from_bits, int to_bits)
+{
+	uint32_t repeated = value << (32 - from_bits);
+	for (int filled = from_bits; filled < to_bits; filled *= 2)
+		repeated |= repeated >> filled;
+	return repeated >> (32 - to_bits);
+}
+
+static uint32_t pack_channel(uint32_t mask, uint32_t value, uint32_t alpha)
+{
+	if (!mask)
+		return 0;
+	uint32_t product = (value & 0xff) * alpha + 128;
+	value = (product + (product >> 8)) >> 8;
+	return resize(value, 8, __builtin_popcount(mask)) << __builtin_ctz(mask);
+}
+
+static uint32_t unpack_channel(uint32_t mask, uint32_t pixel, uint32_t alpha)
+{
+	if (!mask || !alpha)
+		return 0;
+	uint32_t value = resize((pixel & mask) >> __builtin_ctz(mask), __builtin_popcount(mask), 8);
+	if (alpha == 255)
+		return value;
+	return value < alpha ? (value * 255 + alpha / 2) / alpha : 255;
+}
+
+uint32_t blitd_pack_color(const struct blitd_format_info *format, uint32_t color)
+{
+	uint32_t alpha = format->alpha ? color >> 24 : 255;
+	return pack_channel(format->alpha, alpha, 255) | pack_channel(format->red, color >> 16, alpha) |
+		pack_channel(format->green, color >> 8, alpha) | pack_channel(format->blue, color, alpha);
+}
+
+uint32_t blitd_unpack_color(const struct blitd_format_info *format, uint32_t pixel)
+{
+	uint32_t alpha = format->alpha ? unpack_channel(format->alpha, pixel, 255) : 255;
+	return alpha << 24 | unpack_channel(format->red, pixel, alpha) << 16 |
+		unpack_channel(format->green, pixel, alpha) << 8 |
+		unpack_channel(format->blue, pixel, alpha);
+}

@@ -1,0 +1,138 @@
+/* Ends transactions, and matches the daemon's answers to them. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "client.h"
+
+uint32_t next_serial(struct blitd *blitd)
+{
+	blitd->serial = blitd->serial % UINT32_MAX + 1;
+	return blitd->serial;
+}
+
+static bool promises_add(struct promises *promises, struct promise promise)
+{
+	if (promises->count == promises->capacity) {
+		size_t capacity = promises->capacity * 2 + 8;
+		struct promise *items = reallocarray(promises->items, capacity, sizeof(*items));
+		if (!items)
+			return false;
+		promises->items = items;
+		promises->capacity = capacity;
+	}
+	promises->items[promises->count++] = promise;
+	return true;
+}
+
+static struct promise *promises_find(const struct promises *promises, uint32_t serial)
+{
+	for (size_t i = 0; i < promises->count; i++)
+		if (promises->items[i].serial == serial)
+			return &promises->items[i];
+	return NULL;
+}
+
+/* The stages that an event answers. */
+static uint32_t stages_of(const struct blitd_event *event)
+{
+	switch (event->type) {
+	case BLITD_EVENT_REFUSED:
+		return WIRE_STAGE_ALL;
+	case BLITD_EVENT_APPLIED:
+		return BLITD_STAGE_APPLIED;
+	case BLITD_EVENT_SHOWN:
+		return BLITD_STAGE_SHOWN;
+	default:
+		return 0;
+	}
+}
+
+void transaction_answer(struct blitd *blitd, const struct blitd_event *answer)
+{
+	struct promises *promises = &blitd->promises;
+	struct promise *promise = promises_find(promises, answer->serial);
+	if (promise) {
+		promise->stages &= ~stages_of(answer);
+		if (!promise->stages) {
+			const struct promise *last = &promises->items[--promises->count];
+			memmove(promise, promise + 1, (size_t)(last - promise) * sizeof(*promise));
+		}
+	}
+	events_push(blitd, answer);
+}
+
+/* The daemon reads in order, so whatever is sent from here on finds the transaction ended. */
+static void end_transaction(struct blitd *blitd)
+{
+	outbox_flush(blitd);
+	locks_end_transaction(blitd);
+	handles_end_transaction(&blitd->handles);
+	blitd->mark = 0;
+	blitd->mistaken = false;
+}
+
+void blitd_discard(struct blitd *blitd)
+{
+	outbox_add(blitd, WIRE_REQUEST_DISCARD, NULL);
+	end_transaction(blitd);
+}
+
+uint32_t blitd_commit(struct blitd *blitd, uint32_t stages)
+{
+	uint32_t serial = next_serial(blitd);
+	if (stages & ~(uint32_t)WIRE_STAGE_ALL)
+		fail_transaction(blitd, BLITD_ERROR_INVALID, "commit", "stages",
+			"%#x is not a set of stages; use the values of enum blitd_stage", stages);
+
+	if (blitd->lost) {
+		end_transaction(blitd);
+	} else if (blitd->mistaken) {
+		events_push(blitd,
+			&(struct blitd_event){
+				.type = BLITD_EVENT_REFUSED, .serial = serial, .failure = &blitd->mistake.view});
+		blitd_discard(blitd);
+	} else {
+		if (stages && !promises_add(&blitd->promises, (struct promise){serial, stages}))
+			fail_connection_for_memory(blitd);
+		outbox_add(blitd, WIRE_REQUEST_COMMIT, &(struct request_commit){serial, stages});
+		end_transaction(blitd);
+	}
+	return serial;
+}
+
+enum blitd_result blitd_wait(struct blitd *blitd, uint32_t serial, enum blitd_stage stage)
+{
+	const struct promise *promise;
+	while (!blitd->lost && (promise = promises_find(&blitd->promises, serial)) &&
+		promise->stages & stage)
+		inbox_read(blitd, -1);
+
+	/* Take the answer out of the queue, and with it those of the stages before. */
+	for (struct queued_event **link = &blitd->events.first; *link;) {
+		uint32_t stages = stages_of(&(*link)->event);
+		if (!stages || (*link)->event.serial != serial || !(stages & (stage * 2 - 1))) {
+			link = &(*link)->next;
+			continue;
+		}
+		struct queued_event *answer = events_unlink(&blitd->events, link);
+		const struct blitd_failure *failure = answer->event.failure;
+		enum blitd_result result = failure ? fail_call(blitd, failure) : BLITD_OK;
+		free(answer);
+		if (stages & stage)
+			return result;
+	}
+	return fail_call(blitd,
+		&(struct blitd_failure){BLITD_ERROR_STATE, 0, "wait", "stage",
+			"no such answer is due; ask for the stage when committing, and take it only once"});
+}
+
+enum blitd_result blitd_show(struct blitd *blitd)
+{
+	return blitd_wait(blitd, blitd_commit(blitd, BLITD_STAGE_SHOWN), BLITD_STAGE_SHOWN);
+}
+
+void blitd_mark(struct blitd *blitd, uint32_t mark)
+{
+	blitd->mark = mark;
+	outbox_add(blitd, WIRE_REQUEST_MARK, &(struct request_mark){mark});
+}
