@@ -1,3 +1,21 @@
+# Each level is a library of its own, so that no other code is built with its instructions.
+simd_levels = {
+	'x86': {'avx2': ['-mavx2']},
+	'x86_64': {'avx2': ['-mavx2']},
+	'arm': {'neon': ['-march=armv7-a', '-mfpu=neon']},
+	'aarch64': {'neon': []},
+}
+
+simd_libraries = []
+simd_defines = []
+foreach level, flags : simd_levels.get(host_machine.cpu_family(), {})
+	# Arm's soft-float ABI takes the flags but has no NEON.
+	if cc.get_define(level == 'neon' ? '__ARM_NEON' : '__AVX2__', args: flags) != ''
+		simd_libraries += static_library(level, level + '.c', c_args: flags, dependencies: util)
+		simd_defines += '-DHAVE_' + level.to_upper()
+	endif
+endforeach
+
 pixel = declare_dependency(
 	link_with: static_library(
 		'pixel',
@@ -5,6 +23,8 @@ pixel = declare_dependency(
 		'image.c',
 		'kernels.c',
 		'simd.c',
+		c_args: simd_defines,
+		link_with: simd_libraries,
 		dependencies: [protocol, util],
 	),
 	dependencies: [protocol, util],

@@ -67,7 +67,7 @@ static bool draw_band(const struct primitive_ops *ops, const void *primitive, st
 	area.y1 = area.y0 + rows;
 	if (rows > 0)
 		ops->draw(primitive, runner, &area);
-	*progress = rows < left ? *progress + rows : 0;
+	*progress += rows;
 	return rows == left;
 }
 
@@ -93,8 +93,10 @@ bool batch_run(const struct batch *batch, struct batch_cursor *cursor, const str
 			else
 				finished = draw_band(ops, header, &runner, area, &cursor->progress);
 		}
-		if (finished)
+		if (finished) {
 			cursor->offset += wire_primitive_size(*header);
+			cursor->progress = 0;
+		}
 		runner.budget -= OVERHEAD;
 		if (runner.budget <= 0)
 			break;

@@ -1,0 +1,116 @@
+/* The vector layer for AVX2, and streaming stores. */
+#include <immintrin.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "pixel/color.h"
+
+#define LANES 8
+typedef uint32_t vector __attribute__((vector_size(LANES * 4)));
+
+/* Two moves that may overlap. Masked stores would be shorter, but are microcoded on AMD. */
+static inline vector load_few(const uint8_t *from, int32_t count)
+{
+	const uint8_t *end = from + (size_t)count * 4;
+	if (count >= 4)
+		return (vector)_mm256_loadu2_m128i((const void *)(end - 16), (const void *)from);
+	if (count >= 2)
+		return (vector)_mm256_set_m128i(_mm_loadu_si64(end - 8), _mm_loadu_si64(from));
+	return (vector)_mm256_zextsi128_si256(_mm_loadu_si32(from));
+}
+
+static inline void store_few(uint8_t *to, int32_t count, vector pixels)
+{
+	uint8_t *end = to + (size_t)count * 4;
+	__m128i low = _mm256_castsi256_si128((__m256i)pixels);
+	if (count >= 4) {
+		_mm256_storeu2_m128i((void *)(end - 16), (void *)to, (__m256i)pixels);
+	} else if (count >= 2) {
+		_mm_storeu_si64(to, low);
+		_mm_storeu_si64(end - 8, _mm256_extracti128_si256((__m256i)pixels, 1));
+	} else {
+		_mm_storeu_si32(to, low);
+	}
+}
+
+static inline vector load16(const uint16_t *from)
+{
+	return (vector)_mm256_cvtepu16_epi32(_mm_loadu_si128((const void *)from));
+}
+
+static inline void store16(uint16_t *to, vector pixels)
+{
+	__m128i low = _mm256_castsi256_si128((__m256i)pixels);
+	__m128i high = _mm256_extracti128_si256((__m256i)pixels, 1);
+	_mm_storeu_si128((void *)to, _mm_packus_epi32(low, high));
+}
+
+/* In both 16-bit halves of the lane. */
+static inline vector factors_of(vector pixels)
+{
+	vector top_bytes = (vector){0, 4, 8, 12, 0, 4, 8, 12} * 0x10001 + 0x80038003;
+	return (vector)_mm256_shuffle_epi8((__m256i)pixels, (__m256i)top_bytes);
+}
+
+/* (t + (t >> 8)) >> 8 is the high half of t × 257. */
+static inline __m256i multiply16(__m256i channels, __m256i factors)
+{
+	__m256i t = _mm256_add_epi16(_mm256_mullo_epi16(channels, factors), _mm256_set1_epi16(128));
+	return _mm256_mulhi_epu16(t, _mm256_set1_epi16(257));
+}
+
+static inline vector multiply(vector pixels, vector factors)
+{
+	__m256i rb = multiply16((__m256i)(pixels & 0xff00ff), (__m256i)factors);
+	__m256i ag = multiply16(_mm256_srli_epi16((__m256i)pixels, 8), (__m256i)factors);
+	return (vector)rb | (vector)ag << 8;
+}
+
+static inline vector add_saturated(vector a, vector b)
+{
+	return (vector)_mm256_adds_epu8((__m256i)a, (__m256i)b);
+}
+
+static inline bool all_clear(vector pixels)
+{
+	return _mm256_testz_si256((__m256i)pixels, (__m256i)pixels);
+}
+
+static inline bool all_opaque(vector pixels)
+{
+	return _mm256_testc_si256((__m256i)pixels, _mm256_set1_epi32((int)COLOR_ALPHA));
+}
+
+#include "pixel/vector_kernels.h"
+
+#define CACHE_LINE 64
+#define STREAM_MIN_WIDTH 64
+
+/* Whole cache lines bypass the cache, which saves reading them first. The ends of a row cannot. */
+static void present(uint8_t *to, ptrdiff_t to_pitch, const uint8_t *from, ptrdiff_t from_pitch,
+	int32_t width, int32_t height)
+{
+	if (width < STREAM_MIN_WIDTH) {
+		from_xrgb(to, to_pitch, from, from_pitch, width, height);
+		return;
+	}
+	size_t size = (size_t)width * 4;
+	for (ptrdiff_t y = 0; y < height; y++) {
+		uint8_t *out = to + y * to_pitch;
+		const uint8_t *in = from + y * from_pitch;
+		size_t start = -(uintptr_t)out % CACHE_LINE, end = size - (size - start) % CACHE_LINE;
+		if (start > 0)
+			from_xrgb(out, 0, in, 0, (int32_t)(start / 4), 1);
+		for (size_t at = start; at < end; at += sizeof(vector))
+			_mm256_stream_si256((void *)(out + at), (__m256i)(load(in + at) | COLOR_ALPHA));
+		if (end < size)
+			from_xrgb(out + end, 0, in + end, 0, (int32_t)((size - end) / 4), 1);
+	}
+	_mm_sfence();
+}
+
+void kernels_use_avx2(struct kernels *table)
+{
+	use_vector_kernels(table);
+	table->present = present;
+}

@@ -1,0 +1,80 @@
+/* The vector layer for NEON, on 64 and 32-bit Arm. */
+#include <arm_neon.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <string.h>
+
+#define LANES 4
+typedef uint32x4_t vector;
+
+static inline vector load_few(const uint8_t *from, int32_t count)
+{
+	if (count >= 2)
+		return (vector)vcombine_u8(vld1_u8(from), vld1_u8(from + (size_t)count * 4 - 8));
+	uint32_t pixel;
+	memcpy(&pixel, from, sizeof(pixel));
+	return vdupq_n_u32(pixel);
+}
+
+static inline void store_few(uint8_t *to, int32_t count, vector pixels)
+{
+	if (count >= 2) {
+		vst1_u8(to, vget_low_u8((uint8x16_t)pixels));
+		vst1_u8(to + (size_t)count * 4 - 8, vget_high_u8((uint8x16_t)pixels));
+	} else {
+		uint32_t pixel = vgetq_lane_u32(pixels, 0);
+		memcpy(to, &pixel, sizeof(pixel));
+	}
+}
+
+static inline vector load16(const uint16_t *from)
+{
+	return vmovl_u16(vld1_u16(from));
+}
+
+static inline void store16(uint16_t *to, vector pixels)
+{
+	vst1_u16(to, vmovn_u32(pixels));
+}
+
+/* In all four bytes of the lane. */
+static inline vector factors_of(vector pixels)
+{
+	return vmulq_n_u32(pixels >> 24, 0x01010101);
+}
+
+/* The two rounding shifts each add the 128 of channel_multiply(). */
+static inline uint8x8_t multiply8(uint8x8_t channels, uint8x8_t factors)
+{
+	uint16x8_t product = vmull_u8(channels, factors);
+	return vraddhn_u16(product, vrshrq_n_u16(product, 8));
+}
+
+static inline vector multiply(vector pixels, vector factors)
+{
+	uint8x16_t a = (uint8x16_t)pixels, b = (uint8x16_t)factors;
+	return (vector)vcombine_u8(
+		multiply8(vget_low_u8(a), vget_low_u8(b)), multiply8(vget_high_u8(a), vget_high_u8(b)));
+}
+
+static inline vector add_saturated(vector a, vector b)
+{
+	return (vector)vqaddq_u8((uint8x16_t)a, (uint8x16_t)b);
+}
+
+static inline bool all_clear(vector pixels)
+{
+	return vget_lane_u64((uint64x1_t)vqmovn_u32(pixels), 0) == 0;
+}
+
+static inline bool all_opaque(vector pixels)
+{
+	return all_clear(~pixels >> 24);
+}
+
+#include "pixel/vector_kernels.h"
+
+void kernels_use_neon(struct kernels *table)
+{
+	use_vector_kernels(table);
+}
