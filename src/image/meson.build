@@ -1,0 +1,24 @@
+image_symbols = files('libblitd-image.map')
+
+image_library = shared_library(
+	'blitd-image',
+	'decode.c',
+	'load.c',
+	'report.c',
+	'save.c',
+	dependencies: [libblitd, dependency('gdk-pixbuf-2.0', include_type: 'system')],
+	link_args: '-Wl,--version-script=' + meson.current_source_dir() / 'libblitd-image.map',
+	link_depends: image_symbols,
+	version: meson.project_version(),
+	install: true,
+)
+
+install_headers('../../include/blitd-image.h')
+
+import('pkgconfig').generate(
+	image_library,
+	description: 'Picture files to blitd surfaces, and pixels to PNG',
+	requires: 'blitd',
+)
+
+libblitd_image = declare_dependency(link_with: image_library, dependencies: libblitd)

@@ -1,0 +1,155 @@
+#include "decode.h"
+
+#include <errno.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <string.h>
+
+#define CHUNK_SIZE 65536
+#define LARGEST_FILE_MIB 1024
+
+struct decoder {
+	const char *name;
+	GdkPixbufLoader *loader;
+	GByteArray *bytes;
+	int width, height;
+};
+
+static bool is_too_large(const struct decoder *decoder)
+{
+	return decoder->width > BLITD_MAX_SIDE || decoder->height > BLITD_MAX_SIDE;
+}
+
+static void on_size(GdkPixbufLoader *loader, int width, int height, void *data)
+{
+	struct decoder *decoder = data;
+	decoder->width = width;
+	decoder->height = height;
+	/* A size of zero stops the loader before it allocates the pixels. */
+	if (is_too_large(decoder))
+		gdk_pixbuf_loader_set_size(loader, 0, 0);
+}
+
+static bool png_reaches_end(const uint8_t *bytes, size_t size)
+{
+	const size_t signature = 8;
+	const size_t framing = 12; /* A chunk's length, type and checksum. */
+	for (uint64_t at = signature; at + framing <= size;) {
+		if (memcmp(bytes + at + 4, "IEND", 4) == 0)
+			return true;
+		uint32_t length;
+		memcpy(&length, bytes + at, sizeof(length));
+		at += framing + (uint64_t)GUINT32_FROM_BE(length);
+	}
+	return false;
+}
+
+static bool jpeg_reaches_end(const uint8_t *bytes, size_t size)
+{
+	for (size_t at = 0; at + 2 <= size; at++) {
+		if (bytes[at] != 0xff)
+			continue;
+		uint8_t marker = bytes[at + 1];
+		if (marker == 0xd9)
+			return true;
+		/* Segments are skipped whole, since a thumbnail in one has its own end marker. */
+		bool has_length = marker >= 0xc0 && marker != 0xff && (marker < 0xd0 || marker > 0xd8);
+		if (has_length && at + 4 <= size)
+			at += 1 + ((size_t)bytes[at + 2] << 8 | bytes[at + 3]);
+	}
+	return false;
+}
+
+/* gdk-pixbuf makes up the missing part of a PNG or JPEG file without a word. */
+static bool is_cut_short(const struct decoder *decoder, GdkPixbufFormat *format)
+{
+	g_autofree char *type = gdk_pixbuf_format_get_name(format);
+	if (strcmp(type, "png") == 0)
+		return !png_reaches_end(decoder->bytes->data, decoder->bytes->len);
+	if (strcmp(type, "jpeg") == 0)
+		return !jpeg_reaches_end(decoder->bytes->data, decoder->bytes->len);
+	return false;
+}
+
+/* Feeds the file to the loader until either has had enough. Returns 0 or an errno. */
+static int feed(struct decoder *decoder, FILE *file, GError **error)
+{
+	uint8_t chunk[CHUNK_SIZE];
+	while (!feof(file) && !is_too_large(decoder)) {
+		size_t size = fread(chunk, 1, sizeof(chunk), file);
+		if (ferror(file))
+			return errno;
+		if (decoder->bytes->len + size > (size_t)LARGEST_FILE_MIB << 20)
+			return EFBIG;
+		g_byte_array_append(decoder->bytes, chunk, (unsigned)size);
+		if (!gdk_pixbuf_loader_write(decoder->loader, chunk, size, error))
+			break;
+	}
+	return 0;
+}
+
+static bool decode(struct decoder *decoder, FILE *file, struct report *report)
+{
+	const char *name = decoder->name;
+	g_autoptr(GError) error = NULL;
+	int read_error = feed(decoder, file, &error);
+	bool stopped_early = !feof(file);
+	gdk_pixbuf_loader_close(decoder->loader, error ? NULL : &error);
+	GdkPixbufFormat *format = gdk_pixbuf_loader_get_format(decoder->loader);
+
+	if (read_error)
+		return report_failure(report, BLITD_IMAGE_UNREADABLE,
+			"cannot read %s: %s; give a picture file", name, g_strerror(read_error));
+	if (decoder->bytes->len == 0)
+		return report_failure(
+			report, BLITD_IMAGE_UNKNOWN, "%s is empty; give a picture file", name);
+	if (!format)
+		return report_failure(report, BLITD_IMAGE_UNKNOWN,
+			"%s is in no known picture format; convert it to PNG or JPEG", name);
+	if (is_too_large(decoder))
+		return report_failure(report, BLITD_IMAGE_TOO_LARGE,
+			"%s is %dx%d, but a surface has at most %d pixels a side; scale it down", name,
+			decoder->width, decoder->height, BLITD_MAX_SIDE);
+	if (!stopped_early && is_cut_short(decoder, format))
+		return report_failure(
+			report, BLITD_IMAGE_DAMAGED, "%s is truncated; copy or save it again", name);
+	if (error || !gdk_pixbuf_loader_get_pixbuf(decoder->loader))
+		return report_failure(report, BLITD_IMAGE_DAMAGED,
+			"%s is truncated or damaged (%s); copy or save it again", name,
+			error ? g_strchomp(error->message) : "it has no pixels");
+	return true;
+}
+
+GdkPixbuf *picture_decode(const char *path, struct report *report)
+{
+	bool is_stdin = strcmp(path, "-") == 0;
+	FILE *file = is_stdin ? stdin : fopen(path, "rbe");
+	if (!file) {
+		int cause = errno;
+		report_failure(report, cause == ENOENT ? BLITD_IMAGE_MISSING : BLITD_IMAGE_UNREADABLE,
+			"cannot open %s: %s; check %s", path, g_strerror(cause),
+			cause == EACCES ? "its permissions" : "the path");
+		return NULL;
+	}
+
+	g_autoptr(GByteArray) bytes = g_byte_array_new();
+	g_autoptr(GdkPixbufLoader) loader = gdk_pixbuf_loader_new();
+	struct decoder decoder = {
+		.name = is_stdin ? "standard input" : path,
+		.loader = loader,
+		.bytes = bytes,
+	};
+	g_signal_connect(loader, "size-prepared", G_CALLBACK(on_size), &decoder);
+	bool decoded = decode(&decoder, file, report);
+	if (!is_stdin)
+		fclose(file);
+	if (!decoded)
+		return NULL;
+
+	GdkPixbuf *upright =
+		gdk_pixbuf_apply_embedded_orientation(gdk_pixbuf_loader_get_pixbuf(loader));
+	if (!upright)
+		report_failure(report, BLITD_IMAGE_TOO_LARGE,
+			"out of memory turning %s upright; scale it down", decoder.name);
+	return upright;
+}
