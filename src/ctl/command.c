@@ -1,0 +1,142 @@
+#include "command.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "failure.h"
+
+struct command {
+	const char *name;
+	command_function *function;
+	unsigned fixed; /* The least number of arguments. */
+	const char *usage, *summary, *example;
+};
+
+static command_function command_help;
+
+static const struct command commands[] = {
+	{"image", command_image, 2, "NAME FILE [KEY=VALUE...]",
+		"Show a picture file: load and sprite in one.", "logo logo.png x=50% y=50% anchor=center"},
+	{"box", command_box, 1, "NAME [KEY=VALUE...]", "Show a rectangle of one colour.",
+		"bar y=100%-20 width=60% height=20 color=#20c040"},
+	{"group", command_group, 1, "NAME [KEY=VALUE...]",
+		"Make a group, which moves, clips, hides and fades its children.",
+		"panel x=20 y=20 width=200 height=100"},
+	{"sprite", command_sprite, 2, "NAME SURFACE [KEY=VALUE...]", "Show a surface.",
+		"hero sheet crop=0,0,32,32 x=100 y=80"},
+	{"screen", command_screen, 1, "NAME [KEY=VALUE...]",
+		"Make a surface like the screen's, and a sprite that shows it.", "canvas z=-1"},
+	{"surface", command_surface, 3, "NAME W H [format=ARGB8888] [keep=restart]",
+		"Make a cleared surface.", "sheet 128 32"},
+	{"load", command_load, 2, "NAME FILE [keep=restart]",
+		"Read a picture file (- for standard input) into a surface.", "sheet sheet.png"},
+	{"draw", command_draw, 2, "SURFACE PRIMITIVE [ARG...] [KEY=VALUE...]", "Draw into a surface.",
+		"canvas line 0 0 99 49 color=gold"},
+	{"set", command_set, 2, "NAME KEY=VALUE...",
+		"Change an object's properties. An empty value unsets one.", "bar width=80% color=tomato"},
+	{"remove", command_remove, 1, "PATTERN...",
+		"Remove the objects, their children and the surfaces whose names match.", "'alert.*'"},
+	{"run", command_run, 1, "FILE", "Run one command a line (- for standard input).", "scene.blit"},
+	{"quote", command_quote, 1, "STRING", "Print any string as one safe word of a script.",
+		"\"it's #1\""},
+	{"begin", command_begin, 0, "", "Hold back every change until commit.", ""},
+	{"commit", command_commit, 0, "", "Apply the changes so far, and wait until they are shown.",
+		""},
+	{"sleep", command_sleep, 1, "TIME", "Wait.", "500ms"},
+	{"step", command_step, 1, "TIME", "Move the daemon's manual clock, and make one frame.",
+		"16ms"},
+	{"screenshot", command_screenshot, 1, "FILE [source=scanout] [output=NAME]",
+		"Save the screen as PNG (- for standard output).", "now.png"},
+	{"status", command_status, 0, "[--json]", "Print the daemon's counters and outputs.", "--json"},
+	{"list", command_list, 0, "[--json] [--surfaces]", "Print your objects, or your surfaces.",
+		"--json"},
+	{"help", command_help, 0, "[COMMAND]", "Print this help.", "draw"},
+};
+
+static const struct command *find_command(const char *name, GError **error)
+{
+	for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
+		if (strcmp(name, commands[i].name) == 0)
+			return &commands[i];
+	}
+	GPtrArray *choices = g_ptr_array_new();
+	for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
+		choices_add(choices, commands[i].name);
+	fail_unknown(error, "command", name, choices);
+	return NULL;
+}
+
+static const char *space_before(const char *text)
+{
+	return *text ? " " : "";
+}
+
+static void print_command(const struct command *command)
+{
+	printf("  %s%s%s\n", command->name, space_before(command->usage), command->usage);
+	printf("      %s\n", command->summary);
+	printf("      $ blitctl %s%s%s\n", command->name, space_before(command->example),
+		command->example);
+}
+
+static void print_keys(void)
+{
+	puts("\nKeys:");
+	for (enum blitd_kind kind = BLITD_KIND_SURFACE + 1; blitd_kind_name(kind); kind++) {
+		printf("  %s:", blitd_kind_name(kind));
+		const struct blitd_property_info *info;
+		for (enum blitd_property property = 0; (info = blitd_property_info(property)); property++) {
+			if (info->kinds & 1u << kind)
+				printf(" %s", info->key);
+		}
+		putchar('\n');
+	}
+}
+
+bool command_print_help(const char *name, GError **error)
+{
+	if (name) {
+		const struct command *command = find_command(name, error);
+		if (!command)
+			return false;
+		print_command(command);
+		if (command->function == command_draw)
+			draw_print_help();
+		return true;
+	}
+
+	puts("Usage: blitctl [--socket PATH] COMMAND [ARG...] [KEY=VALUE...]\n"
+		 "       blitctl --help [COMMAND] | --version\n\n"
+		 "Runs one command on blitd, and returns once its result is on screen.\n"
+		 "The socket is PATH, else $BLITD_SOCKET, else /run/blitd/blitd.sock.\n\nCommands:");
+	for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
+		print_command(&commands[i]);
+	draw_print_help();
+	print_keys();
+	puts("\nExit status: 0 done, 1 refused, 2 wrong usage, 3 no daemon.");
+	return true;
+}
+
+static bool command_help(struct session *session, struct args *args, GError **error)
+{
+	const char *name = args_next(args);
+	return args_check(args, error) && command_print_help(name, error);
+}
+
+bool command_execute(struct session *session, char **words, GError **error)
+{
+	const struct command *command = find_command(words[0], error);
+	if (!command)
+		return false;
+	struct args args = {.words = words + 1};
+	if (!args_has(&args, command->fixed))
+		return fail(
+			error, STATUS_USAGE, "too few arguments; usage: %s %s", command->name, command->usage);
+	if (!command->function(session, &args, error))
+		return false;
+	/* A program at the other end of a pipe may be waiting for the answer. */
+	if (fflush(stdout) != 0 || ferror(stdout))
+		return fail(error, STATUS_REFUSED, "cannot write the answer: %s", g_strerror(errno));
+	return true;
+}

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "args.h"
+#include "session.h"
+
+/* Runs one command, whose name is the first of `words`. It may leave edits uncommitted. */
+bool command_execute(struct session *session, char **words, GError **error);
+
+/* Prints the help for one command, or for all if `name` is NULL. */
+bool command_print_help(const char *name, GError **error);
+
+/* Each finds in `args` at least the fixed arguments that its row of the table counts. */
+typedef bool command_function(struct session *session, struct args *args, GError **error);
+
+/* edit.c */
+command_function command_screen, command_surface, command_load, command_image, command_sprite,
+	command_box, command_group, command_set, command_remove;
+
+/* draw.c */
+command_function command_draw;
+void draw_print_help(void);
+
+/* flow.c */
+command_function command_run, command_quote, command_begin, command_commit, command_sleep,
+	command_step;
+
+/* query.c */
+command_function command_screenshot, command_status;
+
+/* list.c */
+command_function command_list;

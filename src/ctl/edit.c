@@ -1,0 +1,164 @@
+/* The commands that make, change and remove surfaces and objects. */
+#include <blitd-image.h>
+#include <limits.h>
+#include <string.h>
+
+#include "command.h"
+#include "failure.h"
+#include "number.h"
+#include "property.h"
+
+/* What blitctl makes must outlive blitctl. */
+static const char *keep_of(struct args *args)
+{
+	return args_value(args, "keep", "restart");
+}
+
+static bool check_name(const char *name, GError **error)
+{
+	return *name || fail(error, STATUS_USAGE, "the name is empty; give one");
+}
+
+/* Takes over a new surface. */
+static bool adopt_surface(struct session *session, const char *name, struct blitd_surface *surface,
+	const char *keep, GError **error)
+{
+	session_add_surface(session, name, surface);
+	return property_set(session, blitd_as_object(surface), BLITD_PROPERTY_KEEP, keep, error);
+}
+
+/* `surface` is the name of the one that a sprite shows, or NULL. */
+static bool create_object(struct session *session, enum blitd_kind kind, const char *name,
+	const char *surface, struct args *args, GError **error)
+{
+	if (!check_name(name, error))
+		return false;
+	struct blitd *blitd = session_edit(session, NULL);
+	struct blitd_object *object = blitd ? blitd_object_create(blitd, name, kind) : NULL;
+	session_add_object(session, name, object);
+	if (surface)
+		blitd_set_surface(object, BLITD_PROPERTY_SURFACE, session_surface(session, surface));
+	return property_set(session, object, BLITD_PROPERTY_KEEP, keep_of(args), error) &&
+		property_set_all(session, object, KIND_BIT(kind), args, error);
+}
+
+bool command_box(struct session *session, struct args *args, GError **error)
+{
+	return create_object(session, BLITD_KIND_BOX, args_next(args), NULL, args, error);
+}
+
+bool command_group(struct session *session, struct args *args, GError **error)
+{
+	return create_object(session, BLITD_KIND_GROUP, args_next(args), NULL, args, error);
+}
+
+bool command_sprite(struct session *session, struct args *args, GError **error)
+{
+	const char *name = args_next(args);
+	const char *surface = args_next(args);
+	return create_object(session, BLITD_KIND_SPRITE, name, surface, args, error);
+}
+
+bool command_screen(struct session *session, struct args *args, GError **error)
+{
+	const char *name = args_next(args);
+	/* Read from a copy, so that the key stays unclaimed and places the sprite too. */
+	struct args copy = *args;
+	const char *output = args_value(&copy, "output", NULL);
+
+	struct blitd *blitd = session_edit(session, NULL);
+	struct blitd_surface *surface = blitd ? blitd_surface_create_screen(blitd, name, output) : NULL;
+	return adopt_surface(session, name, surface, keep_of(args), error) &&
+		create_object(session, BLITD_KIND_SPRITE, name, name, args, error);
+}
+
+static const struct blitd_format_info *parse_format(const char *text, GError **error)
+{
+	const struct blitd_format_info *format = blitd_format_by_name(text);
+	if (!format) {
+		GPtrArray *choices = g_ptr_array_new();
+		for (size_t i = 0; blitd_format_at(i); i++)
+			choices_add(choices, blitd_format_at(i)->name);
+		fail_unknown(error, "format", text, choices);
+	}
+	return format;
+}
+
+bool command_surface(struct session *session, struct args *args, GError **error)
+{
+	const char *name = args_next(args);
+	int32_t width;
+	int32_t height;
+	if (!check_name(name, error) || !number_parse_int(args_next(args), &width, error) ||
+		!number_parse_int(args_next(args), &height, error))
+		return false;
+	const char *keep = keep_of(args);
+	const struct blitd_format_info *format =
+		parse_format(args_value(args, "format", "ARGB8888"), error);
+	if (!format || !args_check(args, error))
+		return false;
+
+	struct blitd *blitd = session_edit(session, NULL);
+	struct blitd_surface *surface =
+		blitd ? blitd_surface_create(blitd, name, width, height, format->fourcc) : NULL;
+	return adopt_surface(session, name, surface, keep, error);
+}
+
+static bool load_surface(
+	struct session *session, const char *name, const char *path, const char *keep, GError **error)
+{
+	if (!check_name(name, error))
+		return false;
+	if (strcmp(path, "-") == 0 && g_strcmp0(session->file, "-") == 0)
+		return fail(error, STATUS_USAGE, "standard input holds the script; name a picture file");
+	struct blitd *blitd = session_edit(session, NULL);
+	if (!blitd)
+		return true;
+
+	struct blitd_surface *surface;
+	char cause[BLITD_ERROR_SIZE + PATH_MAX];
+	switch (blitd_image_load(blitd, name, path, &surface, cause, sizeof(cause))) {
+	case BLITD_IMAGE_OK:
+		return adopt_surface(session, name, surface, keep, error);
+	case BLITD_IMAGE_REFUSED:
+		return session_check(session, BLITD_REFUSED, error);
+	case BLITD_IMAGE_DISCONNECTED:
+		return session_check(session, BLITD_DISCONNECTED, error);
+	default:
+		return fail(error, STATUS_REFUSED, "%s", cause);
+	}
+}
+
+bool command_load(struct session *session, struct args *args, GError **error)
+{
+	const char *name = args_next(args);
+	const char *path = args_next(args);
+	const char *keep = keep_of(args);
+	return args_check(args, error) && load_surface(session, name, path, keep, error);
+}
+
+bool command_image(struct session *session, struct args *args, GError **error)
+{
+	const char *name = args_next(args);
+	const char *path = args_next(args);
+	return load_surface(session, name, path, keep_of(args), error) &&
+		create_object(session, BLITD_KIND_SPRITE, name, name, args, error);
+}
+
+bool command_set(struct session *session, struct args *args, GError **error)
+{
+	struct blitd_object *object = session_object(session, args_next(args));
+	return property_set_all(session, object, ANY_OBJECT, args, error);
+}
+
+bool command_remove(struct session *session, struct args *args, GError **error)
+{
+	struct blitd *blitd = session_edit(session, error);
+	if (!blitd)
+		return false;
+	for (const char *pattern; (pattern = args_next(args));)
+		blitd_remove_matching(blitd, pattern);
+	/* Only the daemon knows which children went too. */
+	session_forget_names(session);
+	return true;
+}

@@ -1,0 +1,142 @@
+#include "session.h"
+
+#include "failure.h"
+
+static void release_object(void *object)
+{
+	blitd_object_release(object);
+}
+
+static void release_surface(void *surface)
+{
+	blitd_surface_release(surface);
+}
+
+void session_init(struct session *session)
+{
+	*session = (struct session){
+		.objects = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, release_object),
+		.surfaces = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, release_surface),
+	};
+}
+
+void session_finish(struct session *session)
+{
+	g_hash_table_unref(session->objects);
+	g_hash_table_unref(session->surfaces);
+	if (session->blitd)
+		blitd_disconnect(session->blitd);
+}
+
+struct blitd *session_connect(struct session *session, GError **error)
+{
+	if (!session->blitd && !session->connect_error[0])
+		session->blitd =
+			blitd_connect(session->socket, session->connect_error, sizeof(session->connect_error));
+	if (!session->blitd)
+		fail(error, STATUS_NO_DAEMON, "%s", session->connect_error);
+	return session->blitd;
+}
+
+struct blitd *session_edit(struct session *session, GError **error)
+{
+	struct blitd *blitd = session_connect(session, error);
+	if (blitd && session->marked_line != session->line) {
+		blitd_mark(blitd, session->line);
+		session->marked_line = session->line;
+	}
+	session->edited = true;
+	return blitd;
+}
+
+struct blitd *session_query(struct session *session, GError **error)
+{
+	return session_flush(session, error) ? session_connect(session, error) : NULL;
+}
+
+/* Nothing here listens for events, and the library would keep them. */
+static void drop_events(struct blitd *blitd)
+{
+	const struct blitd_event *event;
+	do {
+		event = blitd_next_event(blitd, 0);
+	} while (event && event->type != BLITD_EVENT_DISCONNECTED);
+}
+
+bool session_commit(struct session *session, GError **error)
+{
+	struct blitd *blitd = session_connect(session, error);
+	if (!blitd)
+		return false;
+	session_forget_names(session);
+	session->edited = false;
+	session->begun = false;
+	session->marked_line = 0;
+	if (!session_check(session, blitd_show(blitd), error))
+		return false;
+	drop_events(blitd);
+	return true;
+}
+
+bool session_flush(struct session *session, GError **error)
+{
+	return session->begun || !session->edited || session_commit(session, error);
+}
+
+bool session_end(struct session *session, GError **error)
+{
+	if (!session->begun)
+		return session_flush(session, error);
+	session->line = session->begin_line;
+	return fail(error, STATUS_REFUSED,
+		"the input ended after 'begin', so its changes are discarded; end them with 'commit'");
+}
+
+bool session_check(struct session *session, enum blitd_result result, GError **error)
+{
+	if (result == BLITD_OK)
+		return true;
+	const struct blitd_failure *failure = blitd_last_failure(session->blitd);
+	if (failure->mark != 0)
+		session->line = failure->mark;
+	return fail(error, result == BLITD_DISCONNECTED ? STATUS_NO_DAEMON : STATUS_REFUSED, "%s",
+		failure->message);
+}
+
+struct blitd_object *session_object(struct session *session, const char *name)
+{
+	struct blitd *blitd = session_edit(session, NULL);
+	struct blitd_object *object = g_hash_table_lookup(session->objects, name);
+	if (!object && blitd) {
+		object = blitd_object_find(blitd, name);
+		session_add_object(session, name, object);
+	}
+	return object;
+}
+
+struct blitd_surface *session_surface(struct session *session, const char *name)
+{
+	struct blitd *blitd = session_edit(session, NULL);
+	struct blitd_surface *surface = g_hash_table_lookup(session->surfaces, name);
+	if (!surface && blitd) {
+		surface = blitd_surface_find(blitd, name);
+		session_add_surface(session, name, surface);
+	}
+	return surface;
+}
+
+void session_add_object(struct session *session, const char *name, struct blitd_object *object)
+{
+	g_hash_table_insert(session->objects, g_strdup(name), object);
+}
+
+void session_add_surface(struct session *session, const char *name, struct blitd_surface *surface)
+{
+	g_hash_table_insert(session->surfaces, g_strdup(name), surface);
+}
+
+void session_forget_names(struct session *session)
+{
+	g_hash_table_remove_all(session->objects);
+	g_hash_table_remove_all(session->surfaces);
+}

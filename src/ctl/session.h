@@ -1,0 +1,61 @@
+#pragma once
+
+/*
+ * The connection, its open transaction, and the handles of the names that this has used.
+ *
+ * With no daemon, edits get NULL handles, which the library ignores, and the commit fails. So a
+ * mistyped command is told as such whether or not a daemon runs.
+ */
+
+#include <blitd.h>
+#include <glib.h>
+
+struct session {
+	const char *socket; /* NULL for the default. */
+	struct blitd *blitd;
+	char connect_error[BLITD_ERROR_SIZE];
+	GHashTable *objects, *surfaces; /* Handles by name. */
+	bool edited; /* The open transaction is not empty. */
+	bool begun; /* Only `commit` commits. */
+	uint32_t begin_line, marked_line;
+
+	const char *file; /* The script, or NULL. */
+	uint32_t line; /* The line to blame for a failure. */
+};
+
+void session_init(struct session *session);
+
+/* Disconnects, which drops the open transaction. */
+void session_finish(struct session *session);
+
+/* Connects if need be. NULL if there is no daemon. `error` may be NULL. */
+struct blitd *session_connect(struct session *session, GError **error);
+
+/* Likewise, for a command that is about to edit. */
+struct blitd *session_edit(struct session *session, GError **error);
+
+/* Likewise, for a command that looks at the scene: outside `begin`, commits first. */
+struct blitd *session_query(struct session *session, GError **error);
+
+/* Commits and waits until that is shown. */
+bool session_commit(struct session *session, GError **error);
+
+/* Commits if there are edits outside `begin`. */
+bool session_flush(struct session *session, GError **error);
+
+/* Ends the input: commits, unless a `begin` is open, which fails. */
+bool session_end(struct session *session, GError **error);
+
+/* Turns the library's result into a failure, and blames the line that caused it. */
+bool session_check(struct session *session, enum blitd_result result, GError **error);
+
+/* Handles that last until the transaction ends or their name is given to another. */
+struct blitd_object *session_object(struct session *session, const char *name);
+struct blitd_surface *session_surface(struct session *session, const char *name);
+
+/* These take over the handle of something new. */
+void session_add_object(struct session *session, const char *name, struct blitd_object *object);
+void session_add_surface(struct session *session, const char *name, struct blitd_surface *surface);
+
+/* Releases every handle, so that names are looked up again. */
+void session_forget_names(struct session *session);

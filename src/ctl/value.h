@@ -1,0 +1,20 @@
+#pragma once
+
+/* The values of properties, read and written by their type. */
+
+#include <blitd.h>
+#include <glib.h>
+#include <json.h>
+
+/* Fills in the words of `value`, or else points its text at `text`. */
+bool value_parse(const struct blitd_property_info *info, const char *text,
+	struct blitd_value *value, GError **error);
+
+/* How many bytes of a value's words count. 0 for one that is text. */
+size_t value_size(enum blitd_type type);
+
+/* Spells a value as value_parse() reads it. Free the result. */
+char *value_to_text(const struct blitd_value *value);
+
+/* A number or boolean where one fits, and otherwise the text. */
+struct json_object *value_to_json(const struct blitd_value *value);
