@@ -20,11 +20,12 @@ def wait_until(condition, what):
         time.sleep(0.005)
 
 
-def run(program, *arguments, socket, status=0, input="", **options):
+def run(program, *arguments, socket, status=0, input="", environment={}, **options):
     """Runs a program to its end. It must exit with `status`, unless that is None."""
     result = subprocess.run(
         [program, *map(str, arguments)], input=input, capture_output=True, timeout=PATIENCE,
-        text=isinstance(input, str), env={**os.environ, "BLITD_SOCKET": str(socket)}, **options)
+        text=isinstance(input, str), env={**os.environ, "BLITD_SOCKET": str(socket), **environment},
+        **options)
     assert not SANITIZER_REPORT.search(str(result.stderr)), result.stderr
     assert result.returncode >= 0, f"killed by signal {-result.returncode}: {result.stderr}"
     assert status in (None, result.returncode), f"exit {result.returncode}: {result.stderr}"
