@@ -33,16 +33,27 @@ static inline void store_few(uint8_t *to, int32_t count, vector pixels)
 	}
 }
 
-static inline vector load16(const uint16_t *from)
+/* A multiply repeats a field's high bits and moves it into place at once. */
+static inline vector load_rgb565(const uint16_t *from)
 {
-	return (vector)_mm256_cvtepu16_epi32(_mm_loadu_si128((const void *)from));
+	vector pixels = (vector)_mm256_cvtepu16_epi32(_mm_loadu_si128((const void *)from));
+	vector rb = (pixels << 16 | pixels << 11) & 0xf800f800, g = pixels & 0x7e0;
+	rb = (vector)_mm256_mulhi_epu16((__m256i)rb, _mm256_set1_epi16(0x108));
+	g = (vector)_mm256_mulhi_epu16((__m256i)g, _mm256_set1_epi16(0x2080));
+	return COLOR_ALPHA | rb | g << 8;
 }
 
-static inline void store16(uint16_t *to, vector pixels)
+/* One multiply-add puts red and blue on either side of green. */
+static inline __m256i narrow_rgb565(vector pixels)
 {
-	__m128i low = _mm256_castsi256_si128((__m256i)pixels);
-	__m128i high = _mm256_extracti128_si256((__m256i)pixels, 1);
-	_mm_storeu_si128((void *)to, _mm_packus_epi32(low, high));
+	__m256i rb = _mm256_madd_epi16((__m256i)(pixels & 0xf800f8), _mm256_set1_epi32(0x20000004));
+	return (__m256i)(((vector)rb | (pixels & 0xfc00)) >> 5);
+}
+
+static inline void store_rgb565(uint16_t *to, vector first, vector second)
+{
+	__m256i packed = _mm256_packus_epi32(narrow_rgb565(first), narrow_rgb565(second));
+	_mm256_storeu_si256((void *)to, _mm256_permute4x64_epi64(packed, _MM_SHUFFLE(3, 1, 2, 0)));
 }
 
 /* In both 16-bit halves of the lane. */

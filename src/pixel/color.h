@@ -38,8 +38,13 @@ static inline uint32_t color_over(uint32_t color, uint32_t under)
 	return (ag & 0xff00ff) << 8 | (rb & 0xff00ff);
 }
 
-/* These two are macros so that they serve vectors of pixels too. */
-#define COLOR_TO_RGB565(c) (((c) >> 8 & 0xf800) | ((c) >> 5 & 0x7e0) | ((c) >> 3 & 0x1f))
-#define COLOR_FROM_RGB565(p) \
-	(COLOR_ALPHA | ((p) << 8 & 0xf80000) | ((p) << 5 & 0xfc00) | ((p) << 3 & 0x700f8) | \
-		((p) >> 1 & 0x300) | ((p) >> 2 & 0x7))
+static inline uint16_t color_to_rgb565(uint32_t color)
+{
+	return (uint16_t)((color >> 8 & 0xf800) | (color >> 5 & 0x7e0) | (color >> 3 & 0x1f));
+}
+
+static inline uint32_t color_from_rgb565(uint32_t pixel)
+{
+	uint32_t high = (pixel << 8 & 0xf80000) | (pixel << 5 & 0xfc00) | (pixel << 3 & 0xf8);
+	return COLOR_ALPHA | high | (high >> 5 & 0x70007) | (high >> 6 & 0x300);
+}

@@ -14,7 +14,7 @@ static inline bool format_native(const struct wire_format *format)
 /* A premultiplied colour as a pixel. */
 static inline uint32_t format_pack(const struct wire_format *format, uint32_t color)
 {
-	return format_native(format) ? color : COLOR_TO_RGB565(color);
+	return format_native(format) ? color : color_to_rgb565(color);
 }
 
 /* Writes a packed pixel. */

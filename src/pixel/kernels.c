@@ -39,8 +39,8 @@ BLIT_KERNEL(over, uint32_t, uint32_t, color_over(source, *under))
 FADE_KERNEL(copy_faded, color_scale(source, opacity))
 FADE_KERNEL(over_faded, color_over(color_scale(source, opacity), *under))
 BLIT_KERNEL(from_xrgb, uint32_t, uint32_t, source | COLOR_ALPHA)
-BLIT_KERNEL(from_rgb565, uint32_t, uint16_t, COLOR_FROM_RGB565(source))
-BLIT_KERNEL(to_rgb565, uint16_t, uint32_t, COLOR_TO_RGB565(source))
+BLIT_KERNEL(from_rgb565, uint32_t, uint16_t, color_from_rgb565(source))
+BLIT_KERNEL(to_rgb565, uint16_t, uint32_t, color_to_rgb565(source))
 
 static void copy16(uint8_t *to, ptrdiff_t to_pitch, const uint8_t *from, ptrdiff_t from_pitch,
 	int32_t width, int32_t height)

@@ -27,14 +27,22 @@ static inline void store_few(uint8_t *to, int32_t count, vector pixels)
 	}
 }
 
-static inline vector load16(const uint16_t *from)
+/* Shift-and-insert builds each channel with its high bits repeated below it. */
+static inline vector load_rgb565(const uint16_t *from)
 {
-	return vmovl_u16(vld1_u16(from));
+	vector pixels = vshll_n_u16(vld1_u16(from), 16);
+	vector red = vsriq_n_u32(pixels, pixels, 5);
+	vector green = vsriq_n_u32(pixels << 5, pixels << 5, 6);
+	vector blue = vsriq_n_u32(pixels << 11, pixels << 11, 5);
+	vector rgb = vsriq_n_u32(red, vsriq_n_u32(green, blue, 8), 8);
+	return vsriq_n_u32(vdupq_n_u32(~0U), rgb, 8);
 }
 
-static inline void store16(uint16_t *to, vector pixels)
+static inline void store_rgb565(uint16_t *to, vector first, vector second)
 {
-	vst1_u16(to, vmovn_u32(pixels));
+	uint16x8x2_t halves = vuzpq_u16((uint16x8_t)first, (uint16x8_t)second);
+	uint16x8_t gb = halves.val[0], ar = halves.val[1];
+	vst1q_u16(to, vsriq_n_u16(vsriq_n_u16(ar << 8, gb, 5), gb << 8, 11));
 }
 
 /* In all four bytes of the lane. */

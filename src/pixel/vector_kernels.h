@@ -4,7 +4,8 @@
  *
  *   LANES, vector             that many 32-bit pixels
  *   load_few, store_few       fewer than LANES pixels; any lanes will do, if both agree on them
- *   load16, store16           LANES 16-bit pixels, one to a lane
+ *   load_rgb565               widens one vector of pixels
+ *   store_rgb565              narrows two
  *   factors_of                each lane's top byte, in the form that multiply() wants
  *   multiply                  color_scale() on each lane
  *   add_saturated             on each byte
@@ -17,7 +18,6 @@
 
 #include "pixel/color.h"
 #include "pixel/kernels.h"
-#include "util/macros.h"
 
 #define INLINE __attribute__((always_inline)) static inline
 
@@ -187,36 +187,40 @@ static void over_faded(uint8_t *to, ptrdiff_t to_pitch, const uint8_t *from, ptr
 	mix_rect(&recipe, to, to_pitch, from, from_pitch, width, height);
 }
 
-/* A conversion never reads its target, so its last vector can simply overlap. */
+/* A conversion never reads its target, so the end of a row can simply be done twice. */
 static void from_rgb565(uint8_t *to, ptrdiff_t to_pitch, const uint8_t *from, ptrdiff_t from_pitch,
 	int32_t width, int32_t height)
 {
+	ptrdiff_t last = width - LANES;
 	for (ptrdiff_t y = 0; y < height; y++) {
-		uint32_t *out = (uint32_t *)(to + y * to_pitch);
+		uint8_t *out = to + y * to_pitch;
 		const uint16_t *in = (const uint16_t *)(from + y * from_pitch);
-		for (int32_t x = 0; width < LANES && x < width; x++)
-			out[x] = COLOR_FROM_RGB565((uint32_t)in[x]);
-		for (int32_t x = 0; width >= LANES && x < width; x += LANES) {
-			int32_t at = MIN(x, width - LANES);
-			vector pixels = load16(in + at);
-			store((uint8_t *)(out + at), COLOR_FROM_RGB565(pixels));
+		if (last < 0) {
+			for (int32_t x = 0; x < width; x++)
+				((uint32_t *)out)[x] = color_from_rgb565(in[x]);
+			continue;
 		}
+		for (ptrdiff_t x = 0; x < last; x += LANES)
+			store(out + x * 4, load_rgb565(in + x));
+		store(out + last * 4, load_rgb565(in + last));
 	}
 }
 
 static void to_rgb565(uint8_t *to, ptrdiff_t to_pitch, const uint8_t *from, ptrdiff_t from_pitch,
 	int32_t width, int32_t height)
 {
+	ptrdiff_t last = width - 2 * LANES;
 	for (ptrdiff_t y = 0; y < height; y++) {
 		uint16_t *out = (uint16_t *)(to + y * to_pitch);
-		const uint32_t *in = (const uint32_t *)(from + y * from_pitch);
-		for (int32_t x = 0; width < LANES && x < width; x++)
-			out[x] = (uint16_t)COLOR_TO_RGB565(in[x]);
-		for (int32_t x = 0; width >= LANES && x < width; x += LANES) {
-			int32_t at = MIN(x, width - LANES);
-			vector pixels = load((const uint8_t *)(in + at));
-			store16(out + at, COLOR_TO_RGB565(pixels));
+		const uint8_t *in = from + y * from_pitch;
+		if (last < 0) {
+			for (int32_t x = 0; x < width; x++)
+				out[x] = color_to_rgb565(((const uint32_t *)in)[x]);
+			continue;
 		}
+		for (ptrdiff_t x = 0; x < last; x += 2 * LANES)
+			store_rgb565(out + x, load(in + x * 4), load(in + (x + LANES) * 4));
+		store_rgb565(out + last, load(in + last * 4), load(in + (last + LANES) * 4));
 	}
 }
 
