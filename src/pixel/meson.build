@@ -16,6 +16,9 @@ foreach level, flags : simd_levels.get(host_machine.cpu_family(), {})
 	endif
 endforeach
 
+# GCC moves rectangles between scalar and vector registers, which slows small primitives.
+scalar_rects = cc.get_supported_arguments('-fno-tree-slp-vectorize')
+
 pixel = declare_dependency(
 	link_with: static_library(
 		'pixel',
@@ -23,7 +26,7 @@ pixel = declare_dependency(
 		'image.c',
 		'kernels.c',
 		'simd.c',
-		c_args: simd_defines,
+		c_args: simd_defines + scalar_rects,
 		link_with: simd_libraries,
 		dependencies: [protocol, util],
 	),

@@ -5,6 +5,7 @@ raster = declare_dependency(
 		'line.c',
 		'primitives.c',
 		'raster.c',
+		c_args: scalar_rects,
 		dependencies: pixel,
 	),
 	dependencies: pixel,

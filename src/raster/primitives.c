@@ -32,7 +32,7 @@ static bool check_paint(void *primitive, const struct checker *checker)
 		check_zero(paint->flags, "flags", checker->fault);
 }
 
-static struct paint paint_of(const void *primitive)
+static inline struct paint paint_of(const void *primitive)
 {
 	const struct wire_paint *paint = wire_paint_of(primitive);
 	return (struct paint){color_premultiply(paint->color), paint->blend};
@@ -123,7 +123,8 @@ static struct rect bounds_rect(const void *primitive, const struct runner *runne
 	return covered(rect->x, rect->y, rect->width, rect->height);
 }
 
-static void draw_outline(
+/* Inlined, it would make every filled rectangle save its registers. */
+__attribute__((noinline)) static void draw_outline(
 	const struct primitive_rect *rect, struct runner *runner, const struct rect *area)
 {
 	int32_t width = rect->stroke < 0 ? 0 : MAX(coord_to_pixel(rect->stroke), 1);
