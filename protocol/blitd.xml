@@ -110,7 +110,7 @@
   <property id="5" name="anchor" type="point" of="object" default="0">The point of the object that x and y place.</property>
   <property id="6" name="visible" type="switch" of="object" default="1">Whether it and its children are painted.</property>
   <property id="7" name="opacity" type="number" of="object" default="1" min="0" max="1" animates="true">Multiplies into it and into each child.</property>
-  <property id="8" name="parent" type="object" of="object">The group that holds it. Unset, it is top-level.</property>
+  <property id="8" name="parent" type="object" of="object">The object whose box it is placed in, and above which it is painted. Unset, it is top-level.</property>
   <property id="9" name="output" type="string" of="object">The output that a top-level object is placed on. Unset, the first.</property>
   <property id="10" name="clip" type="rect" of="object" animates="true">Nothing is painted outside this rectangle, measured from the object's top left.</property>
   <property id="11" name="keep" type="enum" enum="keep" of="object surface" default="0">How long it lives. What is kept needs a name or a parent.</property>

@@ -12,6 +12,7 @@
 struct loop {
 	int epoll;
 	bool manual_clock;
+	bool hurried;
 	int64_t now;
 	uint64_t wakeups;
 	struct list timers; /* few, so unsorted */
@@ -138,7 +139,8 @@ static bool set_alarm(struct loop *loop)
 
 void loop_turn(struct loop *loop, bool block)
 {
-	int timeout = set_alarm(loop) && block ? -1 : 0;
+	int timeout = set_alarm(loop) && block && !loop->hurried ? -1 : 0;
+	loop->hurried = false;
 	loop->ready_count = epoll_wait(loop->epoll, loop->ready, LENGTH(loop->ready), timeout);
 	loop->wakeups++;
 	loop_update_now(loop);
@@ -149,6 +151,11 @@ void loop_turn(struct loop *loop, bool block)
 	}
 	loop->ready_count = 0;
 	run_timers(loop);
+}
+
+void loop_hurry(struct loop *loop)
+{
+	loop->hurried = true;
 }
 
 int64_t loop_now(const struct loop *loop)

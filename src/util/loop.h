@@ -39,6 +39,9 @@ bool loop_timer_running(const struct loop_timer *timer);
 /* Waits, if `block`, until something is ready, and runs the callbacks of all that is. */
 void loop_turn(struct loop *loop, bool block);
 
+/* Keeps the next turn from waiting. */
+void loop_hurry(struct loop *loop);
+
 /* The time at which this turn began: CLOCK_MONOTONIC in nanoseconds, or the manual clock. */
 int64_t loop_now(const struct loop *loop);
 /* Reads the clock again, after long work within a turn. */

@@ -1,0 +1,78 @@
+/* The half of an edit that cannot fail: making what is painted follow the properties. */
+#include "scene/edit.h"
+#include "scene/private.h"
+
+static void follow_successors(struct object *object)
+{
+	struct properties *properties = &object->resource.properties;
+	for (enum blitd_property id = 0; id < WIRE_PROPERTY_COUNT; id++) {
+		if (wire_properties[id].type != BLITD_TYPE_SURFACE || !properties_has(properties, id))
+			continue;
+		union value *value = properties_get(properties, id);
+		struct resource *old = value->resource;
+		value->resource = resource_ref(&surface_latest(surface_from(old))->resource);
+		resource_unref(old);
+	}
+}
+
+static void replace_surfaces(struct scene *scene)
+{
+	bool any = false;
+	for_each_touched (resource, scene) {
+		if (!resource_is_surface(resource) || !surface_from(resource)->successor)
+			continue;
+		any = true;
+		list_for_each (struct surface_use, use, &surface_from(resource)->uses, link)
+			edit_touch(scene, &use->object->resource, TOUCH_LOOK);
+	}
+	if (!any)
+		return;
+	for_each_touched (resource, scene)
+		if (resource->touched & TOUCH_LOOK)
+			follow_successors(object_from(resource));
+}
+
+/* All leave before any arrive: moving them one by one could pass through a cycle. */
+static void move_objects(struct scene *scene)
+{
+	for_each_touched (resource, scene)
+		if (resource->touched & TOUCH_PARENT)
+			object_detach(scene, object_from(resource));
+	for_each_touched (resource, scene) {
+		if (resource->touched & TOUCH_PARENT) {
+			struct object *parent = object_wanted_parent(object_from(resource));
+			object_attach(object_from(resource), parent ? parent : &scene->root);
+		}
+	}
+}
+
+/* Ancestors go first, since their size is what it is placed in. */
+static void update_from_top(const struct scene *scene, struct object *object)
+{
+	if (object->parent != &scene->root)
+		update_from_top(scene, object->parent);
+	if (object->resource.touched & TOUCH_LOOK)
+		object_update(scene, object);
+}
+
+void edit_apply(struct scene *scene, struct list *owned)
+{
+	edit_forget_undo(scene);
+	replace_surfaces(scene);
+	move_objects(scene);
+	for_each_touched (resource, scene)
+		if (resource->live && resource->touched & TOUCH_REMOVED)
+			resource_destroy(scene, resource);
+	for_each_touched (resource, scene) {
+		if (!resource->live)
+			continue;
+		if (resource->touched & TOUCH_OWNER) {
+			bool kept = properties_word(&resource->properties, BLITD_PROPERTY_KEEP);
+			list_remove(&resource->owner_link);
+			list_append(kept ? &resource->account->kept : owned, &resource->owner_link);
+		}
+		if (resource->touched & TOUCH_LOOK)
+			update_from_top(scene, object_from(resource));
+	}
+	edit_close(scene);
+}

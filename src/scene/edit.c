@@ -1,0 +1,301 @@
+/* The half of an edit that can fail, and its undoing. */
+#include "scene/edit.h"
+
+#include <fnmatch.h>
+#include <string.h>
+
+#include "scene/private.h"
+
+/* Each pattern is tried against every name, so one commit may ask for only so much of that. */
+#define MAX_NAMES_MATCHED (16 * ACCOUNT_MAX_RESOURCES)
+
+/* In place of a property: the kind, in the first word. */
+#define UNDO_KIND WIRE_PROPERTY_COUNT
+
+struct undo {
+	union value value; /* owned */
+	struct resource *resource;
+	uint32_t property;
+	bool was_set;
+};
+
+void edit_touch(struct scene *scene, struct resource *resource, enum touch how)
+{
+	if (!resource->touched) {
+		*scene->touched_end = resource_ref(resource);
+		scene->touched_end = &resource->next_touched;
+	}
+	resource->touched |= TOUCH_LISTED | how;
+}
+
+int object_wanted_depth(const struct object *object)
+{
+	int depth = 0;
+	for (; object && depth <= BLITD_MAX_DEPTH; object = object_wanted_parent(object))
+		depth++;
+	return depth;
+}
+
+bool edit_is_gone(const struct resource *resource)
+{
+	/* A longer chain is refused by edit_check(). */
+	for (int depth = 0; resource && depth <= BLITD_MAX_DEPTH; depth++) {
+		if (!resource->live || resource->touched & TOUCH_REMOVED)
+			return true;
+		resource = properties_resource(&resource->properties, BLITD_PROPERTY_PARENT);
+	}
+	return false;
+}
+
+void edit_remove(struct scene *scene, struct resource *resource)
+{
+	if (!resource->live || resource->touched & TOUCH_REMOVED)
+		return;
+	edit_touch(scene, resource, TOUCH_REMOVED);
+	resource_list_name(resource, false);
+}
+
+struct resource *edit_find(struct scene *scene, const struct names *names, const char *name)
+{
+	struct name *found = names_find(names, name);
+	if (!found)
+		return NULL;
+	if (!edit_is_gone(found->resource))
+		return found->resource;
+	/* It goes with an ancestor. Free its name now. */
+	edit_remove(scene, found->resource);
+	return NULL;
+}
+
+static void remove_matches(struct scene *scene, const struct names *names, const char *pattern)
+{
+	for (size_t i = 0; i < names->bucket_count; i++) {
+		for (struct name *name = names->buckets[i], *next; name; name = next) {
+			next = name->next;
+			if (fnmatch(pattern, name->text, 0) == 0)
+				edit_remove(scene, name->resource);
+		}
+	}
+}
+
+bool edit_remove_matching(
+	struct scene *scene, struct account *account, const char *pattern, struct fault *fault)
+{
+	const struct names *tables[] = {&account->objects, &account->surfaces};
+	for (size_t i = 0; i < LENGTH(tables); i++) {
+		if (!strpbrk(pattern, "*?[\\")) {
+			struct name *name = names_find(tables[i], pattern);
+			if (name)
+				edit_remove(scene, name->resource);
+			continue;
+		}
+		scene->names_matched += tables[i]->bucket_count;
+		if (scene->names_matched > MAX_NAMES_MATCHED)
+			return FAIL(fault, BLITD_ERROR_LIMIT, "pattern",
+				"one commit has too many patterns for so many names; use fewer, or commit between them");
+		remove_matches(scene, tables[i], pattern);
+	}
+	return true;
+}
+
+static bool prepare_parent(struct object *object, struct object *parent, struct fault *fault)
+{
+	int depth = 0;
+	for (const struct object *above = parent; above; above = object_wanted_parent(above)) {
+		if (above == object)
+			return FAIL(fault, BLITD_ERROR_INVALID, "parent",
+				"\"%s\" would be its own ancestor, in a parent cycle; choose a parent outside it",
+				resource_name(&object->resource));
+		if (++depth == BLITD_MAX_DEPTH)
+			return FAIL(fault, BLITD_ERROR_LIMIT, "parent",
+				"objects nest at most %d deep; flatten the tree", BLITD_MAX_DEPTH);
+	}
+	return object_reserve_container(parent, fault);
+}
+
+/* edit_set() for a value that has been checked. */
+static bool store(struct scene *scene, struct resource *resource, enum blitd_property id,
+	const union value *value, struct fault *fault)
+{
+	struct properties *properties = &resource->properties;
+	if (value_equal(id, properties_get(properties, id), value))
+		return true;
+	if (!buffer_reserve(&scene->undo, sizeof(struct undo)))
+		return FAIL_NO_MEMORY(fault);
+	bool was_set = properties_has(properties, id);
+	if (!was_set && !properties_reserve(properties, resource->account, fault))
+		return false;
+	union value owned = value ? *value : (union value){0};
+	if (value && !value_own(id, &owned, resource->account, fault))
+		return false;
+
+	struct undo *undo = buffer_add(&scene->undo, sizeof(*undo));
+	*undo = (struct undo){.resource = resource, .property = id, .was_set = was_set};
+	if (was_set)
+		undo->value = *properties_get(properties, id);
+	properties_put(properties, id, value ? &owned : NULL);
+	if (id == BLITD_PROPERTY_KEEP)
+		edit_touch(scene, resource, TOUCH_OWNER);
+	else
+		edit_touch(scene, resource, TOUCH_LOOK | (id == BLITD_PROPERTY_PARENT ? TOUCH_PARENT : 0));
+	return true;
+}
+
+bool edit_set(struct scene *scene, struct resource *resource, enum blitd_property id,
+	const union value *value, struct fault *fault)
+{
+	const struct wire_property *property = &wire_properties[id];
+	if (!(property->kinds >> resource->kind & 1))
+		return FAIL(fault, BLITD_ERROR_INVALID, property->key,
+			"a %s has no property %s; leave it out, or make another kind of object",
+			wire_enum_name(&wire_enum_kind, resource->kind), property->key);
+	if (edit_is_gone(resource))
+		return resource_is_surface(resource)
+			? FAIL(fault, BLITD_ERROR_INVALID, property->key,
+				  "only a surface with a name can be kept; create it with one")
+			: FAIL(fault, BLITD_ERROR_NOT_FOUND, "id",
+				  "the object has been removed; create it again");
+	if (value && !value_check(id, value, fault))
+		return false;
+	if (value && property->type == BLITD_TYPE_OBJECT && edit_is_gone(value->resource))
+		return FAIL(fault, BLITD_ERROR_NOT_FOUND, property->key,
+			"the object given as %s has been removed; create it again", property->key);
+	if (value && id == BLITD_PROPERTY_PARENT &&
+		!prepare_parent(object_from(resource), object_from(value->resource), fault))
+		return false;
+	return store(scene, resource, id, value, fault);
+}
+
+/* Takes over the caller's reference, as the scene's. */
+static void bring_to_life(struct scene *scene, struct resource *resource, enum touch how)
+{
+	resource->live = true;
+	resource_list_name(resource, true);
+	edit_touch(scene, resource, TOUCH_ADDED | TOUCH_OWNER | how);
+}
+
+static bool reset(
+	struct scene *scene, struct resource *resource, enum blitd_kind kind, struct fault *fault)
+{
+	for (enum blitd_property id = 0; id < WIRE_PROPERTY_COUNT; id++) {
+		bool stacking = id == BLITD_PROPERTY_Z || id == BLITD_PROPERTY_PARENT;
+		if (!stacking && !store(scene, resource, id, NULL, fault))
+			return false;
+	}
+	struct undo *undo = buffer_add(&scene->undo, sizeof(*undo));
+	if (!undo)
+		return FAIL_NO_MEMORY(fault);
+	*undo = (struct undo){{{resource->kind}}, resource, UNDO_KIND, false};
+	resource->kind = kind;
+	edit_touch(scene, resource, TOUCH_OWNER | TOUCH_LOOK);
+	return true;
+}
+
+struct resource *edit_add_object(struct scene *scene, struct account *account, enum blitd_kind kind,
+	const char *name, struct fault *fault)
+{
+	struct resource *resource = *name ? edit_find(scene, &account->objects, name) : NULL;
+	if (resource)
+		return reset(scene, resource, kind, fault) ? resource : NULL;
+	resource = resource_create(account, kind, sizeof(struct object), fault);
+	if (!resource)
+		return NULL;
+	if ((*name && !resource_set_name(resource, name, fault)) ||
+		!scene_admit(scene, object_from(resource), fault)) {
+		resource_unref(resource);
+		return NULL;
+	}
+	bring_to_life(scene, resource, TOUCH_PARENT | TOUCH_LOOK);
+	return resource;
+}
+
+void edit_add_surface(struct scene *scene, struct surface *surface)
+{
+	struct resource *resource = &surface->resource;
+	struct resource *old = edit_find(scene, &resource->account->surfaces, resource_name(resource));
+	if (old) {
+		edit_remove(scene, old);
+		surface_from(old)->successor = surface;
+	}
+	bring_to_life(scene, resource_ref(resource), 0);
+}
+
+/* Children that this edit has moved are judged on their own. */
+static bool fits_under(const struct object *object, int depth)
+{
+	if (depth > BLITD_MAX_DEPTH)
+		return false;
+	if (object->container) {
+		list_for_each (struct object, child, &object->container->children, sibling_link)
+			if (!(child->resource.touched & TOUCH_PARENT) && !fits_under(child, depth + 1))
+				return false;
+	}
+	return true;
+}
+
+bool edit_check(struct scene *scene, struct fault *fault)
+{
+	for_each_touched (resource, scene) {
+		if (resource_is_surface(resource) || !(resource->touched & (TOUCH_PARENT | TOUCH_OWNER)))
+			continue;
+		const struct object *object = object_from(resource);
+		if (resource->touched & TOUCH_PARENT && !fits_under(object, object_wanted_depth(object)))
+			return FAIL(fault, BLITD_ERROR_LIMIT, "parent",
+				"objects nest at most %d deep; flatten the tree", BLITD_MAX_DEPTH);
+		if (object_word(object, BLITD_PROPERTY_KEEP) && !resource->name &&
+			!object_wanted_parent(object) && !edit_is_gone(resource))
+			return FAIL(fault, BLITD_ERROR_INVALID, "keep",
+				"nothing could ever remove a kept object with no name or parent; give it one");
+	}
+	return true;
+}
+
+void edit_forget_undo(struct scene *scene)
+{
+	struct undo *undos = scene->undo.data;
+	for (size_t i = 0; i < scene->undo.size / sizeof(*undos); i++)
+		if (undos[i].was_set)
+			value_release(undos[i].property, &undos[i].value, undos[i].resource->account);
+}
+
+void edit_close(struct scene *scene)
+{
+	while (scene->touched) {
+		struct resource *resource = scene->touched;
+		scene->touched = resource->next_touched;
+		resource->next_touched = NULL;
+		resource->touched = 0;
+		if (resource_is_surface(resource))
+			surface_from(resource)->successor = NULL;
+		resource_unref(resource);
+	}
+	scene->touched_end = &scene->touched;
+	scene->names_matched = 0;
+	buffer_clear(&scene->undo);
+	if (scene->next_age > UINT32_MAX / 2)
+		scene_close_age_gaps(scene);
+}
+
+void edit_undo(struct scene *scene)
+{
+	struct undo *undos = scene->undo.data;
+	for (size_t i = scene->undo.size / sizeof(*undos); i-- > 0;) {
+		struct undo *undo = &undos[i];
+		struct resource *resource = undo->resource;
+		if (undo->property == UNDO_KIND) {
+			resource->kind = (uint8_t)undo->value.word[0];
+			continue;
+		}
+		union value *current = properties_get(&resource->properties, undo->property);
+		if (current)
+			value_release(undo->property, current, resource->account);
+		properties_put(&resource->properties, undo->property, undo->was_set ? &undo->value : NULL);
+	}
+	for_each_touched (resource, scene) {
+		if (resource->touched & TOUCH_ADDED)
+			resource_destroy(scene, resource);
+		else if (resource->touched & TOUCH_REMOVED)
+			resource_list_name(resource, true);
+	}
+	edit_close(scene);
+}

@@ -1,0 +1,188 @@
+#include "scene/index.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* The cell sizes along an axis, as shifts. Grid g has size g % 8 across and g / 8 down. */
+static const uint8_t shifts[8] = {5, 6, 7, 8, 10, 12, 14, 30};
+
+struct cell {
+	int32_t x, y;
+	unsigned grid;
+};
+
+static unsigned level_for(int32_t size)
+{
+	unsigned level = 0;
+	while (size > 1 << shifts[level])
+		level++;
+	return level;
+}
+
+static struct cell cell_of(struct rect bounds)
+{
+	unsigned across = level_for(rect_width(bounds)), down = level_for(rect_height(bounds));
+	return (struct cell){bounds.x0 >> shifts[across], bounds.y0 >> shifts[down], down * 8 + across};
+}
+
+static bool cell_equal(struct cell a, struct cell b)
+{
+	return a.x == b.x && a.y == b.y && a.grid == b.grid;
+}
+
+/* Neighbours in a row get neighbouring buckets, which a search reads together. */
+static struct index_node **bucket_of(const struct index *index, struct cell cell)
+{
+	uint32_t row = ((uint32_t)cell.y * INDEX_GRIDS + cell.grid) * 0x9e3779b1;
+	return &index->buckets[((row >> 12) + (uint32_t)cell.x) & (index->bucket_count - 1)];
+}
+
+static void chain(struct index *index, struct index_node *node, struct cell cell)
+{
+	node->link = bucket_of(index, cell);
+	node->next = *node->link;
+	if (node->next)
+		node->next->link = &node->next;
+	*node->link = node;
+}
+
+void index_init(struct index *index)
+{
+	*index = (struct index){.buckets = &index->first_bucket, .bucket_count = 1};
+}
+
+void index_finish(struct index *index)
+{
+	if (index->buckets != &index->first_bucket)
+		free(index->buckets);
+}
+
+/* Without memory the index only gets slower. */
+static void grow(struct index *index)
+{
+	struct index_node **old = index->buckets;
+	size_t old_count = index->bucket_count;
+	struct index_node **buckets = calloc(old_count * 2, sizeof(struct index_node *));
+	if (!buckets)
+		return;
+	index->buckets = buckets;
+	index->bucket_count = old_count * 2;
+	for (size_t i = 0; i < old_count; i++) {
+		for (struct index_node *node = old[i], *next; node; node = next) {
+			next = node->next;
+			chain(index, node, cell_of(node->bounds));
+		}
+	}
+	if (old != &index->first_bucket)
+		free(old);
+}
+
+void index_place(struct index *index, struct index_node *node, struct rect bounds)
+{
+	bool wanted = !rect_empty(bounds);
+	struct cell cell = wanted ? cell_of(bounds) : (struct cell){0};
+	if (node->link) {
+		struct cell old = cell_of(node->bounds);
+		if (wanted && cell_equal(old, cell)) {
+			node->bounds = bounds;
+			return;
+		}
+		*node->link = node->next;
+		if (node->next)
+			node->next->link = node->link;
+		node->link = NULL;
+		index->count--;
+		if (--index->grid_counts[old.grid] == 0)
+			index->grids &= ~(UINT64_C(1) << old.grid);
+	}
+	node->bounds = wanted ? bounds : (struct rect){0};
+	if (!wanted)
+		return;
+	if (++index->count > index->bucket_count)
+		grow(index);
+	index->grid_counts[cell.grid]++;
+	index->grids |= UINT64_C(1) << cell.grid;
+	chain(index, node, cell);
+}
+
+/* The cells of a grid whose nodes may reach `area`. */
+static struct rect cells_near(unsigned grid, struct rect area)
+{
+	int across = shifts[grid % 8], down = shifts[grid / 8];
+	return (struct rect){((area.x0 + 1) >> across) - 1, ((area.y0 + 1) >> down) - 1,
+		((area.x1 - 1) >> across) + 1, ((area.y1 - 1) >> down) + 1};
+}
+
+static struct index_hit *search_cell(
+	const struct index *index, struct cell cell, struct rect area, struct index_hit *hit)
+{
+	for (const struct index_node *node = *bucket_of(index, cell); node; node = node->next)
+		/* Other cells share the bucket, and must not be found twice. */
+		if (rect_overlaps(node->bounds, area) && cell_equal(cell_of(node->bounds), cell))
+			*hit++ = (struct index_hit){node->order, node};
+	return hit;
+}
+
+size_t index_search(const struct index *index, struct rect area, struct index_hit *hits)
+{
+	int64_t cell_count = 0;
+	for (uint64_t grids = index->grids; grids; grids &= grids - 1)
+		cell_count += rect_area(cells_near((unsigned)__builtin_ctzll(grids), area));
+
+	struct index_hit *hit = hits;
+	if (cell_count > (int64_t)index->bucket_count) {
+		for (size_t i = 0; i < index->bucket_count; i++)
+			for (const struct index_node *node = index->buckets[i]; node; node = node->next)
+				if (rect_overlaps(node->bounds, area))
+					*hit++ = (struct index_hit){node->order, node};
+	} else {
+		for (uint64_t grids = index->grids; grids; grids &= grids - 1) {
+			struct cell cell = {.grid = (unsigned)__builtin_ctzll(grids)};
+			struct rect cells = cells_near(cell.grid, area);
+			for (cell.y = cells.y0; cell.y < cells.y1; cell.y++)
+				for (cell.x = cells.x0; cell.x < cells.x1; cell.x++)
+					hit = search_cell(index, cell, area, hit);
+		}
+	}
+	size_t count = (size_t)(hit - hits);
+	index_sort(hits, count);
+	return count;
+}
+
+static void insertion_sort(struct index_hit *hits, size_t count)
+{
+	for (size_t i = 1; i < count; i++) {
+		struct index_hit hit = hits[i];
+		size_t at = i;
+		for (; at > 0 && hits[at - 1].order > hit.order; at--)
+			hits[at] = hits[at - 1];
+		hits[at] = hit;
+	}
+}
+
+/* A merge sort of our own, since qsort() allocates and painting may not. */
+static void merge_sort(struct index_hit *hits, size_t count, struct index_hit *spare)
+{
+	if (count <= 8) {
+		insertion_sort(hits, count);
+		return;
+	}
+	size_t half = count / 2;
+	merge_sort(hits, half, spare);
+	merge_sort(hits + half, count - half, spare);
+	memcpy(spare, hits, half * sizeof(*hits));
+	const struct index_hit *left = spare, *right = hits + half;
+	struct index_hit *out = hits;
+	while (left < spare + half && right < hits + count) {
+		bool take_right = right->order < left->order;
+		*out++ = *(take_right ? right : left);
+		right += take_right;
+		left += !take_right;
+	}
+	memcpy(out, left, (size_t)(spare + half - left) * sizeof(*hits));
+}
+
+void index_sort(struct index_hit *hits, size_t count)
+{
+	merge_sort(hits, count, hits + count);
+}

@@ -1,0 +1,123 @@
+/* The tree's links, bounds and damage. */
+#include "scene/object.h"
+
+#include "scene/private.h"
+
+/* With more children than this, a container's damage is its whole extent. */
+#define FEW_CHILDREN 64
+
+void container_init(struct container *container)
+{
+	list_init(&container->children);
+	index_init(&container->index);
+}
+
+bool object_reserve_container(struct object *object, struct fault *fault)
+{
+	if (object->container)
+		return true;
+	object->container = account_alloc(object->resource.account, sizeof(struct container), fault);
+	if (object->container)
+		container_init(object->container);
+	return object->container != NULL;
+}
+
+/* Growing is instant. Shrinking reads every child, so it waits until enough changes share the cost.
+ */
+static void update_extent(struct container *container, struct rect added)
+{
+	container->extent = rect_union(container->extent, added);
+	if (++container->changes < container->count / 2)
+		return;
+	container->changes = 0;
+	container->extent = (struct rect){0};
+	list_for_each (struct object, child, &container->children, sibling_link)
+		container->extent = rect_union(container->extent, child->node.bounds);
+}
+
+static struct rect bounds_in_parent(const struct object *object)
+{
+	if (!object->opacity)
+		return (struct rect){0};
+	struct rect bounds = object->painted;
+	if (object->container)
+		bounds = rect_union(bounds, object->container->extent);
+	bounds = rect_intersect(bounds, object->clip);
+	return rect_intersect(rect_move(bounds, object->x, object->y), RECT_EVERYWHERE);
+}
+
+void object_refile(struct object *object)
+{
+	for (struct object *parent; (parent = object->parent); object = parent) {
+		struct container *container = parent->container;
+		index_place(&container->index, &object->node, bounds_in_parent(object));
+		if (!parent->resource.account)
+			return; /* the root needs no extent */
+		struct rect extent = container->extent;
+		update_extent(container, object->node.bounds);
+		if (rect_equal(container->extent, extent))
+			return;
+	}
+}
+
+void object_attach(struct object *object, struct object *parent)
+{
+	object->parent = parent;
+	list_append(&parent->container->children, &object->sibling_link);
+	parent->container->count++;
+}
+
+void object_detach(const struct scene *scene, struct object *object)
+{
+	if (!object->parent)
+		return;
+	object_damage(scene, object);
+	object->opacity = 0;
+	object_refile(object);
+	list_remove(&object->sibling_link);
+	object->parent->container->count--;
+	object->parent = NULL;
+}
+
+void object_finish(struct scene *scene, struct object *object)
+{
+	struct resource *resource = &object->resource;
+	object_detach(scene, object);
+	if (object->container) {
+		list_for_each_safe (struct object, child, &object->container->children, sibling_link)
+			resource_destroy(scene, &child->resource);
+		index_finish(&object->container->index);
+		account_free(resource->account, object->container, sizeof(struct container));
+		object->container = NULL;
+	}
+	if (object->impl && object->impl->finish)
+		object->impl->finish(object);
+	scene->object_count--;
+}
+
+void object_damage_part(const struct scene *scene, const struct object *object, struct rect part)
+{
+	for (; object->parent; object = object->parent) {
+		part = rect_intersect(rect_move(part, object->x, object->y), object->node.bounds);
+		if (rect_empty(part) || !object->opacity)
+			return;
+	}
+	if (object == &scene->root)
+		scene->damaged(scene->data, part);
+}
+
+void object_damage(const struct scene *scene, const struct object *object)
+{
+	if (!object->node.link || !object->opacity)
+		return;
+	object_damage_part(scene, object, object->painted);
+	const struct container *container = object->container;
+	if (!container)
+		return;
+	if (container->count > FEW_CHILDREN) {
+		object_damage_part(scene, object, container->extent);
+		return;
+	}
+	list_for_each (struct object, child, &container->children, sibling_link)
+		object_damage(scene, child);
+}

@@ -1,0 +1,132 @@
+/*
+ * The object tree. An object's properties say what was asked for; the other fields say what is
+ * painted, and follow when an edit is applied. Its own coordinates start at the top left of its
+ * box. Any object may have children, which are placed in that box and painted above it.
+ */
+#pragma once
+
+#include "scene/index.h"
+#include "scene/scene.h"
+#include "scene/surface.h"
+
+/* No box starts further out or is larger, so the deepest tree still fits in RECT_FAR. */
+#define OBJECT_REACH (RECT_FAR / BLITD_MAX_DEPTH)
+
+struct size {
+	int32_t width, height;
+};
+
+/* What a kind paints, in the object's own coordinates. */
+struct shape {
+	struct rect bounds;
+	bool opaque; /* at full opacity, it hides all that is under `bounds` */
+};
+
+/* One kind of object. Any operation may be NULL. */
+struct object_impl {
+	/* The size of its content. Without this, an unset size is the parent's. */
+	struct size (*natural_size)(const struct object *object);
+	/* Works out `state` from the properties and the size of its box. */
+	struct shape (*update)(struct object *object, struct size size);
+	/* `opacity` includes its ancestors', and is not 0. The canvas is clipped to the shape. */
+	void (*paint)(const struct object *object, const struct canvas *canvas, uint8_t opacity);
+	/* Where it shows this part of a surface. Needed by the kinds that have a surface_use. */
+	struct rect (*showing)(
+		const struct object *object, const struct surface_use *use, struct rect part);
+	/* Gives up what `state` holds. */
+	void (*finish)(struct object *object);
+};
+
+extern const struct object_impl box_impl, group_impl, sprite_impl;
+
+struct container {
+	struct list children; /* object.sibling_link, in no order */
+	size_t count;
+	struct index index; /* of those that paint anything */
+	struct rect extent; /* covers them all; may be too large */
+	size_t changes; /* since the extent was last exact */
+};
+
+struct object {
+	struct resource resource;
+	const struct object_impl *impl;
+	struct object *parent;
+	struct list sibling_link;
+	struct container *container; /* NULL until it first has a child */
+	/* In the parent's coordinates: all that it and its children paint. Ordered by z, then age. */
+	struct index_node node;
+	int32_t x, y; /* of its box, in the parent's coordinates */
+	struct size size;
+	struct rect painted; /* by itself, in its own coordinates */
+	struct rect clip; /* of itself and its children, likewise */
+	int32_t opacity; /* 16.16; 0 when it is hidden */
+	bool opaque;
+	/* The kind's own, zeroed when the kind changes. */
+	union {
+		void *pointer;
+		char bytes[56];
+	} state;
+};
+
+#define OBJECT_STATE(type, object) \
+	((void)sizeof(char[sizeof(type) <= sizeof((object)->state) ? 1 : -1]), (type *)&(object)->state)
+
+static inline struct object *object_from(struct resource *resource)
+{
+	return (struct object *)resource;
+}
+
+static inline int32_t object_word(const struct object *object, enum blitd_property id)
+{
+	return properties_word(&object->resource.properties, id);
+}
+
+static inline const union value *object_value(const struct object *object, enum blitd_property id)
+{
+	return properties_get(&object->resource.properties, id);
+}
+
+/* A rectangle property, or RECT_EVERYWHERE. */
+static inline struct rect object_rect(const struct object *object, enum blitd_property id)
+{
+	const union value *value = object_value(object, id);
+	return value ? rect_at(value->word[0], value->word[1], value->word[2], value->word[3])
+				 : RECT_EVERYWHERE;
+}
+
+/* Its `parent` property, or NULL. */
+static inline struct object *object_wanted_parent(const struct object *object)
+{
+	return object_from(properties_resource(&object->resource.properties, BLITD_PROPERTY_PARENT));
+}
+
+/* Makes sure that it can take children. */
+bool object_reserve_container(struct object *object, struct fault *fault);
+void container_init(struct container *container);
+
+/* An attached object is not painted until object_update(). Detaching reports the damage. */
+void object_attach(struct object *object, struct object *parent);
+void object_detach(const struct scene *scene, struct object *object);
+
+/* Brings what is painted in line with the properties, and reports the damage. */
+void object_update(const struct scene *scene, struct object *object);
+
+/* Takes it out of the tree, and destroys its children. */
+void object_finish(struct scene *scene, struct object *object);
+
+/* Reports all that it and its children paint, or a part in its own coordinates. */
+void object_damage(const struct scene *scene, const struct object *object);
+void object_damage_part(const struct scene *scene, const struct object *object, struct rect part);
+
+/* Files it in its parent's index by what it now paints, and so on up the tree. */
+void object_refile(struct object *object);
+
+struct scene_place {
+	int32_t x, y; /* of the box, in the scene's coordinates */
+	int32_t depth; /* 0 at the top level */
+};
+
+typedef void scene_visitor(void *data, const struct object *object, struct scene_place place);
+
+/* Visits every object in the order of painting. The visitor may not change or paint the scene. */
+void scene_visit(const struct scene *scene, scene_visitor *visit, void *data);

@@ -1,0 +1,59 @@
+#include "scene/pixels.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+/* The seals stop a client from shrinking the file, which would make reading it fatal. */
+static void *map_shared(size_t size, int *fd)
+{
+	*fd = memfd_create("blitd", MFD_CLOEXEC | MFD_ALLOW_SEALING);
+	if (*fd < 0)
+		return NULL;
+	void *data = MAP_FAILED;
+	if (ftruncate(*fd, (off_t)size) == 0 &&
+		fcntl(*fd, F_ADD_SEALS, F_SEAL_SHRINK | F_SEAL_GROW | F_SEAL_SEAL) == 0)
+		data = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, *fd, 0);
+	if (data != MAP_FAILED)
+		return data;
+	close(*fd);
+	*fd = -1;
+	return NULL;
+}
+
+struct pixels *pixels_create(
+	struct account *account, const struct image *like, int *fd, struct fault *fault)
+{
+	size_t size = image_size(like);
+	if (!account_charge(account, size, fault))
+		return NULL;
+	struct pixels *pixels = malloc(sizeof(*pixels));
+	if (pixels) {
+		*pixels = (struct pixels){*like, account, .references = 1, .shared = fd != NULL};
+		pixels->image.data = fd ? map_shared(size, fd) : calloc(1, size);
+		if (pixels->image.data)
+			return pixels;
+	}
+	fault_set(fault, BLITD_ERROR_MEMORY, NULL,
+		"blitd cannot allocate %zu bytes of pixels (%s); remove something and try again", size,
+		strerror(errno));
+	free(pixels);
+	account_refund(account, size);
+	return NULL;
+}
+
+void pixels_unref(struct pixels *pixels)
+{
+	if (!pixels || --pixels->references)
+		return;
+	size_t size = image_size(&pixels->image);
+	if (pixels->shared)
+		munmap(pixels->image.data, size);
+	else
+		free(pixels->image.data);
+	account_refund(pixels->account, size);
+	free(pixels);
+}

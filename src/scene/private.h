@@ -1,0 +1,74 @@
+/* What the scene's own files share. */
+#pragma once
+
+#include "scene/object.h"
+#include "util/buffer.h"
+
+enum touch {
+	TOUCH_LISTED = 1 << 0, /* it is in scene.touched, which holds a reference */
+	TOUCH_ADDED = 1 << 1,
+	TOUCH_REMOVED = 1 << 2,
+	TOUCH_OWNER = 1 << 3, /* it may pass to or from the editing connection */
+	TOUCH_PARENT = 1 << 4,
+	TOUCH_LOOK = 1 << 5, /* it needs object_update() */
+};
+
+/* An object that shows in the rectangle being painted. */
+struct stroke {
+	const struct object *object;
+	struct rect clip; /* in the scene's coordinates, like x and y */
+	int32_t x, y;
+	uint8_t opacity;
+};
+
+struct scene {
+	scene_damage_handler *damaged;
+	void *data;
+	struct scene_view views[SCENE_MAX_VIEWS];
+	size_t view_count;
+
+	struct object root; /* has no account and no properties */
+	struct container top_level;
+	size_t object_count;
+	uint32_t next_age;
+
+	/* Scratch space with room for every object, so that painting never allocates. */
+	size_t scratch_room;
+	struct index_hit *hits;
+	struct stroke *strokes;
+
+	/* The open edit. */
+	struct resource *touched, **touched_end;
+	struct buffer undo;
+	size_t names_matched;
+};
+
+/* NOLINTBEGIN(bugprone-macro-parentheses): `item` declares a variable */
+#define for_each_touched(item, scene) \
+	for (struct resource *item = (scene)->touched; item; item = item->next_touched)
+/* NOLINTEND(bugprone-macro-parentheses) */
+
+/* Ends the life of a resource, and of an object's children. */
+void resource_destroy(struct scene *scene, struct resource *resource);
+
+/* Counts in one more object, and gives it an age above all others. */
+bool scene_admit(struct scene *scene, struct object *object, struct fault *fault);
+
+/* Numbers the ages from 0 again, in the same order. No edit may be open. */
+void scene_close_age_gaps(struct scene *scene);
+
+/* Notes what the open edit has done to a resource. */
+void edit_touch(struct scene *scene, struct resource *resource, enum touch how);
+
+static inline struct object *object_of_node(const struct index_node *node)
+{
+	return CONTAINER_OF(node, struct object, node);
+}
+
+/* Levels under the root by the `parent` properties, counted no further than one past the limit. */
+int object_wanted_depth(const struct object *object);
+
+/* Keeps the open edit's values, giving up the old ones. */
+void edit_forget_undo(struct scene *scene);
+/* Closes the open edit, once it has been applied or undone. */
+void edit_close(struct scene *scene);

@@ -1,0 +1,127 @@
+#include <stdlib.h>
+#include <string.h>
+
+#include "scene/private.h"
+
+struct scene *scene_create(scene_damage_handler *damaged, void *data)
+{
+	struct scene *scene = calloc(1, sizeof(*scene));
+	if (!scene)
+		return NULL;
+	scene->damaged = damaged;
+	scene->data = data;
+	scene->root.container = &scene->top_level;
+	container_init(&scene->top_level);
+	scene->touched_end = &scene->touched;
+	return scene;
+}
+
+void scene_destroy(struct scene *scene)
+{
+	if (!scene)
+		return;
+	index_finish(&scene->top_level.index);
+	buffer_finish(&scene->undo);
+	free(scene->hits);
+	free(scene->strokes);
+	free(scene);
+}
+
+void scene_set_views(struct scene *scene, const struct scene_view *views, size_t count)
+{
+	memcpy(scene->views, views, count * sizeof(*views));
+	scene->view_count = count;
+	list_for_each (struct object, object, &scene->top_level.children, sibling_link)
+		object_update(scene, object);
+}
+
+const struct scene_view *scene_find_view(const struct scene *scene, const char *name)
+{
+	for (size_t i = 0; i < scene->view_count; i++)
+		if (!*name || strcmp(scene->views[i].name, name) == 0)
+			return &scene->views[i];
+	return NULL;
+}
+
+size_t scene_object_count(const struct scene *scene)
+{
+	return scene->object_count;
+}
+
+/* Only the pages that a paint reaches are ever resident. */
+static bool grow_scratch(struct scene *scene)
+{
+	size_t room = MAX(scene->scratch_room * 2, 64);
+	struct index_hit *hits = reallocarray(NULL, 2 * room, sizeof(*hits));
+	struct stroke *strokes = reallocarray(NULL, room, sizeof(*strokes));
+	if (!hits || !strokes) {
+		free(hits);
+		free(strokes);
+		return false;
+	}
+	free(scene->hits);
+	free(scene->strokes);
+	scene->hits = hits;
+	scene->strokes = strokes;
+	scene->scratch_room = room;
+	return true;
+}
+
+bool scene_admit(struct scene *scene, struct object *object, struct fault *fault)
+{
+	if (scene->object_count == scene->scratch_room && !grow_scratch(scene))
+		return FAIL_NO_MEMORY(fault);
+	scene->object_count++;
+	object->node.order = scene->next_age++;
+	return true;
+}
+
+static size_t sorted_children(const struct object *parent, struct index_hit *hits)
+{
+	size_t count = 0;
+	if (parent->container) {
+		list_for_each (struct object, child, &parent->container->children, sibling_link)
+			hits[count++] = (struct index_hit){child->node.order, &child->node};
+	}
+	index_sort(hits, count);
+	return count;
+}
+
+static size_t gather_ages(const struct object *parent, struct index_hit *hits, size_t count)
+{
+	if (!parent->container)
+		return count;
+	list_for_each (struct object, child, &parent->container->children, sibling_link) {
+		hits[count] = (struct index_hit){(uint32_t)child->node.order, &child->node};
+		count = gather_ages(child, hits, count + 1);
+	}
+	return count;
+}
+
+void scene_close_age_gaps(struct scene *scene)
+{
+	size_t count = gather_ages(&scene->root, scene->hits, 0);
+	index_sort(scene->hits, count);
+	for (scene->next_age = 0; scene->next_age < count; scene->next_age++) {
+		struct object *object = object_of_node(scene->hits[scene->next_age].node);
+		object->node.order = object->node.order >> 32 << 32 | scene->next_age;
+	}
+}
+
+static void visit_children(const struct object *parent, struct scene_place place,
+	struct index_hit *hits, scene_visitor *visit, void *data)
+{
+	size_t count = sorted_children(parent, hits);
+	for (size_t i = 0; i < count; i++) {
+		const struct object *object = object_of_node(hits[i].node);
+		struct scene_place own = {place.x + object->x, place.y + object->y, place.depth + 1};
+		visit(data, object, own);
+		visit_children(object, own, hits + count, visit, data);
+	}
+}
+
+void scene_visit(const struct scene *scene, scene_visitor *visit, void *data)
+{
+	if (scene->object_count)
+		visit_children(&scene->root, (struct scene_place){.depth = -1}, scene->hits, visit, data);
+}

@@ -1,0 +1,67 @@
+#include "scene/surface.h"
+
+#include "scene/object.h"
+
+/* Past this many reports, repainting the bounds is likely to be the cheaper. */
+#define MAX_REPORTS 65536
+
+struct surface *surface_create(
+	struct account *account, const struct image *geometry, struct fault *fault)
+{
+	struct surface *surface = resource_create(account, BLITD_KIND_SURFACE, sizeof(*surface), fault);
+	if (!surface)
+		return NULL;
+	surface->blank = true;
+	list_init(&surface->uses);
+	list_init(&surface->drafts);
+	surface->pixels = pixels_create(account, geometry, NULL, fault);
+	if (!surface->pixels) {
+		resource_unref(&surface->resource);
+		return NULL;
+	}
+	return surface;
+}
+
+struct surface *surface_latest(struct surface *surface)
+{
+	struct surface *latest = surface;
+	while (latest->successor)
+		latest = latest->successor;
+	/* Shorten the chain, so that many objects do not each walk all of it. */
+	for (struct surface *next; surface != latest; surface = next) {
+		next = surface->successor;
+		surface->successor = latest;
+	}
+	return latest;
+}
+
+void surface_use_set(struct surface_use *use, struct object *object, struct surface *surface)
+{
+	if (use->surface == surface)
+		return;
+	if (use->surface) {
+		list_remove(&use->link);
+		use->surface->use_count--;
+		resource_unref(&use->surface->resource);
+	}
+	*use = (struct surface_use){.surface = surface, .object = object};
+	if (surface) {
+		resource_ref(&surface->resource);
+		surface->use_count++;
+		list_append(&surface->uses, &use->link);
+	}
+}
+
+void surface_damage(const struct scene *scene, const struct surface *surface,
+	const struct rect *rects, size_t count, struct rect bounds)
+{
+	if ((uint64_t)count * surface->use_count > MAX_REPORTS) {
+		rects = &bounds;
+		count = 1;
+	}
+	list_for_each (struct surface_use, use, &surface->uses, link) {
+		const struct object *object = use->object;
+		for (size_t i = 0; i < count; i++)
+			object_damage_part(scene, object, object->impl->showing(object, use, rects[i]));
+	}
+}

@@ -1,0 +1,43 @@
+/* Published pixels, and the objects that show them. */
+#pragma once
+
+#include "scene/pixels.h"
+#include "scene/resource.h"
+
+struct scene;
+
+struct surface {
+	struct resource resource;
+	struct pixels *pixels; /* copied before a write while anything else holds them */
+	bool blank; /* nothing has been published */
+	struct list uses; /* surface_use.link */
+	size_t use_count;
+	struct list drafts; /* draft.link */
+	struct surface *successor; /* has taken its name in the open edit */
+};
+
+/* An object's subscription to a surface's damage. It holds a reference. All zeros is none. */
+struct surface_use {
+	struct list link;
+	struct surface *surface;
+	struct object *object;
+};
+
+static inline struct surface *surface_from(struct resource *resource)
+{
+	return (struct surface *)resource;
+}
+
+/* A cleared surface like `geometry`, whose `data` is ignored. Returns NULL with a fault. */
+struct surface *surface_create(
+	struct account *account, const struct image *geometry, struct fault *fault);
+
+/* The last of its successors, or itself. */
+struct surface *surface_latest(struct surface *surface);
+
+/* Points a use at another surface, or at none. */
+void surface_use_set(struct surface_use *use, struct object *object, struct surface *surface);
+
+/* Tells every object that shows them that these pixels have changed. */
+void surface_damage(const struct scene *scene, const struct surface *surface,
+	const struct rect *rects, size_t count, struct rect bounds);
