@@ -1,0 +1,19 @@
+server_dependencies = [scene]
+
+server = declare_dependency(
+	link_with: static_library(
+		'server',
+		'client.c',
+		'connection.c',
+		'handles.c',
+		'listener.c',
+		'objects.c',
+		'queries.c',
+		'server.c',
+		'surfaces.c',
+		'transaction.c',
+		'users.c',
+		dependencies: server_dependencies,
+	),
+	dependencies: server_dependencies,
+)

@@ -1,0 +1,288 @@
+/* One connection: reading its requests in slices, and answering them. */
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include "server/private.h"
+#include "util/log.h"
+
+/* A slice, counted in pixels drawn: about a millisecond on a desktop processor. */
+#define SLICE (4 << 20)
+#define SLICE_PACKETS 16
+#define REQUEST_COST 256
+#define COMMIT_COST 4096
+
+/* With this much unsent, its requests wait. */
+#define CONGESTED_BYTES ((size_t)64 << 10)
+#define MAX_UNSHOWN 4096
+
+static void client_ready(struct loop_watch *watch, uint32_t events)
+{
+	CONTAINER_OF(watch, struct client, watch)->has_work = true;
+}
+
+static bool admit(struct client *client, struct fault *fault)
+{
+	struct ucred peer;
+	socklen_t size = sizeof(peer);
+	if (getsockopt(client->watch.fd, SOL_SOCKET, SO_PEERCRED, &peer, &size) < 0)
+		return FAIL_NO_MEMORY(fault);
+	client->pid = peer.pid;
+	client->admin = peer.uid == 0 || peer.uid == geteuid();
+	client->user = user_connect(client->server, peer.uid, fault);
+	if (!client->user)
+		return false;
+	if (loop_add(client->server->loop, &client->watch, client->watched))
+		return true;
+	user_disconnect(client->user);
+	return FAIL_NO_MEMORY(fault);
+}
+
+void client_create(struct server *server, int fd)
+{
+	struct client *client = calloc(1, sizeof(*client));
+	if (!client) {
+		close(fd);
+		return;
+	}
+	client->server = server;
+	client->watch = (struct loop_watch){fd, client_ready};
+	client->watched = EPOLLIN;
+	connection_init(&client->connection, fd);
+	struct fault fault = {.request = "hello"};
+	if (!admit(client, &fault)) {
+		client_refuse(client, 0, &fault, 0);
+		connection_flush(&client->connection);
+		connection_finish(&client->connection);
+		free(client);
+		return;
+	}
+	transaction_init(&client->transaction, server->scene, &client->user->account);
+	list_append(&server->clients, &client->link);
+	server->client_count++;
+}
+
+bool client_destroy(struct client *client)
+{
+	bool changed = transaction_finish(&client->transaction);
+	user_disconnect(client->user);
+	loop_remove(client->server->loop, &client->watch);
+	connection_flush(&client->connection);
+	connection_finish(&client->connection);
+	buffer_finish(&client->unshown);
+	list_remove(&client->link);
+	client->server->client_count--;
+	free(client);
+	return changed;
+}
+
+void client_send(struct client *client, enum wire_event event, const void *fields)
+{
+	if (!connection_send(&client->connection, event, fields))
+		client->doomed = true;
+}
+
+void client_send_fd(struct client *client, enum wire_event event, const void *fields, int fd)
+{
+	if (!connection_send_fd(&client->connection, event, fields, fd))
+		client->doomed = true;
+}
+
+void client_refuse(struct client *client, uint32_t serial, const struct fault *fault, uint32_t mark)
+{
+	struct event_refused event = {
+		serial, fault->error, mark, fault->request, fault->field, fault->message};
+	client_send(client, WIRE_EVENT_REFUSED, &event);
+	if (serial == 0) {
+		log_warning("dropped the client with process id %d: %s", client->pid, fault->message);
+		client->doomed = true;
+	}
+}
+
+bool client_congested(const struct client *client)
+{
+	return connection_unsent(&client->connection) > CONGESTED_BYTES ||
+		client->connection.passed_fd >= 0 ||
+		client->unshown.size >= MAX_UNSHOWN * sizeof(struct unshown_commit);
+}
+
+void client_flush(struct client *client)
+{
+	connection_flush(&client->connection);
+	bool congested = client_congested(client);
+	/* A hang-up is reported whatever is asked for: edge triggering keeps that from spinning. */
+	uint32_t wanted =
+		(congested ? EPOLLET : EPOLLIN) | (connection_unsent(&client->connection) ? EPOLLOUT : 0);
+	if (wanted != client->watched)
+		loop_modify(client->server->loop, &client->watch, wanted);
+	client->watched = wanted;
+}
+
+static bool answer_hello(struct client *client, const union request *request, struct fault *fault)
+{
+	if (client->greeted)
+		return FAIL(fault, BLITD_ERROR_MALFORMED, NULL, "hello came twice; send it once, first");
+	if (request->hello.version == 0)
+		return FAIL(
+			fault, BLITD_ERROR_VERSION, "version", "there is no version 0; ask for 1 or later");
+	client->greeted = true;
+	send_outputs(client, 0);
+	struct event_welcome welcome = {MIN(request->hello.version, BLITD_PROTOCOL_VERSION)};
+	client_send(client, WIRE_EVENT_WELCOME, &welcome);
+	return true;
+}
+
+static bool answer_commit(struct client *client, const union request *request, struct fault *fault)
+{
+	struct transaction *transaction = &client->transaction;
+	uint32_t serial = request->commit.serial, stages = request->commit.stages;
+	if (!buffer_reserve(&client->unshown, sizeof(struct unshown_commit))) {
+		(void)FAIL_NO_MEMORY(fault);
+		transaction_fail(transaction, fault);
+	}
+	if (!transaction_commit(transaction)) {
+		client_refuse(client, serial, &transaction->fault, transaction->mark);
+		transaction_discard(transaction);
+		return true;
+	}
+	if (stages & BLITD_STAGE_APPLIED)
+		client_send(client, WIRE_EVENT_APPLIED, &(struct event_applied){serial});
+	if (stages & BLITD_STAGE_SHOWN) {
+		struct unshown_commit *commit = buffer_add(&client->unshown, sizeof(*commit));
+		*commit = (struct unshown_commit){client->server->change + 1, serial};
+	}
+	server_note_change(client->server);
+	return true;
+}
+
+static bool answer_discard(struct client *client, const union request *request, struct fault *fault)
+{
+	transaction_discard(&client->transaction);
+	return true;
+}
+
+/* An output that is absent now may come later, so any name that could be one's is taken. */
+static bool answer_frames(struct client *client, const union request *request, struct fault *fault)
+{
+	if (strlen(request->frames.output) >= sizeof(client->frames.output))
+		return FAIL(fault, BLITD_ERROR_NOT_FOUND, "output",
+			"no output has so long a name; `blitctl status` lists them");
+	snprintf(client->frames.output, sizeof(client->frames.output), "%s", request->frames.output);
+	client->frames.every = request->frames.every;
+	client->frames.started = false;
+	return true;
+}
+
+/* Every other request belongs to the transaction. */
+static const struct query {
+	query_handler *answer;
+	bool has_serial; /* as its first field; without one, a fault waits for the next commit */
+	bool for_admins;
+} queries[WIRE_REQUEST_COUNT] = {
+	[WIRE_REQUEST_HELLO] = {answer_hello, false, false},
+	[WIRE_REQUEST_COMMIT] = {answer_commit, true, false},
+	[WIRE_REQUEST_DISCARD] = {answer_discard, false, false},
+	[WIRE_REQUEST_FRAMES] = {answer_frames, false, false},
+	[WIRE_REQUEST_LOCK] = {answer_lock, true, false},
+	[WIRE_REQUEST_STATUS] = {answer_status, true, false},
+	[WIRE_REQUEST_LIST] = {answer_list, true, false},
+	[WIRE_REQUEST_SCREENSHOT] = {answer_screenshot, true, true},
+	[WIRE_REQUEST_STEP] = {answer_step, true, true},
+};
+
+static bool decode(struct wire_header *message, union request *request, struct fault *fault)
+{
+	const struct wire_message *type = &wire_requests[message->opcode];
+	const struct wire_field *bad = wire_decode(type, message, request);
+	if (bad)
+		return FAIL(fault, BLITD_ERROR_MALFORMED, bad->name,
+			"the %s field of %s is malformed or cut short; encode it as the protocol describes",
+			bad->name, type->name);
+	for (uint32_t i = 0; i < type->field_count; i++) {
+		const struct wire_field *field = &type->fields[i];
+		if (!field->values)
+			continue;
+		uint32_t value = *(uint32_t *)((char *)request + field->offset);
+		if (!wire_enum_allows(field->values, value))
+			return FAIL(fault, BLITD_ERROR_INVALID, field->name,
+				"%s has no value %u; use one that the protocol lists, or a newer blitd",
+				field->name, value);
+	}
+	return true;
+}
+
+static bool run(struct client *client, struct wire_header *message, struct fault *fault)
+{
+	if (!client->greeted && message->opcode != WIRE_REQUEST_HELLO)
+		return FAIL(
+			fault, BLITD_ERROR_MALFORMED, NULL, "the first message is not hello; start with it");
+	if (message->opcode >= WIRE_REQUEST_COUNT)
+		return FAIL(fault, BLITD_ERROR_VERSION, "opcode",
+			"there is no request %u; use one that the protocol lists, or a newer blitd",
+			message->opcode);
+	union request request;
+	if (!decode(message, &request, fault))
+		return false;
+	const struct query *query = &queries[message->opcode];
+	if (!query->answer) {
+		transaction_add(&client->transaction, message, &request);
+		return true;
+	}
+	if (query->has_serial && request.commit.serial == 0)
+		return FAIL(fault, BLITD_ERROR_MALFORMED, "serial", "a serial is 0; count them from 1");
+	if (query->for_admins && !client->admin)
+		return FAIL(fault, BLITD_ERROR_PERMISSION, NULL,
+			"no permission for %s; run it as root or as the daemon's user", fault->request);
+	return query->answer(client, &request, fault);
+}
+
+static void dispatch(struct client *client, struct wire_header *message)
+{
+	bool known = message->opcode < WIRE_REQUEST_COUNT;
+	/* Not an initialiser, which would clear the whole text for every request. */
+	struct fault fault;
+	fault.request = known ? wire_requests[message->opcode].name : NULL;
+	if (run(client, message, &fault))
+		return;
+	if (client->greeted && !(known && queries[message->opcode].has_serial)) {
+		transaction_fail(&client->transaction, &fault);
+		return;
+	}
+	bool has_serial = client->greeted && message->size > sizeof(*message);
+	client_refuse(
+		client, has_serial ? *(uint32_t *)(message + 1) : 0, &fault, client->transaction.mark);
+	if (message->opcode == WIRE_REQUEST_COMMIT)
+		transaction_discard(&client->transaction);
+}
+
+void client_work(struct client *client)
+{
+	int64_t budget = SLICE;
+	int packets = SLICE_PACKETS;
+	while (transaction_draw(&client->transaction, &budget) && budget > 0 && !client->doomed &&
+		!client_congested(client)) {
+		struct wire_header *message;
+		struct fault fault;
+		switch (connection_receive(&client->connection, &packets, &message, &fault)) {
+		case RECEIVE_MESSAGE: {
+			bool heavy =
+				message->opcode < WIRE_REQUEST_COUNT && queries[message->opcode].has_serial;
+			budget -= heavy ? COMMIT_COST : REQUEST_COST;
+			dispatch(client, message);
+			break;
+		}
+		case RECEIVE_NOTHING:
+			client->has_work = false;
+			return;
+		case RECEIVE_END:
+			client->doomed = true;
+			return;
+		case RECEIVE_BROKEN:
+			fault.request = NULL;
+			client_refuse(client, 0, &fault, client->transaction.mark);
+			return;
+		}
+	}
+}

@@ -1,0 +1,45 @@
+/* A client's socket as two streams of messages. Nothing here blocks. */
+#pragma once
+
+#include "protocol/messages.h"
+#include "util/buffer.h"
+#include "util/fault.h"
+
+struct connection {
+	int fd;
+	struct buffer in, out;
+	size_t in_done, out_done; /* bytes already handled, and already sent */
+	/* One descriptor can wait in the queue, with the event at this place in `out`. */
+	int passed_fd;
+	size_t passed_start, passed_end;
+	bool deaf; /* it takes no more events, and they are dropped; its requests still count */
+};
+
+enum receive_result {
+	RECEIVE_MESSAGE,
+	RECEIVE_NOTHING, /* for now */
+	RECEIVE_END,
+	RECEIVE_BROKEN, /* with a fault */
+};
+
+/* Takes over the descriptor. */
+void connection_init(struct connection *connection, int fd);
+void connection_finish(struct connection *connection);
+
+/* The next whole message, which stays valid until the next call. Reads at most `*packets` more. */
+enum receive_result connection_receive(
+	struct connection *connection, int *packets, struct wire_header **message, struct fault *fault);
+
+/* Queues an event. Returns false when out of memory. */
+bool connection_send(struct connection *connection, enum wire_event event, const void *fields);
+/* The same, taking over a descriptor. No other may be waiting. */
+bool connection_send_fd(
+	struct connection *connection, enum wire_event event, const void *fields, int fd);
+
+/* Sends what the socket will take. */
+void connection_flush(struct connection *connection);
+
+static inline size_t connection_unsent(const struct connection *connection)
+{
+	return connection->out.size - connection->out_done;
+}

@@ -1,0 +1,118 @@
+/* The requests that edit objects and properties. They run when their transaction is committed. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "server/requests.h"
+
+bool run_create_object(struct transaction *transaction, const union request *request)
+{
+	const struct request_create_object *create = &request->create_object;
+	struct fault *fault = &transaction->fault;
+	if (create->kind == BLITD_KIND_SURFACE)
+		return FAIL(
+			fault, BLITD_ERROR_INVALID, "kind", "a surface is no object; use create_surface");
+	if (!check_text(create->name, BLITD_MAX_NAME, "name", fault))
+		return false;
+	struct resource *object = edit_add_object(
+		transaction->scene, transaction->account, create->kind, create->name, fault);
+	return object && handle_bind(transaction, create->id, object);
+}
+
+bool run_find_object(struct transaction *transaction, const union request *request)
+{
+	const char *name = request->find_object.name;
+	if (!check_text(name, BLITD_MAX_NAME, "name", &transaction->fault))
+		return false;
+	struct resource *object = edit_find(transaction->scene, &transaction->account->objects, name);
+	if (!object)
+		return FAIL(&transaction->fault, BLITD_ERROR_NOT_FOUND, "name",
+			"there is no object named \"%s\"; create it first", name);
+	return handle_bind(transaction, request->find_object.id, object);
+}
+
+bool run_remove(struct transaction *transaction, const union request *request)
+{
+	struct resource *resource =
+		handle_get(transaction, request->remove.id, "id", &transaction->fault);
+	if (resource)
+		edit_remove(transaction->scene, resource);
+	return resource != NULL;
+}
+
+bool run_remove_matching(struct transaction *transaction, const union request *request)
+{
+	const char *pattern = request->remove_matching.pattern;
+	return check_text(pattern, BLITD_MAX_NAME, "pattern", &transaction->fault) &&
+		edit_remove_matching(
+			transaction->scene, transaction->account, pattern, &transaction->fault);
+}
+
+static struct resource *target_of(struct transaction *transaction, uint32_t id, uint32_t property)
+{
+	if (property < WIRE_PROPERTY_COUNT)
+		return handle_get(transaction, id, "id", &transaction->fault);
+	fault_set(&transaction->fault, BLITD_ERROR_INVALID, "property",
+		"there is no property %u; use one that the protocol lists, or a newer blitd", property);
+	return NULL;
+}
+
+static bool set_string(
+	struct transaction *transaction, struct resource *target, const struct request_set *request)
+{
+	struct fault *fault = &transaction->fault;
+	const char *key = wire_properties[request->property].key;
+	if (memchr(request->value.data, 0, request->value.size))
+		return FAIL(fault, BLITD_ERROR_INVALID, key, "the %s has a NUL byte; leave it out", key);
+	union value value = {0};
+	value.string = strndup(request->value.data, request->value.size);
+	if (!value.string)
+		return FAIL_NO_MEMORY(fault);
+	bool done = check_text(value.string, BLITD_MAX_STRING, key, fault) &&
+		edit_set(transaction->scene, target, request->property, &value, fault);
+	free(value.string);
+	return done;
+}
+
+/* Turns the id in a value into its resource. */
+static bool resolve(
+	struct transaction *transaction, const struct wire_property *property, union value *value)
+{
+	uint32_t id = (uint32_t)value->word[0];
+	value->resource = handle_get(transaction, id, property->key, &transaction->fault);
+	if (!value->resource)
+		return false;
+	bool wants_surface = property->type == BLITD_TYPE_SURFACE;
+	return resource_is_surface(value->resource) == wants_surface ||
+		FAIL(&transaction->fault, BLITD_ERROR_INVALID, property->key,
+			"id %u does not suit %s; give the id of %s", id, property->key,
+			wants_surface ? "a surface" : "an object");
+}
+
+bool run_set(struct transaction *transaction, const union request *request)
+{
+	enum blitd_property id = request->set.property;
+	struct resource *target = target_of(transaction, request->set.id, id);
+	if (!target)
+		return false;
+	const struct wire_property *property = &wire_properties[id];
+	if (property->type == BLITD_TYPE_STRING)
+		return set_string(transaction, target, &request->set);
+
+	struct wire_bytes bytes = request->set.value;
+	if (bytes.size != property->words * 4U)
+		return FAIL(&transaction->fault, BLITD_ERROR_MALFORMED, property->key,
+			"the value of %s has %u bytes; send %d", property->key, bytes.size,
+			property->words * 4);
+	union value value = {0};
+	for (size_t i = 0; i < property->words; i++)
+		value.word[i] = ((const int32_t *)bytes.data)[i];
+	return (!property_is_resource(id) || resolve(transaction, property, &value)) &&
+		edit_set(transaction->scene, target, id, &value, &transaction->fault);
+}
+
+bool run_unset(struct transaction *transaction, const union request *request)
+{
+	struct resource *target = target_of(transaction, request->unset.id, request->unset.property);
+	return target &&
+		edit_set(transaction->scene, target, request->unset.property, NULL, &transaction->fault);
+}

@@ -1,0 +1,97 @@
+/* What the server's own files share. */
+#pragma once
+
+#include "server/connection.h"
+#include "server/listener.h"
+#include "server/server.h"
+#include "server/transaction.h"
+
+#define USER_MAX_CONNECTIONS 256
+
+struct user {
+	struct account account;
+	struct list link; /* in server.users */
+	size_t connections;
+};
+
+struct server {
+	struct loop *loop;
+	struct scene *scene;
+	const struct server_host *host;
+	void *data;
+	struct listener listener;
+	struct loop_watch accepting;
+	struct loop_timer accept_pause;
+	struct list users, clients;
+	uint32_t client_count;
+	uint64_t change; /* the number of the last */
+};
+
+struct client {
+	struct server *server;
+	struct list link; /* in server.clients */
+	struct user *user;
+	pid_t pid;
+	bool admin;
+	bool greeted;
+	bool has_work; /* its socket is readable, or it used up its last slice */
+	bool doomed; /* it ends at the next server_work() */
+
+	struct connection connection;
+	struct loop_watch watch;
+	uint32_t watched; /* epoll events */
+	struct transaction transaction;
+	struct buffer unshown; /* struct unshown_commit, oldest first */
+
+	struct {
+		char output[sizeof(((struct scene_view *)0)->name)];
+		uint32_t every; /* 0 when it wants none */
+		bool started;
+		uint64_t sequence; /* of the last that was sent */
+	} frames;
+};
+
+struct unshown_commit {
+	uint64_t change;
+	uint32_t serial;
+};
+
+/* server.c */
+
+void server_note_change(struct server *server);
+/* The number of the output with this name, or of the first for an empty one. */
+bool server_find_output(const struct server *server, const char *name, size_t *output);
+
+/* client.c */
+
+/* Takes over the descriptor, even when it fails. */
+void client_create(struct server *server, int fd);
+/* Returns whether the scene changed. */
+bool client_destroy(struct client *client);
+/* Handles requests for one slice, and sets `has_work` and `doomed`. */
+void client_work(struct client *client);
+void client_flush(struct client *client);
+/* Whether its requests wait until it has read more events. */
+bool client_congested(const struct client *client);
+
+void client_send(struct client *client, enum wire_event event, const void *fields);
+void client_send_fd(struct client *client, enum wire_event event, const void *fields, int fd);
+/* With serial 0, also ends the connection. */
+void client_refuse(
+	struct client *client, uint32_t serial, const struct fault *fault, uint32_t mark);
+
+/* users.c */
+
+/* The user's record, with one more connection. Returns NULL with a fault. */
+struct user *user_connect(struct server *server, uid_t uid, struct fault *fault);
+void user_disconnect(struct user *user);
+/* Removes all that is kept. No connection may be left. */
+void users_destroy(struct server *server);
+
+/* queries.c */
+
+/* Answers a request that is no part of a transaction, or returns false with a fault. */
+typedef bool query_handler(
+	struct client *client, const union request *request, struct fault *fault);
+query_handler answer_lock, answer_status, answer_list, answer_screenshot, answer_step;
+void send_outputs(struct client *client, uint32_t serial);

@@ -1,0 +1,144 @@
+/* The requests that are answered at once. */
+#include <string.h>
+#include <unistd.h>
+
+#include "server/private.h"
+#include "server/requests.h"
+
+static void send_done(struct client *client, uint32_t serial)
+{
+	client_send(client, WIRE_EVENT_DONE, &(struct event_done){serial});
+}
+
+bool answer_lock(struct client *client, const union request *request, struct fault *fault)
+{
+	int fd;
+	const struct image *image =
+		transaction_lock(&client->transaction, request->lock.surface, &fd, fault);
+	if (!image)
+		return false;
+	struct event_locked event = {request->lock.serial, fd >= 0, image->width, image->height,
+		(uint32_t)image->pitch, image->format->fourcc};
+	if (event.fresh)
+		client_send_fd(client, WIRE_EVENT_LOCKED, &event, fd);
+	else
+		client_send(client, WIRE_EVENT_LOCKED, &event);
+	return true;
+}
+
+void send_outputs(struct client *client, uint32_t serial)
+{
+	const struct server *server = client->server;
+	struct event_output event;
+	for (size_t i = 0; server->host->describe_output(server->data, i, &event); i++) {
+		event.serial = serial;
+		client_send(client, WIRE_EVENT_OUTPUT, &event);
+	}
+}
+
+bool answer_status(struct client *client, const union request *request, struct fault *fault)
+{
+	const struct server *server = client->server;
+	send_outputs(client, request->status.serial);
+	struct event_status event = {0};
+	server->host->describe_status(server->data, &event);
+	event.clients = server->client_count;
+	event.objects = (uint32_t)scene_object_count(server->scene);
+	client_send(client, WIRE_EVENT_STATUS, &event);
+	send_done(client, request->status.serial);
+	return true;
+}
+
+static void send_entry(
+	struct client *client, const struct resource *resource, struct event_entry entry)
+{
+	entry.kind = resource->kind;
+	entry.name = resource_name(resource);
+	client_send(client, WIRE_EVENT_ENTRY, &entry);
+	for (enum blitd_property id = 0; id < WIRE_PROPERTY_COUNT; id++) {
+		union value *value = properties_get(&resource->properties, id);
+		if (!value)
+			continue;
+		struct event_value event = {id, {value, wire_properties[id].words * 4U}};
+		if (property_is_resource(id) || wire_properties[id].type == BLITD_TYPE_STRING) {
+			const char *text =
+				property_is_resource(id) ? resource_name(value->resource) : value->string;
+			event.value = (struct wire_bytes){(void *)text, (uint32_t)strlen(text)};
+		}
+		client_send(client, WIRE_EVENT_VALUE, &event);
+	}
+}
+
+static void list_object(void *data, const struct object *object, struct scene_place place)
+{
+	struct client *client = data;
+	struct event_entry entry = {
+		.depth = (uint32_t)place.depth,
+		.x = place.x,
+		.y = place.y,
+		.width = object->size.width,
+		.height = object->size.height,
+	};
+	if (object->resource.account == &client->user->account)
+		send_entry(client, &object->resource, entry);
+}
+
+bool answer_list(struct client *client, const union request *request, struct fault *fault)
+{
+	scene_visit(client->server->scene, list_object, client);
+	const struct names *surfaces = &client->user->account.surfaces;
+	for (size_t i = 0; i < surfaces->bucket_count; i++) {
+		for (const struct name *name = surfaces->buckets[i]; name; name = name->next) {
+			const struct image *image = &surface_from(name->resource)->pixels->image;
+			struct event_entry entry = {
+				.width = image->width, .height = image->height, .format = image->format->fourcc};
+			send_entry(client, name->resource, entry);
+		}
+	}
+	send_done(client, request->list.serial);
+	return true;
+}
+
+bool answer_screenshot(struct client *client, const union request *request, struct fault *fault)
+{
+	const struct request_screenshot *shot = &request->screenshot;
+	const struct server *server = client->server;
+	size_t output = 0;
+	if (!check_text(shot->output, BLITD_MAX_NAME, "output", fault))
+		return false;
+	if (*shot->output && !server_find_output(server, shot->output, &output))
+		return FAIL(fault, BLITD_ERROR_NOT_FOUND, "output",
+			"there is no output named \"%s\"; `blitctl status` lists them", shot->output);
+	struct image geometry = {0};
+	if (!server->host->screenshot(server->data, output, shot->source, &geometry, fault))
+		return false;
+	int fd;
+	struct pixels *pixels = pixels_create(&client->user->account, &geometry, &fd, fault);
+	if (!pixels)
+		return false;
+	bool taken =
+		server->host->screenshot(server->data, output, shot->source, &pixels->image, fault);
+	pixels_unref(pixels);
+	if (!taken) {
+		close(fd);
+		return false;
+	}
+	struct event_picture event = {shot->serial, geometry.width, geometry.height,
+		(uint32_t)geometry.pitch, geometry.format->fourcc};
+	client_send_fd(client, WIRE_EVENT_PICTURE, &event, fd);
+	return true;
+}
+
+bool answer_step(struct client *client, const union request *request, struct fault *fault)
+{
+	const struct server *server = client->server;
+	int64_t time = request->step.time;
+	/* The other half of the range is left for deadlines. */
+	if (time < 0 || time > INT64_MAX / 2 - loop_now(server->loop))
+		return FAIL(fault, BLITD_ERROR_INVALID, "time",
+			"the clock cannot step backwards or past 146 years; use a smaller time of 0 or more");
+	if (!server->host->step(server->data, time, fault))
+		return false;
+	send_done(client, request->step.serial);
+	return true;
+}

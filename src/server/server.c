@@ -1,0 +1,181 @@
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/socket.h>
+
+#include "server/private.h"
+#include "util/fixed.h"
+#include "util/log.h"
+
+#define ACCEPTS_PER_TURN 16
+#define ACCEPT_PAUSE (100 * MILLISECOND)
+
+static void resume_accepting(struct loop_timer *timer)
+{
+	struct server *server = CONTAINER_OF(timer, struct server, accept_pause);
+	loop_modify(server->loop, &server->accepting, EPOLLIN);
+}
+
+static void accept_clients(struct loop_watch *watch, uint32_t events)
+{
+	struct server *server = CONTAINER_OF(watch, struct server, accepting);
+	for (int i = 0; i < ACCEPTS_PER_TURN; i++) {
+		int fd = accept4(watch->fd, NULL, NULL, SOCK_CLOEXEC | SOCK_NONBLOCK);
+		if (fd >= 0) {
+			client_create(server, fd);
+			continue;
+		}
+		/* Out of descriptors or memory the socket stays readable, and the loop would spin. */
+		if (errno != EAGAIN && errno != ECONNABORTED) {
+			loop_modify(server->loop, watch, 0);
+			loop_timer_start(
+				server->loop, &server->accept_pause, loop_now(server->loop) + ACCEPT_PAUSE);
+		}
+		return;
+	}
+}
+
+struct server *server_create(struct loop *loop, struct scene *scene, const char *path,
+	const struct server_host *host, void *data)
+{
+	struct server *server = calloc(1, sizeof(*server));
+	if (!server) {
+		log_error("out of memory; stop another program and try again");
+		return NULL;
+	}
+	*server = (struct server){.loop = loop, .scene = scene, .host = host, .data = data};
+	list_init(&server->users);
+	list_init(&server->clients);
+	if (!listener_init(&server->listener, path)) {
+		free(server);
+		return NULL;
+	}
+	server->accepting = (struct loop_watch){server->listener.fd, accept_clients};
+	server->accept_pause.expired = resume_accepting;
+	if (!loop_add(loop, &server->accepting, EPOLLIN)) {
+		log_error(
+			"cannot watch the socket: %s; stop another program and try again", strerror(errno));
+		server_destroy(server);
+		return NULL;
+	}
+	return server;
+}
+
+void server_destroy(struct server *server)
+{
+	if (!server)
+		return;
+	list_for_each_safe (struct client, client, &server->clients, link)
+		client_destroy(client);
+	users_destroy(server);
+	loop_timer_stop(&server->accept_pause);
+	loop_remove(server->loop, &server->accepting);
+	listener_finish(&server->listener);
+	free(server);
+}
+
+void server_note_change(struct server *server)
+{
+	server->host->changed(server->data, ++server->change);
+}
+
+static bool runnable(const struct client *client)
+{
+	return client->doomed || (client->has_work && !client_congested(client));
+}
+
+bool server_work(struct server *server)
+{
+	bool more = false;
+	list_for_each_safe (struct client, client, &server->clients, link) {
+		if (runnable(client))
+			client_work(client);
+		if (!client->doomed) {
+			more |= runnable(client);
+			continue;
+		}
+		if (client_destroy(client))
+			server_note_change(server);
+		if (loop_timer_running(&server->accept_pause))
+			loop_timer_start(server->loop, &server->accept_pause, 0);
+	}
+	return more;
+}
+
+void server_flush(struct server *server)
+{
+	list_for_each (struct client, client, &server->clients, link) {
+		client_flush(client);
+		/* It may have requests that were read already, for which its socket will not wake the loop.
+		 */
+		if (runnable(client))
+			loop_hurry(server->loop);
+	}
+}
+
+void server_shown(struct server *server, uint64_t change, bool visible, int64_t time)
+{
+	list_for_each (struct client, client, &server->clients, link) {
+		const struct unshown_commit *commits = client->unshown.data;
+		size_t count = 0;
+		for (; count < client->unshown.size / sizeof(*commits) && commits[count].change <= change;
+			 count++)
+			client_send(client, WIRE_EVENT_SHOWN,
+				&(struct event_shown){commits[count].serial, visible, time});
+		buffer_consume(&client->unshown, count * sizeof(*commits));
+	}
+}
+
+bool server_find_output(const struct server *server, const char *name, size_t *output)
+{
+	struct event_output event;
+	for (*output = 0; server->host->describe_output(server->data, *output, &event); ++*output)
+		if (!*name || strcmp(name, event.name) == 0)
+			return true;
+	return false;
+}
+
+static bool follows(const struct client *client, size_t output)
+{
+	size_t followed;
+	return client->frames.every &&
+		server_find_output(client->server, client->frames.output, &followed) && followed == output;
+}
+
+bool server_wants_refreshes(const struct server *server, size_t output)
+{
+	list_for_each (struct client, client, &server->clients, link)
+		if (follows(client, output))
+			return true;
+	return false;
+}
+
+void server_refreshed(struct server *server, size_t output, uint64_t sequence, int64_t time)
+{
+	list_for_each (struct client, client, &server->clients, link) {
+		/* One that is not reading misses frames, rather than queueing them. */
+		if (!follows(client, output) || client->watched & EPOLLOUT)
+			continue;
+		uint64_t due = 1;
+		if (client->frames.started && sequence >= client->frames.sequence)
+			due = (sequence - client->frames.sequence) / client->frames.every;
+		if (!due)
+			continue;
+		client->frames.started = true;
+		client->frames.sequence = sequence;
+		struct event_frame event = {sequence, time, (uint32_t)MIN(due - 1, UINT32_MAX)};
+		client_send(client, WIRE_EVENT_FRAME, &event);
+	}
+}
+
+void server_output_changed(struct server *server, size_t output)
+{
+	struct event_output event;
+	if (list_empty(&server->clients) ||
+		!server->host->describe_output(server->data, output, &event))
+		return;
+	event.serial = 0;
+	list_for_each (struct client, client, &server->clients, link)
+		if (client->greeted)
+			client_send(client, WIRE_EVENT_OUTPUT, &event);
+}

@@ -1,0 +1,235 @@
+/* The requests that make, find, draw into and lock surfaces. */
+#include <stdio.h>
+#include <string.h>
+
+#include "server/requests.h"
+
+/* A new surface has its name from the start, but only its own transaction can find it by that. */
+static bool add_surface(
+	struct transaction *transaction, uint32_t id, const struct image *geometry, const char *name)
+{
+	struct fault *fault = &transaction->fault;
+	if (!check_text(name, BLITD_MAX_NAME, "name", fault))
+		return false;
+	struct surface *surface = surface_create(transaction->account, geometry, fault);
+	if (!surface)
+		return false;
+	struct resource *resource = &surface->resource;
+	bool added = (!*name || resource_set_name(resource, name, fault)) &&
+		handle_bind(transaction, id, resource);
+	if (added && *name) {
+		struct name *earlier = names_find(&transaction->new_surfaces, name);
+		if (earlier)
+			names_remove(&transaction->new_surfaces, earlier);
+		names_add(&transaction->new_surfaces, resource->name);
+	}
+	resource_unref(resource);
+	return added;
+}
+
+static bool unknown_format(uint32_t fourcc, struct fault *fault)
+{
+	char known[WIRE_FORMAT_COUNT * 12];
+	size_t length = 0;
+	for (size_t i = 0; i < WIRE_FORMAT_COUNT; i++)
+		length += (size_t)snprintf(
+			known + length, sizeof(known) - length, "%s%s", i ? ", " : "", wire_formats[i].name);
+	return FAIL(fault, BLITD_ERROR_INVALID, "format", "format 0x%08x is unknown; use one of %s",
+		fourcc, known);
+}
+
+static bool check_side(int32_t side, const char *field, struct fault *fault)
+{
+	return (side > 0 && side <= BLITD_MAX_SIDE) ||
+		FAIL(fault, side > 0 ? BLITD_ERROR_LIMIT : BLITD_ERROR_INVALID, field,
+			"a surface's %s is %d; use 1 to %d", field, side, BLITD_MAX_SIDE);
+}
+
+bool run_create_surface(struct transaction *transaction, const union request *request)
+{
+	const struct request_create_surface *create = &request->create_surface;
+	struct fault *fault = &transaction->fault;
+	struct image geometry = {
+		.width = create->width,
+		.height = create->height,
+		.format = wire_format_by_fourcc(create->format),
+	};
+	if (!geometry.format)
+		return unknown_format(create->format, fault);
+	if (!check_side(create->width, "width", fault) || !check_side(create->height, "height", fault))
+		return false;
+	geometry.pitch = image_pitch(geometry.format, geometry.width);
+	return add_surface(transaction, create->id, &geometry, create->name);
+}
+
+bool run_create_screen(struct transaction *transaction, const union request *request)
+{
+	const struct request_create_screen *create = &request->create_screen;
+	if (!check_text(create->output, BLITD_MAX_NAME, "output", &transaction->fault))
+		return false;
+	const struct scene_view *view = scene_find_view(transaction->scene, create->output);
+	if (!view)
+		return FAIL(&transaction->fault, BLITD_ERROR_NOT_FOUND, "output",
+			"there is no output named \"%s\"; `blitctl status` lists them", create->output);
+	struct image geometry = {
+		.pitch = view->pitch,
+		.width = rect_width(view->area),
+		.height = rect_height(view->area),
+		.format = view->format,
+	};
+	return add_surface(transaction, create->id, &geometry, create->name);
+}
+
+static bool publish_name(struct transaction *transaction, uint32_t id)
+{
+	struct resource *resource = handle_peek(transaction, id);
+	if (resource->name)
+		edit_add_surface(transaction->scene, surface_from(resource));
+	return true;
+}
+
+bool name_surface(struct transaction *transaction, const union request *request)
+{
+	return publish_name(transaction, request->create_surface.id);
+}
+
+bool name_screen(struct transaction *transaction, const union request *request)
+{
+	return publish_name(transaction, request->create_screen.id);
+}
+
+static bool no_such_surface(struct transaction *transaction, const char *name)
+{
+	return FAIL(&transaction->fault, BLITD_ERROR_NOT_FOUND, "name",
+		"there is no surface named \"%s\"; create it first", name);
+}
+
+bool run_find_surface(struct transaction *transaction, const union request *request)
+{
+	const char *text = request->find_surface.name;
+	if (!check_text(text, BLITD_MAX_NAME, "name", &transaction->fault))
+		return false;
+	struct name *name = names_find(&transaction->new_surfaces, text);
+	if (!name)
+		name = names_find(&transaction->account->surfaces, text);
+	return name ? handle_bind(transaction, request->find_surface.id, name->resource)
+				: no_such_surface(transaction, text);
+}
+
+/* The name was looked up on arrival, before the removals that came ahead of it had run. */
+bool confirm_surface(struct transaction *transaction, const union request *request)
+{
+	const char *name = request->find_surface.name;
+	return names_find(&transaction->account->surfaces, name) || no_such_surface(transaction, name);
+}
+
+static bool check_unlocked(const struct draft *draft, struct fault *fault)
+{
+	return !draft->locked ||
+		FAIL(fault, BLITD_ERROR_STATE, "surface", "the surface is locked; unlock it first");
+}
+
+/* Pinning keeps a source whole while the batch yields to another connection's commit. */
+static bool pin_source(void *data, uint32_t *surface, struct fault *fault)
+{
+	struct transaction *transaction = data;
+	struct drawing *drawing = &transaction->drawing;
+	const struct draft *draft = handle_draft(transaction, *surface, "surface", fault);
+	if (!draft)
+		return false;
+	struct pixels *pixels = draft_view(draft);
+	struct pixels **pinned = drawing->pinned.data;
+	size_t count = drawing->pinned.size / sizeof(struct pixels *);
+	if (count && pinned[count - 1] == pixels) {
+		*surface = (uint32_t)count - 1;
+		return true;
+	}
+	if (!buffer_reserve(&drawing->pinned, sizeof(void *)) ||
+		!buffer_reserve(&drawing->images, sizeof(void *)))
+		return FAIL_NO_MEMORY(fault);
+	*(struct pixels **)buffer_add(&drawing->pinned, sizeof(void *)) = pixels_ref(pixels);
+	*(const struct image **)buffer_add(&drawing->images, sizeof(void *)) = &pixels->image;
+	*surface = (uint32_t)count;
+	return true;
+}
+
+void drawing_stop(struct drawing *drawing)
+{
+	struct pixels **pinned = drawing->pinned.data;
+	for (size_t i = 0; i < drawing->pinned.size / sizeof(struct pixels *); i++)
+		pixels_unref(pinned[i]);
+	buffer_clear(&drawing->pinned);
+	buffer_clear(&drawing->images);
+	drawing->draft = NULL;
+}
+
+bool run_draw(struct transaction *transaction, const union request *request)
+{
+	struct fault *fault = &transaction->fault;
+	struct drawing *drawing = &transaction->drawing;
+	struct draft *draft = handle_draft(transaction, request->draw.surface, "surface", fault);
+	if (!draft || !check_unlocked(draft, fault) || !draft_open(draft, &transaction->drafts, fault))
+		return false;
+	drawing->batch =
+		(struct batch){.data = request->draw.batch.data, .size = request->draw.batch.size};
+	if (!batch_check(&drawing->batch, pin_source, transaction, fault))
+		return false;
+	drawing->batch.images = drawing->images.data;
+	drawing->cursor = BATCH_START;
+	drawing->cursor.clip = draft->clip;
+	drawing->draft = draft;
+	return true;
+}
+
+bool transaction_draw(struct transaction *transaction, int64_t *budget)
+{
+	struct drawing *drawing = &transaction->drawing;
+	struct draft *draft = drawing->draft;
+	if (!draft)
+		return true;
+	struct canvas canvas = canvas_of(&draft->pixels->image);
+	if (!batch_run(&drawing->batch, &drawing->cursor, &canvas, &draft->changes, budget))
+		return false;
+	draft->clip = drawing->cursor.clip;
+	drawing_stop(drawing);
+	return true;
+}
+
+const struct image *transaction_lock(
+	struct transaction *transaction, uint32_t id, int *fd, struct fault *fault)
+{
+	if (transaction->fault.error) {
+		*fault = transaction->fault;
+		return NULL;
+	}
+	struct draft *draft = handle_draft(transaction, id, "surface", fault);
+	if (!draft || !check_unlocked(draft, fault) ||
+		!draft_lock(draft, &transaction->drafts, fd, fault))
+		return NULL;
+	return &draft->pixels->image;
+}
+
+bool run_unlock(struct transaction *transaction, const union request *request)
+{
+	struct fault *fault = &transaction->fault;
+	struct draft *draft = handle_draft(transaction, request->unlock.surface, "surface", fault);
+	if (!draft)
+		return false;
+	if (!draft->locked)
+		return FAIL(
+			fault, BLITD_ERROR_STATE, "surface", "the surface is not locked; lock it first");
+	struct wire_bytes rects = request->unlock.rects;
+	const int32_t(*rect)[4] = rects.data;
+	if (rects.size % sizeof(*rect))
+		return FAIL(fault, BLITD_ERROR_MALFORMED, "rects",
+			"the rectangles take %u bytes; send 16 for each", rects.size);
+	for (size_t i = 0; i < rects.size / sizeof(*rect); i++) {
+		struct rect changed = rect_intersect(image_bounds(&draft->pixels->image),
+			rect_at(rect[i][0], rect[i][1], rect[i][2], rect[i][3]));
+		if (!rect_empty(changed))
+			rect_log_add(&draft->changes, changed);
+	}
+	draft->locked = false;
+	draft->last = request->unlock.flags & BLITD_UNLOCK_LAST;
+	return true;
+}

@@ -1,0 +1,198 @@
+#include <string.h>
+
+#include "server/requests.h"
+#include "util/utf8.h"
+
+static bool set_mark(struct transaction *transaction, const union request *request)
+{
+	transaction->mark = request->mark.mark;
+	return true;
+}
+
+/* A request is run as it arrives, or when its transaction is committed, or in part at each. */
+static const struct request_handlers {
+	request_handler *on_arrival, *on_commit;
+} transaction_handlers[WIRE_REQUEST_COUNT] = {
+	[WIRE_REQUEST_MARK] = {set_mark, set_mark},
+	[WIRE_REQUEST_CREATE_SURFACE] = {run_create_surface, name_surface},
+	[WIRE_REQUEST_CREATE_SCREEN] = {run_create_screen, name_screen},
+	[WIRE_REQUEST_FIND_SURFACE] = {run_find_surface, confirm_surface},
+	[WIRE_REQUEST_DRAW] = {.on_arrival = run_draw},
+	[WIRE_REQUEST_UNLOCK] = {.on_arrival = run_unlock},
+	[WIRE_REQUEST_CREATE_OBJECT] = {.on_commit = run_create_object},
+	[WIRE_REQUEST_FIND_OBJECT] = {.on_commit = run_find_object},
+	[WIRE_REQUEST_REMOVE] = {.on_commit = run_remove},
+	[WIRE_REQUEST_REMOVE_MATCHING] = {.on_commit = run_remove_matching},
+	[WIRE_REQUEST_SET] = {.on_commit = run_set},
+	[WIRE_REQUEST_UNSET] = {.on_commit = run_unset},
+};
+
+bool check_text(const char *text, size_t limit, const char *field, struct fault *fault)
+{
+	if (strlen(text) > limit)
+		return FAIL(fault, BLITD_ERROR_LIMIT, field, "the %s has %zu bytes; use at most %zu", field,
+			strlen(text), limit);
+	return utf8_valid(text) ||
+		FAIL(fault, BLITD_ERROR_INVALID, field, "the %s is not valid UTF-8; convert it first",
+			field);
+}
+
+void transaction_init(struct transaction *transaction, struct scene *scene, struct account *account)
+{
+	*transaction = (struct transaction){.scene = scene, .account = account};
+	list_init(&transaction->owned);
+	list_init(&transaction->drafts);
+	names_init(&transaction->new_surfaces);
+}
+
+void transaction_fail(struct transaction *transaction, const struct fault *fault)
+{
+	if (!transaction->fault.error)
+		transaction->fault = *fault;
+}
+
+/* Appends to one of the transaction's records. */
+static bool record(struct transaction *transaction, struct buffer *buffer, const void *data,
+	size_t size, struct fault *fault)
+{
+	if (size > TRANSACTION_MAX_SIZE - buffer->size)
+		return FAIL(fault, BLITD_ERROR_LIMIT, NULL,
+			"a transaction may hold %zu MiB of requests; commit sooner",
+			TRANSACTION_MAX_SIZE >> 20);
+	void *copy = buffer_add(buffer, size);
+	if (!copy)
+		return FAIL_NO_MEMORY(fault);
+	memcpy(copy, data, size);
+	return true;
+}
+
+static void blame(struct fault *fault, enum wire_request opcode)
+{
+	if (!fault->request)
+		fault->request = wire_requests[opcode].name;
+}
+
+/* A release counts even in a failed transaction, so that both ends agree on which ids are free. */
+static void release(struct transaction *transaction, uint32_t id)
+{
+	struct fault fault = {.request = "release"};
+	if (!record(transaction, &transaction->released_ids, &id, sizeof(id), &fault))
+		transaction_fail(transaction, &fault);
+}
+
+void transaction_add(
+	struct transaction *transaction, struct wire_header *message, const union request *request)
+{
+	struct fault *fault = &transaction->fault;
+	if (message->opcode == WIRE_REQUEST_RELEASE) {
+		release(transaction, request->release.id);
+		return;
+	}
+	if (fault->error)
+		return;
+	const struct request_handlers *handlers = &transaction_handlers[message->opcode];
+	if ((handlers->on_arrival && !handlers->on_arrival(transaction, request)) ||
+		(handlers->on_commit &&
+			!record(transaction, &transaction->requests, message, message->size, fault)))
+		blame(fault, message->opcode);
+}
+
+static bool play_requests(struct transaction *transaction)
+{
+	transaction->mark = 0;
+	for (size_t offset = 0; offset < transaction->requests.size;) {
+		struct wire_header *message = (void *)((char *)transaction->requests.data + offset);
+		union request request;
+		wire_decode(&wire_requests[message->opcode], message, &request);
+		if (!transaction_handlers[message->opcode].on_commit(transaction, &request)) {
+			blame(&transaction->fault, message->opcode);
+			return false;
+		}
+		offset += message->size;
+	}
+	transaction->mark = 0;
+	return true;
+}
+
+static bool prepare(struct transaction *transaction)
+{
+	struct fault *fault = &transaction->fault;
+	if (fault->error) {
+		/* A recorded request may be the earlier fault, and then it is the one to report. */
+		struct fault later = *fault;
+		uint32_t mark = transaction->mark;
+		fault->request = NULL;
+		if (play_requests(transaction)) {
+			*fault = later;
+			transaction->mark = mark;
+		}
+		return false;
+	}
+	if (!play_requests(transaction) || !edit_check(transaction->scene, fault))
+		return false;
+	list_for_each (struct draft, draft, &transaction->drafts, open_link)
+		if (!draft_prepare(draft, fault))
+			return false;
+	return true;
+}
+
+static void unbind_all(struct transaction *transaction, const struct buffer *ids)
+{
+	for (size_t i = 0; i < ids->size / sizeof(uint32_t); i++)
+		handle_unbind(transaction, ((uint32_t *)ids->data)[i]);
+}
+
+static void start_anew(struct transaction *transaction)
+{
+	unbind_all(transaction, &transaction->released_ids);
+	names_finish(&transaction->new_surfaces);
+	names_init(&transaction->new_surfaces);
+	buffer_clear(&transaction->requests);
+	buffer_clear(&transaction->new_ids);
+	buffer_clear(&transaction->released_ids);
+	transaction->mark = 0;
+	transaction->fault.error = 0;
+	transaction->fault.request = NULL;
+}
+
+bool transaction_commit(struct transaction *transaction)
+{
+	if (!prepare(transaction)) {
+		edit_undo(transaction->scene);
+		blame(&transaction->fault, WIRE_REQUEST_COMMIT);
+		return false;
+	}
+	list_for_each_safe (struct draft, draft, &transaction->drafts, open_link)
+		draft_publish(draft, transaction->scene);
+	edit_apply(transaction->scene, &transaction->owned);
+	start_anew(transaction);
+	return true;
+}
+
+void transaction_discard(struct transaction *transaction)
+{
+	drawing_stop(&transaction->drawing);
+	list_for_each_safe (struct draft, draft, &transaction->drafts, open_link)
+		draft_discard(draft);
+	unbind_all(transaction, &transaction->new_ids);
+	start_anew(transaction);
+}
+
+bool transaction_finish(struct transaction *transaction)
+{
+	transaction_discard(transaction);
+	bool changed = !list_empty(&transaction->owned);
+	list_for_each (struct resource, resource, &transaction->owned, owner_link)
+		edit_remove(transaction->scene, resource);
+	edit_apply(transaction->scene, &transaction->owned);
+	for (uint32_t id = 0; id < transaction->handles.size / sizeof(struct resource *); id++)
+		handle_unbind(transaction, id);
+	account_refund(transaction->account, transaction->handles.size);
+
+	struct buffer *buffers[] = {&transaction->handles, &transaction->requests,
+		&transaction->new_ids, &transaction->released_ids, &transaction->drawing.pinned,
+		&transaction->drawing.images};
+	for (size_t i = 0; i < LENGTH(buffers); i++)
+		buffer_finish(buffers[i]);
+	return changed;
+}

@@ -1,0 +1,62 @@
+/*
+ * A connection's ids, and all that it has sent since its last commit.
+ *
+ * Surfaces are made, found and drawn into as the requests arrive, since only this connection sees
+ * its drafts. Requests that change what others see are recorded, and played into the scene by the
+ * commit.
+ */
+#pragma once
+
+#include "scene/draft.h"
+#include "scene/edit.h"
+
+#define TRANSACTION_MAX_SIZE ((size_t)64 << 20)
+
+/* A `draw` request that is under way. */
+struct drawing {
+	struct draft *draft; /* NULL when there is none */
+	struct batch batch;
+	struct batch_cursor cursor;
+	struct buffer pinned, images; /* by slot: struct pixels *, const struct image * */
+};
+
+struct transaction {
+	struct scene *scene;
+	struct account *account;
+	struct list owned; /* resource.owner_link: what ends with the connection */
+	struct buffer handles; /* struct resource *, by id */
+
+	struct buffer requests; /* as they came */
+	struct buffer new_ids, released_ids; /* uint32_t */
+	struct names new_surfaces; /* which no other connection can find yet */
+	struct list drafts; /* draft.open_link */
+	struct drawing drawing;
+	uint32_t mark;
+	struct fault fault; /* the first; once set, edits are skipped and `mark` stands still */
+};
+
+void transaction_init(
+	struct transaction *transaction, struct scene *scene, struct account *account);
+/* Discards it, and removes what the connection owns. Returns whether that changed the scene. */
+bool transaction_finish(struct transaction *transaction);
+
+/* Takes a request that is part of a transaction. A failure waits in `fault` for the commit. */
+void transaction_add(
+	struct transaction *transaction, struct wire_header *message, const union request *request);
+
+/* Keeps this failure for the commit, unless there is one already. */
+void transaction_fail(struct transaction *transaction, const struct fault *fault);
+
+/*
+ * Carries on with a `draw`, whose message must stay where it is. Until this returns true, the
+ * transaction takes no other request.
+ */
+bool transaction_draw(struct transaction *transaction, int64_t *budget);
+
+/* As draft_lock(). Returns NULL with a fault, and leaves the transaction as it was. */
+const struct image *transaction_lock(
+	struct transaction *transaction, uint32_t id, int *fd, struct fault *fault);
+
+/* Applies it or, returning false, leaves `fault` and `mark` for the caller to send and discard. */
+bool transaction_commit(struct transaction *transaction);
+void transaction_discard(struct transaction *transaction);

@@ -1,0 +1,56 @@
+/* A user has a record for as long as it has a connection or anything kept. */
+#include <stdlib.h>
+
+#include "server/private.h"
+
+static void user_destroy(struct user *user)
+{
+	list_remove(&user->link);
+	account_finish(&user->account);
+	free(user);
+}
+
+static struct user *find_or_add(struct server *server, uid_t uid)
+{
+	list_for_each (struct user, user, &server->users, link)
+		if (user->account.uid == uid)
+			return user;
+	struct user *user = calloc(1, sizeof(*user));
+	if (user) {
+		account_init(&user->account, uid);
+		list_append(&server->users, &user->link);
+	}
+	return user;
+}
+
+struct user *user_connect(struct server *server, uid_t uid, struct fault *fault)
+{
+	struct user *user = find_or_add(server, uid);
+	if (!user) {
+		(void)FAIL_NO_MEMORY(fault);
+		return NULL;
+	}
+	if (user->connections == USER_MAX_CONNECTIONS) {
+		fault_set(fault, BLITD_ERROR_LIMIT, NULL, "a user may have %d connections; close some",
+			USER_MAX_CONNECTIONS);
+		return NULL;
+	}
+	user->connections++;
+	return user;
+}
+
+void user_disconnect(struct user *user)
+{
+	if (--user->connections == 0 && user->account.resources == 0)
+		user_destroy(user);
+}
+
+void users_destroy(struct server *server)
+{
+	list_for_each_safe (struct user, user, &server->users, link) {
+		list_for_each (struct resource, resource, &user->account.kept, owner_link)
+			edit_remove(server->scene, resource);
+		edit_apply(server->scene, &user->account.kept);
+		user_destroy(user);
+	}
+}
