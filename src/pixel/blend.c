@@ -19,10 +19,11 @@ struct rows {
 };
 
 struct job {
-	struct rows to, from; /* without `from.data`, the source is `color` */
+	struct rows to, from;
 	int32_t width, height;
 	uint32_t color;
 	uint8_t blend, opacity;
+	bool solid; /* the source is `color`, and `from` is never read */
 	bool in_place; /* each row overlaps its own source */
 };
 
@@ -33,8 +34,7 @@ static struct rows rows_at(const struct image *image, int32_t x, int32_t y)
 
 static struct rows rows_move(struct rows rows, ptrdiff_t x, ptrdiff_t y)
 {
-	if (rows.data)
-		rows.data += y * rows.pitch + x * (ptrdiff_t)rows.format->bits / 8;
+	rows.data += y * rows.pitch + x * (ptrdiff_t)rows.format->bits / 8;
 	return rows;
 }
 
@@ -66,7 +66,7 @@ static void blend_piece(const struct job *job)
 	ptrdiff_t pitch = (ptrdiff_t)job->width * 4;
 	struct rows to = job->to, from = job->from;
 
-	if (from.data && (from.format != FORMAT(ARGB8888) || job->in_place)) {
+	if (!job->solid && (from.format != FORMAT(ARGB8888) || job->in_place)) {
 		from = (struct rows){(uint8_t *)source, pitch, FORMAT(ARGB8888)};
 		run(format_load(job->from.format), from, job->from, job);
 	}
@@ -75,10 +75,10 @@ static void blend_piece(const struct job *job)
 		if (job->blend != BLITD_BLEND_COPY)
 			run(format_load(job->to.format), to, job->to, job);
 	}
-	if (from.data)
-		combine(to, from, job);
-	else
+	if (job->solid)
 		kernels.fill_over(to.data, to.pitch, job->width, job->height, job->color);
+	else
+		combine(to, from, job);
 	if (!format_native(job->to.format))
 		run(format_store(job->to.format), job->to, to, job);
 }
@@ -108,16 +108,12 @@ static void move_in_place(const struct job *job)
 		memmove(rows_move(job->to, 0, y).data, rows_move(job->from, 0, y).data, size);
 }
 
-/* The one kernel that turns a format into another, or NULL. */
+/* The kernel that turns one format into another, if they are the same or either is native. */
 static blit_kernel *converter(const struct wire_format *to, const struct wire_format *from)
 {
 	if (to == from)
 		return format_copy(to);
-	if (format_native(to))
-		return format_load(from);
-	if (format_native(from) && !to->alpha)
-		return format_store(to);
-	return NULL;
+	return format_native(to) ? format_load(from) : format_store(to);
 }
 
 void blend_color(const struct image *to, struct rect area, uint32_t color, uint8_t blend)
@@ -134,7 +130,14 @@ void blend_color(const struct image *to, struct rect area, uint32_t color, uint8
 		kernels.fill_over(rows.data, rows.pitch, width, height, color);
 	} else {
 		blend_in_pieces(&(struct job){
-			.to = rows, .width = width, .height = height, .color = color, .blend = blend});
+			.to = rows,
+			.from = rows,
+			.width = width,
+			.height = height,
+			.color = color,
+			.blend = blend,
+			.solid = true,
+		});
 	}
 }
 
@@ -161,11 +164,12 @@ void blend_image(const struct image *to, struct rect area, const struct image *f
 	}
 
 	bool copy = blend == BLITD_BLEND_COPY && opacity == 255;
-	blit_kernel *convert = copy ? converter(to->format, from->format) : NULL;
-	if (convert && job.in_place)
+	bool direct = to->format == from->format || format_native(to->format) ||
+		(format_native(from->format) && image_opaque(to));
+	if (copy && job.in_place)
 		move_in_place(&job);
-	else if (convert)
-		run(convert, job.to, job.from, &job);
+	else if (copy && direct)
+		run(converter(to->format, from->format), job.to, job.from, &job);
 	else if (format_native(to->format) && from->format == FORMAT(ARGB8888) && !job.in_place)
 		combine(job.to, job.from, &job);
 	else

@@ -41,8 +41,8 @@ INLINE void store(uint8_t *to, vector pixels)
 /* What a kernel does. All but the vectors is constant, and folds away once the loops are inlined.
  */
 struct recipe {
-	vector (*mix)(vector source, vector under, vector factors);
 	vector color, factors;
+	vector (*mix)(vector source, vector under, vector factors);
 	bool solid; /* the source is `color` */
 	bool skips_clear, copies_opaque;
 };

@@ -105,7 +105,7 @@ static void accepted_noise_is_safe_to_run(void **state)
 	int accepted = 0;
 
 	for (int i = 0; i < 50000; i++) {
-		uint32_t words[12];
+		uint32_t words[12] = {0};
 		size_t count = (size_t)random_between(&rng, 1, LENGTH(words));
 		for (size_t j = 0; j < count; j++) {
 			uint32_t opcode = random_between(&rng, 0, WIRE_PRIMITIVE_COUNT);
