@@ -1,0 +1,46 @@
+/* Every display that has been seen, and the part of the scene that each one shows. */
+#pragma once
+
+#include "daemon/options.h"
+#include "output/output.h"
+#include "scene/scene.h"
+
+/* It outlives its scanout, so that the scene keeps its shape while a cable is out. */
+struct display {
+	struct scene_view view;
+	uint32_t refresh;
+	const char *backend;
+	struct output *output; /* NULL while it is lost */
+	void *user;
+};
+
+struct displays {
+	/* Until one is seen, the first holds just a view with the configured geometry. */
+	struct display all[SCENE_MAX_VIEWS];
+	size_t count;
+	enum layout layout;
+};
+
+/* Visits each display that has an output. */
+/* NOLINTBEGIN(bugprone-macro-parentheses): `item` declares a variable */
+#define displays_for_each_present(item, displays) \
+	for (struct display *item = (displays)->all; item < (displays)->all + (displays)->count; \
+		 item++) \
+		if (item->output)
+/* NOLINTEND(bugprone-macro-parentheses) */
+
+void displays_init(struct displays *displays, const struct options *options);
+
+/* Finds a scanout its place and describes it there, with no output yet. NULL if there is no room.
+ */
+struct display *displays_claim(struct displays *displays, const struct scanout *scanout);
+
+/* Lays the displays out, and gives the scene its views. Returns a bit for each that has moved. */
+uint32_t displays_arrange(struct displays *displays, struct scene *scene);
+
+enum blitd_output_state display_state(const struct display *display);
+
+/* As `describe_output` and `screenshot` in struct server_host. */
+bool displays_describe(const struct displays *displays, size_t index, struct event_output *event);
+bool displays_screenshot(const struct displays *displays, const struct scene *scene, size_t index,
+	enum blitd_source source, struct image *image, struct fault *fault);

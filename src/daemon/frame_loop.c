@@ -1,0 +1,295 @@
+#include "daemon/frame_loop.h"
+
+#include <stdlib.h>
+
+#include "daemon/displays.h"
+#include "pixel/simd.h"
+#include "server/server.h"
+#include "util/log.h"
+
+/* Leaves room to add any refresh period, or any time that a client gives, to the clock. */
+#define MANUAL_CLOCK_END (INT64_MAX / 2)
+
+struct frame_loop {
+	struct loop *loop;
+	const struct options *options;
+	struct scene *scene;
+	struct server *server;
+	struct backend *backend;
+	struct displays displays;
+	uint64_t last_change, last_shown;
+	struct output_counters lost; /* of the outputs that are gone */
+	bool busy; /* the next turn must not sleep */
+	bool stopping;
+};
+
+static size_t index_of(const struct display *display)
+{
+	const struct frame_loop *frames = display->user;
+	return (size_t)(display - frames->displays.all);
+}
+
+/* Answers the changes that every active output has shown. */
+static void report_shown(struct frame_loop *frames, int64_t time)
+{
+	uint64_t shown = frames->last_change;
+	bool visible = false;
+	displays_for_each_present (display, &frames->displays) {
+		if (!output_paused(display->output)) {
+			shown = MIN(shown, output_shown(display->output));
+			visible = true;
+		}
+	}
+	if (shown > frames->last_shown) {
+		frames->last_shown = shown;
+		server_shown(frames->server, shown, visible, time);
+	}
+}
+
+static void update_outputs(struct frame_loop *frames)
+{
+	bool manual_clock = frames->options->display.manual_clock;
+	displays_for_each_present (display, &frames->displays) {
+		output_update(display->output,
+			!manual_clock && server_wants_refreshes(frames->server, index_of(display)));
+	}
+	/* Under the manual clock a flip is due at once. */
+	if (manual_clock)
+		loop_advance(frames->loop, 0);
+}
+
+static void scene_damaged(void *data, struct rect area)
+{
+	struct frame_loop *frames = data;
+	displays_for_each_present (display, &frames->displays)
+		output_damage(display->output, area);
+}
+
+/* What outputs ask for. */
+
+static void paint(void *data, const struct canvas *canvas)
+{
+	const struct display *display = data;
+	const struct frame_loop *frames = display->user;
+	scene_paint(frames->scene, canvas);
+}
+
+static void refreshed(void *data, uint64_t sequence, int64_t time)
+{
+	const struct display *display = data;
+	struct frame_loop *frames = display->user;
+	server_refreshed(frames->server, index_of(display), sequence, time);
+}
+
+static const struct output_listener output_listener = {.paint = paint, .refreshed = refreshed};
+
+/* What the back end reports. A scanout that could not be used has no display. */
+
+static void announce(struct frame_loop *frames, const struct display *display)
+{
+	server_output_changed(frames->server, index_of(display));
+	report_shown(frames, loop_now(frames->loop));
+}
+
+static void scanout_added(void *data, struct scanout *scanout)
+{
+	struct frame_loop *frames = data;
+	struct display *display = displays_claim(&frames->displays, scanout);
+	scanout->user = NULL;
+	if (!display) {
+		log_warning("%s stays dark, as %d outputs are the most; choose one with --connector",
+			scanout->name, SCENE_MAX_VIEWS);
+		return;
+	}
+	display->user = frames;
+	display->output =
+		output_create(frames->loop, scanout, frames->options->redraw, &output_listener, display);
+	if (display->output) {
+		const struct image *buffer = &scanout->buffers[0];
+		scanout->user = display;
+		output_stamp(display->output, frames->last_change);
+		log_info("%s shows %dx%d at %.5g Hz, as %s with a pitch of %zu", scanout->name,
+			buffer->width, buffer->height, scanout->refresh / 1000.0, buffer->format->name,
+			buffer->pitch);
+	} else {
+		log_error(
+			"%s stays dark for lack of memory; free some and plug it in again", scanout->name);
+	}
+
+	uint32_t moved = displays_arrange(&frames->displays, frames->scene);
+	for (size_t i = 0; i < frames->displays.count; i++)
+		if (moved >> i & 1 || i == index_of(display))
+			announce(frames, &frames->displays.all[i]);
+}
+
+static void add_counters(struct output_counters *total, const struct output *output)
+{
+	struct output_counters counters = output_counters(output);
+	total->flips += counters.flips;
+	total->pixels_composed += counters.pixels_composed;
+}
+
+static void scanout_removed(void *data, struct scanout *scanout)
+{
+	struct frame_loop *frames = data;
+	struct display *display = scanout->user;
+	if (!display)
+		return;
+	add_counters(&frames->lost, display->output);
+	output_destroy(display->output);
+	display->output = NULL;
+	if (!frames->stopping) {
+		log_info("%s is lost", scanout->name);
+		announce(frames, display);
+	}
+}
+
+static void scanout_paused(void *data, struct scanout *scanout, bool paused)
+{
+	struct display *display = scanout->user;
+	if (!display)
+		return;
+	log_debug("%s is %s", scanout->name, paused ? "paused" : "active again");
+	output_set_paused(display->output, paused);
+	announce(data, display);
+}
+
+static void scanout_flipped(void *data, struct scanout *scanout, int64_t time, bool vblank)
+{
+	struct display *display = scanout->user;
+	output_flipped(display->output, time, vblank);
+	report_shown(data, time);
+}
+
+static const struct backend_listener backend_listener = {
+	.added = scanout_added,
+	.removed = scanout_removed,
+	.paused = scanout_paused,
+	.flipped = scanout_flipped,
+};
+
+/* What the server asks for. */
+
+static void scene_changed(void *data, uint64_t change)
+{
+	struct frame_loop *frames = data;
+	frames->last_change = change;
+	displays_for_each_present (display, &frames->displays)
+		output_stamp(display->output, change);
+	if (frames->options->display.manual_clock)
+		update_outputs(frames);
+	report_shown(frames, loop_now(frames->loop));
+}
+
+static bool describe_output(void *data, size_t output, struct event_output *event)
+{
+	const struct frame_loop *frames = data;
+	return displays_describe(&frames->displays, output, event);
+}
+
+static void describe_status(void *data, struct event_status *event)
+{
+	struct frame_loop *frames = data;
+	struct output_counters total = frames->lost;
+	event->fps = 0;
+	displays_for_each_present (display, &frames->displays) {
+		add_counters(&total, display->output);
+		event->fps += output_fps(display->output);
+	}
+	event->frames = total.flips;
+	event->pixels_composed = total.pixels_composed;
+	event->wakeups = loop_wakeups(frames->loop);
+	event->simd = simd_selected();
+}
+
+static bool screenshot(
+	void *data, size_t output, enum blitd_source source, struct image *image, struct fault *fault)
+{
+	const struct frame_loop *frames = data;
+	return displays_screenshot(&frames->displays, frames->scene, output, source, image, fault);
+}
+
+static bool step(void *data, int64_t time, struct fault *fault)
+{
+	struct frame_loop *frames = data;
+	if (!frames->options->display.manual_clock)
+		return FAIL(fault, BLITD_ERROR_STATE, NULL,
+			"only the manual clock can be stepped; start blitd with --backend headless --clock manual");
+	if (time > MANUAL_CLOCK_END - loop_now(frames->loop))
+		return FAIL(fault, BLITD_ERROR_LIMIT, "time",
+			"the manual clock ends after 146 years; take a shorter step");
+	loop_advance(frames->loop, time);
+	displays_for_each_present (display, &frames->displays)
+		output_step(display->output);
+	update_outputs(frames);
+	return true;
+}
+
+static const struct server_host server_host = {
+	.changed = scene_changed,
+	.describe_output = describe_output,
+	.describe_status = describe_status,
+	.screenshot = screenshot,
+	.step = step,
+};
+
+#ifdef HEADLESS_ONLY
+#define drm_backend_create(...) (log_error("this build has no DRM; use --backend headless"), NULL)
+#endif
+
+static bool start(struct frame_loop *frames)
+{
+	const struct options *options = frames->options;
+	displays_init(&frames->displays, options);
+	displays_arrange(&frames->displays, frames->scene);
+	frames->server =
+		server_create(frames->loop, frames->scene, options->socket, &server_host, frames);
+	if (!frames->server)
+		return false;
+	frames->backend = options->backend == BACKEND_HEADLESS
+		? headless_backend_create(frames->loop, &options->display, &backend_listener, frames)
+		: drm_backend_create(frames->loop, &options->display, &backend_listener, frames);
+	return frames->backend;
+}
+
+struct frame_loop *frame_loop_create(struct loop *loop, const struct options *options)
+{
+	struct frame_loop *frames = calloc(1, sizeof(*frames));
+	if (frames)
+		frames->scene = scene_create(scene_damaged, frames);
+	if (!frames || !frames->scene) {
+		log_error("out of memory; free some and try again");
+		free(frames);
+		return NULL;
+	}
+	frames->loop = loop;
+	frames->options = options;
+	if (!start(frames)) {
+		frame_loop_destroy(frames);
+		return NULL;
+	}
+	return frames;
+}
+
+void frame_loop_destroy(struct frame_loop *frames)
+{
+	if (!frames)
+		return;
+	frames->stopping = true;
+	if (frames->backend)
+		frames->backend->destroy(frames->backend);
+	if (frames->server)
+		server_destroy(frames->server);
+	scene_destroy(frames->scene);
+	free(frames);
+}
+
+void frame_loop_turn(struct frame_loop *frames)
+{
+	update_outputs(frames);
+	/* Flushing may find a client dead, and so change the scene after it was painted. */
+	uint64_t painted = frames->last_change;
+	server_flush(frames->server);
+	loop_turn(frames->loop, !frames->busy && frames->last_change == painted);
+	frames->busy = server_work(frames->server);
+}

@@ -1,0 +1,16 @@
+/* Joins the scene to the outputs, and both to the server. */
+#pragma once
+
+#include "daemon/options.h"
+
+struct frame_loop;
+
+/*
+ * Takes the socket and then the display, so that a second daemon never disturbs the first. On
+ * failure logs one line with the cause and the fix, and returns NULL. `options` must outlive it.
+ */
+struct frame_loop *frame_loop_create(struct loop *loop, const struct options *options);
+void frame_loop_destroy(struct frame_loop *frames);
+
+/* Paints and flips what is damaged, sleeps until there is work, and serves the clients. */
+void frame_loop_turn(struct frame_loop *frames);

@@ -1,0 +1,291 @@
+#include "daemon/options.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include "output/output.h"
+#include "pixel/simd.h"
+#include "scene/scene.h"
+
+#define MAX_HERTZ 1000
+#define REFUSE(fault, ...) FAIL(fault, BLITD_ERROR_INVALID, NULL, __VA_ARGS__)
+#define STRING(token) #token
+#define TEXT(macro) STRING(macro)
+
+/* The names that an option takes, in the order of their values; NULL past the last. */
+typedef const char *choice_list(size_t index);
+
+struct option {
+	const char *name;
+	const char *placeholder; /* NULL for a switch */
+	const char *help;
+	bool (*read)(const struct option *option, const char *text, void *field);
+	size_t field; /* its offset in struct options */
+	choice_list *choices;
+	const char *expected; /* what is valid, where there is no list */
+	int32_t least, most, step;
+};
+
+#define CHOICE_LIST(function, ...) \
+	static const char *function(size_t index) \
+	{ \
+		static const char *const names[] = {__VA_ARGS__}; \
+		return index < LENGTH(names) ? names[index] : NULL; \
+	}
+
+CHOICE_LIST(
+	backends, [BACKEND_AUTO] = "auto", [BACKEND_DRM] = "drm", [BACKEND_HEADLESS] = "headless")
+CHOICE_LIST(layouts, [LAYOUT_MIRROR] = "mirror", [LAYOUT_EXTEND] = "extend")
+CHOICE_LIST(redraws, [OUTPUT_REDRAW_PARTIAL] = "partial", [OUTPUT_REDRAW_FULL] = "full")
+CHOICE_LIST(clocks, [false] = "real", [true] = "manual")
+CHOICE_LIST(switches, [false] = "off", [true] = "on")
+
+static const char *formats(size_t index)
+{
+	return index < WIRE_FORMAT_COUNT ? wire_formats[index].name : NULL;
+}
+
+static const char *simd_levels(size_t index)
+{
+	return index ? simd_available(index - 1) : "auto";
+}
+
+static bool read_choice(const struct option *option, const char *text, void *field)
+{
+	for (size_t i = 0; option->choices(i); i++) {
+		if (strcasecmp(text, option->choices(i)) == 0) {
+			*(int *)field = (int)i;
+			return true;
+		}
+	}
+	return false;
+}
+
+static bool read_choice_flag(const struct option *option, const char *text, void *field)
+{
+	int index;
+	if (!read_choice(option, text, &index))
+		return false;
+	*(bool *)field = index;
+	return true;
+}
+
+static bool read_choice_name(const struct option *option, const char *text, void *field)
+{
+	int index;
+	if (!read_choice(option, text, &index))
+		return false;
+	*(const char **)field = option->choices((size_t)index);
+	return true;
+}
+
+static bool read_format(const struct option *option, const char *text, void *field)
+{
+	const struct wire_format *format = wire_format_by_name(text);
+	if (format)
+		*(const struct wire_format **)field = format;
+	return format;
+}
+
+static bool read_string(const struct option *option, const char *text, void *field)
+{
+	if (*text)
+		*(const char **)field = text;
+	return *text;
+}
+
+/* Each `take` moves `*text` past what it reads. */
+static bool take_char(const char **text, char wanted)
+{
+	if (tolower((unsigned char)**text) != wanted)
+		return false;
+	++*text;
+	return true;
+}
+
+static bool take_int(const char **text, int32_t least, int32_t most, int32_t *number)
+{
+	if (!isdigit((unsigned char)**text))
+		return false;
+	char *end;
+	long value = strtol(*text, &end, 10);
+	*text = end;
+	*number = (int32_t)value;
+	return value >= least && value <= most;
+}
+
+static bool take_millihertz(const char **text, uint32_t *millihertz)
+{
+	int32_t hertz;
+	if (!take_int(text, 1, MAX_HERTZ, &hertz))
+		return false;
+	*millihertz = (uint32_t)hertz * 1000;
+	if (take_char(text, '.'))
+		for (uint32_t place = 100; isdigit((unsigned char)**text); ++*text, place /= 10)
+			*millihertz += (uint32_t)(**text - '0') * place;
+	return *millihertz <= MAX_HERTZ * 1000;
+}
+
+static bool read_int(const struct option *option, const char *text, void *field)
+{
+	int32_t number;
+	if (!take_int(&text, option->least, option->most, &number) || *text ||
+		(option->step && number % option->step))
+		return false;
+	*(int *)field = number;
+	return true;
+}
+
+static bool read_size(const struct option *option, const char *text, void *field)
+{
+	int number;
+	if (!read_int(option, text, &number))
+		return false;
+	*(size_t *)field = (size_t)number;
+	return true;
+}
+
+static bool read_mode(const struct option *option, const char *text, void *field)
+{
+	struct backend_config config = *(struct backend_config *)field;
+	config.refresh = 0;
+	if (!take_int(&text, 1, BLITD_MAX_SIDE, &config.width) || !take_char(&text, 'x') ||
+		!take_int(&text, 1, BLITD_MAX_SIDE, &config.height) ||
+		(take_char(&text, '@') && !take_millihertz(&text, &config.refresh)) || *text)
+		return false;
+	*(struct backend_config *)field = config;
+	return true;
+}
+
+#define FIELD(member) offsetof(struct options, member)
+
+static const struct option table[] = {
+	{"backend", "NAME", "what shows the picture", read_choice, FIELD(backend), .choices = backends},
+	{"device", "PATH", "the card to use; by default each is tried", read_string,
+		FIELD(display.device), .expected = "a path such as /dev/dri/card0"},
+	{"connector", "NAME", "the connector to use, such as HDMI-A-1", read_string,
+		FIELD(display.connector), .expected = "a name such as HDMI-A-1"},
+	{"mode", "WxH[@HZ]", "the size and refresh rate, such as 1280x720@60", read_mode,
+		FIELD(display),
+		.expected = "WxH or WxH@HZ, such as 1280x720@60, with sides from 1 to " TEXT(
+			BLITD_MAX_SIDE) " and 1 to " TEXT(MAX_HERTZ) " Hz"},
+	{"format", "NAME", "the pixel format", read_format, FIELD(display.format), .choices = formats},
+	{"pitch", "BYTES", "the least distance between rows", read_size, FIELD(display.least_pitch),
+		.expected = "a multiple of 4, from 4 to " TEXT(BACKEND_MAX_PITCH), .least = 4,
+		.most = BACKEND_MAX_PITCH, .step = 4},
+	{"buffers", "N", "buffers for each output: 2, or 1 to save memory", read_int,
+		FIELD(display.buffer_count), .expected = "1 or 2", .least = 1, .most = 2},
+	{"outputs", "N", "how many headless outputs to make", read_int, FIELD(display.headless_outputs),
+		.expected = "a number from 0 to " TEXT(SCENE_MAX_VIEWS), .most = SCENE_MAX_VIEWS},
+	{"layout", "NAME", "how several outputs share the scene", read_choice, FIELD(layout),
+		.choices = layouts},
+	{"redraw", "NAME", "how much a change repaints", read_choice, FIELD(redraw),
+		.choices = redraws},
+	{"simd", "LEVEL", "the vector instructions to use", read_choice_name, FIELD(simd),
+		.choices = simd_levels},
+	{"clock", "NAME", "what moves time when headless", read_choice_flag,
+		FIELD(display.manual_clock), .choices = clocks},
+	{"socket", "PATH", "default: $BLITD_SOCKET, else " WIRE_DEFAULT_SOCKET, read_string,
+		FIELD(socket), .expected = "a path such as " WIRE_DEFAULT_SOCKET},
+	{"verbose", NULL, "log more", read_choice_flag, FIELD(verbose), .choices = switches},
+	{"help", NULL, "print this and exit", read_choice_flag, FIELD(help), .choices = switches},
+	{"version", NULL, "print the version and exit", read_choice_flag, FIELD(version),
+		.choices = switches},
+};
+
+struct phrase {
+	char text[256];
+};
+
+/* What an option takes, such as "a, b or c". */
+static struct phrase valid_values(const struct option *option)
+{
+	struct phrase phrase = {""};
+	if (option->expected)
+		snprintf(phrase.text, sizeof(phrase.text), "%s", option->expected);
+	for (size_t i = 0; option->choices && option->choices(i); i++) {
+		const char *joint = option->choices(i + 1) ? ", " : " or ";
+		size_t length = strlen(phrase.text);
+		snprintf(phrase.text + length, sizeof(phrase.text) - length, "%s%s", i ? joint : "",
+			option->choices(i));
+	}
+	return phrase;
+}
+
+static const struct option *find_option(const char *name, size_t length)
+{
+	for (size_t i = 0; i < LENGTH(table); i++)
+		if (strlen(table[i].name) == length && strncasecmp(table[i].name, name, length) == 0)
+			return &table[i];
+	return NULL;
+}
+
+static bool set_option(
+	struct options *options, const struct option *option, const char *value, struct fault *fault)
+{
+	if (!value && option->placeholder)
+		return REFUSE(
+			fault, "--%s needs a value; give %s", option->name, valid_values(option).text);
+	if (!option->read(option, value ? value : "on", (char *)options + option->field))
+		return REFUSE(fault, "--%s cannot be '%.200s'; give %s", option->name, value,
+			valid_values(option).text);
+	return true;
+}
+
+void options_init(struct options *options)
+{
+	const char *socket = getenv("BLITD_SOCKET");
+	*options = (struct options){
+		.display.headless_outputs = 1,
+		.simd = "auto",
+		.socket = socket && *socket ? socket : WIRE_DEFAULT_SOCKET,
+	};
+}
+
+static bool check(const struct options *options, struct fault *fault)
+{
+	if (options->backend == BACKEND_HEADLESS)
+		return true;
+	if (options->display.manual_clock)
+		return REFUSE(fault, "a real display cannot follow --clock manual; add --backend headless");
+	if (options->display.headless_outputs != 1)
+		return REFUSE(fault, "--outputs makes only headless outputs; add --backend headless");
+	return true;
+}
+
+bool options_parse(struct options *options, int argc, char **argv, struct fault *fault)
+{
+	for (int i = 1; i < argc; i++) {
+		const char *word = strcmp(argv[i], "-h") == 0 ? "--help" : argv[i];
+		const char *end = strchrnul(word, '=');
+		const struct option *option =
+			strncmp(word, "--", 2) == 0 ? find_option(word + 2, (size_t)(end - word) - 2) : NULL;
+		if (!option)
+			return REFUSE(fault, "unknown option '%.200s'; blitd --help lists the options", word);
+
+		const char *value = *end ? end + 1 : NULL;
+		if (!value && option->placeholder && i + 1 < argc && strncmp(argv[i + 1], "--", 2) != 0)
+			value = argv[++i];
+		if (!set_option(options, option, value, fault))
+			return false;
+	}
+	return check(options, fault);
+}
+
+void options_print_help(FILE *stream)
+{
+	fputs("Usage: blitd [OPTION]...\n"
+		  "Owns the display, and lets programs draw on it through a socket.\n\n",
+		stream);
+	for (const struct option *option = table; option < table + LENGTH(table); option++) {
+		char usage[32];
+		snprintf(usage, sizeof(usage), "--%s %s", option->name,
+			option->placeholder ? option->placeholder : "");
+		bool listed = option->placeholder && option->choices;
+		fprintf(stream, "  %-18s%s%s%s\n", usage, option->help, listed ? ": " : "",
+			listed ? valid_values(option).text : "");
+	}
+	fputs("\nThe first of several choices is the default.\n", stream);
+}
