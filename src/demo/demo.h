@@ -1,0 +1,42 @@
+/* What the demo's scenes share. To add one, give it a file and a row in main.c. */
+#pragma once
+
+#include <blitd.h>
+
+#define LENGTH(array) (sizeof(array) / sizeof((array)[0]))
+
+/* A screen surface, already shown, under whatever the scene adds. */
+struct stage {
+	struct blitd *blitd;
+	struct blitd_canvas *backdrop;
+	int width, height;
+};
+
+/* Neither call commits. `state` is `state_size` bytes that start as zeros. */
+struct demo_scene {
+	const char *name, *summary;
+	size_t state_size;
+	void (*build)(void *state, const struct stage *stage);
+	void (*animate)(void *state, const struct stage *stage, double seconds);
+};
+
+extern const struct demo_scene bubbles_scene;
+
+/*
+ * Plays `frames` frames, or without end if negative, and leaves the last on screen. Returns NULL,
+ * or a line that says what went wrong.
+ */
+const char *play(struct blitd *blitd, const struct demo_scene *scene, long frames);
+
+/* The colour at x, y, each from -1 to 1 across the picture. */
+typedef uint32_t shader(double x, double y, uint32_t tint);
+
+/* A square ARGB8888 surface with a colour for each pixel. */
+struct blitd_surface *art_shade(struct blitd *blitd, int side, shader *shade, uint32_t tint);
+
+/* `amount` and `alpha` are held to the range from 0 to 1. */
+uint32_t art_mix(uint32_t from, uint32_t to, double amount);
+uint32_t art_with_alpha(uint32_t color, double alpha);
+
+/* From 0 to 1, scattered, and the same on every run. */
+double art_noise(uint32_t item, uint32_t trait);

@@ -1,0 +1,81 @@
+/* Runs a scene, one commit for each refresh of the display. */
+#include <stdlib.h>
+
+#include "demo.h"
+
+enum {
+	PATIENCE_MS = 250,
+	STAND_IN_MS = 16,
+};
+
+/*
+ * The scene's time. It follows frame events; but with no display or a manual clock none come, and
+ * then it ticks by itself until they do.
+ */
+struct pace {
+	double seconds;
+	int64_t last_frame; /* when `following` */
+	bool following, alone;
+};
+
+/* Returns NULL when it is time for the next frame, or else what went wrong. */
+static const char *await_frame(struct blitd *blitd, struct pace *pace)
+{
+	const struct blitd_event *event;
+	while ((event = blitd_next_event(blitd, pace->alone ? STAND_IN_MS : PATIENCE_MS))) {
+		if (event->failure)
+			return event->failure->message;
+		if (event->type == BLITD_EVENT_FRAME)
+			break;
+	}
+	bool measured = event && pace->following;
+	pace->seconds += measured ? (double)(event->time - pace->last_frame) / 1e9 : STAND_IN_MS / 1e3;
+	pace->last_frame = event ? event->time : 0;
+	pace->following = event != NULL;
+	pace->alone = event == NULL;
+	return NULL;
+}
+
+static const char *show(struct blitd *blitd)
+{
+	return blitd_show(blitd) == BLITD_OK ? NULL : blitd_last_failure(blitd)->message;
+}
+
+static const char *run(
+	const struct demo_scene *scene, void *state, const struct stage *stage, long frames)
+{
+	struct pace pace = {0};
+	scene->build(state, stage);
+	scene->animate(state, stage, 0);
+	const char *error = show(stage->blitd);
+
+	blitd_frames(stage->blitd, 1, NULL);
+	for (long shown = 1; !error && shown != frames; shown += frames > 0) {
+		error = await_frame(stage->blitd, &pace);
+		if (error)
+			break;
+		scene->animate(state, stage, pace.seconds);
+		if (shown + 1 == frames)
+			error = show(stage->blitd);
+		else
+			blitd_commit(stage->blitd, 0);
+	}
+	blitd_frames(stage->blitd, 0, NULL);
+	return error;
+}
+
+const char *play(struct blitd *blitd, const struct demo_scene *scene, long frames)
+{
+	/* A screen surface has a size even when there is no output to ask. */
+	struct blitd_surface *screen = blitd_screen(blitd, NULL, NULL, NULL);
+	struct blitd_pixels pixels;
+	if (blitd_lock(screen, &pixels) != BLITD_OK)
+		return blitd_last_failure(blitd)->message;
+	blitd_unlock(screen, NULL, 0, BLITD_UNLOCK_LAST);
+	struct stage stage = {blitd, blitd_surface_canvas(screen), pixels.width, pixels.height};
+
+	void *state = calloc(1, scene->state_size);
+	const char *error = state ? run(scene, state, &stage, frames) : "out of memory";
+	free(state);
+	return error;
+}
