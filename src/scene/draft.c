@@ -77,11 +77,13 @@ bool draft_open(struct draft *draft, struct list *open, struct fault *fault)
 	return true;
 }
 
-bool draft_lock(struct draft *draft, struct list *open, int *fd, struct fault *fault)
+bool draft_lock(struct draft *draft, struct list *open, uint32_t id, int *fd, struct fault *fault)
 {
 	*fd = -1;
-	if (!(draft->pixels && draft->pixels->shared) && !replace_pixels(draft, fd, fault))
+	bool mapped = draft->pixels && draft->pixels->shared && draft->holder == id;
+	if (!mapped && !replace_pixels(draft, fd, fault))
 		return false;
+	draft->holder = id;
 	draft->locked = true;
 	draft->last = false;
 	return draft_open(draft, open, fault);
@@ -178,5 +180,7 @@ void draft_discard(struct draft *draft)
 	struct rect spoilt =
 		draft->locked ? image_bounds(&draft->pixels->image) : draft->changes.bounds;
 	draft->stale = rect_union(draft->stale, spoilt);
+	/* An unlock with `last` may have been skipped, and the owner has unmapped the memory. */
+	draft->holder = 0;
 	close_draft(draft);
 }

@@ -17,6 +17,7 @@ struct draft {
 	struct rect stale; /* may differ from what is published, beside `changes` */
 	struct rect_log changes;
 	struct rect clip; /* as its batches left it */
+	uint32_t holder; /* the id under which the owner has the shared memory mapped, or 0 */
 	bool locked;
 	bool last; /* give up the pixels when the transaction ends */
 };
@@ -31,8 +32,8 @@ void draft_unref(struct draft *draft);
 /* Makes `pixels` ready for edits, and adds the draft to the list `open` if it is not there yet. */
 bool draft_open(struct draft *draft, struct list *open, struct fault *fault);
 
-/* Opens it in shared memory. `fd` is the caller's, or -1 if the memory is the same as last time. */
-bool draft_lock(struct draft *draft, struct list *open, int *fd, struct fault *fault);
+/* Opens it in shared memory. `fd` is the caller's, or -1 if `id` already has this memory. */
+bool draft_lock(struct draft *draft, struct list *open, uint32_t id, int *fd, struct fault *fault);
 
 /* The pixels as the owner sees them. */
 struct pixels *draft_view(const struct draft *draft);

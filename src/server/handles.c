@@ -73,7 +73,11 @@ void handle_unbind(struct transaction *transaction, uint32_t id)
 	if (!resource)
 		return;
 	((struct resource **)transaction->handles.data)[id] = NULL;
-	if (resource_is_surface(resource))
-		draft_unref(draft_find(surface_from(resource), transaction));
+	if (resource_is_surface(resource)) {
+		struct draft *draft = draft_find(surface_from(resource), transaction);
+		if (draft->holder == id)
+			draft->holder = 0;
+		draft_unref(draft);
+	}
 	resource_unref(resource);
 }

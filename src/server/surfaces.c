@@ -204,7 +204,7 @@ const struct image *transaction_lock(
 	}
 	struct draft *draft = handle_draft(transaction, id, "surface", fault);
 	if (!draft || !check_unlocked(draft, fault) ||
-		!draft_lock(draft, &transaction->drafts, fd, fault))
+		!draft_lock(draft, &transaction->drafts, id, fd, fault))
 		return NULL;
 	return &draft->pixels->image;
 }
