@@ -37,8 +37,8 @@ struct blitd_surface {
 	struct blitd_object object; /* first, so that either pointer frees the handle */
 	struct blitd_canvas canvas;
 	struct mapping mapping;
-	struct blitd_surface *next_unlocked;
-	bool unlocked; /* in this transaction, and so on that list */
+	struct blitd_surface *next_locked;
+	bool was_locked; /* in this transaction, and so on that list */
 	bool last; /* its latest unlock said that no lock follows */
 };
 
@@ -103,7 +103,7 @@ struct blitd {
 	uint32_t mark;
 	bool mistaken;
 	struct failure mistake;
-	struct blitd_surface *unlocked;
+	struct blitd_surface *locked;
 
 	struct failure last_failure, loss;
 	struct blitd_event disconnected;

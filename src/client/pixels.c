@@ -88,6 +88,12 @@ enum blitd_result blitd_lock(struct blitd_surface *surface, struct blitd_pixels 
 		blitd, &query, WIRE_REQUEST_LOCK, &(struct request_lock){query.serial, surface->object.id});
 	if (result != BLITD_OK)
 		return result;
+	surface->last = false;
+	if (!surface->was_locked) {
+		surface->was_locked = true;
+		surface->next_locked = blitd->locked;
+		blitd->locked = surface;
+	}
 	if (!delivery.pixels.data) {
 		/* Give the memory back, so that a later transaction is offered it afresh. */
 		blitd_unlock(surface, &(struct blitd_rect){0}, 0, BLITD_UNLOCK_LAST);
@@ -116,24 +122,17 @@ void blitd_unlock(
 	struct wire_bytes rects = {(void *)changed, (uint32_t)(count * sizeof(*changed))};
 	outbox_add(
 		blitd, WIRE_REQUEST_UNLOCK, &(struct request_unlock){surface->object.id, flags, rects});
-
 	surface->last = flags & BLITD_UNLOCK_LAST;
-	if (!surface->unlocked) {
-		surface->unlocked = true;
-		surface->next_unlocked = blitd->unlocked;
-		blitd->unlocked = surface;
-	}
 }
 
 void locks_end_transaction(struct blitd *blitd)
 {
-	for (struct blitd_surface *surface = blitd->unlocked; surface;
-		 surface = surface->next_unlocked) {
-		surface->unlocked = false;
+	for (struct blitd_surface *surface = blitd->locked; surface; surface = surface->next_locked) {
+		surface->was_locked = false;
 		if (surface->last)
 			mapping_finish(&surface->mapping);
 	}
-	blitd->unlocked = NULL;
+	blitd->locked = NULL;
 }
 
 static int32_t clamp(int64_t value, int32_t high)
