@@ -76,3 +76,10 @@ void edit_apply(struct scene *scene, struct list *owned)
 	}
 	edit_close(scene);
 }
+
+void edit_remove_all(struct scene *scene, struct list *owned)
+{
+	list_for_each (struct resource, resource, owned, owner_link)
+		edit_remove(scene, resource);
+	edit_apply(scene, owned);
+}

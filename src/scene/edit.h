@@ -38,3 +38,6 @@ bool edit_check(struct scene *scene, struct fault *fault);
 void edit_apply(struct scene *scene, struct list *owned);
 
 void edit_undo(struct scene *scene);
+
+/* A whole edit, which removes every resource in a list of owner links. */
+void edit_remove_all(struct scene *scene, struct list *owned);

@@ -182,9 +182,7 @@ bool transaction_finish(struct transaction *transaction)
 {
 	transaction_discard(transaction);
 	bool changed = !list_empty(&transaction->owned);
-	list_for_each (struct resource, resource, &transaction->owned, owner_link)
-		edit_remove(transaction->scene, resource);
-	edit_apply(transaction->scene, &transaction->owned);
+	edit_remove_all(transaction->scene, &transaction->owned);
 	for (uint32_t id = 0; id < transaction->handles.size / sizeof(struct resource *); id++)
 		handle_unbind(transaction, id);
 	account_refund(transaction->account, transaction->handles.size);

@@ -48,9 +48,7 @@ void user_disconnect(struct user *user)
 void users_destroy(struct server *server)
 {
 	list_for_each_safe (struct user, user, &server->users, link) {
-		list_for_each (struct resource, resource, &user->account.kept, owner_link)
-			edit_remove(server->scene, resource);
-		edit_apply(server->scene, &user->account.kept);
+		edit_remove_all(server->scene, &user->account.kept);
 		user_destroy(user);
 	}
 }

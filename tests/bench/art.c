@@ -1,0 +1,74 @@
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "bench/bench.h"
+#include "pixel/color.h"
+
+void *allocate(size_t size)
+{
+	void *memory = aligned_alloc(64, ALIGN_UP(size, 64));
+	if (!memory) {
+		perror("blitd-bench");
+		exit(1);
+	}
+	return memset(memory, 0, size);
+}
+
+struct image image_allocate(int32_t width, int32_t height, const struct wire_format *format)
+{
+	struct image image = {
+		.pitch = image_pitch(format, width), .width = width, .height = height, .format = format};
+	image.data = allocate(image_size(&image));
+	return image;
+}
+
+static void shade(
+	const struct image *image, uint32_t (*alpha_at)(int32_t x, int32_t y, int32_t side))
+{
+	for (int32_t y = 0; y < image->height; y++) {
+		uint32_t *row = (uint32_t *)image_at(image, 0, y);
+		for (int32_t x = 0; x < image->width; x++) {
+			uint32_t color = (uint32_t)((x * 7 & 255) << 16 | (y * 5 & 255) << 8 | ((x ^ y) & 255));
+			row[x] = color_premultiply(alpha_at(x, y, image->width) << 24 | color);
+		}
+	}
+}
+
+static uint32_t opaque(int32_t x, int32_t y, int32_t side)
+{
+	return 255;
+}
+
+static uint32_t disc(int32_t x, int32_t y, int32_t side)
+{
+	int32_t dx = 2 * x + 1 - side, dy = 2 * y + 1 - side;
+	int32_t alpha = 1024 - 1024 * (dx * dx + dy * dy) / (side * side);
+	return (uint32_t)CLAMP(alpha, 0, 255);
+}
+
+static uint32_t veil(int32_t x, int32_t y, int32_t side)
+{
+	return (uint32_t)(1 + (x + 3 * y) % 254);
+}
+
+void art_backdrop(const struct image *image)
+{
+	shade(image, opaque);
+}
+
+void art_disc(const struct image *image)
+{
+	shade(image, disc);
+}
+
+void art_veil(const struct image *image)
+{
+	shade(image, veil);
+}
+
+pixman_image_t *as_pixman(const struct image *image)
+{
+	return pixman_image_create_bits(image->format->alpha ? PIXMAN_a8r8g8b8 : PIXMAN_x8r8g8b8,
+		image->width, image->height, (uint32_t *)image->data, (int)image->pitch);
+}

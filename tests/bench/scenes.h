@@ -1,0 +1,34 @@
+/* A background picture under many alpha sprites, of which a share moves in each frame. */
+#pragma once
+
+#include "bench/bench.h"
+#include "random.h"
+
+#define SPRITE_SIDE 32
+
+struct crowd_size {
+	int count, moving;
+};
+
+struct walker {
+	int32_t x, y, dx, dy;
+};
+
+/* The same for every contender. Sprites stack in the order of `walkers`. */
+struct crowd {
+	struct crowd_size size;
+	struct walker *walkers;
+};
+
+void crowd_init(struct crowd *crowd, const struct crowd_size *size);
+void crowd_finish(struct crowd *crowd);
+
+/* The index of the nth that moves; they are spread through the stack. */
+static inline int crowd_mover(const struct crowd *crowd, int n)
+{
+	return n * (crowd->size.count / crowd->size.moving);
+}
+
+void walker_step(struct walker *walker);
+
+extern const struct contender blitd_scene, pixman_full_scene, pixman_partial_scene;

@@ -1,0 +1,144 @@
+/* The crowd through the daemon's own scene and output, with one buffer as the peers have. */
+#include "bench/scenes.h"
+#include "output/output.h"
+#include "scene/edit.h"
+#include "util/fixed.h"
+
+struct stage {
+	struct crowd crowd;
+	struct loop *loop;
+	struct scanout scanout;
+	struct output *output;
+	struct scene *scene;
+	struct account account;
+	struct list owned;
+	struct resource **sprites;
+	struct fault fault;
+};
+
+static void require(const struct stage *stage, bool done)
+{
+	if (!done) {
+		fprintf(stderr, "blitd-bench: %s\n", stage->fault.message);
+		exit(1);
+	}
+}
+
+static enum scanout_result flip(
+	struct scanout *scanout, int buffer, const struct rect *changed, size_t count)
+{
+	return SCANOUT_QUEUED;
+}
+
+static void damaged(void *data, struct rect area)
+{
+	output_damage(((struct stage *)data)->output, area);
+}
+
+static void paint(void *data, const struct canvas *canvas)
+{
+	scene_paint(((struct stage *)data)->scene, canvas);
+}
+
+static void refreshed(void *data, uint64_t sequence, int64_t time)
+{
+}
+
+static struct resource *add_surface(
+	struct stage *stage, struct image geometry, void (*draw)(const struct image *image))
+{
+	geometry.pitch = image_pitch(geometry.format, geometry.width);
+	struct surface *surface = surface_create(&stage->account, &geometry, &stage->fault);
+	require(stage, surface);
+	draw(&surface->pixels->image);
+	return &surface->resource;
+}
+
+static void set(
+	struct stage *stage, struct resource *sprite, enum blitd_property id, union value value)
+{
+	require(stage, edit_set(stage->scene, sprite, id, &value, &stage->fault));
+}
+
+static struct resource *add_sprite(struct stage *stage, struct resource *surface)
+{
+	struct resource *sprite =
+		edit_add_object(stage->scene, &stage->account, BLITD_KIND_SPRITE, "", &stage->fault);
+	require(stage, sprite);
+	set(stage, sprite, BLITD_PROPERTY_SURFACE, (union value){.resource = surface});
+	return sprite;
+}
+
+static void place(struct stage *stage, int i)
+{
+	const struct walker *walker = &stage->crowd.walkers[i];
+	set(stage, stage->sprites[i], BLITD_PROPERTY_X, (union value){{0, walker->x * COORD_ONE}});
+	set(stage, stage->sprites[i], BLITD_PROPERTY_Y, (union value){{0, walker->y * COORD_ONE}});
+}
+
+static void show(struct stage *stage)
+{
+	require(stage, edit_check(stage->scene, &stage->fault));
+	edit_apply(stage->scene, &stage->owned);
+	output_update(stage->output, false);
+	loop_advance(stage->loop, SECOND / 60);
+	output_flipped(stage->output, loop_now(stage->loop), true);
+}
+
+static void *create(const void *parameters, const struct image *screen)
+{
+	static const struct scanout_impl scanout_impl = {.backend = "bench", .flip = flip};
+	static const struct output_listener listener = {.paint = paint, .refreshed = refreshed};
+	struct stage *stage = allocate(sizeof(*stage));
+	crowd_init(&stage->crowd, parameters);
+	stage->loop = loop_create(true);
+	stage->scanout = (struct scanout){
+		.impl = &scanout_impl, .buffers = {*screen}, .buffer_count = 1, .refresh = 60000};
+	stage->output =
+		output_create(stage->loop, &stage->scanout, OUTPUT_REDRAW_PARTIAL, &listener, stage);
+	stage->scene = scene_create(damaged, stage);
+	scene_set_views(stage->scene, &(struct scene_view){.area = image_bounds(screen)}, 1);
+	account_init(&stage->account, 0);
+	list_init(&stage->owned);
+
+	struct resource *backdrop = add_surface(stage, *screen, art_backdrop);
+	struct resource *disc = add_surface(stage,
+		(struct image){.width = SPRITE_SIDE, .height = SPRITE_SIDE, .format = FORMAT(ARGB8888)},
+		art_disc);
+	add_sprite(stage, backdrop);
+	stage->sprites = allocate((size_t)stage->crowd.size.count * sizeof(struct resource *));
+	for (int i = 0; i < stage->crowd.size.count; i++) {
+		stage->sprites[i] = add_sprite(stage, disc);
+		place(stage, i);
+	}
+	resource_unref(backdrop);
+	resource_unref(disc);
+	show(stage);
+	return stage;
+}
+
+static void run(void *state)
+{
+	struct stage *stage = state;
+	for (int n = 0; n < stage->crowd.size.moving; n++) {
+		int i = crowd_mover(&stage->crowd, n);
+		walker_step(&stage->crowd.walkers[i]);
+		place(stage, i);
+	}
+	show(stage);
+}
+
+static void destroy(void *state)
+{
+	struct stage *stage = state;
+	edit_remove_all(stage->scene, &stage->owned);
+	account_finish(&stage->account);
+	scene_destroy(stage->scene);
+	output_destroy(stage->output);
+	loop_destroy(stage->loop);
+	crowd_finish(&stage->crowd);
+	free(stage->sprites);
+	free(stage);
+}
+
+const struct contender blitd_scene = {"blitd", create, run, destroy};
