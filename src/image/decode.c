@@ -13,6 +13,7 @@ struct decoder {
 	GdkPixbufLoader *loader;
 	GByteArray *bytes;
 	int width, height;
+	int64_t rows_decoded;
 };
 
 static bool is_too_large(const struct decoder *decoder)
@@ -28,6 +29,12 @@ static void on_size(GdkPixbufLoader *loader, int width, int height, void *data)
 	/* A size of zero stops the loader before it allocates the pixels. */
 	if (is_too_large(decoder))
 		gdk_pixbuf_loader_set_size(loader, 0, 0);
+}
+
+static void on_rows(GdkPixbufLoader *loader, int x, int y, int width, int height, void *data)
+{
+	struct decoder *decoder = data;
+	decoder->rows_decoded += height;
 }
 
 static bool png_reaches_end(const uint8_t *bytes, size_t size)
@@ -60,7 +67,7 @@ static bool jpeg_reaches_end(const uint8_t *bytes, size_t size)
 	return false;
 }
 
-/* gdk-pixbuf makes up the missing part of a PNG or JPEG file without a word. */
+/* gdk-pixbuf makes up the missing part of these formats without a word. */
 static bool is_cut_short(const struct decoder *decoder, GdkPixbufFormat *format)
 {
 	g_autofree char *type = gdk_pixbuf_format_get_name(format);
@@ -68,7 +75,16 @@ static bool is_cut_short(const struct decoder *decoder, GdkPixbufFormat *format)
 		return !png_reaches_end(decoder->bytes->data, decoder->bytes->len);
 	if (strcmp(type, "jpeg") == 0)
 		return !jpeg_reaches_end(decoder->bytes->data, decoder->bytes->len);
-	return false;
+	bool goes_by_rows =
+		strcmp(type, "bmp") == 0 || strcmp(type, "pnm") == 0 || strcmp(type, "ico") == 0;
+	return goes_by_rows && decoder->rows_decoded < decoder->height;
+}
+
+/* The loader takes the last number of a plain PNM file only if white space follows. */
+static bool is_plain_pnm(const GByteArray *bytes)
+{
+	return bytes->len > 2 && bytes->data[0] == 'P' && bytes->data[1] >= '1' &&
+		bytes->data[1] <= '3';
 }
 
 /* Feeds the file to the loader until either has had enough. Returns 0 or an errno. */
@@ -83,8 +99,10 @@ static int feed(struct decoder *decoder, FILE *file, GError **error)
 			return EFBIG;
 		g_byte_array_append(decoder->bytes, chunk, (unsigned)size);
 		if (!gdk_pixbuf_loader_write(decoder->loader, chunk, size, error))
-			break;
+			return 0;
 	}
+	if (feof(file) && is_plain_pnm(decoder->bytes))
+		gdk_pixbuf_loader_write(decoder->loader, (const uint8_t *)"\n", 1, error);
 	return 0;
 }
 
@@ -115,7 +133,7 @@ static bool decode(struct decoder *decoder, FILE *file, struct report *report)
 			report, BLITD_IMAGE_DAMAGED, "%s is truncated; copy or save it again", name);
 	if (error || !gdk_pixbuf_loader_get_pixbuf(decoder->loader))
 		return report_failure(report, BLITD_IMAGE_DAMAGED,
-			"%s is truncated or damaged (%s); copy or save it again", name,
+			"%s is truncated, damaged or unsupported (%s); copy it again or save it as PNG", name,
 			error ? g_strchomp(error->message) : "it has no pixels");
 	return true;
 }
@@ -140,6 +158,7 @@ GdkPixbuf *picture_decode(const char *path, struct report *report)
 		.bytes = bytes,
 	};
 	g_signal_connect(loader, "size-prepared", G_CALLBACK(on_size), &decoder);
+	g_signal_connect(loader, "area-updated", G_CALLBACK(on_rows), &decoder);
 	bool decoded = decode(&decoder, file, report);
 	if (!is_stdin)
 		fclose(file);
