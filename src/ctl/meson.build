@@ -1,26 +1,32 @@
-blitctl = executable(
-	'blitctl',
-	'answer.c',
-	'args.c',
-	'color.c',
-	'command.c',
-	'draw.c',
-	'edit.c',
-	'failure.c',
-	'flow.c',
-	'list.c',
-	'main.c',
-	'number.c',
-	'property.c',
-	'query.c',
-	'script.c',
-	'session.c',
-	'value.c',
-	dependencies: [
-		libblitd_image,
-		dependency('glib-2.0', version: '>=2.68', include_type: 'system'),
-		dependency('json-c', include_type: 'system'),
-		cc.find_library('m', required: false),
-	],
-	install: true,
+ctl_dependencies = [
+	libblitd_image,
+	dependency('glib-2.0', version: '>=2.68', include_type: 'system'),
+	dependency('json-c', include_type: 'system'),
+	cc.find_library('m', required: false),
+]
+
+ctl = declare_dependency(
+	link_with: static_library(
+		'ctl',
+		'answer.c',
+		'args.c',
+		'color.c',
+		'command.c',
+		'draw.c',
+		'edit.c',
+		'failure.c',
+		'flow.c',
+		'list.c',
+		'number.c',
+		'property.c',
+		'query.c',
+		'script.c',
+		'session.c',
+		'value.c',
+		dependencies: ctl_dependencies,
+	),
+	dependencies: ctl_dependencies,
+	include_directories: src_include,
 )
+
+blitctl = executable('blitctl', 'main.c', dependencies: ctl, install: true)

@@ -1,3 +1,4 @@
+gdk_pixbuf = dependency('gdk-pixbuf-2.0', include_type: 'system')
 image_symbols = files('libblitd-image.map')
 
 image_library = shared_library(
@@ -6,7 +7,7 @@ image_library = shared_library(
 	'load.c',
 	'report.c',
 	'save.c',
-	dependencies: [libblitd, dependency('gdk-pixbuf-2.0', include_type: 'system')],
+	dependencies: [libblitd, gdk_pixbuf],
 	link_args: '-Wl,--version-script=' + meson.current_source_dir() / 'libblitd-image.map',
 	link_depends: image_symbols,
 	version: meson.project_version(),

@@ -1,0 +1,100 @@
+"""The command line: help, exit status, and what a mistake is told."""
+
+import re
+import shlex
+
+import pytest
+from PIL import Image
+
+from harness import BLITCTL
+from harness.daemon import run
+
+
+@pytest.fixture
+def alone(socket_folder):
+    """blitctl with no daemon."""
+    return lambda *words, **options: run(
+        BLITCTL, *words, socket=socket_folder / "none.sock", **options)
+
+
+@pytest.mark.parametrize("command, hint", [
+    ("", "--help"),
+    ("--sockte x box a", "'--socket'"),
+    ("--socket", "needs a path"),
+    ("bxo a", "did you mean 'box'"),
+    ("frobnicate", "screenshot, status"),
+    ("sprite a", "usage: sprite NAME SURFACE"),
+    ("set a", "usage: set NAME KEY=VALUE"),
+    ("box ''", "name is empty"),
+    ("box a colour=red", "did you mean 'color'"),
+    ("box a crop=0,0,1,1", "blend, color"),
+    ("box a red", "KEY=VALUE"),
+    ("box a color=gren", "color: unknown colour 'gren'; did you mean 'green'"),
+    ("box a color=#12345", "#rrggbb"),
+    ("box a anchor=centre", "did you mean 'center'"),
+    ("box a keep=forever", "off, restart or reboot"),
+    ("box a visible=1", "on or off"),
+    ("box a x=1,5", "x: '1,5' is not a length"),
+    ("box a x=50%20", "100%-20"),
+    ("box a x=0x10", "not a length"),
+    ("box a opacity=nan", "not a number"),
+    ("box a z=1.5", "not a whole number"),
+    ("box a clip=1,2,3", "X,Y,W,H"),
+    ("box a --socket=x", "before the command"),
+    ("surface s 4 4 format=ARGB888", "did you mean 'ARGB8888'"),
+    ("surface s 4 4 x=1", "keep or format"),
+    ("draw s lien 0 0 1 1", "did you mean 'line'"),
+    ("draw s line 0 0 1", "X0 Y0 X1 Y1"),
+    ("draw s line 0 0 1 1 stroke=2", "color or blend"),
+    ("sleep 5", "500ms"),
+    ("status --jsno", "did you mean '--json'"),
+    ("screenshot a.png source=back", "picture or scanout"),
+    ("box a 'x=1\n2'", r"'1\x0a2'"),
+])
+def test_wrong_usage_is_one_line_with_the_fix(alone, command, hint):
+    result = alone(*shlex.split(command), status=2)
+    assert hint in result.stderr and result.stderr.count("\n") == 1 and not result.stdout
+
+
+@pytest.mark.parametrize("command", [
+    "box a", "set a x=1", "remove a", "draw s clear", "status", "list", "run -", "commit"])
+def test_no_daemon(alone, command):
+    result = alone(*command.split(), status=3)
+    assert "none.sock" in result.stderr and result.stderr.count("\n") == 1
+
+
+def test_the_socket_option_beats_the_environment(alone, daemon):
+    assert "headless" in alone("--socket", daemon.socket, "status").stdout
+
+
+def test_version(alone):
+    assert re.fullmatch(r"blitctl \d+\.\d+\.\d+\n", alone("--version").stdout)
+
+
+def test_help_for_one_command(alone):
+    text = alone("--help", "draw").stdout
+    assert "hline X Y LENGTH" in text and "screenshot" not in text
+
+
+def test_every_example_of_the_help_works(blitctl, tmp_path):
+    for name in "logo.png", "sheet.png":
+        Image.new("RGB", (4, 4)).save(tmp_path / name)
+    (tmp_path / "scene.blit").write_text("box a\n")
+    blitctl("surface", "sheet", 32, 32)
+    examples = re.findall(r"\$ blitctl (.*)", blitctl("--help").stdout)
+    assert len(examples) >= 19
+    for example in examples:
+        blitctl(*shlex.split(example), cwd=tmp_path, status=1 if example == "begin" else 0)
+
+
+@pytest.mark.parametrize("command", [
+    "box a z=2147483648", "box a x=8388608", "box a x=-1e30", "box a width=4000000%",
+    "box a opacity=65537", "box a opacity=1.5", "box a clip=0,0,4294967297,1",
+    "surface s 4294967300 4", "surface s 16385 1", "draw s pixel 16777216 0",
+    "draw s blit s 0 0 opacity=2", "sleep -1s", "step 1e12s", "set nobody x=1", "sprite a nothing",
+    "run missing.blit", "run .", "screenshot missing/a.png", "screenshot /dev/full",
+])
+def test_refusals_change_nothing(blitctl, command, tmp_path):
+    blitctl("surface", "s", 4, 4)
+    assert blitctl(*command.split(), status=1, cwd=tmp_path).stderr.count("\n") == 1
+    assert blitctl("list").stdout == ""

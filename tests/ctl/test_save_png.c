@@ -1,0 +1,45 @@
+/* What no screenshot reaches: formats with alpha, and pixels that cannot be saved. */
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include <blitd-image.h>
+#include <cmocka.h>
+#include <gdk-pixbuf/gdk-pixbuf.h>
+#include <string.h>
+#include <unistd.h>
+
+static void alpha_is_saved_straight(void **state)
+{
+	uint32_t rows[] = {0x33330011, 0xdeadbeef, 0xff010203, 0xdeadbeef};
+	struct blitd_pixels pixels = {rows, 1, 2, 2 * sizeof(uint32_t), BLITD_FORMAT_ARGB8888};
+	g_autofree char *path = NULL;
+	close(g_file_open_tmp(NULL, &path, NULL));
+	assert_true(blitd_image_save_png(&pixels, path, NULL, 0));
+	g_autoptr(GdkPixbuf) saved = gdk_pixbuf_new_from_file(path, NULL);
+	unlink(path);
+
+	assert_non_null(saved);
+	assert_int_equal(gdk_pixbuf_get_rowstride(saved), 4);
+	const uint8_t expected[] = {0xff, 0x00, 0x55, 0x33, 0x01, 0x02, 0x03, 0xff};
+	assert_memory_equal(gdk_pixbuf_read_pixels(saved), expected, sizeof(expected));
+}
+
+static void an_unknown_format_is_refused(void **state)
+{
+	uint32_t pixel = 0;
+	struct blitd_pixels pixels = {&pixel, 1, 1, sizeof(pixel), 0};
+	char error[BLITD_ERROR_SIZE];
+	assert_false(blitd_image_save_png(&pixels, "-", error, sizeof(error)));
+	assert_non_null(strstr(error, "format"));
+}
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		cmocka_unit_test(alpha_is_saved_straight),
+		cmocka_unit_test(an_unknown_format_is_refused),
+	};
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}
