@@ -31,7 +31,7 @@ class Node(Resource):
         return self.values.get(name, default)
 
     def lineage(self):
-        """Itself and the groups above it."""
+        """Itself and its ancestors."""
         return [self] + (self.get("parent").lineage() if self.get("parent") else [])
 
 
@@ -162,7 +162,7 @@ def paint(nodes, outputs, output):
         if node.get("clip"):
             x, y, width, height = node.get("clip")
             clip = clip & pixels.mask(target.shape, rect[0] + x, rect[1] + y, width, height)
-        if KINDS[node.kind].paint:
+        if KINDS[node.kind].paint and alpha:
             area, source = KINDS[node.kind].paint(node, target.shape, rect)
             area = area & clip
             source = pixels.scale(source[area] if np.ndim(source) else source, alpha)

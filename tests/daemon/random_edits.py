@@ -73,10 +73,17 @@ class Editor:
         self.rng, self.model, self.connection, self.outputs = rng, model, connection, outputs
         self.me = connection.number
         self.clips = {}  # by surface
+        self.removed_ids = []
 
-    def edit(self):
-        edit, = self.rng.choices(list(EDITS), EDITS.values())
-        edit(self)
+    def edit(self, count):
+        for edit in self.rng.choices(list(EDITS), EDITS.values(), k=count):
+            edit(self)
+
+    def commit(self):
+        """Ids are released only here, because a refusal would not undo that."""
+        for id in self.removed_ids:
+            self.connection.send("release", id=id)
+        self.connection.commit()
 
     def length(self, low, high):
         """Exact in both floating and fixed point, and often on a half."""
@@ -102,8 +109,9 @@ class Editor:
         return self.rng.choice(usable) if usable else None
 
     def parent_for(self, node):
-        return self.pick([group for group in self.model.nodes if group.kind == "group"
-                          and node not in group.lineage() and group.owner in (node.owner, None)])
+        allowed = [other for other in self.model.nodes if node not in other.lineage()]
+        groups = [other for other in allowed if other.kind == "group"]
+        return self.pick(self.rng.choice([groups, groups, allowed]))
 
     def on_wire(self, value):
         """A resource's id, and any other value as it is."""
@@ -147,8 +155,7 @@ class Editor:
 
     def replace_object(self):
         if node := self.pick([node for node in self.model.nodes if node.name]):
-            if not any(child.get("parent") is node for child in self.model.nodes):
-                node.kind = self.rng.choice(list(painter.KINDS))
+            node.kind = self.rng.choice(list(painter.KINDS))
             node.values = {name: node.values[name] for name in {"z", "parent"} & node.values.keys()}
             self.furnish(node)
 
@@ -219,7 +226,7 @@ class Editor:
     def remove(self):
         if doomed := self.pick(self.model.nodes + self.model.surfaces):
             self.connection.send("remove", id=self.on_wire(doomed))
-            self.connection.send("release", id=self.on_wire(doomed))
+            self.removed_ids.append(self.on_wire(doomed))
             self.model.remove(lambda resource: resource is doomed)
 
     def remove_matching(self):

@@ -139,7 +139,7 @@ def test_having_no_output_is_normal(start_daemon, clock):
     assert (client.outputs, status.outputs, status.frames) == ([], [], 0)
     assert [(entry.width, entry.height) for entry in client.list()] == [(64, 48)]
     with pytest.raises(Refused):
-        client.screenshot()
+        client.screenshot("scanout")
 
 
 def test_one_output_is_described(start_daemon):

@@ -48,28 +48,31 @@ class Scenario:
         self.outputs = self.observer.clients[0].outputs
         self.connections = [Twins(daemons) for _ in range(3)]
 
-    def edit(self, model, edits):
-        connection = self.rng.choice(self.connections)
-        editor = random_edits.Editor(self.rng, model, connection, self.outputs)
-        for _ in range(edits):
-            editor.edit()
-        return connection
+    def edit(self, model, count):
+        editor = random_edits.Editor(self.rng, model, self.rng.choice(self.connections),
+                                     self.outputs)
+        editor.edit(count)
+        return editor
+
+    def edit_in_vain(self, count):
+        """Sends edits that the model never gets, and returns their connection."""
+        return self.edit(copy.deepcopy(self.model), count).connection
 
     def commit(self, edits=None):
         self.edit(self.model, edits or self.rng.randint(1, 4)).commit()
 
     def refuse(self):
-        connection = self.edit(copy.deepcopy(self.model), 5)
+        connection = self.edit_in_vain(5)
         connection.new("find_object", name="nothing")
         assert connection.refusal().request == "find_object"
 
     def discard(self):
-        connection = self.edit(copy.deepcopy(self.model), 5)
+        connection = self.edit_in_vain(5)
         connection.send("discard")
         connection.commit()
 
     def leave(self):
-        connection = self.edit(copy.deepcopy(self.model), self.rng.randrange(3))
+        connection = self.edit_in_vain(self.rng.randrange(3))
         connection.flush()
         connection.close()
         self.connections.remove(connection)

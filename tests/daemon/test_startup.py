@@ -54,7 +54,7 @@ def test_a_file_that_is_no_socket_is_not_replaced(socket_folder):
 
 
 def test_a_path_too_long_for_a_socket(socket_folder):
-    assert "long" in failed_start(socket_folder / ("s" * 120))
+    assert "107" in failed_start(socket_folder / ("s" * 120))
 
 
 @pytest.mark.parametrize("option, value, fix", [

@@ -111,10 +111,10 @@ def test_a_second_lock_is_refused(client, surface):
 
 
 def test_a_lock_in_a_failed_transaction_is_refused_with_that_failure(client, surface):
-    client.create("box", opacity=2)
+    client.draw(surface, "clear", blend=99)
     with pytest.raises(Refused) as refused:
         client.lock(surface)
-    assert refused.value.event.field == client.refusal().field == "opacity"
+    assert refused.value.event.field == client.refusal().field == "blend"
 
 
 @pytest.mark.parametrize("size", [0, 1 << 20])

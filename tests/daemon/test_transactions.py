@@ -187,7 +187,6 @@ BAD_EDITS = {
     "object as a surface": (lambda c: c.create("sprite", surface=c.create("box")),
                             "invalid", "surface"),
     "surface as a parent": (lambda c: c.create("box", parent=c.surface(1, 1)), "invalid", "parent"),
-    "box as a parent": (lambda c: c.create("box", parent=c.create("box")), "invalid", "parent"),
     "cycle": (cycle, "invalid", "parent"),
     "too deep": (lambda c: nest(c, wire.LIMITS["depth"] + 1), "limit", "parent"),
     "kept without a name": (lambda c: c.create("box", keep="restart"), "invalid", "keep"),
