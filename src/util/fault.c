@@ -3,6 +3,8 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+#include "util/utf8.h"
+
 void fault_set(struct fault *fault, uint32_t error, const char *field, const char *format, ...)
 {
 	fault->error = error;
@@ -11,4 +13,5 @@ void fault_set(struct fault *fault, uint32_t error, const char *field, const cha
 	va_start(arguments, format);
 	vsnprintf(fault->message, sizeof(fault->message), format, arguments);
 	va_end(arguments);
+	utf8_replace_controls(fault->message);
 }

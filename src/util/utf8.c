@@ -24,3 +24,10 @@ bool utf8_valid(const char *text)
 	}
 	return true;
 }
+
+void utf8_replace_controls(char *text)
+{
+	for (char *c = text; *c; c++)
+		if ((unsigned char)*c < ' ' || *c == 0x7f)
+			*c = '?';
+}
