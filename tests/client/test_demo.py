@@ -1,0 +1,56 @@
+"""blitd-demo, run as a user would."""
+
+import pytest
+
+from harness import DEMO
+from harness.daemon import run
+from harness.pixels import read_png
+
+
+@pytest.mark.parametrize("width, height", [(320, 240), (97, 301), (1, 1)])
+def test_the_screenshot_fills_any_screen(start_daemon, tmp_path, width, height):
+    daemon = start_daemon(mode=f"{width}x{height}")
+    run(DEMO, "--screenshot", tmp_path / "demo.png", socket=daemon.socket)
+    picture = read_png(tmp_path / "demo.png")
+    assert picture.shape == (height, width)
+    assert (picture & 0xffffff).all(), "the backdrop leaves no pixel black"
+
+
+@pytest.mark.parametrize("clock", [None, "manual"])
+def test_the_sprites_move_on_either_clock(start_daemon, tmp_path, clock):
+    daemon = start_daemon(mode="320x240", clock=clock)
+    for frames in (1, 10):
+        run(DEMO, "--frames", frames, "--screenshot", tmp_path / f"{frames}.png",
+            socket=daemon.socket)
+    assert (read_png(tmp_path / "1.png") != read_png(tmp_path / "10.png")).any()
+
+
+def test_it_ends_with_no_display(start_daemon):
+    daemon = start_daemon(outputs=0, clock=None)
+    assert run(DEMO, "--frames", 3, socket=daemon.socket).stderr == ""
+
+
+def test_a_screenshot_that_cannot_be_saved_is_named(daemon, tmp_path):
+    path = tmp_path / "missing" / "demo.png"
+    assert str(path) in run(DEMO, "--screenshot", path, socket=daemon.socket, status=1).stderr
+
+
+def test_every_listed_scene_plays(daemon):
+    listing = run(DEMO, "--list", socket=daemon.socket).stdout
+    scenes = [line.split()[0] for line in listing.splitlines()]
+    assert "bubbles" in scenes
+    for scene in scenes:
+        run(DEMO, scene, "--frames", 2, socket=daemon.socket)
+
+
+@pytest.mark.parametrize("arguments, status, words", [
+    (["nothing"], 2, "--list"),
+    (["--frames", "0"], 2, "from 1 up"),
+    (["--frames"], 2, "a value must follow"),
+    (["--speed"], 2, "'--speed'"),
+    ([], 3, "start blitd"),
+])
+def test_a_mistake_gets_one_line(socket_folder, arguments, status, words):
+    result = run(DEMO, *arguments, socket=socket_folder / "none", status=status)
+    line, = result.stderr.splitlines()
+    assert words in line
