@@ -1,0 +1,24 @@
+drm_dependencies = [
+	util,
+	protocol,
+	dependency('libdrm', version: '>=2.4.114', include_type: 'system'),
+	dependency('libudev'),
+]
+
+drm_backend = declare_dependency(
+	link_with: static_library(
+		'drm_backend',
+		'atomic.c',
+		'backend.c',
+		'card.c',
+		'connector.c',
+		'display.c',
+		'framebuffer.c',
+		'offer.c',
+		'property.c',
+		'route.c',
+		'../vt.c',
+		dependencies: drm_dependencies,
+	),
+	dependencies: drm_dependencies,
+)

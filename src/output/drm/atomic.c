@@ -1,0 +1,150 @@
+#include "output/drm/atomic.h"
+
+#include <errno.h>
+
+#include "output/drm/property.h"
+
+_Static_assert(sizeof(struct rect) == sizeof(struct drm_mode_rect) &&
+		offsetof(struct rect, y0) == offsetof(struct drm_mode_rect, y1) &&
+		offsetof(struct rect, x1) == offsetof(struct drm_mode_rect, x2),
+	"damage goes to the kernel as it is");
+
+/* A commit being put together. The first error sticks, and is its result. */
+struct commit {
+	int fd;
+	drmModeAtomicReq *request;
+	uint32_t blob;
+	int error;
+};
+
+static struct commit commit_begin(const struct drm_route *route)
+{
+	drmModeAtomicReq *request = drmModeAtomicAlloc();
+	return (struct commit){
+		.fd = route->card->fd, .request = request, .error = request ? 0 : -ENOMEM};
+}
+
+static int commit_end(struct commit *commit, uint32_t flags, void *event_data)
+{
+	if (!commit->error)
+		commit->error = drmModeAtomicCommit(commit->fd, commit->request, flags, event_data);
+	/* The kernel holds on to a blob for as long as it needs it. */
+	if (commit->blob)
+		drmModeDestroyPropertyBlob(commit->fd, commit->blob);
+	drmModeAtomicFree(commit->request);
+	return commit->error;
+}
+
+/* Returns the id of the commit's one blob. */
+static uint32_t make_blob(struct commit *commit, const void *data, size_t size)
+{
+	if (!commit->error)
+		commit->error = drmModeCreatePropertyBlob(commit->fd, data, size, &commit->blob);
+	return commit->blob;
+}
+
+static void set_by_id(struct commit *commit, uint32_t object, uint32_t property, uint64_t value)
+{
+	if (commit->error)
+		return;
+	int result = drmModeAtomicAddProperty(commit->request, object, property, value);
+	commit->error = MIN(result, 0);
+}
+
+static void set(struct commit *commit, uint32_t object, const char *name, uint64_t value)
+{
+	set_by_id(commit, object, drm_property_find(commit->fd, object, name).id, value);
+}
+
+static void set_if_present(struct commit *commit, uint32_t object, const char *name, uint64_t value)
+{
+	uint32_t property = drm_property_find(commit->fd, object, name).id;
+	if (property)
+		set_by_id(commit, object, property, value);
+}
+
+static bool is_on_crtc(const struct drm_route *route, uint32_t object)
+{
+	return drm_property_find(route->card->fd, object, "CRTC_ID").value == route->crtc;
+}
+
+/* The last master may have left a cursor or an overlay on the CRTC, or cloned it. */
+static void clear_crtc(struct commit *commit, const struct drm_route *route)
+{
+	const drmModePlaneRes *planes = route->card->planes;
+	for (uint32_t i = 0; i < planes->count_planes; i++) {
+		uint32_t plane = planes->planes[i];
+		if (plane != route->plane && is_on_crtc(route, plane)) {
+			set(commit, plane, "CRTC_ID", 0);
+			set(commit, plane, "FB_ID", 0);
+		}
+	}
+	const drmModeRes *resources = route->card->resources;
+	for (int i = 0; i < resources->count_connectors; i++) {
+		uint32_t connector = resources->connectors[i];
+		if (connector != route->connector && is_on_crtc(route, connector))
+			set(commit, connector, "CRTC_ID", 0);
+	}
+}
+
+static void fill_screen(struct commit *commit, const struct drm_route *route, uint32_t framebuffer)
+{
+	uint64_t width = route->mode.hdisplay;
+	uint64_t height = route->mode.vdisplay;
+	set(commit, route->plane, "FB_ID", framebuffer);
+	set(commit, route->plane, "CRTC_ID", route->crtc);
+	set(commit, route->plane, "CRTC_X", 0);
+	set(commit, route->plane, "CRTC_Y", 0);
+	set(commit, route->plane, "CRTC_W", width);
+	set(commit, route->plane, "CRTC_H", height);
+	set(commit, route->plane, "SRC_X", 0);
+	set(commit, route->plane, "SRC_Y", 0);
+	set(commit, route->plane, "SRC_W", width << 16);
+	set(commit, route->plane, "SRC_H", height << 16);
+	set_if_present(commit, route->plane, "rotation", DRM_MODE_ROTATE_0);
+	set_if_present(commit, route->plane, "alpha", UINT16_MAX);
+}
+
+static int commit_mode(const struct drm_route *route, uint32_t framebuffer, uint32_t flags)
+{
+	struct commit commit = commit_begin(route);
+	clear_crtc(&commit, route);
+	set(&commit, route->connector, "CRTC_ID", route->crtc);
+	set_if_present(&commit, route->connector, "link-status", DRM_MODE_LINK_STATUS_GOOD);
+	set(&commit, route->crtc, "MODE_ID", make_blob(&commit, &route->mode, sizeof(route->mode)));
+	set(&commit, route->crtc, "ACTIVE", 1);
+	fill_screen(&commit, route, framebuffer);
+	return commit_end(&commit, flags | DRM_MODE_ATOMIC_ALLOW_MODESET, NULL);
+}
+
+void drm_atomic_init(struct drm_atomic *atomic, const struct drm_route *route)
+{
+	int fd = route->card->fd;
+	*atomic = (struct drm_atomic){
+		.route = route,
+		.framebuffer_property = drm_property_find(fd, route->plane, "FB_ID").id,
+		.damage_property = drm_property_find(fd, route->plane, "FB_DAMAGE_CLIPS").id,
+	};
+}
+
+int drm_atomic_test(const struct drm_atomic *atomic, uint32_t framebuffer)
+{
+	return commit_mode(atomic->route, framebuffer, DRM_MODE_ATOMIC_TEST_ONLY);
+}
+
+int drm_atomic_modeset(const struct drm_atomic *atomic, uint32_t framebuffer)
+{
+	return commit_mode(atomic->route, framebuffer, 0);
+}
+
+int drm_atomic_flip(const struct drm_atomic *atomic, uint32_t framebuffer,
+	const struct rect *changed, size_t count, void *event_data)
+{
+	uint32_t plane = atomic->route->plane;
+	struct commit commit = commit_begin(atomic->route);
+	set_by_id(&commit, plane, atomic->framebuffer_property, framebuffer);
+	if (atomic->damage_property && count > 0)
+		set_by_id(&commit, plane, atomic->damage_property,
+			make_blob(&commit, changed, count * sizeof(*changed)));
+	return commit_end(&commit, DRM_MODE_ATOMIC_NONBLOCK | DRM_MODE_PAGE_FLIP_EVENT, event_data);
+}

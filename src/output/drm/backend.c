@@ -1,0 +1,258 @@
+/* Finds cards through udev, at the start and as they come and go, and keeps those with displays. */
+#include <fnmatch.h>
+#include <libudev.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "output/drm/display.h"
+#include "output/vt.h"
+#include "util/log.h"
+
+#define CARD_NAMES "card[0-9]*"
+
+struct drm_backend {
+	struct backend base;
+	struct drm_context context;
+	struct udev *udev;
+	struct udev_monitor *monitor;
+	struct loop_watch monitor_watch;
+	struct list cards;
+	struct vt *vt;
+};
+
+struct held_card {
+	struct drm_card card;
+	dev_t number;
+	struct loop_watch watch;
+	struct list link;
+};
+
+/* The findings of one look at the cards. */
+struct scan {
+	struct drm_survey survey;
+	bool refused; /* something could not be used, and the log says why */
+};
+
+static dev_t device_number(const char *path)
+{
+	struct stat node;
+	return stat(path, &node) == 0 ? node.st_rdev : 0;
+}
+
+static void on_card_ready(struct loop_watch *watch, uint32_t events)
+{
+	drm_displays_dispatch(&CONTAINER_OF(watch, struct held_card, watch)->card);
+}
+
+static struct held_card *find_card(struct drm_backend *backend, dev_t number)
+{
+	list_for_each (struct held_card, held, &backend->cards, link) {
+		if (held->number == number)
+			return held;
+	}
+	return NULL;
+}
+
+static struct held_card *hold_card(struct drm_backend *backend, const char *path, struct scan *scan)
+{
+	struct held_card *held = malloc(sizeof(*held));
+	if (held) {
+		enum drm_card_result result =
+			drm_card_init(&held->card, path, backend->context.config.device != NULL);
+		if (result != DRM_CARD_OPEN) {
+			scan->refused |= result == DRM_CARD_REFUSED;
+			free(held);
+			return NULL;
+		}
+		held->number = device_number(path);
+		held->watch = (struct loop_watch){.fd = held->card.fd, .ready = on_card_ready};
+		if (loop_add(backend->context.loop, &held->watch, EPOLLIN)) {
+			list_append(&backend->cards, &held->link);
+			return held;
+		}
+		drm_card_finish(&held->card);
+		free(held);
+	}
+	log_error("out of memory for %s; free some and start blitd again", path);
+	scan->refused = true;
+	return NULL;
+}
+
+static void release_card(struct drm_backend *backend, struct held_card *held)
+{
+	list_for_each_safe (struct drm_display, display, &held->card.displays, link)
+		drm_display_remove(display);
+	loop_remove(backend->context.loop, &held->watch);
+	list_remove(&held->link);
+	drm_card_finish(&held->card);
+	free(held);
+}
+
+static bool has_display(const struct drm_card *card, const struct drm_connector *connector)
+{
+	list_for_each (struct drm_display, display, &card->displays, link) {
+		if (display->route.connector == connector->info->connector_id)
+			return true;
+	}
+	return false;
+}
+
+/* Adds the displays that a card has gained. A card without any is left to other programs. */
+static void probe_card(struct drm_backend *backend, const char *path, struct scan *scan)
+{
+	struct held_card *held = find_card(backend, device_number(path));
+	if (!held)
+		held = hold_card(backend, path, scan);
+	if (!held)
+		return;
+
+	struct drm_card *card = &held->card;
+	struct drm_connectors connectors;
+	drm_connectors_init(&connectors, card, backend->context.config.connector, &scan->survey);
+	for (int i = 0; i < connectors.count; i++) {
+		const struct drm_connector *connector = &connectors.chosen[i];
+		if (!has_display(card, connector))
+			scan->refused |= !drm_display_add(&backend->context, card, &connectors, connector);
+	}
+	drm_connectors_finish(&connectors);
+
+	/* The VT comes last: giving it back would put the console over whoever has the display. */
+	if (list_empty(&card->displays))
+		release_card(backend, held);
+	else if (!backend->vt)
+		backend->vt = vt_create();
+}
+
+/* The node of a card that blitd may use, or NULL. Connectors match the name, but have no node. */
+static const char *card_path(const struct drm_backend *backend, struct udev_device *device)
+{
+	const char *node = udev_device_get_devnode(device);
+	const char *named = backend->context.config.device;
+	if (!node || fnmatch(CARD_NAMES, udev_device_get_sysname(device), 0) != 0)
+		return NULL;
+	return !named || device_number(named) == udev_device_get_devnum(device) ? node : NULL;
+}
+
+static void on_udev_event(struct loop_watch *watch, uint32_t events)
+{
+	struct drm_backend *backend = CONTAINER_OF(watch, struct drm_backend, monitor_watch);
+	struct udev_device *device = udev_monitor_receive_device(backend->monitor);
+	if (!device)
+		return;
+	const char *action = udev_device_get_action(device);
+	const char *path = card_path(backend, device);
+	if (action && strcmp(action, "remove") == 0) {
+		struct held_card *held = find_card(backend, udev_device_get_devnum(device));
+		if (held)
+			release_card(backend, held);
+	} else if (path) {
+		probe_card(backend, path, &(struct scan){0});
+	}
+	udev_device_unref(device);
+}
+
+static bool start_monitor(struct drm_backend *backend)
+{
+	struct udev_monitor *monitor = udev_monitor_new_from_netlink(backend->udev, "udev");
+	if (!monitor)
+		return false;
+	backend->monitor_watch =
+		(struct loop_watch){.fd = udev_monitor_get_fd(monitor), .ready = on_udev_event};
+	if (udev_monitor_filter_add_match_subsystem_devtype(monitor, "drm", NULL) < 0 ||
+		udev_monitor_enable_receiving(monitor) < 0 ||
+		!loop_add(backend->context.loop, &backend->monitor_watch, EPOLLIN)) {
+		udev_monitor_unref(monitor);
+		return false;
+	}
+	backend->monitor = monitor;
+	return true;
+}
+
+static void probe_all_cards(struct drm_backend *backend, struct scan *scan)
+{
+	struct udev_enumerate *cards = udev_enumerate_new(backend->udev);
+	if (!cards || udev_enumerate_add_match_subsystem(cards, "drm") < 0 ||
+		udev_enumerate_scan_devices(cards) < 0) {
+		log_error("cannot list the graphics cards; mount /sys, or name one with --device");
+		scan->refused = true;
+	} else {
+		struct udev_list_entry *entry;
+		udev_list_entry_foreach (entry, udev_enumerate_get_list_entry(cards)) {
+			struct udev_device *device =
+				udev_device_new_from_syspath(backend->udev, udev_list_entry_get_name(entry));
+			const char *path = device ? card_path(backend, device) : NULL;
+			if (path)
+				probe_card(backend, path, scan);
+			udev_device_unref(device);
+		}
+	}
+	udev_enumerate_unref(cards);
+}
+
+/* After a start without a display: says what is awaited, or returns false if waiting cannot help.
+ */
+static bool await_display(const struct backend_config *config, struct scan *scan)
+{
+	if (scan->refused)
+		return false;
+	if (!scan->survey.has_connectors) {
+		log_info("no graphics card yet; waiting for one");
+	} else if (!config->connector) {
+		log_info("no display is plugged in; waiting for one");
+	} else if (scan->survey.has_named_connector) {
+		log_info("no display is plugged into %s; waiting for one", config->connector);
+	} else {
+		log_error("there is no connector %s; give --connector one of %s", config->connector,
+			offer_text(&scan->survey.names));
+		return false;
+	}
+	return true;
+}
+
+static void destroy(struct backend *base)
+{
+	struct drm_backend *backend = CONTAINER_OF(base, struct drm_backend, base);
+	list_for_each_safe (struct held_card, held, &backend->cards, link)
+		release_card(backend, held);
+	vt_destroy(backend->vt);
+	if (backend->monitor)
+		loop_remove(backend->context.loop, &backend->monitor_watch);
+	udev_monitor_unref(backend->monitor);
+	udev_unref(backend->udev);
+	free(backend);
+}
+
+struct backend *drm_backend_create(struct loop *loop, const struct backend_config *config,
+	const struct backend_listener *listener, void *data)
+{
+	struct drm_backend *backend = malloc(sizeof(*backend));
+	struct udev *udev = udev_new();
+	if (!backend || !udev) {
+		log_error("out of memory; free some and start blitd again");
+		udev_unref(udev);
+		free(backend);
+		return NULL;
+	}
+	*backend = (struct drm_backend){
+		.base.destroy = destroy,
+		.context = {.loop = loop, .config = *config, .listener = *listener, .listener_data = data},
+		.udev = udev,
+	};
+	list_init(&backend->cards);
+
+	/* Listening first, so that no card slips in between the two. */
+	if (!start_monitor(backend))
+		log_warning("cannot listen to udev, so later displays go unnoticed; allow netlink sockets");
+	struct scan scan = {0};
+	if (config->device)
+		probe_card(backend, config->device, &scan);
+	else
+		probe_all_cards(backend, &scan);
+
+	if (list_empty(&backend->cards) && !await_display(config, &scan)) {
+		destroy(&backend->base);
+		return NULL;
+	}
+	return &backend->base;
+}
