@@ -7,9 +7,6 @@
 #include "server/server.h"
 #include "util/log.h"
 
-/* Leaves room to add any refresh period, or any time that a client gives, to the clock. */
-#define MANUAL_CLOCK_END (INT64_MAX / 2)
-
 struct frame_loop {
 	struct loop *loop;
 	const struct options *options;
@@ -215,9 +212,6 @@ static bool step(void *data, int64_t time, struct fault *fault)
 	if (!frames->options->display.manual_clock)
 		return FAIL(fault, BLITD_ERROR_STATE, NULL,
 			"only the manual clock can be stepped; start blitd with --backend headless --clock manual");
-	if (time > MANUAL_CLOCK_END - loop_now(frames->loop))
-		return FAIL(fault, BLITD_ERROR_LIMIT, "time",
-			"the manual clock ends after 146 years; take a shorter step");
 	loop_advance(frames->loop, time);
 	displays_for_each_present (display, &frames->displays)
 		output_step(display->output);
