@@ -227,10 +227,6 @@ static const struct server_host server_host = {
 	.step = step,
 };
 
-#ifdef HEADLESS_ONLY
-#define drm_backend_create(...) (log_error("this build has no DRM; use --backend headless"), NULL)
-#endif
-
 static bool start(struct frame_loop *frames)
 {
 	const struct options *options = frames->options;

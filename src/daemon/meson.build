@@ -6,7 +6,6 @@ blitd = executable(
 	'frame_loop.c',
 	'main.c',
 	'options.c',
-	c_args: is_variable('drm_backend') ? [] : ['-DHEADLESS_ONLY'],
-	dependencies: [get_variable('drm_backend', []), output, scene, server],
+	dependencies: [drm_backend, output, scene, server],
 	install: true,
 )
