@@ -97,9 +97,11 @@ def draw(target, clip, name, blend=None, color=None, **fields):
 
 
 def _picture_of(sprite):
-    surface = sprite.get("surface")
-    colors = surface.colors if surface else np.zeros((0, 0), np.uint32)
-    return cropped(colors, *sprite.get("crop")) if sprite.get("crop") else colors
+    """One with no pixels has neither width nor height."""
+    surface, nothing = sprite.get("surface"), np.zeros((0, 0), np.uint32)
+    colors = surface.colors if surface else nothing
+    colors = cropped(colors, *sprite.get("crop")) if sprite.get("crop") else colors
+    return colors if colors.size else nothing
 
 
 def _box(node, shape, rect):

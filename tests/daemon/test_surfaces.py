@@ -46,6 +46,15 @@ def test_where_two_drafts_overlap_the_later_commit_wins(client, surface, other, 
     assert_shows(client, (2, 2, 6, 6, GREEN), (0, 0, 4, 4, RED))
 
 
+def test_an_outline_leaves_what_another_client_publishes_inside_it(client, surface, other):
+    client.draw(surface, "rect", width=8, height=8, stroke=1, color=RED)
+    client.status()
+    fill(other, other.shared, 1, 1, 6, 6, GREEN)
+    other.commit()
+    client.commit()
+    assert_shows(client, (0, 0, 8, 8, RED), (1, 1, 6, 6, GREEN))
+
+
 def test_a_lock_reuses_its_mapping_and_shows_what_others_have_published(client, surface, other):
     assert client.lock(surface).fresh
     client.unlock(surface)
