@@ -135,19 +135,32 @@ static bool send_packet(struct connection *connection)
 	return true;
 }
 
+/* A slow reader may never empty the queue. Waiting for half of it keeps the copying linear. */
+static void drop_sent(struct connection *connection)
+{
+	size_t sent = connection->out_done;
+	if (sent < connection_unsent(connection))
+		return;
+	buffer_consume(&connection->out, sent);
+	connection->out_done = 0;
+	if (connection->passed_fd >= 0) {
+		connection->passed_start -= sent;
+		connection->passed_end -= sent;
+	}
+}
+
 void connection_flush(struct connection *connection)
 {
 	while (connection_unsent(connection)) {
 		if (send_packet(connection))
 			continue;
 		if (errno == EAGAIN || errno == EINTR)
-			return;
+			break;
 		/* Let a client that is still there see the end, rather than wait for ever. */
 		shutdown(connection->fd, SHUT_WR);
 		connection->deaf = true;
 		close_passed(connection);
-		break;
+		connection->out_done = connection->out.size;
 	}
-	buffer_clear(&connection->out);
-	connection->out_done = 0;
+	drop_sent(connection);
 }
