@@ -163,7 +163,10 @@
     <field name="name" type="string">Empty for none.</field>
   </request>
   <request id="7" name="find_surface">
-    <doc>Gives a new id to the user's surface of this name.</doc>
+    <doc>
+      Gives a new id to the user's surface of this name. If another connection replaces or removes
+      that surface before the commit, the commit is refused.
+    </doc>
     <field name="id" type="u32"/>
     <field name="name" type="string"/>
   </request>

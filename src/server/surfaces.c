@@ -116,11 +116,16 @@ bool run_find_surface(struct transaction *transaction, const union request *requ
 				: no_such_surface(transaction, text);
 }
 
-/* The name was looked up on arrival, before the removals that came ahead of it had run. */
+/* The name was looked up on arrival: before earlier removals ran, and before others' commits. */
 bool confirm_surface(struct transaction *transaction, const union request *request)
 {
 	const char *name = request->find_surface.name;
-	return names_find(&transaction->account->surfaces, name) || no_such_surface(transaction, name);
+	const struct name *found = names_find(&transaction->account->surfaces, name);
+	if (!found)
+		return no_such_surface(transaction, name);
+	return found->resource == handle_peek(transaction, request->find_surface.id) ||
+		FAIL(&transaction->fault, BLITD_ERROR_STATE, "name",
+			"another connection has replaced the surface \"%s\" meanwhile; find it again", name);
 }
 
 static bool check_unlocked(const struct draft *draft, struct fault *fault)
