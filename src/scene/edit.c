@@ -149,12 +149,14 @@ bool edit_set(struct scene *scene, struct resource *resource, enum blitd_propert
 		return FAIL(fault, BLITD_ERROR_INVALID, property->key,
 			"a %s has no property %s; leave it out, or make another kind of object",
 			wire_enum_name(&wire_enum_kind, resource->kind), property->key);
-	if (edit_is_gone(resource))
-		return resource_is_surface(resource)
-			? FAIL(fault, BLITD_ERROR_INVALID, property->key,
-				  "only a surface with a name can be kept; create it with one")
-			: FAIL(fault, BLITD_ERROR_NOT_FOUND, "id",
-				  "the object has been removed; create it again");
+	if (edit_is_gone(resource)) {
+		if (!resource_is_surface(resource))
+			return FAIL(
+				fault, BLITD_ERROR_NOT_FOUND, "id", "the object has been removed; create it again");
+		return !value || value->word[0] == BLITD_KEEP_OFF ||
+			FAIL(fault, BLITD_ERROR_INVALID, property->key,
+				"only a surface with a name can be kept; create it with one");
+	}
 	if (value && !value_check(id, value, fault))
 		return false;
 	if (value && property->type == BLITD_TYPE_OBJECT && edit_is_gone(value->resource))
