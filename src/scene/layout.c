@@ -36,9 +36,9 @@ static bool find_frame(const struct scene *scene, const struct object *object, s
 		return true;
 	}
 	const union value *output = object_value(object, BLITD_PROPERTY_OUTPUT);
-	const struct scene_view *view = output ? scene_find_view(scene, output->string) : scene->views;
-	*frame = (view ? view : scene->views)->area;
-	return view != NULL;
+	const struct scene_view *view = output ? scene_find_view(scene, output->string) : NULL;
+	*frame = view ? view->area : scene->views[0].area;
+	return view || !output;
 }
 
 static struct size find_size(const struct object *object, struct rect frame)

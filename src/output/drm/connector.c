@@ -105,6 +105,7 @@ static void explain_modes(
 	bool size_exists = false;
 	for (int i = 0; i < connector->info->count_modes; i++) {
 		const drmModeModeInfo *mode = &connector->info->modes[i];
+		/* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): there are count_modes of them */
 		offer_add(&sizes, "%ux%u", mode->hdisplay, mode->vdisplay);
 		if (has_size(mode, config)) {
 			size_exists = true;
