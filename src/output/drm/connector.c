@@ -126,13 +126,16 @@ const drmModeModeInfo *drm_connector_choose_mode(
 {
 	/* The kernel lists the largest and fastest first, so the first of equals wins. */
 	const drmModeModeInfo *best = NULL;
+	int64_t least = INT64_MAX;
 	for (int i = 0; i < connector->info->count_modes; i++) {
 		const drmModeModeInfo *mode = &connector->info->modes[i];
 		if (has_size(mode, config) && refresh_error(mode, config) <= HERTZ / 2 &&
-			(!best || demerit(mode, config) < demerit(best, config)))
+			demerit(mode, config) < least) {
 			best = mode;
+			least = demerit(mode, config);
+		}
 	}
-	if (!best)
+	if (least == INT64_MAX)
 		explain_modes(connector, config);
 	return best;
 }
