@@ -1,0 +1,41 @@
+"""Fixtures for tests on a real kernel. Guests are shared: a test leaves one as it found it."""
+
+from contextlib import ExitStack
+
+import pytest
+
+import machines
+from guest_daemon import GuestDaemon
+
+
+@pytest.fixture(scope="session")
+def booted():
+    guests = {}
+    yield guests
+    for guest in guests.values():
+        guest.close()
+
+
+@pytest.fixture
+def machine():
+    """A key of machines.MACHINES. Tests parametrize it to get another."""
+    return "bochs"
+
+
+@pytest.fixture
+def guest(booted, machine):
+    if machine not in booted:
+        booted[machine] = machines.boot(machine)
+    return booted[machine]
+
+
+@pytest.fixture
+def start_blitd(guest):
+    """start_blitd(mode="640x480", ...) gives a GuestDaemon that must end cleanly."""
+    with ExitStack() as stack:
+        def start(**options):
+            daemon = GuestDaemon(guest, **options)
+            stack.callback(daemon.stop)
+            return daemon
+
+        yield start

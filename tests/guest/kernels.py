@@ -1,0 +1,121 @@
+"""Debian's kernels, unpacked into a cache for the guests. Nothing is installed.
+
+Run this file to fill the cache ahead of the tests.
+"""
+
+import fcntl
+import os
+import re
+import shutil
+import subprocess
+import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+
+META_PACKAGES = {"6.1": "linux-image-amd64", "6.12": "linux-image-6.12-amd64"}
+CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "blitd"
+
+
+def run(*command, **options):
+    """Returns the output of a host command, or fails with what it said."""
+    path = os.environ["PATH"] + ":/usr/sbin:/sbin"
+    result = subprocess.run([str(word) for word in command], capture_output=True, text=True,
+                            env={**os.environ, "LC_ALL": "C", "PATH": path}, **options)
+    if result.returncode != 0:
+        raise RuntimeError(f"{' '.join(result.args)} failed:\n{result.stdout}{result.stderr}")
+    return result.stdout
+
+
+def dependencies(package, prefix):
+    found = re.findall(rf"^ +Depends: ({re.escape(prefix)}\S*)",
+                       run("apt-cache", "depends", package), re.MULTILINE)
+    if not found:
+        raise RuntimeError(f"apt knows no {prefix}* behind {package}; run apt-get update")
+    return list(dict.fromkeys(found))
+
+
+def unpack(packages, folder):
+    with tempfile.TemporaryDirectory(dir=folder) as downloads:
+        run("apt-get", "download", *packages, cwd=downloads)
+        for archive in Path(downloads).glob("*.deb"):
+            run("dpkg-deb", "--extract", archive, folder)
+
+
+def cached(name, fill):
+    """Returns a folder that `fill` has completed, once, however many processes ask."""
+    CACHE.mkdir(parents=True, exist_ok=True)
+    folder, partial = CACHE / name, CACHE / f"{name}.partial"
+    with open(CACHE / f"{name}.lock", "w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if not folder.exists():
+            shutil.rmtree(partial, ignore_errors=True)
+            partial.mkdir()
+            fill(partial)
+            partial.rename(folder)
+    return folder
+
+
+@dataclass(frozen=True)
+class Kernel:
+    root: Path  # holds boot/ and lib/modules/
+
+    @property
+    def release(self):
+        return next((self.root / "lib/modules").iterdir()).name
+
+    @property
+    def image(self):
+        return self.root / f"boot/vmlinuz-{self.release}"
+
+    def module_files(self, *modules):
+        """The files to insert for `modules`, in order."""
+        listing = run("modprobe", "--config", os.devnull, "--dirname", self.root, "--set-version",
+                      self.release, "--show-depends", "--all", *modules)
+        files = re.findall(r"^insmod (.*?) *$", listing, re.MULTILINE)
+        return [Path(file) for file in dict.fromkeys(files)]
+
+
+def kernel(series):
+    """The newest Debian kernel of a series at the time it was first asked for."""
+    def fill(folder):
+        unpack(dependencies(META_PACKAGES[series], "linux-image-"), folder)
+        if not (folder / "lib").exists():
+            (folder / "lib").symlink_to("usr/lib")
+        run("depmod", "--basedir", folder, Kernel(folder).release)
+
+    return Kernel(cached(f"linux-{series}", fill))
+
+
+def vkms():
+    """The folder with vkms.ko for kernel("6.1"). Debian does not ship that driver."""
+    release = kernel("6.1").release
+
+    def fill(folder):
+        with tempfile.TemporaryDirectory(dir=folder) as work:
+            shutil.copy(build_vkms(release, Path(work)), folder)
+
+    return cached(f"vkms-{release}", fill)
+
+
+def build_vkms(release, work):
+    headers = f"linux-headers-{release}"
+    unpack(["linux-source-6.1", headers, *dependencies(headers, "linux-headers-"),
+            *dependencies(headers, "linux-kbuild-")], work)
+    sources = work / "usr/src"
+    driver = "linux-source-6.1/drivers/gpu/drm/vkms"
+    run("tar", "--extract", "--occurrence", "--use-compress-program", "xz --threads=0",
+        "--file", "linux-source-6.1.tar.xz", driver, cwd=sources)
+
+    # The headers expect to be installed under /usr/src.
+    makefile = sources / headers / "Makefile"
+    makefile.write_text(makefile.read_text().replace("/usr/src/", f"{sources}/"))
+    run("make", f"--jobs={os.cpu_count()}", "--directory", sources / headers,
+        f"M={sources / driver}", "CONFIG_DRM_VKMS=m", "modules")
+    return sources / driver / "vkms.ko"
+
+
+if __name__ == "__main__":
+    with ThreadPoolExecutor() as pool:
+        for job in [pool.submit(vkms), pool.submit(kernel, "6.12")]:
+            job.result()

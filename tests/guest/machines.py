@@ -1,0 +1,68 @@
+"""The guests that tests ask for by name, and what they observe in them."""
+
+import re
+from contextlib import ExitStack, contextmanager
+from typing import NamedTuple
+
+import kernels
+from harness import pixels, wire
+from vm import Guest, eventually
+
+TRACING = "/sys/kernel/tracing"
+
+
+class Machine(NamedTuple):
+    kernel: str
+    devices: list
+    modules: list
+    vkms: bool = False
+
+
+MACHINES = {
+    "bochs": Machine("6.12", ["bochs-display"], ["bochs"]),
+    "virtio": Machine("6.12", ["virtio-gpu-pci"], ["virtio_gpu"]),
+    "cirrus": Machine("6.12", ["cirrus-vga"], ["cirrus"]),
+    "vkms": Machine("6.1", [], ["drm_kms_helper", "drm_shmem_helper"], vkms=True),
+}
+
+
+def boot(name):
+    machine = MACHINES[name]
+    shares = {"vkms": kernels.vkms()} if machine.vkms else {}
+    guest = Guest(kernels.kernel(machine.kernel), machine.devices, shares=shares)
+    with ExitStack() as on_failure:
+        on_failure.callback(guest.close)
+        guest.modprobe(*machine.modules)
+        if machine.vkms:
+            guest.run("insmod /vkms/vkms.ko")
+        on_failure.pop_all()
+    return guest
+
+
+def assert_shows(guest, expected, format="XRGB8888"):
+    """Compares the bits that the format keeps. A device may lag, but stale pixels never mend."""
+    def kept(picture):
+        return pixels.stored(picture, wire.FORMATS[format])
+
+    wanted = kept(expected)
+    eventually(lambda: pixels.assert_same(kept(guest.screendump()), wanted, "the screen"), 20)
+
+
+class Flip(NamedTuple):
+    time: float  # seconds
+    vblank: int  # the kernel's count
+
+
+@contextmanager
+def traced_flips(guest):
+    """Yields a list, which at the end gets the flips that the kernel completed meanwhile."""
+    switch = f"{TRACING}/events/drm/drm_vblank_event_delivered/enable"
+    flips = []
+    guest.run(f"echo >{TRACING}/trace && echo 1 >{switch}")
+    try:
+        yield flips
+    finally:
+        guest.run(f"echo 0 >{switch}")
+    trace = guest.run(f"cat {TRACING}/trace").output
+    found = re.findall(r"([\d.]+): drm_vblank_event_delivered: .*seq=(\d+)", trace)
+    flips += [Flip(float(time), int(vblank)) for time, vblank in found]

@@ -1,0 +1,141 @@
+"""A QEMU guest that runs the host's programs on a Debian kernel. Its /build is the build folder."""
+
+import json
+import lzma
+import re
+import shutil
+import socket
+import subprocess
+import tempfile
+import time
+from contextlib import ExitStack
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+import kernels
+from harness import BUILD, pixels
+
+PATIENCE = 120  # seconds: emulation on a busy host is slow
+END_OF_OUTPUT = re.compile(rb"\x1e(\d+)\n$")
+
+
+class Result(NamedTuple):
+    status: int
+    output: str  # with standard error
+
+
+def eventually(check, patience=PATIENCE):
+    """Calls `check` until its assertions hold, and returns its result."""
+    deadline = time.monotonic() + patience
+    while True:
+        try:
+            return check()
+        except AssertionError:
+            if time.monotonic() > deadline:
+                raise
+        time.sleep(0.02)
+
+
+def make_initramfs(folder, kernel, shares):
+    root = folder / "root"
+    (root / "modules").mkdir(parents=True)
+    shutil.copy("/bin/busybox", root)
+    shutil.copy(Path(__file__).with_name("init"), root)
+    (root / "shares").write_text(" ".join(shares))
+    for order, file in enumerate(kernel.module_files("virtio_pci", "9pnet_virtio", "9p")):
+        code = lzma.decompress(file.read_bytes()) if file.suffix == ".xz" else file.read_bytes()
+        (root / f"modules/{order:02}.ko").write_bytes(code)
+    names = "".join(f"{path.relative_to(root)}\n" for path in sorted(root.rglob("*")))
+    kernels.run("cpio", "--create", "--format=newc", "--owner=0:0", "--file", folder / "initramfs",
+                input=names, cwd=root)
+    return folder / "initramfs"
+
+
+class Guest:
+    """`devices` are QEMU's. `shares` maps names to host folders, which appear at /NAME."""
+
+    def __init__(self, kernel, devices=(), kernel_arguments="", shares={}):
+        with ExitStack() as self._stack:
+            self._folder = Path(self._stack.enter_context(tempfile.TemporaryDirectory()))
+            self._boot(kernel, devices, kernel_arguments,
+                       {"usr": "/usr", "build": BUILD, "kernel": kernel.root, **shares})
+            self._stack = self._stack.pop_all()
+
+    def _boot(self, kernel, devices, kernel_arguments, shares):
+        self._shell, shell_end = map(self._stack.enter_context, socket.socketpair())
+        monitor, monitor_end = map(self._stack.enter_context, socket.socketpair())
+        command = [
+            "qemu-system-x86_64", "-accel", "tcg", "-cpu", "max", "-m", "512", "-nodefaults",
+            "-nic", "none", "-display", "none", "-no-reboot", "-kernel", kernel.image,
+            "-initrd", make_initramfs(self._folder, kernel, shares),
+            "-append", f"console=ttyS0 quiet panic=-1 no_timer_check {kernel_arguments}",
+            "-chardev", f"socket,id=shell,fd={shell_end.fileno()}",
+            "-chardev", f"socket,id=monitor,fd={monitor_end.fileno()}",
+            "-serial", "stdio", "-serial", "chardev:shell", "-mon", "monitor,mode=control"]
+        for device in devices:
+            command += ["-device", device]
+        for name, path in shares.items():
+            command += ["-virtfs", f"local,path={str(path).replace(',', ',,')},mount_tag={name},"
+                        "security_model=none,readonly=on,multidevs=remap"]
+        with open(self._folder / "console", "wb") as console, shell_end, monitor_end:
+            qemu = self._stack.enter_context(subprocess.Popen(
+                command, stdin=subprocess.DEVNULL, stdout=console, stderr=console,
+                pass_fds=[shell_end.fileno(), monitor_end.fileno()]))
+        self._stack.callback(qemu.kill)
+        self._shell.settimeout(PATIENCE)
+        monitor.settimeout(PATIENCE)
+        self._monitor = self._stack.enter_context(monitor.makefile("rw"))
+        self._read_result()
+        self.qmp("qmp_capabilities")
+
+    def close(self):
+        self._stack.close()
+
+    def _read_result(self):
+        received = b""
+        try:
+            while not (end := END_OF_OUTPUT.search(received)):
+                data = self._shell.recv(65536)
+                if not data:
+                    raise ConnectionResetError("QEMU has ended")
+                received += data
+        except OSError as error:
+            # A late answer must not be taken for that of the next command.
+            self._shell.close()
+            console = (self._folder / "console").read_text(errors="replace")
+            raise RuntimeError(f"no answer from the guest after {received}:\n{console}") from error
+        return Result(int(end[1]), received[:end.start()].decode(errors="replace"))
+
+    def run(self, line, status=0):
+        """Runs one line in the guest's shell. It must exit with `status`, unless that is None."""
+        assert "\n" not in line
+        self._shell.sendall(line.encode() + b"\n")
+        result = self._read_result()
+        assert status in (None, result.status), f"{line}: exit {result.status}: {result.output}"
+        return result
+
+    def modprobe(self, *modules):
+        self.run(f"/usr/sbin/modprobe --dirname /kernel --all {' '.join(modules)}")
+
+    def qmp(self, command, **arguments):
+        print(json.dumps({"execute": command, "arguments": arguments}), file=self._monitor,
+              flush=True)
+        for answer in map(json.loads, self._monitor):
+            if "error" in answer:
+                raise RuntimeError(f"{command}: {answer['error']['desc']}")
+            if "return" in answer:
+                return answer["return"]
+        raise RuntimeError(f"QEMU ended during {command}")
+
+    def screendump(self, **arguments):
+        """What the emulated monitor shows, as a picture of harness.pixels."""
+        file = self._folder / "screen.ppm"
+        self.qmp("screendump", filename=str(file), **arguments)
+        _, size, _, data = file.read_bytes().split(b"\n", 3)
+        width, height = map(int, size.split())
+        # QEMU pads the rows.
+        rows = np.frombuffer(data, np.uint8).reshape(height, -1)[:, :width * 3]
+        rgb = rows.reshape(height, width, 3).astype(np.uint32)
+        return pixels.OPAQUE | rgb[..., 0] << 16 | rgb[..., 1] << 8 | rgb[..., 2]
