@@ -12,7 +12,7 @@
 #include "output/tiles.h"
 
 /* A call to the painter costs about as much as this many pixels. */
-#define PAINT_SLACK 256
+#define PAINT_SLACK 1024
 /* More than any display flips in a second. */
 #define RECENT_FLIPS 1024
 
@@ -146,12 +146,16 @@ static void repaint(struct output *output, int back)
 	for (int i = 0; i < output->scanout->buffer_count; i++)
 		tiles_merge(&output->stale[i], &output->changed);
 
-	size_t count = tiles_gather(&output->stale[back], PAINT_SLACK, output->rects);
+	/* Once most tiles are dirty, whole rows cost less than the many short ones that they replace.
+	 */
+	struct tiles *stale = &output->stale[back];
+	int32_t slack = tiles_dirty_count(stale) > stale->count * 3 / 4 ? INT32_MAX : PAINT_SLACK;
+	size_t count = tiles_gather(stale, slack, output->rects);
 	for (size_t i = 0; i < count; i++) {
 		present_direct(&output->painter, &output->scanout->buffers[back], output->rects[i]);
 		output->counters.pixels_composed += (uint64_t)rect_area(output->rects[i]);
 	}
-	tiles_clear(&output->stale[back]);
+	tiles_clear(stale);
 }
 
 static void make_frame(struct output *output, int64_t now)

@@ -2,9 +2,9 @@
 
 #include <stdalign.h>
 
-#define SCRATCH_PIXELS 16384
-/* Long enough for rows to stream out, and short enough that a piece is a tile high. */
-#define PIECE_WIDTH 512
+#define SCRATCH_PIXELS 65536
+/* Memory is fastest in long rows, and a piece this wide is still a tile high. */
+#define PIECE_WIDTH 2048
 #define CACHE_LINE 64
 
 static void present_piece(

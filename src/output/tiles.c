@@ -105,6 +105,15 @@ void tiles_merge(struct tiles *tiles, const struct tiles *other)
 	tiles->all |= other->all;
 }
 
+size_t tiles_dirty_count(const struct tiles *tiles)
+{
+	size_t count = 0;
+	for (size_t i = 0; i * 64 < tiles->count; i++)
+		if (tiles->dirty[i])
+			count += (size_t)__builtin_popcountll(tiles->dirty[i]);
+	return count;
+}
+
 void tiles_clear(struct tiles *tiles)
 {
 	for (struct walk walk = {.tiles = tiles}; walk_next(&walk);)

@@ -29,6 +29,8 @@ void tiles_merge(struct tiles *tiles, const struct tiles *other);
 
 void tiles_clear(struct tiles *tiles);
 
+size_t tiles_dirty_count(const struct tiles *tiles);
+
 /*
  * Covers every box with rectangles that do not overlap, and returns how many: at most
  * `tiles->count`. Neighbours in a row are joined where that takes in no more than `slack` clean

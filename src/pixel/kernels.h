@@ -34,4 +34,5 @@ extern struct kernels kernels;
 
 void kernels_use_c(struct kernels *table);
 void kernels_use_avx2(struct kernels *table);
+void kernels_use_avx512(struct kernels *table);
 void kernels_use_neon(struct kernels *table);

@@ -1,7 +1,7 @@
 # Each level is a library of its own, so that no other code is built with its instructions.
 simd_levels = {
 	'x86': {'avx2': ['-mavx2']},
-	'x86_64': {'avx2': ['-mavx2']},
+	'x86_64': {'avx2': ['-mavx2'], 'avx512': ['-mavx512bw']},
 	'arm': {'neon': ['-march=armv7-a', '-mfpu=neon']},
 	'aarch64': {'neon': []},
 }

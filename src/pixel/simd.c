@@ -18,6 +18,13 @@ static bool has_avx2(void)
 }
 #endif
 
+#ifdef HAVE_AVX512
+static bool has_avx512(void)
+{
+	return __builtin_cpu_supports("avx512bw");
+}
+#endif
+
 #if defined(HAVE_NEON) && defined(__arm__)
 static bool has_neon(void)
 {
@@ -36,6 +43,9 @@ static const struct level {
 	{"none", always, kernels_use_c},
 #ifdef HAVE_AVX2
 	{"avx2", has_avx2, kernels_use_avx2},
+#endif
+#ifdef HAVE_AVX512
+	{"avx512", has_avx512, kernels_use_avx512},
 #endif
 #ifdef HAVE_NEON
 	{"neon", has_neon, kernels_use_neon},

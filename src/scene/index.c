@@ -39,6 +39,7 @@ static struct index_node **bucket_of(const struct index *index, struct cell cell
 
 static void chain(struct index *index, struct index_node *node, struct cell cell)
 {
+	node->grid = (uint8_t)cell.grid;
 	node->link = bucket_of(index, cell);
 	node->next = *node->link;
 	if (node->next)
@@ -113,13 +114,16 @@ static struct rect cells_near(unsigned grid, struct rect area)
 		((area.x1 - 1) >> across) + 1, ((area.y1 - 1) >> down) + 1};
 }
 
+/* Other cells share the bucket, and must not be found twice. No branch could be predicted here. */
 static struct index_hit *search_cell(
 	const struct index *index, struct cell cell, struct rect area, struct index_hit *hit)
 {
-	for (const struct index_node *node = *bucket_of(index, cell); node; node = node->next)
-		/* Other cells share the bucket, and must not be found twice. */
-		if (rect_overlaps(node->bounds, area) && cell_equal(cell_of(node->bounds), cell))
-			*hit++ = (struct index_hit){node->order, node};
+	int across = shifts[cell.grid % 8], down = shifts[cell.grid / 8];
+	for (const struct index_node *node = *bucket_of(index, cell); node; node = node->next) {
+		*hit = (struct index_hit){node->order, node};
+		hit += rect_overlaps(node->bounds, area) & (node->grid == cell.grid) &
+			(node->bounds.x0 >> across == cell.x) & (node->bounds.y0 >> down == cell.y);
+	}
 	return hit;
 }
 

@@ -26,6 +26,7 @@ struct index_node {
 	struct index_node *next, **link;
 	struct rect bounds; /* empty exactly when it is not in the index */
 	uint64_t order; /* the owner's; searches sort by it */
+	uint8_t grid;
 };
 
 /* May not be moved. */

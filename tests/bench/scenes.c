@@ -1,10 +1,10 @@
 #include "bench/scenes.h"
 
-void crowd_init(struct crowd *crowd, const struct crowd_size *size)
+void crowd_init(struct crowd *crowd, const struct crowd_kind *kind)
 {
 	struct random random = {1};
-	*crowd = (struct crowd){*size, allocate((size_t)size->count * sizeof(struct walker))};
-	for (struct walker *walker = crowd->walkers; walker < crowd->walkers + size->count; walker++) {
+	*crowd = (struct crowd){*kind, allocate((size_t)kind->count * sizeof(struct walker))};
+	for (struct walker *walker = crowd->walkers; walker < crowd->walkers + kind->count; walker++) {
 		walker->x = random_between(&random, 0, SCREEN_WIDTH - SPRITE_SIDE);
 		walker->y = random_between(&random, 0, SCREEN_HEIGHT - SPRITE_SIDE);
 		walker->dx = random_between(&random, 1, 4);
@@ -30,17 +30,19 @@ void walker_step(struct walker *walker)
 	bounce(&walker->y, &walker->dy, SCREEN_HEIGHT - SPRITE_SIDE);
 }
 
-#define SCENE(name, count, moving, runs) \
+#define SCENE(name, count, moving, art, runs) \
 	{ \
-		name, &(const struct crowd_size){count, moving}, runs, \
+		name, &(const struct crowd_kind){count, moving, art}, runs, \
 		{ \
 			&blitd_scene, &pixman_partial_scene, &pixman_full_scene \
 		} \
 	}
 
 const struct workload scene_workloads[] = {
-	SCENE("1,000 sprites, 1% moving", 1000, 10, 20),
-	SCENE("1,000 sprites, 10% moving", 1000, 100, 10),
-	SCENE("1,000 sprites, all moving", 1000, 1000, 3),
+	SCENE("1,000 sprites, 1% moving", 1000, 10, art_veil, 20),
+	SCENE("1,000 sprites, 10% moving", 1000, 100, art_veil, 10),
+	SCENE("1,000 sprites, all moving", 1000, 1000, art_veil, 3),
+	/* Mostly solid or clear, which pixman copies or skips. */
+	SCENE("1,000 discs, all moving", 1000, 1000, art_disc, 3),
 	{0},
 };

@@ -6,8 +6,9 @@
 
 #define SPRITE_SIDE 32
 
-struct crowd_size {
+struct crowd_kind {
 	int count, moving;
+	void (*art)(const struct image *sprite);
 };
 
 struct walker {
@@ -16,17 +17,17 @@ struct walker {
 
 /* The same for every contender. Sprites stack in the order of `walkers`. */
 struct crowd {
-	struct crowd_size size;
+	struct crowd_kind kind;
 	struct walker *walkers;
 };
 
-void crowd_init(struct crowd *crowd, const struct crowd_size *size);
+void crowd_init(struct crowd *crowd, const struct crowd_kind *kind);
 void crowd_finish(struct crowd *crowd);
 
 /* The index of the nth that moves; they are spread through the stack. */
 static inline int crowd_mover(const struct crowd *crowd, int n)
 {
-	return n * (crowd->size.count / crowd->size.moving);
+	return n * (crowd->kind.count / crowd->kind.moving);
 }
 
 void walker_step(struct walker *walker);

@@ -102,17 +102,17 @@ static void *create(const void *parameters, const struct image *screen)
 	list_init(&stage->owned);
 
 	struct resource *backdrop = add_surface(stage, *screen, art_backdrop);
-	struct resource *disc = add_surface(stage,
+	struct resource *picture = add_surface(stage,
 		(struct image){.width = SPRITE_SIDE, .height = SPRITE_SIDE, .format = FORMAT(ARGB8888)},
-		art_disc);
+		stage->crowd.kind.art);
 	add_sprite(stage, backdrop);
-	stage->sprites = allocate((size_t)stage->crowd.size.count * sizeof(struct resource *));
-	for (int i = 0; i < stage->crowd.size.count; i++) {
-		stage->sprites[i] = add_sprite(stage, disc);
+	stage->sprites = allocate((size_t)stage->crowd.kind.count * sizeof(struct resource *));
+	for (int i = 0; i < stage->crowd.kind.count; i++) {
+		stage->sprites[i] = add_sprite(stage, picture);
 		place(stage, i);
 	}
 	resource_unref(backdrop);
-	resource_unref(disc);
+	resource_unref(picture);
 	show(stage);
 	return stage;
 }
@@ -120,7 +120,7 @@ static void *create(const void *parameters, const struct image *screen)
 static void run(void *state)
 {
 	struct stage *stage = state;
-	for (int n = 0; n < stage->crowd.size.moving; n++) {
+	for (int n = 0; n < stage->crowd.kind.moving; n++) {
 		int i = crowd_mover(&stage->crowd, n);
 		walker_step(&stage->crowd.walkers[i]);
 		place(stage, i);

@@ -3,8 +3,8 @@
 
 struct stage {
 	struct crowd crowd;
-	struct image backdrop, disc;
-	pixman_image_t *pixman_screen, *pixman_backdrop, *pixman_disc;
+	struct image backdrop, picture;
+	pixman_image_t *pixman_screen, *pixman_backdrop, *pixman_picture;
 	pixman_box32_t *damage;
 };
 
@@ -19,11 +19,11 @@ static void redraw(const struct stage *stage, pixman_region32_t *region)
 	pixman_image_set_clip_region32(stage->pixman_screen, region);
 	pixman_image_composite32(PIXMAN_OP_SRC, stage->pixman_backdrop, NULL, stage->pixman_screen, 0,
 		0, 0, 0, 0, 0, SCREEN_WIDTH, SCREEN_HEIGHT);
-	for (int i = 0; i < stage->crowd.size.count; i++) {
+	for (int i = 0; i < stage->crowd.kind.count; i++) {
 		pixman_box32_t box = box_of(&stage->crowd.walkers[i]);
 		if (!region || pixman_region32_contains_rectangle(region, &box) != PIXMAN_REGION_OUT)
-			pixman_image_composite32(PIXMAN_OP_OVER, stage->pixman_disc, NULL, stage->pixman_screen,
-				0, 0, 0, 0, box.x1, box.y1, SPRITE_SIDE, SPRITE_SIDE);
+			pixman_image_composite32(PIXMAN_OP_OVER, stage->pixman_picture, NULL,
+				stage->pixman_screen, 0, 0, 0, 0, box.x1, box.y1, SPRITE_SIDE, SPRITE_SIDE);
 	}
 }
 
@@ -32,20 +32,20 @@ static void *create(const void *parameters, const struct image *screen)
 	struct stage *stage = allocate(sizeof(*stage));
 	crowd_init(&stage->crowd, parameters);
 	stage->backdrop = image_allocate(screen->width, screen->height, screen->format);
-	stage->disc = image_allocate(SPRITE_SIDE, SPRITE_SIDE, FORMAT(ARGB8888));
+	stage->picture = image_allocate(SPRITE_SIDE, SPRITE_SIDE, FORMAT(ARGB8888));
 	art_backdrop(&stage->backdrop);
-	art_disc(&stage->disc);
+	stage->crowd.kind.art(&stage->picture);
 	stage->pixman_screen = as_pixman(screen);
 	stage->pixman_backdrop = as_pixman(&stage->backdrop);
-	stage->pixman_disc = as_pixman(&stage->disc);
-	stage->damage = allocate((size_t)stage->crowd.size.moving * sizeof(pixman_box32_t));
+	stage->pixman_picture = as_pixman(&stage->picture);
+	stage->damage = allocate((size_t)stage->crowd.kind.moving * sizeof(pixman_box32_t));
 	redraw(stage, NULL);
 	return stage;
 }
 
 static void move(struct stage *stage)
 {
-	for (int n = 0; n < stage->crowd.size.moving; n++) {
+	for (int n = 0; n < stage->crowd.kind.moving; n++) {
 		struct walker *walker = &stage->crowd.walkers[crowd_mover(&stage->crowd, n)];
 		pixman_box32_t from = box_of(walker);
 		walker_step(walker);
@@ -66,7 +66,7 @@ static void run_partial(void *state)
 	struct stage *stage = state;
 	move(stage);
 	pixman_region32_t region;
-	pixman_region32_init_rects(&region, stage->damage, stage->crowd.size.moving);
+	pixman_region32_init_rects(&region, stage->damage, stage->crowd.kind.moving);
 	redraw(stage, &region);
 	pixman_region32_fini(&region);
 }
@@ -76,9 +76,9 @@ static void destroy(void *state)
 	struct stage *stage = state;
 	pixman_image_unref(stage->pixman_screen);
 	pixman_image_unref(stage->pixman_backdrop);
-	pixman_image_unref(stage->pixman_disc);
+	pixman_image_unref(stage->pixman_picture);
 	free(stage->backdrop.data);
-	free(stage->disc.data);
+	free(stage->picture.data);
 	free(stage->damage);
 	crowd_finish(&stage->crowd);
 	free(stage);
