@@ -6,6 +6,7 @@ util = declare_dependency(
 		'log.c',
 		'loop.c',
 		'rect_log.c',
+		'trig.c',
 		'utf8.c',
 		include_directories: src_include,
 	),

@@ -1,3 +1,4 @@
+#include <math.h>
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stddef.h>
@@ -6,7 +7,28 @@
 
 #include "util/loop.h"
 #include "util/rect_log.h"
+#include "util/trig.h"
 #include "util/utf8.h"
+
+static void trigonometry_is_close_to_libm(void **state)
+{
+	for (int64_t degrees = -400 * 65536L; degrees < 400 * 65536L; degrees += 1021) {
+		double radians = (double)degrees / 65536 * M_PI / 180;
+		assert_true(fabs(trig_sin(degrees) - sin(radians) * TRIG_ONE) < 4);
+		assert_true(fabs(trig_cos(degrees) - cos(radians) * TRIG_ONE) < 4);
+	}
+	assert_int_equal(trig_cos(0), TRIG_ONE);
+	assert_int_equal(trig_cos(90 * 65536L), 0);
+}
+
+static void square_roots_round_down(void **state)
+{
+	for (uint64_t root = 1; root <= UINT32_MAX; root += root / 3 + 1) {
+		assert_int_equal(square_root(root * root), root);
+		assert_int_equal(square_root(root * root - 1), root - 1);
+	}
+	assert_int_equal(square_root(UINT64_MAX), UINT32_MAX);
+}
 
 static void utf8_follows_the_rfc(void **state)
 {
@@ -63,6 +85,8 @@ static void a_timer_expires_once_a_turn(void **state)
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
+		cmocka_unit_test(trigonometry_is_close_to_libm),
+		cmocka_unit_test(square_roots_round_down),
 		cmocka_unit_test(utf8_follows_the_rfc),
 		cmocka_unit_test(a_full_rect_log_gives_its_bounds),
 		cmocka_unit_test(a_timer_expires_once_a_turn),
