@@ -21,6 +21,7 @@ add_project_arguments(
 		'-Wstrict-prototypes',
 		'-Wundef',
 		'-Wvla',
+		'-Wno-missing-field-initializers',
 		'-Wno-unused-parameter',
 	),
 	language: 'c',

@@ -13,6 +13,9 @@
     length in 4-byte words, header included. A `coord` is 24.8 fixed point and a `number` is 16.16.
     A `color` is 0xAARRGGBB with straight alpha. A `time` is 64-bit signed nanoseconds.
 
+    A format with no masks is indexed, and its leftmost pixel is in a byte's highest bits. Formats with
+    alpha are premultiplied. A8, the one format that DRM does not define, reads as white.
+
     Requests that edit join the connection's open transaction, which `commit` applies whole or not at
     all. After the first bad one the rest are skipped, and the commit is answered by `refused`.
     Requests with a `serial` are answered under that serial, and a refused query leaves the
@@ -29,7 +32,18 @@
 
   <format name="XRGB8888" code="XR24" bits="32" red="0xff0000" green="0xff00" blue="0xff"/>
   <format name="ARGB8888" code="AR24" bits="32" red="0xff0000" green="0xff00" blue="0xff" alpha="0xff000000"/>
+  <format name="XBGR8888" code="XB24" bits="32" red="0xff" green="0xff00" blue="0xff0000"/>
+  <format name="ABGR8888" code="AB24" bits="32" red="0xff" green="0xff00" blue="0xff0000" alpha="0xff000000"/>
+  <format name="RGB888" code="RG24" bits="24" red="0xff0000" green="0xff00" blue="0xff"/>
+  <format name="BGR888" code="BG24" bits="24" red="0xff" green="0xff00" blue="0xff0000"/>
   <format name="RGB565" code="RG16" bits="16" red="0xf800" green="0x7e0" blue="0x1f"/>
+  <format name="BGR565" code="BG16" bits="16" red="0x1f" green="0x7e0" blue="0xf800"/>
+  <format name="XRGB1555" code="XR15" bits="16" red="0x7c00" green="0x3e0" blue="0x1f"/>
+  <format name="C8" code="C8" bits="8"/>
+  <format name="C4" code="C4" bits="4"/>
+  <format name="C2" code="C2" bits="2"/>
+  <format name="C1" code="C1" bits="1"/>
+  <format name="A8" code="A8" bits="8" alpha="0xff"/>
 
   <enum name="error">
     <doc>Why a request was refused.</doc>
@@ -44,17 +58,70 @@
   </enum>
 
   <enum name="kind">
-    <doc>What an id stands for. All but `surface` are objects.</doc>
+    <doc>What has properties. All but `surface` and `output` are objects.</doc>
     <entry name="surface" value="0">Pixels.</entry>
-    <entry name="sprite" value="1">Shows a surface.</entry>
-    <entry name="box" value="2">A rectangle of one colour.</entry>
-    <entry name="group" value="3">Moves, clips, hides and fades its children.</entry>
+    <entry name="output" value="1">A display. Its properties are set by `set_output`.</entry>
+    <entry name="sprite" value="2">Shows a surface.</entry>
+    <entry name="box" value="3">A rectangle of one colour.</entry>
+    <entry name="group" value="4">Moves, clips, hides and fades its children.</entry>
   </enum>
 
   <enum name="blend">
     <doc>How new pixels combine with those under them.</doc>
     <entry name="over" value="0">Porter-Duff over.</entry>
     <entry name="copy" value="1">Replace, alpha included.</entry>
+    <entry name="add" value="2">Add each channel, alpha included, stopping at 255.</entry>
+    <entry name="subtract" value="3">Take the colour from what is under it, stopping at 0. Alpha stays.</entry>
+    <entry name="multiply" value="4">Multiply the colours where both are opaque, and act as over elsewhere.</entry>
+  </enum>
+
+  <enum name="style" flags="true">
+    <doc>Options of a painted primitive.</doc>
+    <entry name="index" value="1">The colour is an index into the palette of the surface drawn into.</entry>
+    <entry name="smooth" value="2">Anti-alias its edges.</entry>
+    <entry name="even_odd" value="4">Fill by the even-odd rule, not the non-zero one.</entry>
+  </enum>
+
+  <enum name="cap">
+    <doc>How a stroke ends.</doc>
+    <entry name="butt" value="0">At its end.</entry>
+    <entry name="round" value="1">In a half circle.</entry>
+    <entry name="square" value="2">Half its width past its end.</entry>
+  </enum>
+
+  <enum name="join">
+    <doc>How a stroke turns a corner.</doc>
+    <entry name="miter" value="0">In a point, or as bevel if that would pass four times its width.</entry>
+    <entry name="round" value="1">In an arc.</entry>
+    <entry name="bevel" value="2">Cut straight across.</entry>
+  </enum>
+
+  <enum name="mirror">
+    <doc>How a picture is turned over, in place.</doc>
+    <entry name="none" value="0">Not at all.</entry>
+    <entry name="x" value="1">Left for right.</entry>
+    <entry name="y" value="2">Top for bottom.</entry>
+    <entry name="both" value="3">Both ways.</entry>
+  </enum>
+
+  <enum name="filter">
+    <doc>How a scaled or turned picture is sampled.</doc>
+    <entry name="nearest" value="0">The pixel under each centre.</entry>
+    <entry name="bilinear" value="1">A mean of the four nearest, all inside the crop.</entry>
+  </enum>
+
+  <enum name="keying">
+    <doc>Which pixels a blit leaves out.</doc>
+    <entry name="none" value="0">None.</entry>
+    <entry name="color" value="1">Those of the key's colour, narrowed to the source's format. Alpha is not compared.</entry>
+    <entry name="index" value="2">Those of an indexed source whose index is the key.</entry>
+  </enum>
+
+  <enum name="palette_use">
+    <doc>Where a new indexed surface gets its palette.</doc>
+    <entry name="own" value="0">A new one: greys from black to white, or for C8 three bits of red, three of green and two of blue.</entry>
+    <entry name="shared" value="1">The other surface's, which must have enough entries.</entry>
+    <entry name="mapped" value="2">A new one of at most 16 indices into the other's 256 entries, counting up from 0.</entry>
   </enum>
 
   <enum name="keep">
@@ -119,6 +186,18 @@
   <property id="14" name="blend" type="enum" enum="blend" of="sprite box" default="0">How it combines with what is under it.</property>
   <property id="15" name="color" type="color" of="box" default="0xffffffff" animates="true">Its colour.</property>
   <property id="16" name="stroke" type="number" of="box" default="0" min="0" animates="true">Width of the outline, inside the box. 0 fills it.</property>
+  <property id="17" name="radius" type="number" of="box" default="0" min="0" animates="true">Of its corners.</property>
+  <property id="18" name="smooth" type="switch" of="box" default="1">Whether round corners are anti-aliased.</property>
+  <property id="19" name="scale" type="number" of="sprite" default="1" min="0" animates="true">Enlarges it about its anchor. Its box and children stay.</property>
+  <property id="20" name="scale_x" type="number" of="sprite" default="1" min="0" animates="true">Multiplies `scale` across.</property>
+  <property id="21" name="scale_y" type="number" of="sprite" default="1" min="0" animates="true">Multiplies `scale` down.</property>
+  <property id="22" name="angle" type="number" of="sprite" default="0" animates="true">Turns it clockwise about its anchor, in degrees. Its box and children stay.</property>
+  <property id="23" name="mirror" type="enum" enum="mirror" of="sprite" default="0">Turns its picture over.</property>
+  <property id="24" name="filter" type="enum" enum="filter" of="sprite" default="0">How it is sampled when scaled or turned.</property>
+  <property id="25" name="tint" type="color" of="sprite" default="0xffffffff" animates="true">Multiplies into each pixel.</property>
+  <property id="26" name="key" type="color" of="sprite">Pixels of this colour are left out.</property>
+  <property id="27" name="key_index" type="int" of="sprite" min="0" max="255">Pixels with this index are left out. It overrides `key`.</property>
+  <property id="28" name="dither" type="switch" of="output" default="0">Ordered dithering, where a pixel has 16 bits or fewer.</property>
 
   <request id="0" name="hello">
     <doc>The first message. Answered by `welcome`, after an `output` event for each output.</doc>
@@ -146,6 +225,8 @@
     <field name="height" type="i32"/>
     <field name="format" type="u32">A DRM fourcc.</field>
     <field name="name" type="string">Empty for none.</field>
+    <field name="palette_use" type="u32" enum="palette_use"/>
+    <field name="palette_of" type="u32">The other surface, or 0 for `own`.</field>
   </request>
   <request id="5" name="create_screen">
     <doc>Like `create_surface`, with an output's size and its scanout buffer's pitch and format.</doc>
@@ -250,6 +331,25 @@
     <field name="serial" type="u32"/>
     <field name="time" type="time"/>
   </request>
+  <request id="22" name="set_palette">
+    <doc>Sets entries in the palette of an indexed surface. The connection's later batches see them.</doc>
+    <field name="surface" type="u32"/>
+    <field name="first" type="u32"/>
+    <field name="mapped" type="u32">1 if the entries are indices, as a mapped palette needs; else 0.</field>
+    <field name="entries" type="bytes">A u32 for each: a `color`, or an index.</field>
+  </request>
+  <request id="23" name="set_output">
+    <doc>Sets a property of an output. For administrators.</doc>
+    <field name="output" type="string">Empty for all.</field>
+    <field name="property" type="u32"/>
+    <field name="value" type="bytes">As in `set`. Empty gives it the value that the daemon started with.</field>
+  </request>
+  <request id="24" name="set_output_palette">
+    <doc>Sets entries in the palette of a C8 output. For administrators.</doc>
+    <field name="output" type="string">Empty for all that have one.</field>
+    <field name="first" type="u32"/>
+    <field name="entries" type="bytes">A `color` for each. Alpha is ignored.</field>
+  </request>
 
   <event id="0" name="welcome">
     <doc>The connection is ready.</doc>
@@ -297,6 +397,7 @@
     <field name="height" type="i32"/>
     <field name="pitch" type="u32"/>
     <field name="format" type="u32"/>
+    <field name="palette" type="bytes">If the format is indexed, a `color` for each entry.</field>
   </event>
   <event id="7" name="frame">
     <doc>The output has refreshed: the time to draw the next frame.</doc>
@@ -376,11 +477,12 @@
     <field name="length" type="coord"/>
   </primitive>
   <primitive id="6" name="line" paint="true">
-    <doc>Bresenham's line, with both ends.</doc>
+    <doc>A line.</doc>
     <field name="x0" type="coord"/>
     <field name="y0" type="coord"/>
     <field name="x1" type="coord"/>
     <field name="y1" type="coord"/>
+    <field name="stroke" type="coord">Width. 0 gives Bresenham's pixels, or if smooth a width of 1.</field>
   </primitive>
   <primitive id="7" name="rect" paint="true">
     <doc>A rectangle.</doc>
@@ -401,14 +503,106 @@
     <field name="crop_height" type="i32"/>
     <field name="blend" type="u8" enum="blend"/>
     <field name="opacity" type="u8"/>
-    <field name="flags" type="u16">0.</field>
+    <field name="mirror" type="u8" enum="mirror"/>
+    <field name="filter" type="u8" enum="filter"/>
+    <field name="tint" type="color">Multiplies into each pixel; 0xffffffff changes nothing.</field>
+    <field name="keying" type="u32" enum="keying"/>
+    <field name="key" type="u32"/>
+    <field name="scale_x" type="number">About the pivot. 0 or less draws nothing.</field>
+    <field name="scale_y" type="number"/>
+    <field name="angle" type="number">Degrees clockwise, about the pivot.</field>
+    <field name="pivot_x" type="coord">The point that lands on x, y: unscaled, from the top left of the crop as mirrored.</field>
+    <field name="pivot_y" type="coord"/>
+  </primitive>
+  <primitive id="9" name="round_rect" paint="true">
+    <doc>A rectangle with round corners.</doc>
+    <field name="x" type="coord"/>
+    <field name="y" type="coord"/>
+    <field name="width" type="coord"/>
+    <field name="height" type="coord"/>
+    <field name="radius" type="coord"/>
+    <field name="stroke" type="coord">Width of the outline, inside the shape. 0 fills it.</field>
+  </primitive>
+  <primitive id="10" name="ellipse" paint="true">
+    <doc>An ellipse or circle about a centre.</doc>
+    <field name="x" type="coord"/>
+    <field name="y" type="coord"/>
+    <field name="radius_x" type="coord"/>
+    <field name="radius_y" type="coord"/>
+    <field name="stroke" type="coord">Width of the outline, inside the shape. 0 fills it.</field>
+  </primitive>
+  <primitive id="11" name="arc" paint="true">
+    <doc>Part of the outline of a circle.</doc>
+    <field name="x" type="coord"/>
+    <field name="y" type="coord"/>
+    <field name="radius" type="coord"/>
+    <field name="from" type="number">Degrees clockwise from twelve o'clock.</field>
+    <field name="to" type="number">The sweep is `to - from`, either way round, and at most a whole turn.</field>
+    <field name="stroke" type="coord">Width, inside the circle. 0 means 1.</field>
+  </primitive>
+  <primitive id="12" name="pie" paint="true">
+    <doc>A slice of a circle.</doc>
+    <field name="x" type="coord"/>
+    <field name="y" type="coord"/>
+    <field name="radius" type="coord"/>
+    <field name="from" type="number">Degrees clockwise from twelve o'clock.</field>
+    <field name="to" type="number">The sweep is `to - from`, either way round, and at most a whole turn.</field>
+    <field name="stroke" type="coord">Width of the outline, whose curve lies as an arc's would. 0 fills it.</field>
+  </primitive>
+  <primitive id="13" name="polygon" paint="true">
+    <doc>A closed shape, which may cross itself.</doc>
+    <field name="stroke" type="coord">Width of the outline, centred on the edges. 0 fills it.</field>
+    <field name="points" type="coord" repeated="true">x and y of each corner.</field>
+  </primitive>
+  <primitive id="14" name="polyline" paint="true">
+    <doc>Joined lines.</doc>
+    <field name="stroke" type="coord">Width. 0 gives Bresenham's pixels, or if smooth a width of 1.</field>
+    <field name="points" type="coord" repeated="true">x and y of each corner.</field>
+  </primitive>
+  <primitive id="15" name="triangle" paint="true">
+    <doc>A triangle, shaded between the colours of its corners. The paint's is the first.</doc>
+    <field name="x0" type="coord"/>
+    <field name="y0" type="coord"/>
+    <field name="x1" type="coord"/>
+    <field name="y1" type="coord"/>
+    <field name="x2" type="coord"/>
+    <field name="y2" type="coord"/>
+    <field name="color1" type="color"/>
+    <field name="color2" type="color"/>
+  </primitive>
+  <primitive id="16" name="pixels" paint="true">
+    <doc>As many `pixel` primitives.</doc>
+    <field name="points" type="coord" repeated="true">x and y of each.</field>
+  </primitive>
+  <primitive id="17" name="lines" paint="true">
+    <doc>As many `line` primitives.</doc>
+    <field name="stroke" type="coord">Width. 0 gives Bresenham's pixels, or if smooth a width of 1.</field>
+    <field name="ends" type="coord" repeated="true">x0, y0, x1 and y1 of each.</field>
+  </primitive>
+  <primitive id="18" name="rects" paint="true">
+    <doc>As many `rect` primitives.</doc>
+    <field name="stroke" type="coord">Width of the outline, inside the shape. 0 fills it.</field>
+    <field name="rects" type="coord" repeated="true">x, y, width and height of each.</field>
+  </primitive>
+  <primitive id="19" name="gradient">
+    <doc>
+      Draws one painted primitive in a linear gradient, in place of its colour. The gradient runs from
+      x0, y0 to x1, y1, and its end colours go on beyond them.
+    </doc>
+    <field name="x0" type="coord"/>
+    <field name="y0" type="coord"/>
+    <field name="x1" type="coord"/>
+    <field name="y1" type="coord"/>
+    <field name="stop_count" type="u32">From 1 to 16.</field>
+    <field name="words" type="u32" repeated="true">For each stop a `number` from 0 to 1, never falling, and a `color`; then the primitive.</field>
   </primitive>
 
   <paint>
     <doc>The fields with which every painted primitive starts.</doc>
     <field name="color" type="color"/>
     <field name="blend" type="u8" enum="blend"/>
-    <field name="reserved" type="u8">0.</field>
-    <field name="flags" type="u16">0.</field>
+    <field name="style" type="u8" enum="style"/>
+    <field name="cap" type="u8" enum="cap"/>
+    <field name="join" type="u8" enum="join"/>
   </paint>
 </protocol>

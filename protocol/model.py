@@ -142,7 +142,8 @@ def load(path: Path = Path(__file__).with_name("blitd.xml")) -> Protocol:
     enums = {n.attrib["name"]: Enum(n.attrib["name"], "flags" in n.attrib,
                                     _constants(n, "entry"), _doc(n))
              for n in root.findall("enum")}
-    objects = [kind.name for kind in enums["kind"].entries if kind.name != "surface"]
+    objects = [kind.name for kind in enums["kind"].entries
+               if kind.name not in ("surface", "output")]
     return Protocol(
         int(root.attrib["version"]), _constants(root, "limit"),
         [_format(n) for n in root.findall("format")], enums, _constants(root, "type", "words"),

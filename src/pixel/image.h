@@ -6,12 +6,28 @@
 
 #define FORMAT(name) (&wire_formats[WIRE_FORMAT_INDEX_##name])
 
+/* The colours of an indexed image. */
+struct color_table {
+	uint32_t colors[256]; /* premultiplied */
+	uint16_t count;
+	bool opaque; /* all `count` of them are */
+};
+
+/* The table that a palette of `count` entries starts with. */
+void color_table_init(struct color_table *table, uint16_t count);
+
 struct image {
 	uint8_t *data;
 	size_t pitch; /* bytes from row to row; a multiple of 4 */
 	int32_t width, height;
 	const struct wire_format *format;
+	const struct color_table *palette; /* of an indexed format, with an entry for every index */
 };
+
+static inline bool format_indexed(const struct wire_format *format)
+{
+	return !(format->red | format->alpha);
+}
 
 static inline struct rect image_bounds(const struct image *image)
 {
@@ -38,7 +54,7 @@ static inline size_t image_pitch(const struct wire_format *format, int32_t width
 /* Whether every pixel is sure to hide what is under it. */
 static inline bool image_opaque(const struct image *image)
 {
-	return !image->format->alpha;
+	return format_indexed(image->format) ? image->palette->opaque : !image->format->alpha;
 }
 
 /* Copies `area`, which lies inside both, to the same place in another image of the same format. */

@@ -31,9 +31,10 @@ static bool check_primitive(uint32_t *header, size_t room, const struct checker 
 	return !primitive_ops[opcode].check || primitive_ops[opcode].check(header, checker);
 }
 
-bool batch_check(struct batch *batch, batch_resolver *resolve, void *data, struct fault *fault)
+bool batch_check(struct batch *batch, const struct wire_format *target, batch_resolver *resolve,
+	void *data, struct fault *fault)
 {
-	const struct checker checker = {resolve, data, fault};
+	const struct checker checker = {target, resolve, data, fault};
 
 	if (batch->size % 4) {
 		return FAIL(fault, BLITD_ERROR_MALFORMED, "batch",

@@ -14,8 +14,12 @@ struct batch {
 /* Turns the id of a surface into a slot of `images`, in place, or fails with a fault. */
 typedef bool batch_resolver(void *data, uint32_t *surface, struct fault *fault);
 
-/* Checks a client's bytes, and resolves their surfaces. Only a checked batch may be run. */
-bool batch_check(struct batch *batch, batch_resolver *resolve, void *data, struct fault *fault);
+/*
+ * Checks a client's bytes for drawing into the format `target`, and resolves their surfaces. Only a
+ * checked batch may be run.
+ */
+bool batch_check(struct batch *batch, const struct wire_format *target, batch_resolver *resolve,
+	void *data, struct fault *fault);
 
 /* How far a batch has run. */
 struct batch_cursor {

@@ -28,8 +28,7 @@ static bool check_paint(void *primitive, const struct checker *checker)
 {
 	const struct wire_paint *paint = wire_paint_of(primitive);
 	return check_blend(paint->blend, checker->fault) &&
-		check_zero(paint->reserved, "reserved", checker->fault) &&
-		check_zero(paint->flags, "flags", checker->fault);
+		check_zero(paint->style, "style", checker->fault);
 }
 
 static inline struct paint paint_of(const void *primitive)
@@ -150,7 +149,6 @@ static bool check_blit(void *primitive, const struct checker *checker)
 {
 	struct primitive_blit *blit = primitive;
 	return check_blend(blit->blend, checker->fault) &&
-		check_zero(blit->flags, "flags", checker->fault) &&
 		checker->resolve(checker->data, &blit->surface, checker->fault);
 }
 

@@ -4,6 +4,7 @@
 #include "raster/batch.h"
 
 struct checker {
+	const struct wire_format *target;
 	batch_resolver *resolve;
 	void *data;
 	struct fault *fault;

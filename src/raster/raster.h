@@ -16,8 +16,11 @@ static inline struct canvas canvas_of(const struct image *image)
 }
 
 struct paint {
-	uint32_t color; /* premultiplied */
+	uint32_t color; /* premultiplied, or with BLITD_STYLE_INDEX an index */
 	uint8_t blend; /* enum blitd_blend */
+	uint8_t style; /* enum blitd_style */
+	uint8_t cap, join; /* enum blitd_cap and blitd_join */
+	const struct gradient *gradient; /* unless NULL, it stands in for the colour */
 };
 
 struct blit {

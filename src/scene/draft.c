@@ -89,6 +89,12 @@ bool draft_lock(struct draft *draft, struct list *open, uint32_t id, int *fd, st
 	return draft_open(draft, open, fault);
 }
 
+bool draft_check_unlocked(const struct draft *draft, struct fault *fault)
+{
+	return !draft->locked ||
+		FAIL(fault, BLITD_ERROR_STATE, "surface", "a surface is still locked; unlock it first");
+}
+
 struct pixels *draft_view(const struct draft *draft)
 {
 	return is_open(draft) ? draft->pixels : draft->surface->pixels;
@@ -103,9 +109,8 @@ static bool hands_over(const struct draft *draft)
 bool draft_prepare(struct draft *draft, struct fault *fault)
 {
 	struct surface *surface = draft->surface;
-	if (draft->locked)
-		return FAIL(fault, BLITD_ERROR_STATE, "surface",
-			"a surface is still locked; unlock it before the commit");
+	if (!draft_check_unlocked(draft, fault))
+		return false;
 	if (surface->pixels->references == 1 || rect_empty(draft->changes.bounds) || hands_over(draft))
 		return true;
 	const struct image *pinned = &surface->pixels->image;

@@ -35,6 +35,9 @@ bool draft_open(struct draft *draft, struct list *open, struct fault *fault);
 /* Opens it in shared memory. `fd` is the caller's, or -1 if `id` already has this memory. */
 bool draft_lock(struct draft *draft, struct list *open, uint32_t id, int *fd, struct fault *fault);
 
+/* Fails if it is locked. */
+bool draft_check_unlocked(const struct draft *draft, struct fault *fault);
+
 /* The pixels as the owner sees them. */
 struct pixels *draft_view(const struct draft *draft);
 

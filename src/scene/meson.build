@@ -14,6 +14,7 @@ scene = declare_dependency(
 		'names.c',
 		'object.c',
 		'paint.c',
+		'palette.c',
 		'pixels.c',
 		'properties.c',
 		'resource.c',

@@ -43,7 +43,7 @@ void resource_unref(struct resource *resource)
 	strip(resource);
 	bool is_surface = resource_is_surface(resource);
 	if (is_surface)
-		pixels_unref(surface_from(resource)->pixels);
+		surface_finish(surface_from(resource));
 	resource->account->resources--;
 	account_free(
 		resource->account, resource, is_surface ? sizeof(struct surface) : sizeof(struct object));

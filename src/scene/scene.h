@@ -13,6 +13,7 @@ struct scene_view {
 	struct rect area;
 	/* What a screen surface for it is made with. */
 	const struct wire_format *format;
+	const struct color_table *palette; /* of an indexed format; NULL for the default */
 	size_t pitch;
 };
 

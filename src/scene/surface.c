@@ -5,8 +5,8 @@
 /* Past this many reports, repainting the bounds is likely to be the cheaper. */
 #define MAX_REPORTS 65536
 
-struct surface *surface_create(
-	struct account *account, const struct image *geometry, struct fault *fault)
+struct surface *surface_create(struct account *account, const struct image *geometry,
+	struct palette *palette, struct fault *fault)
 {
 	struct surface *surface = resource_create(account, BLITD_KIND_SURFACE, sizeof(*surface), fault);
 	if (!surface)
@@ -14,12 +14,27 @@ struct surface *surface_create(
 	surface->blank = true;
 	list_init(&surface->uses);
 	list_init(&surface->drafts);
-	surface->pixels = pixels_create(account, geometry, NULL, fault);
+	list_init(&surface->palette_link);
+	struct image image = *geometry;
+	if (palette) {
+		palette->references++;
+		surface->palette = palette;
+		list_append(&palette->surfaces, &surface->palette_link);
+		image.palette = &palette->table;
+	}
+	surface->pixels = pixels_create(account, &image, NULL, fault);
 	if (!surface->pixels) {
 		resource_unref(&surface->resource);
 		return NULL;
 	}
 	return surface;
+}
+
+void surface_finish(struct surface *surface)
+{
+	list_remove(&surface->palette_link);
+	palette_unref(surface->palette);
+	pixels_unref(surface->pixels);
 }
 
 struct surface *surface_latest(struct surface *surface)

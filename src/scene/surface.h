@@ -1,6 +1,7 @@
 /* Published pixels, and the objects that show them. */
 #pragma once
 
+#include "scene/palette.h"
 #include "scene/pixels.h"
 #include "scene/resource.h"
 
@@ -9,6 +10,8 @@ struct scene;
 struct surface {
 	struct resource resource;
 	struct pixels *pixels; /* copied before a write while anything else holds them */
+	struct palette *palette; /* if it is indexed; never another */
+	struct list palette_link;
 	bool blank; /* nothing has been published */
 	struct list uses; /* surface_use.link */
 	size_t use_count;
@@ -28,9 +31,11 @@ static inline struct surface *surface_from(struct resource *resource)
 	return (struct surface *)resource;
 }
 
-/* A cleared surface like `geometry`, whose `data` is ignored. Returns NULL with a fault. */
-struct surface *surface_create(
-	struct account *account, const struct image *geometry, struct fault *fault);
+/* A cleared surface with the size, pitch and format of `geometry`. Returns NULL with a fault. */
+struct surface *surface_create(struct account *account, const struct image *geometry,
+	struct palette *palette, struct fault *fault);
+/* For when its last reference goes. */
+void surface_finish(struct surface *surface);
 
 /* The last of its successors, or itself. */
 struct surface *surface_latest(struct surface *surface);

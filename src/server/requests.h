@@ -6,9 +6,18 @@
 typedef bool request_handler(struct transaction *transaction, const union request *request);
 
 /* surfaces.c */
-request_handler run_create_surface, run_create_screen, run_find_surface, run_draw, run_unlock;
+request_handler run_create_surface, run_create_screen, run_find_surface, run_unlock;
 request_handler name_surface, name_screen, confirm_surface;
+
+/* drawing.c */
+request_handler run_draw;
 void drawing_stop(struct drawing *drawing);
+
+/* palettes.c */
+request_handler run_set_palette;
+/* A reference to the palette for a new surface, or NULL if its format needs none. */
+bool choose_palette(struct transaction *transaction, const struct image *geometry,
+	enum blitd_palette_use use, uint32_t other_id, struct palette **palette);
 
 /* objects.c */
 request_handler run_create_object, run_find_object, run_remove, run_remove_matching, run_set,

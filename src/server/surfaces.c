@@ -1,22 +1,26 @@
-/* The requests that make, find, draw into and lock surfaces. */
+/* The requests that make, find and lock surfaces. */
 #include <stdio.h>
 #include <string.h>
 
 #include "server/requests.h"
 
 /* A new surface has its name from the start, but only its own transaction can find it by that. */
-static bool add_surface(
-	struct transaction *transaction, uint32_t id, const struct image *geometry, const char *name)
+static bool add_surface(struct transaction *transaction,
+	const struct request_create_surface *create, const struct image *geometry)
 {
 	struct fault *fault = &transaction->fault;
-	if (!check_text(name, BLITD_MAX_NAME, "name", fault))
+	const char *name = create->name;
+	struct palette *palette;
+	if (!check_text(name, BLITD_MAX_NAME, "name", fault) ||
+		!choose_palette(transaction, geometry, create->palette_use, create->palette_of, &palette))
 		return false;
-	struct surface *surface = surface_create(transaction->account, geometry, fault);
+	struct surface *surface = surface_create(transaction->account, geometry, palette, fault);
+	palette_unref(palette);
 	if (!surface)
 		return false;
 	struct resource *resource = &surface->resource;
 	bool added = (!*name || resource_set_name(resource, name, fault)) &&
-		handle_bind(transaction, id, resource);
+		handle_bind(transaction, create->id, resource);
 	if (added && *name) {
 		struct name *earlier = names_find(&transaction->new_surfaces, name);
 		if (earlier)
@@ -59,7 +63,7 @@ bool run_create_surface(struct transaction *transaction, const union request *re
 	if (!check_side(create->width, "width", fault) || !check_side(create->height, "height", fault))
 		return false;
 	geometry.pitch = image_pitch(geometry.format, geometry.width);
-	return add_surface(transaction, create->id, &geometry, create->name);
+	return add_surface(transaction, create, &geometry);
 }
 
 bool run_create_screen(struct transaction *transaction, const union request *request)
@@ -76,8 +80,10 @@ bool run_create_screen(struct transaction *transaction, const union request *req
 		.width = rect_width(view->area),
 		.height = rect_height(view->area),
 		.format = view->format,
+		.palette = view->palette,
 	};
-	return add_surface(transaction, create->id, &geometry, create->name);
+	return add_surface(transaction,
+		&(struct request_create_surface){.id = create->id, .name = create->name}, &geometry);
 }
 
 static bool publish_name(struct transaction *transaction, uint32_t id)
@@ -128,78 +134,6 @@ bool confirm_surface(struct transaction *transaction, const union request *reque
 			"another connection has replaced the surface \"%s\" meanwhile; find it again", name);
 }
 
-static bool check_unlocked(const struct draft *draft, struct fault *fault)
-{
-	return !draft->locked ||
-		FAIL(fault, BLITD_ERROR_STATE, "surface", "the surface is locked; unlock it first");
-}
-
-/* Pinning keeps a source whole while the batch yields to another connection's commit. */
-static bool pin_source(void *data, uint32_t *surface, struct fault *fault)
-{
-	struct transaction *transaction = data;
-	struct drawing *drawing = &transaction->drawing;
-	const struct draft *draft = handle_draft(transaction, *surface, "surface", fault);
-	if (!draft)
-		return false;
-	struct pixels *pixels = draft_view(draft);
-	struct pixels **pinned = drawing->pinned.data;
-	size_t count = drawing->pinned.size / sizeof(struct pixels *);
-	if (count && pinned[count - 1] == pixels) {
-		*surface = (uint32_t)count - 1;
-		return true;
-	}
-	if (!buffer_reserve(&drawing->pinned, sizeof(void *)) ||
-		!buffer_reserve(&drawing->images, sizeof(void *)))
-		return FAIL_NO_MEMORY(fault);
-	*(struct pixels **)buffer_add(&drawing->pinned, sizeof(void *)) = pixels_ref(pixels);
-	*(const struct image **)buffer_add(&drawing->images, sizeof(void *)) = &pixels->image;
-	*surface = (uint32_t)count;
-	return true;
-}
-
-void drawing_stop(struct drawing *drawing)
-{
-	struct pixels **pinned = drawing->pinned.data;
-	for (size_t i = 0; i < drawing->pinned.size / sizeof(struct pixels *); i++)
-		pixels_unref(pinned[i]);
-	buffer_clear(&drawing->pinned);
-	buffer_clear(&drawing->images);
-	drawing->draft = NULL;
-}
-
-bool run_draw(struct transaction *transaction, const union request *request)
-{
-	struct fault *fault = &transaction->fault;
-	struct drawing *drawing = &transaction->drawing;
-	struct draft *draft = handle_draft(transaction, request->draw.surface, "surface", fault);
-	if (!draft || !check_unlocked(draft, fault) || !draft_open(draft, &transaction->drafts, fault))
-		return false;
-	drawing->batch =
-		(struct batch){.data = request->draw.batch.data, .size = request->draw.batch.size};
-	if (!batch_check(&drawing->batch, pin_source, transaction, fault))
-		return false;
-	drawing->batch.images = drawing->images.data;
-	drawing->cursor = BATCH_START;
-	drawing->cursor.clip = draft->clip;
-	drawing->draft = draft;
-	return true;
-}
-
-bool transaction_draw(struct transaction *transaction, int64_t *budget)
-{
-	struct drawing *drawing = &transaction->drawing;
-	struct draft *draft = drawing->draft;
-	if (!draft)
-		return true;
-	struct canvas canvas = canvas_of(&draft->pixels->image);
-	if (!batch_run(&drawing->batch, &drawing->cursor, &canvas, &draft->changes, budget))
-		return false;
-	draft->clip = drawing->cursor.clip;
-	drawing_stop(drawing);
-	return true;
-}
-
 const struct image *transaction_lock(
 	struct transaction *transaction, uint32_t id, int *fd, struct fault *fault)
 {
@@ -208,7 +142,7 @@ const struct image *transaction_lock(
 		return NULL;
 	}
 	struct draft *draft = handle_draft(transaction, id, "surface", fault);
-	if (!draft || !check_unlocked(draft, fault) ||
+	if (!draft || !draft_check_unlocked(draft, fault) ||
 		!draft_lock(draft, &transaction->drafts, id, fd, fault))
 		return NULL;
 	return &draft->pixels->image;

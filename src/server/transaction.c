@@ -18,6 +18,7 @@ static const struct request_handlers {
 	[WIRE_REQUEST_CREATE_SCREEN] = {run_create_screen, name_screen},
 	[WIRE_REQUEST_FIND_SURFACE] = {run_find_surface, confirm_surface},
 	[WIRE_REQUEST_DRAW] = {.on_arrival = run_draw},
+	[WIRE_REQUEST_SET_PALETTE] = {.on_arrival = run_set_palette},
 	[WIRE_REQUEST_UNLOCK] = {.on_arrival = run_unlock},
 	[WIRE_REQUEST_CREATE_OBJECT] = {.on_commit = run_create_object},
 	[WIRE_REQUEST_FIND_OBJECT] = {.on_commit = run_find_object},
@@ -42,6 +43,7 @@ void transaction_init(struct transaction *transaction, struct scene *scene, stru
 	*transaction = (struct transaction){.scene = scene, .account = account};
 	list_init(&transaction->owned);
 	list_init(&transaction->drafts);
+	list_init(&transaction->palettes);
 	names_init(&transaction->new_surfaces);
 }
 
@@ -144,6 +146,8 @@ static void unbind_all(struct transaction *transaction, const struct buffer *ids
 
 static void start_anew(struct transaction *transaction)
 {
+	list_for_each_safe (struct palette_draft, draft, &transaction->palettes, open_link)
+		palette_draft_destroy(draft);
 	unbind_all(transaction, &transaction->released_ids);
 	names_finish(&transaction->new_surfaces);
 	names_init(&transaction->new_surfaces);
@@ -164,6 +168,8 @@ bool transaction_commit(struct transaction *transaction)
 	}
 	list_for_each_safe (struct draft, draft, &transaction->drafts, open_link)
 		draft_publish(draft, transaction->scene);
+	list_for_each (struct palette_draft, draft, &transaction->palettes, open_link)
+		palette_publish(draft, transaction->scene);
 	edit_apply(transaction->scene, &transaction->owned);
 	start_anew(transaction);
 	return true;
@@ -188,8 +194,8 @@ bool transaction_finish(struct transaction *transaction)
 	account_refund(transaction->account, transaction->handles.size);
 
 	struct buffer *buffers[] = {&transaction->handles, &transaction->requests,
-		&transaction->new_ids, &transaction->released_ids, &transaction->drawing.pinned,
-		&transaction->drawing.images};
+		&transaction->new_ids, &transaction->released_ids, &transaction->drawing.sources,
+		&transaction->drawing.slots};
 	for (size_t i = 0; i < LENGTH(buffers); i++)
 		buffer_finish(buffers[i]);
 	return changed;

@@ -17,7 +17,8 @@ struct drawing {
 	struct draft *draft; /* NULL when there is none */
 	struct batch batch;
 	struct batch_cursor cursor;
-	struct buffer pinned, images; /* by slot: struct pixels *, const struct image * */
+	struct image target;
+	struct buffer sources, slots; /* what the batch reads, and pointers to each */
 };
 
 struct transaction {
@@ -30,6 +31,7 @@ struct transaction {
 	struct buffer new_ids, released_ids; /* uint32_t */
 	struct names new_surfaces; /* which no other connection can find yet */
 	struct list drafts; /* draft.open_link */
+	struct list palettes; /* palette_draft.open_link */
 	struct drawing drawing;
 	uint32_t mark;
 	struct fault fault; /* the first; once set, edits are skipped and `mark` stands still */

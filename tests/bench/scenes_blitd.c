@@ -48,7 +48,7 @@ static struct resource *add_surface(
 	struct stage *stage, struct image geometry, void (*draw)(const struct image *image))
 {
 	geometry.pitch = image_pitch(geometry.format, geometry.width);
-	struct surface *surface = surface_create(&stage->account, &geometry, &stage->fault);
+	struct surface *surface = surface_create(&stage->account, &geometry, NULL, &stage->fault);
 	require(stage, surface);
 	draw(&surface->pixels->image);
 	return &surface->resource;

@@ -35,7 +35,7 @@ static void assert_refused(
 {
 	struct batch batch = batch_of(data, size);
 	struct fault fault = {0};
-	assert_false(batch_check(&batch, resolve, NULL, &fault));
+	assert_false(batch_check(&batch, FORMAT(XRGB8888), resolve, NULL, &fault));
 	assert_int_equal(fault.error, error);
 	assert_string_equal(fault.request ? fault.request : "", request);
 	assert_string_equal(fault.field ? fault.field : "", field);
@@ -68,10 +68,8 @@ static void bad_paint_is_refused(void **state)
 		struct primitive_rect any = {.header = wire_primitive_header(opcode, sizeof(any))};
 		any.paint = (struct wire_paint){.blend = WIRE_BLEND_COUNT};
 		assert_refused(&any, sizeof(any), BLITD_ERROR_INVALID, name, "blend");
-		any.paint = (struct wire_paint){.reserved = 1};
-		assert_refused(&any, sizeof(any), BLITD_ERROR_INVALID, name, "reserved");
-		any.paint = (struct wire_paint){.flags = 0x8000};
-		assert_refused(&any, sizeof(any), BLITD_ERROR_INVALID, name, "flags");
+		any.paint = (struct wire_paint){.style = 0x80};
+		assert_refused(&any, sizeof(any), BLITD_ERROR_INVALID, name, "style");
 	}
 }
 
@@ -80,9 +78,6 @@ static void bad_blits_are_refused(void **state)
 	struct primitive_blit blit = {.header = HEADER(BLIT, blit), .surface = KNOWN_SURFACE + 1};
 	assert_refused(&blit, sizeof(blit), BLITD_ERROR_NOT_FOUND, "blit", "surface");
 	blit.surface = KNOWN_SURFACE;
-	blit.flags = 0x8000;
-	assert_refused(&blit, sizeof(blit), BLITD_ERROR_INVALID, "blit", "flags");
-	blit.flags = 0;
 	blit.blend = WIRE_BLEND_COUNT;
 	assert_refused(&blit, sizeof(blit), BLITD_ERROR_INVALID, "blit", "blend");
 }
@@ -92,7 +87,7 @@ static void an_empty_batch_is_done_at_once(void **state)
 	struct batch batch = {0};
 	struct canvas canvas = {0};
 	int64_t budget = 0;
-	assert_true(batch_check(&batch, resolve, NULL, &(struct fault){0}));
+	assert_true(batch_check(&batch, FORMAT(XRGB8888), resolve, NULL, &(struct fault){0}));
 	assert_true(batch_run(&batch, &BATCH_START, &canvas, NULL, &budget));
 }
 
@@ -117,7 +112,7 @@ static void accepted_noise_is_safe_to_run(void **state)
 		struct batch batch = batch_of(words, 4 * count);
 		struct fault fault = {0};
 		batch.images = images;
-		if (batch_check(&batch, resolve, NULL, &fault)) {
+		if (batch_check(&batch, FORMAT(XRGB8888), resolve, NULL, &fault)) {
 			int64_t budget = INT64_MAX;
 			assert_true(batch_run(&batch, &BATCH_START, &canvas, NULL, &budget));
 			accepted++;

@@ -227,7 +227,7 @@ static int64_t run(struct trial *trial, int64_t slice, struct rect_log *damage)
 	const struct image *images[] = {&trial->target, &trial->sprite};
 	struct batch batch = {trial->primitives, trial->count * sizeof(union primitive), images};
 	struct fault fault = {0};
-	assert_true(batch_check(&batch, ids_are_slots, NULL, &fault));
+	assert_true(batch_check(&batch, FORMAT(XRGB8888), ids_are_slots, NULL, &fault));
 
 	struct batch_cursor cursor = BATCH_START;
 	int64_t spent = 0;

@@ -1,0 +1,103 @@
+/* The `draw` request: a batch, run into a draft slice by slice. */
+#include "server/requests.h"
+
+/* An image as the connection sees it. Pinning keeps it whole while the batch yields to a commit. */
+struct source {
+	struct image image;
+	struct pixels *pinned;
+};
+
+static bool view_of(struct transaction *transaction, const struct draft *draft, struct image *image)
+{
+	*image = draft_view(draft)->image;
+	if (!draft->surface->palette)
+		return true;
+	image->palette =
+		palette_view(draft->surface->palette, &transaction->palettes, &transaction->fault);
+	return image->palette != NULL;
+}
+
+static size_t source_count(const struct drawing *drawing)
+{
+	return drawing->sources.size / sizeof(struct source);
+}
+
+static bool add_source(void *data, uint32_t *surface, struct fault *fault)
+{
+	struct transaction *transaction = data;
+	struct drawing *drawing = &transaction->drawing;
+	const struct draft *draft = handle_draft(transaction, *surface, "surface", fault);
+	if (!draft)
+		return false;
+	const struct source *sources = drawing->sources.data;
+	size_t count = source_count(drawing);
+	if (count && sources[count - 1].pinned == draft_view(draft)) {
+		*surface = (uint32_t)count - 1;
+		return true;
+	}
+	struct image image;
+	if (!view_of(transaction, draft, &image))
+		return false;
+	struct source *source = buffer_add(&drawing->sources, sizeof(*source));
+	if (!source)
+		return FAIL_NO_MEMORY(fault);
+	*source = (struct source){image, pixels_ref(draft_view(draft))};
+	*surface = (uint32_t)count;
+	return true;
+}
+
+static bool fill_slots(struct drawing *drawing, struct fault *fault)
+{
+	const struct source *sources = drawing->sources.data;
+	if (!buffer_reserve(&drawing->slots, source_count(drawing) * sizeof(struct image *)))
+		return FAIL_NO_MEMORY(fault);
+	for (size_t i = 0; i < source_count(drawing); i++)
+		*(const struct image **)buffer_add(&drawing->slots, sizeof(struct image *)) =
+			&sources[i].image;
+	drawing->batch.images = drawing->slots.data;
+	return true;
+}
+
+void drawing_stop(struct drawing *drawing)
+{
+	const struct source *sources = drawing->sources.data;
+	for (size_t i = 0; i < source_count(drawing); i++)
+		pixels_unref(sources[i].pinned);
+	buffer_clear(&drawing->sources);
+	buffer_clear(&drawing->slots);
+	drawing->draft = NULL;
+}
+
+bool run_draw(struct transaction *transaction, const union request *request)
+{
+	struct fault *fault = &transaction->fault;
+	struct drawing *drawing = &transaction->drawing;
+	struct draft *draft = handle_draft(transaction, request->draw.surface, "surface", fault);
+	if (!draft || !draft_check_unlocked(draft, fault) ||
+		!draft_open(draft, &transaction->drafts, fault) ||
+		!view_of(transaction, draft, &drawing->target))
+		return false;
+	drawing->batch =
+		(struct batch){.data = request->draw.batch.data, .size = request->draw.batch.size};
+	if (!batch_check(&drawing->batch, drawing->target.format, add_source, transaction, fault) ||
+		!fill_slots(drawing, fault))
+		return false;
+	drawing->cursor = BATCH_START;
+	drawing->cursor.clip = draft->clip;
+	drawing->draft = draft;
+	return true;
+}
+
+bool transaction_draw(struct transaction *transaction, int64_t *budget)
+{
+	struct drawing *drawing = &transaction->drawing;
+	struct draft *draft = drawing->draft;
+	if (!draft)
+		return true;
+	struct canvas canvas = canvas_of(&drawing->target);
+	if (!batch_run(&drawing->batch, &drawing->cursor, &canvas, &draft->changes, budget))
+		return false;
+	draft->clip = drawing->cursor.clip;
+	drawing_stop(drawing);
+	return true;
+}
