@@ -32,7 +32,7 @@ struct blitd_rect {
 	int32_t x, y, width, height;
 };
 
-/* Rows of pixels in memory. ARGB8888 is premultiplied. This struct never grows. */
+/* Rows of pixels in memory. Formats with alpha are premultiplied. This struct never grows. */
 struct blitd_pixels {
 	void *data;
 	int32_t width, height;
@@ -147,6 +147,11 @@ void blitd_frames(struct blitd *blitd, uint32_t every, const char *output);
 struct blitd_surface *blitd_surface_create(
 	struct blitd *blitd, const char *name, int32_t width, int32_t height, uint32_t format);
 
+/* Likewise, for an indexed format whose palette is shared with `other` or mapped into its own. */
+struct blitd_surface *blitd_surface_create_indexed(struct blitd *blitd, const char *name,
+	int32_t width, int32_t height, uint32_t format, enum blitd_palette_use use,
+	struct blitd_surface *other);
+
 /* Likewise, with an output's size and its scanout buffer's pitch and format. */
 struct blitd_surface *blitd_surface_create_screen(
 	struct blitd *blitd, const char *name, const char *output);
@@ -162,6 +167,9 @@ struct blitd_object *blitd_object_create(
 /* If the user has none of this name, the commit is refused. */
 struct blitd_surface *blitd_surface_find(struct blitd *blitd, const char *name);
 struct blitd_object *blitd_object_find(struct blitd *blitd, const char *name);
+
+/* An output, as the setters take it. Here NULL means all of them. For administrators. */
+struct blitd_object *blitd_output_find(struct blitd *blitd, const char *name);
 
 /* Frees the handle. What it stands for stays. */
 void blitd_surface_release(struct blitd_surface *surface);
@@ -213,6 +221,19 @@ void blitd_unset(struct blitd_object *object, enum blitd_property property);
 /* Sets x and y, in pixels. */
 void blitd_move(struct blitd_object *object, double x, double y);
 
+/* Palettes. A change shows in every surface that shares the palette or is mapped into it. */
+
+void blitd_set_palette(
+	struct blitd_surface *surface, uint32_t first, const uint32_t *colors, size_t count);
+
+/* For a palette made with BLITD_PALETTE_USE_MAPPED. */
+void blitd_set_palette_indices(
+	struct blitd_surface *surface, uint32_t first, const uint32_t *indices, size_t count);
+
+/* For a C8 output; NULL means all that are. For administrators. */
+void blitd_set_output_palette(
+	struct blitd *blitd, const char *output, uint32_t first, const uint32_t *colors, size_t count);
+
 /* Pixels */
 
 /*
@@ -229,14 +250,34 @@ void blitd_unlock(
 enum blitd_result blitd_upload(
 	struct blitd_surface *surface, int32_t x, int32_t y, const struct blitd_pixels *pixels);
 
-/* Drawing. Coordinates are pixels, kept to 1/256. */
+/* Drawing. Coordinates are pixels, kept to 1/256. Angles are degrees, clockwise. */
+
+#define BLITD_MAX_STOPS 16
+
+struct blitd_stop {
+	double at; /* from 0 to 1, and no less than the one before */
+	uint32_t color;
+};
+
+/* Runs from x0, y0 to x1, y1, and its end colours go on beyond them. This struct never grows. */
+struct blitd_gradient {
+	double x0, y0, x1, y1;
+	size_t count;
+	struct blitd_stop stops[BLITD_MAX_STOPS];
+};
 
 /* Make one with BLITD_PAINT(). Zero is the default of every field, now and to come. */
 struct blitd_paint {
 	size_t size; /* of this struct, as the program was compiled */
 	uint32_t color;
 	enum blitd_blend blend;
-	double stroke; /* width of a closed shape's outline, inside it; 0 fills it */
+	double stroke; /* width; 0 fills a closed shape, and makes a line one pixel wide */
+	enum blitd_cap cap;
+	enum blitd_join join;
+	bool indexed; /* `color` is an index into the palette of the surface drawn into */
+	bool smooth; /* anti-aliased */
+	bool even_odd; /* the fill rule, in place of non-zero */
+	const struct blitd_gradient *gradient; /* in place of `color` */
 };
 
 /* BLITD_PAINT(0xff2080ff), or BLITD_PAINT(0x80ffffff, .stroke = 2). */
@@ -249,6 +290,14 @@ struct blitd_blit {
 	const struct blitd_rect *crop; /* the part to take; NULL for all */
 	enum blitd_blend blend;
 	double transparency; /* 1 - opacity */
+	uint32_t tint; /* multiplies into each pixel; 0 means none */
+	enum blitd_keying keying;
+	uint32_t key; /* the colour or index to leave out */
+	enum blitd_mirror mirror;
+	enum blitd_filter filter;
+	double scale_x, scale_y; /* 0 means 1, and less draws nothing */
+	double angle;
+	double pivot_x, pivot_y; /* the point of the crop that lands on x, y, and stays there */
 };
 
 /* BLITD_BLIT(.crop = &frame, .transparency = 0.25). */
@@ -273,8 +322,40 @@ void blitd_draw_vline(struct blitd_canvas *canvas, const struct blitd_paint *pai
 /* Includes both ends. */
 void blitd_draw_line(struct blitd_canvas *canvas, const struct blitd_paint *paint, double x0,
 	double y0, double x1, double y1);
+
+/* The outline of each of these lies inside it. */
 void blitd_draw_rect(struct blitd_canvas *canvas, const struct blitd_paint *paint, double x,
 	double y, double width, double height);
+void blitd_draw_round_rect(struct blitd_canvas *canvas, const struct blitd_paint *paint, double x,
+	double y, double width, double height, double radius);
+void blitd_draw_circle(struct blitd_canvas *canvas, const struct blitd_paint *paint, double x,
+	double y, double radius);
+void blitd_draw_ellipse(struct blitd_canvas *canvas, const struct blitd_paint *paint, double x,
+	double y, double radius_x, double radius_y);
+
+/* 0 degrees is twelve o'clock. The sweep is `to - from`, either way round. */
+void blitd_draw_arc(struct blitd_canvas *canvas, const struct blitd_paint *paint, double x,
+	double y, double radius, double from, double to);
+void blitd_draw_pie(struct blitd_canvas *canvas, const struct blitd_paint *paint, double x,
+	double y, double radius, double from, double to);
+
+/* `points` has x and y for each of `count` corners. A stroke is centred on the edges. */
+void blitd_draw_polygon(struct blitd_canvas *canvas, const struct blitd_paint *paint,
+	const double *points, size_t count);
+void blitd_draw_polyline(struct blitd_canvas *canvas, const struct blitd_paint *paint,
+	const double *points, size_t count);
+
+/* Always filled: shaded between the three `colors` of its corners, or flat if that is NULL. */
+void blitd_draw_triangle(struct blitd_canvas *canvas, const struct blitd_paint *paint,
+	const double points[6], const uint32_t *colors);
+
+/* Runs of any length. `values` has the 2 or 4 arguments of the single call, `count` times over. */
+void blitd_draw_pixels(struct blitd_canvas *canvas, const struct blitd_paint *paint,
+	const double *values, size_t count);
+void blitd_draw_lines(struct blitd_canvas *canvas, const struct blitd_paint *paint,
+	const double *values, size_t count);
+void blitd_draw_rects(struct blitd_canvas *canvas, const struct blitd_paint *paint,
+	const double *values, size_t count);
 
 /* `source` may be the surface drawn into, and `options` may be NULL. */
 void blitd_draw_blit(struct blitd_canvas *canvas, struct blitd_surface *source, double x, double y,
@@ -320,6 +401,9 @@ enum blitd_result blitd_list(struct blitd *blitd, uint32_t flags, const struct b
 enum blitd_result blitd_screenshot(
 	struct blitd *blitd, const char *output, enum blitd_source source, struct blitd_pixels *pixels);
 
+/* The 256 colours of the last screenshot, or NULL unless it is indexed. */
+const uint32_t *blitd_screenshot_palette(const struct blitd *blitd);
+
 /* Moves the daemon's manual clock on by `time`, and makes one frame. For administrators. */
 enum blitd_result blitd_step(struct blitd *blitd, int64_t time);
 
@@ -346,8 +430,9 @@ const char *blitd_output_state_name(enum blitd_output_state state);
 struct blitd_format_info {
 	const char *name;
 	uint32_t fourcc;
-	uint32_t bits; /* for each pixel, which is little-endian in memory */
+	uint32_t bits; /* for each pixel, which is little-endian; in a byte the leftmost is highest */
 	uint32_t red, green, blue, alpha; /* masks */
+	uint32_t palette_size; /* 0 unless it is indexed */
 };
 
 /* NULL for one that is unknown, or past the last. Names match in any letter case. */
@@ -355,7 +440,10 @@ const struct blitd_format_info *blitd_format_info(uint32_t fourcc);
 const struct blitd_format_info *blitd_format_by_name(const char *name);
 const struct blitd_format_info *blitd_format_at(size_t index);
 
-/* A colour as a pixel: premultiplied if the format has alpha, which is otherwise ignored. */
+/*
+ * A colour as a pixel: premultiplied if the format has alpha, which is otherwise ignored. Both
+ * calls take an indexed format to have the palette that it starts with.
+ */
 uint32_t blitd_pack_color(const struct blitd_format_info *format, uint32_t color);
 
 /* A pixel as a colour, with straight alpha. */

@@ -10,6 +10,10 @@
 #include "blitd.h"
 #include "protocol/messages.h"
 
+enum {
+	MAX_PALETTE_SIZE = 256,
+};
+
 /* A blitd_failure with room for its strings. It points into itself: use failure_copy(). */
 struct failure {
 	struct blitd_failure view;
@@ -26,6 +30,7 @@ struct blitd_object {
 	struct blitd_object *next_released;
 	uint32_t id;
 	bool is_surface;
+	const char *output; /* if it stands for outputs: a name, or empty for all */
 };
 
 struct blitd_canvas {
@@ -117,6 +122,8 @@ struct blitd {
 	char simd[32];
 	struct blitd_entry *entries;
 	struct mapping screenshot;
+	bool screenshot_is_indexed;
+	uint32_t screenshot_palette[MAX_PALETTE_SIZE];
 
 	struct inbox inbox;
 	struct outbox outbox;
@@ -144,6 +151,9 @@ void outbox_add(struct blitd *blitd, enum wire_request request, const void *fiel
 
 /* Starts a `draw` message with room for `size` bytes of primitives. */
 void outbox_open_draw(const struct blitd_canvas *canvas, size_t size);
+
+/* Readies the open `draw` message for `size` more bytes, which may run on into later packets. */
+void outbox_extend_draw(struct blitd *blitd, size_t size);
 void outbox_flush(struct blitd *blitd);
 
 /* inbox.c */

@@ -1,5 +1,14 @@
 /* The drawing calls. Each writes its primitive straight into the packet. */
+#include <string.h>
+
 #include "client.h"
+
+enum {
+	/* What a message holds, less room for the headers and a gradient. */
+	MAX_CORNERS = (BLITD_MAX_MESSAGE - 256) / sizeof(int32_t[2]),
+	/* A run is sent in parts, so that the daemon draws one while the next is written. */
+	RUN_PART = 2048,
+};
 
 static inline void *append(const struct blitd_canvas *canvas, size_t size)
 {
@@ -10,22 +19,82 @@ static inline void *append(const struct blitd_canvas *canvas, size_t size)
 	return outbox->packet + outbox->used - size;
 }
 
-/* Appends a struct primitive_NAME with the given fields to `canvas`, if there is one. */
-#define APPEND(name, opcode, ...) \
+/* Among the fields of a primitive, a value in fixed point. If it is refused, the refusal names it.
+ */
+#define COORD(value) to_fixed(canvas->blitd, value, COORD_BITS, primitive, #value)
+#define NUMBER(value) to_fixed(canvas->blitd, value, NUMBER_BITS, primitive, #value)
+#define STROKE to_fixed(canvas->blitd, paint->stroke, COORD_BITS, primitive, "stroke")
+
+/* Like append(), but inside a gradient that also holds the `tail` bytes that are yet to come. */
+static void *append_in_gradient(const struct blitd_canvas *canvas,
+	const struct blitd_gradient *gradient, size_t size, size_t tail)
+{
+	const char *primitive = "gradient";
+	size_t count = gradient->count;
+	if (count < 1 || count > BLITD_MAX_STOPS) {
+		fail_transaction(canvas->blitd, BLITD_ERROR_INVALID, primitive, "stop_count",
+			"the gradient has %zu stops; give from 1 to %d", count, BLITD_MAX_STOPS);
+		return append(canvas, size);
+	}
+	size += sizeof(struct primitive_gradient) + count * sizeof(uint32_t[2]);
+	struct primitive_gradient *head = append(canvas, size);
+	double x0 = gradient->x0, y0 = gradient->y0, x1 = gradient->x1, y1 = gradient->y1;
+	*head = (struct primitive_gradient){wire_primitive_header(WIRE_PRIMITIVE_GRADIENT, size + tail),
+		COORD(x0), COORD(y0), COORD(x1), COORD(y1), (uint32_t)count};
+	uint32_t *word = head->words;
+	for (size_t i = 0; i < count; i++) {
+		double at = gradient->stops[i].at;
+		*word++ = (uint32_t)NUMBER(at);
+		*word++ = gradient->stops[i].color;
+	}
+	return word;
+}
+
+static inline struct wire_paint pack(const struct blitd_paint *paint)
+{
+	uint8_t style = (paint->indexed ? BLITD_STYLE_INDEX : 0) |
+		(paint->smooth ? BLITD_STYLE_SMOOTH : 0) | (paint->even_odd ? BLITD_STYLE_EVEN_ODD : 0);
+	return (struct wire_paint){
+		paint->color, (uint8_t)paint->blend, style, (uint8_t)paint->cap, (uint8_t)paint->join};
+}
+
+/* Appends a struct primitive_NAME to `canvas`, if there is one. `tail` bytes will follow it. */
+#define APPEND_HEAD(name, opcode, gradient, tail, ...) \
 	do { \
 		if (!canvas) \
 			break; \
 		__attribute__((unused)) const char *primitive = #name; \
-		struct primitive_##name *at = append(canvas, sizeof(*at)); \
-		*at = (struct primitive_##name){wire_primitive_header(opcode, sizeof(*at)), __VA_ARGS__}; \
+		struct primitive_##name *at = (gradient) \
+			? append_in_gradient(canvas, gradient, sizeof(*at), tail) \
+			: append(canvas, sizeof(*at)); \
+		*at = (struct primitive_##name){ \
+			wire_primitive_header(opcode, sizeof(*at) + (tail)), __VA_ARGS__}; \
 	} while (0)
 
-/* Among the fields of APPEND(), a coordinate. If it is refused, the refusal has its name. */
-#define COORD(value) to_fixed(canvas->blitd, value, COORD_BITS, primitive, #value)
+#define APPEND(name, opcode, ...) APPEND_HEAD(name, opcode, NULL, 0, __VA_ARGS__)
+#define PAINT(name, opcode, ...) \
+	APPEND_HEAD(name, opcode, paint->gradient, 0, pack(paint), __VA_ARGS__)
 
-static inline struct wire_paint pack(const struct blitd_paint *paint)
+/* Like PAINT(), for a primitive that ends in `count` coordinates. */
+#define PAINT_LIST(name, opcode, values, count, ...) \
+	do { \
+		APPEND_HEAD( \
+			name, opcode, paint->gradient, (count) * sizeof(int32_t), pack(paint), __VA_ARGS__); \
+		append_coords(canvas->blitd, #name, values, count); \
+	} while (0)
+
+static void append_coords(
+	struct blitd *blitd, const char *primitive, const double *values, size_t count)
 {
-	return (struct wire_paint){.color = paint->color, .blend = (uint8_t)paint->blend};
+	struct outbox *outbox = &blitd->outbox;
+	outbox_extend_draw(blitd, count * sizeof(int32_t));
+	for (size_t i = 0; i < count; i++) {
+		int32_t coord = to_fixed(blitd, values[i], COORD_BITS, primitive, "coordinate");
+		if (outbox->used == BLITD_MAX_PACKET)
+			outbox_flush(blitd);
+		memcpy(outbox->packet + outbox->used, &coord, sizeof(coord));
+		outbox->used += sizeof(coord);
+	}
 }
 
 void blitd_draw_clip(struct blitd_canvas *canvas, double x, double y, double width, double height)
@@ -40,39 +109,135 @@ void blitd_draw_unclip(struct blitd_canvas *canvas)
 
 void blitd_draw_clear(struct blitd_canvas *canvas, const struct blitd_paint *paint)
 {
-	APPEND(clear, WIRE_PRIMITIVE_CLEAR, pack(paint));
+	PAINT(clear, WIRE_PRIMITIVE_CLEAR, );
 }
 
 void blitd_draw_pixel(
 	struct blitd_canvas *canvas, const struct blitd_paint *paint, double x, double y)
 {
-	APPEND(pixel, WIRE_PRIMITIVE_PIXEL, pack(paint), COORD(x), COORD(y));
+	PAINT(pixel, WIRE_PRIMITIVE_PIXEL, COORD(x), COORD(y));
 }
 
 void blitd_draw_hline(
 	struct blitd_canvas *canvas, const struct blitd_paint *paint, double x, double y, double length)
 {
-	APPEND(hline, WIRE_PRIMITIVE_HLINE, pack(paint), COORD(x), COORD(y), COORD(length));
+	PAINT(hline, WIRE_PRIMITIVE_HLINE, COORD(x), COORD(y), COORD(length));
 }
 
 void blitd_draw_vline(
 	struct blitd_canvas *canvas, const struct blitd_paint *paint, double x, double y, double length)
 {
-	APPEND(vline, WIRE_PRIMITIVE_VLINE, pack(paint), COORD(x), COORD(y), COORD(length));
+	PAINT(vline, WIRE_PRIMITIVE_VLINE, COORD(x), COORD(y), COORD(length));
 }
 
 void blitd_draw_line(struct blitd_canvas *canvas, const struct blitd_paint *paint, double x0,
 	double y0, double x1, double y1)
 {
-	APPEND(line, WIRE_PRIMITIVE_LINE, pack(paint), COORD(x0), COORD(y0), COORD(x1), COORD(y1));
+	PAINT(line, WIRE_PRIMITIVE_LINE, COORD(x0), COORD(y0), COORD(x1), COORD(y1), STROKE);
 }
 
 void blitd_draw_rect(struct blitd_canvas *canvas, const struct blitd_paint *paint, double x,
 	double y, double width, double height)
 {
-	double stroke = paint->stroke;
-	APPEND(rect, WIRE_PRIMITIVE_RECT, pack(paint), COORD(x), COORD(y), COORD(width), COORD(height),
-		COORD(stroke));
+	PAINT(rect, WIRE_PRIMITIVE_RECT, COORD(x), COORD(y), COORD(width), COORD(height), STROKE);
+}
+
+void blitd_draw_round_rect(struct blitd_canvas *canvas, const struct blitd_paint *paint, double x,
+	double y, double width, double height, double radius)
+{
+	PAINT(round_rect, WIRE_PRIMITIVE_ROUND_RECT, COORD(x), COORD(y), COORD(width), COORD(height),
+		COORD(radius), STROKE);
+}
+
+void blitd_draw_circle(
+	struct blitd_canvas *canvas, const struct blitd_paint *paint, double x, double y, double radius)
+{
+	blitd_draw_ellipse(canvas, paint, x, y, radius, radius);
+}
+
+void blitd_draw_ellipse(struct blitd_canvas *canvas, const struct blitd_paint *paint, double x,
+	double y, double radius_x, double radius_y)
+{
+	PAINT(ellipse, WIRE_PRIMITIVE_ELLIPSE, COORD(x), COORD(y), COORD(radius_x), COORD(radius_y),
+		STROKE);
+}
+
+void blitd_draw_arc(struct blitd_canvas *canvas, const struct blitd_paint *paint, double x,
+	double y, double radius, double from, double to)
+{
+	PAINT(arc, WIRE_PRIMITIVE_ARC, COORD(x), COORD(y), COORD(radius), NUMBER(from), NUMBER(to),
+		STROKE);
+}
+
+void blitd_draw_pie(struct blitd_canvas *canvas, const struct blitd_paint *paint, double x,
+	double y, double radius, double from, double to)
+{
+	PAINT(pie, WIRE_PRIMITIVE_PIE, COORD(x), COORD(y), COORD(radius), NUMBER(from), NUMBER(to),
+		STROKE);
+}
+
+/* Whether there is a canvas, and one message holds the shape, which cannot be split. */
+static bool corners_fit(const struct blitd_canvas *canvas, const char *primitive, size_t count)
+{
+	if (canvas && count > MAX_CORNERS)
+		fail_transaction(canvas->blitd, BLITD_ERROR_LIMIT, primitive, "points",
+			"%zu corners are too many; give at most %d", count, MAX_CORNERS);
+	return canvas && count <= MAX_CORNERS;
+}
+
+void blitd_draw_polygon(struct blitd_canvas *canvas, const struct blitd_paint *paint,
+	const double *points, size_t count)
+{
+	if (corners_fit(canvas, "polygon", count))
+		PAINT_LIST(polygon, WIRE_PRIMITIVE_POLYGON, points, count * 2, STROKE);
+}
+
+void blitd_draw_polyline(struct blitd_canvas *canvas, const struct blitd_paint *paint,
+	const double *points, size_t count)
+{
+	if (corners_fit(canvas, "polyline", count))
+		PAINT_LIST(polyline, WIRE_PRIMITIVE_POLYLINE, points, count * 2, STROKE);
+}
+
+void blitd_draw_triangle(struct blitd_canvas *canvas, const struct blitd_paint *paint,
+	const double points[6], const uint32_t *colors)
+{
+	const uint32_t flat[] = {paint->color, paint->color, paint->color};
+	if (!colors)
+		colors = flat;
+	struct wire_paint first = pack(paint);
+	first.color = colors[0];
+	double x0 = points[0], y0 = points[1], x1 = points[2], y1 = points[3], x2 = points[4],
+		   y2 = points[5];
+	APPEND_HEAD(triangle, WIRE_PRIMITIVE_TRIANGLE, paint->gradient, 0, first, COORD(x0), COORD(y0),
+		COORD(x1), COORD(y1), COORD(x2), COORD(y2), colors[1], colors[2]);
+}
+
+/* The items in the part of a run that starts at `done`. */
+static size_t part(size_t done, size_t count)
+{
+	return count - done < RUN_PART ? count - done : RUN_PART;
+}
+
+void blitd_draw_pixels(struct blitd_canvas *canvas, const struct blitd_paint *paint,
+	const double *values, size_t count)
+{
+	for (size_t done = 0; canvas && done < count; done += RUN_PART)
+		PAINT_LIST(pixels, WIRE_PRIMITIVE_PIXELS, values + done * 2, part(done, count) * 2, );
+}
+
+void blitd_draw_lines(struct blitd_canvas *canvas, const struct blitd_paint *paint,
+	const double *values, size_t count)
+{
+	for (size_t done = 0; canvas && done < count; done += RUN_PART)
+		PAINT_LIST(lines, WIRE_PRIMITIVE_LINES, values + done * 4, part(done, count) * 4, STROKE);
+}
+
+void blitd_draw_rects(struct blitd_canvas *canvas, const struct blitd_paint *paint,
+	const double *values, size_t count)
+{
+	for (size_t done = 0; canvas && done < count; done += RUN_PART)
+		PAINT_LIST(rects, WIRE_PRIMITIVE_RECTS, values + done * 4, part(done, count) * 4, STROKE);
 }
 
 static uint8_t opacity(struct blitd *blitd, double transparency)
@@ -94,7 +259,13 @@ void blitd_draw_blit(struct blitd_canvas *canvas, struct blitd_surface *source, 
 	if (!options)
 		options = &plain;
 	const struct blitd_rect *crop = options->crop ? options->crop : &whole;
+	double scale_x = options->scale_x == 0 ? 1 : options->scale_x;
+	double scale_y = options->scale_y == 0 ? 1 : options->scale_y;
+	double angle = options->angle, pivot_x = options->pivot_x, pivot_y = options->pivot_y;
 	APPEND(blit, WIRE_PRIMITIVE_BLIT, source->object.id, COORD(x), COORD(y), crop->x, crop->y,
 		crop->width, crop->height, (uint8_t)options->blend,
-		opacity(canvas->blitd, options->transparency), 0);
+		opacity(canvas->blitd, options->transparency), (uint8_t)options->mirror,
+		(uint8_t)options->filter, options->tint ? options->tint : 0xffffffff, options->keying,
+		options->key, NUMBER(scale_x), NUMBER(scale_y), NUMBER(angle), COORD(pivot_x),
+		COORD(pivot_y));
 }

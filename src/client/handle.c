@@ -1,5 +1,6 @@
 /* Handles for surfaces and objects, and the ids behind them. */
 #include <stdlib.h>
+#include <string.h>
 
 #include "client.h"
 
@@ -104,7 +105,17 @@ static struct blitd_surface *open_surface(
 struct blitd_surface *blitd_surface_create(
 	struct blitd *blitd, const char *name, int32_t width, int32_t height, uint32_t format)
 {
-	struct request_create_surface create = {0, width, height, format, name};
+	return blitd_surface_create_indexed(
+		blitd, name, width, height, format, BLITD_PALETTE_USE_OWN, NULL);
+}
+
+struct blitd_surface *blitd_surface_create_indexed(struct blitd *blitd, const char *name,
+	int32_t width, int32_t height, uint32_t format, enum blitd_palette_use use,
+	struct blitd_surface *other)
+{
+	struct request_create_surface create = {0, width, height, format, name, use, 0};
+	if (other && handle_check(blitd, &other->object, "create_surface"))
+		create.palette_of = other->object.id;
 	return open_surface(blitd, WIRE_REQUEST_CREATE_SURFACE, &create, &create.id);
 }
 
@@ -134,6 +145,19 @@ struct blitd_object *blitd_object_find(struct blitd *blitd, const char *name)
 	struct request_find_object find = {0, name};
 	return open_object(
 		blitd, sizeof(struct blitd_object), WIRE_REQUEST_FIND_OBJECT, &find, &find.id);
+}
+
+/* The wire names outputs, so the daemon never learns this handle's id. */
+struct blitd_object *blitd_output_find(struct blitd *blitd, const char *name)
+{
+	if (!name)
+		name = "";
+	size_t size = strlen(name) + 1;
+	struct blitd_object *object =
+		handle_create(blitd, sizeof(*object) + size, WIRE_REQUEST_SET_OUTPUT);
+	if (object)
+		object->output = memcpy(object + 1, name, size);
+	return object;
 }
 
 struct blitd_surface *blitd_screen(

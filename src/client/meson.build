@@ -12,6 +12,7 @@ libblitd_shared = shared_library(
 	'list.c',
 	'outbox.c',
 	'output.c',
+	'palette.c',
 	'pixels.c',
 	'property.c',
 	'query.c',

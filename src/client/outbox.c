@@ -30,12 +30,12 @@ static void send_packet(struct blitd *blitd, const void *data, size_t size)
 }
 
 /* Primitives were appended behind the message's back: its two lengths now learn of them. */
-static void close_draw(struct outbox *outbox)
+static void close_draw(struct outbox *outbox, size_t to_come)
 {
 	if (!outbox->canvas)
 		return;
-	uint32_t message_size = (uint32_t)(outbox->used - outbox->draw_start);
-	uint32_t batch_size = (uint32_t)(outbox->used - outbox->batch_start);
+	uint32_t message_size = (uint32_t)(outbox->used + to_come - outbox->draw_start);
+	uint32_t batch_size = (uint32_t)(outbox->used + to_come - outbox->batch_start);
 	memcpy(outbox->packet + outbox->draw_start, &message_size, sizeof(message_size));
 	memcpy(outbox->packet + outbox->batch_start - 4, &batch_size, sizeof(batch_size));
 	outbox->canvas = NULL;
@@ -44,7 +44,7 @@ static void close_draw(struct outbox *outbox)
 void outbox_flush(struct blitd *blitd)
 {
 	struct outbox *outbox = &blitd->outbox;
-	close_draw(outbox);
+	close_draw(outbox, 0);
 	if (outbox->used)
 		send_packet(blitd, outbox->packet, outbox->used);
 	outbox->used = 0;
@@ -52,7 +52,7 @@ void outbox_flush(struct blitd *blitd)
 
 static void make_room(struct blitd *blitd, size_t size)
 {
-	close_draw(&blitd->outbox);
+	close_draw(&blitd->outbox, 0);
 	if (size > BLITD_MAX_PACKET - blitd->outbox.used)
 		outbox_flush(blitd);
 }
@@ -95,4 +95,10 @@ void outbox_open_draw(const struct blitd_canvas *canvas, size_t size)
 	outbox_add(canvas->blitd, WIRE_REQUEST_DRAW, &draw);
 	outbox->batch_start = outbox->used;
 	outbox->canvas = canvas;
+}
+
+void outbox_extend_draw(struct blitd *blitd, size_t size)
+{
+	if (size > BLITD_MAX_PACKET - blitd->outbox.used)
+		close_draw(&blitd->outbox, size);
 }

@@ -140,9 +140,25 @@ static int32_t clamp(int64_t value, int32_t high)
 	return value < 0 ? 0 : value > high ? high : (int32_t)value;
 }
 
+/* Copies `count` pixels of `bits` each, from column `from` of one row to column `to` of another. */
+static void copy_run(
+	uint8_t *target, size_t to, const uint8_t *source, size_t from, size_t count, size_t bits)
+{
+	if (bits >= 8) {
+		memcpy(target + to * bits / 8, source + from * bits / 8, count * bits / 8);
+		return;
+	}
+	unsigned mask = (1U << bits) - 1;
+	for (size_t in = from * bits, out = to * bits; count--; in += bits, out += bits) {
+		unsigned index = source[in / 8] >> (8 - bits - in % 8) & mask;
+		size_t shift = 8 - bits - out % 8;
+		target[out / 8] = (uint8_t)((target[out / 8] & ~(mask << shift)) | index << shift);
+	}
+}
+
 /* Copies between pixels of one format, and returns the rectangle that changed. */
 static struct blitd_rect copy_pixels(const struct blitd_pixels *to, int64_t x, int64_t y,
-	const struct blitd_pixels *from, size_t pixel_size)
+	const struct blitd_pixels *from, size_t bits)
 {
 	struct blitd_rect area = {.x = clamp(x, to->width), .y = clamp(y, to->height)};
 	area.width = clamp(x + from->width, to->width) - area.x;
@@ -150,10 +166,9 @@ static struct blitd_rect copy_pixels(const struct blitd_pixels *to, int64_t x, i
 	if (!area.width)
 		return area;
 	for (int32_t row = area.y; row < area.y + area.height; row++) {
-		char *target = (char *)to->data + (size_t)row * to->pitch;
-		const char *source = (const char *)from->data + (size_t)(row - y) * from->pitch;
-		memcpy(target + (size_t)area.x * pixel_size, source + (size_t)(area.x - x) * pixel_size,
-			(size_t)area.width * pixel_size);
+		uint8_t *target = (uint8_t *)to->data + (size_t)row * to->pitch;
+		const uint8_t *source = (const uint8_t *)from->data + (size_t)(row - y) * from->pitch;
+		copy_run(target, (size_t)area.x, source, (size_t)(area.x - x), (size_t)area.width, bits);
 	}
 	return area;
 }
@@ -187,7 +202,7 @@ enum blitd_result blitd_upload(
 			"the surface is not %s; give pixels in its own format", format->name);
 		return fail_call(blitd, &blitd->mistake.view);
 	}
-	struct blitd_rect changed = copy_pixels(&target, x, y, pixels, format->bits / 8);
+	struct blitd_rect changed = copy_pixels(&target, x, y, pixels, format->bits);
 	blitd_unlock(surface, &changed, 1, BLITD_UNLOCK_LAST);
 	return BLITD_OK;
 }
@@ -201,6 +216,10 @@ static bool take_picture(
 	struct delivery *delivery = data;
 	delivery->pixels = (struct blitd_pixels){
 		NULL, picture->width, picture->height, picture->pitch, picture->format};
+	if (picture->palette.size > sizeof(blitd->screenshot_palette))
+		return false;
+	blitd->screenshot_is_indexed = picture->palette.size > 0;
+	memcpy(blitd->screenshot_palette, picture->palette.data, picture->palette.size);
 	return deliver(blitd, delivery, true, MAP_PRIVATE);
 }
 
@@ -218,4 +237,9 @@ enum blitd_result blitd_screenshot(
 		result = fail_call(blitd, &unmappable);
 	*pixels = result == BLITD_OK ? delivery.pixels : (struct blitd_pixels){0};
 	return result;
+}
+
+const uint32_t *blitd_screenshot_palette(const struct blitd *blitd)
+{
+	return blitd->screenshot_is_indexed ? blitd->screenshot_palette : NULL;
 }

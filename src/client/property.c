@@ -40,13 +40,20 @@ void blitd_set_raw(
 			"the value has %zu bytes; give at most %d", size, BLITD_MAX_STRING);
 		return;
 	}
-	outbox_add(object->blitd, WIRE_REQUEST_SET,
-		&(struct request_set){object->id, property, {(void *)value, (uint32_t)size}});
+	struct wire_bytes bytes = {(void *)value, (uint32_t)size};
+	if (object->output)
+		outbox_add(object->blitd, WIRE_REQUEST_SET_OUTPUT,
+			&(struct request_set_output){object->output, property, bytes});
+	else
+		outbox_add(
+			object->blitd, WIRE_REQUEST_SET, &(struct request_set){object->id, property, bytes});
 }
 
 void blitd_unset(struct blitd_object *object, enum blitd_property property)
 {
-	if (object)
+	if (object && object->output)
+		blitd_set_raw(object, property, NULL, 0);
+	else if (object)
 		outbox_add(
 			object->blitd, WIRE_REQUEST_UNSET, &(struct request_unset){object->id, property});
 }

@@ -16,8 +16,9 @@ __attribute__((constructor)) static void publish_tables(void)
 	}
 	for (uint32_t i = 0; i < WIRE_FORMAT_COUNT; i++) {
 		const struct wire_format *row = &wire_formats[i];
-		formats[i] = (struct blitd_format_info){
-			row->name, row->fourcc, row->bits, row->red, row->green, row->blue, row->alpha};
+		bool indexed = !(row->red | row->alpha);
+		formats[i] = (struct blitd_format_info){row->name, row->fourcc, row->bits, row->red,
+			row->green, row->blue, row->alpha, indexed ? 1U << row->bits : 0};
 	}
 }
 
@@ -99,17 +100,35 @@ static uint32_t unpack_channel(uint32_t mask, uint32_t pixel, uint32_t alpha)
 	return value < alpha ? (value * 255 + alpha / 2) / alpha : 255;
 }
 
+/* A format's masks, or those that give the palette that it starts with. */
+static struct blitd_format_info with_masks(const struct blitd_format_info *format)
+{
+	uint32_t grey = format->palette_size - 1;
+	if (format->palette_size == MAX_PALETTE_SIZE)
+		return (struct blitd_format_info){.red = 0xe0, .green = 0x1c, .blue = 0x03};
+	if (format->palette_size)
+		return (struct blitd_format_info){.red = grey, .green = grey, .blue = grey};
+	return *format;
+}
+
 uint32_t blitd_pack_color(const struct blitd_format_info *format, uint32_t color)
 {
-	uint32_t alpha = format->alpha ? color >> 24 : 255;
-	return pack_channel(format->alpha, alpha, 255) | pack_channel(format->red, color >> 16, alpha) |
-		pack_channel(format->green, color >> 8, alpha) | pack_channel(format->blue, color, alpha);
+	const struct blitd_format_info masks = with_masks(format);
+	if (masks.red == masks.blue) {
+		uint32_t mean = ((color >> 16 & 0xff) + (color >> 8 & 0xff) + (color & 0xff)) / 3;
+		color = (color & 0xff000000) | mean * 0x010101;
+	}
+	uint32_t alpha = masks.alpha ? color >> 24 : 255;
+	return pack_channel(masks.alpha, alpha, 255) | pack_channel(masks.red, color >> 16, alpha) |
+		pack_channel(masks.green, color >> 8, alpha) | pack_channel(masks.blue, color, alpha);
 }
 
 uint32_t blitd_unpack_color(const struct blitd_format_info *format, uint32_t pixel)
 {
-	uint32_t alpha = format->alpha ? unpack_channel(format->alpha, pixel, 255) : 255;
-	return alpha << 24 | unpack_channel(format->red, pixel, alpha) << 16 |
-		unpack_channel(format->green, pixel, alpha) << 8 |
-		unpack_channel(format->blue, pixel, alpha);
+	const struct blitd_format_info masks = with_masks(format);
+	uint32_t alpha = masks.alpha ? unpack_channel(masks.alpha, pixel, 255) : 255;
+	if (!masks.red)
+		return alpha << 24 | 0xffffff;
+	return alpha << 24 | unpack_channel(masks.red, pixel, alpha) << 16 |
+		unpack_channel(masks.green, pixel, alpha) << 8 | unpack_channel(masks.blue, pixel, alpha);
 }
