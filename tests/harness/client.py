@@ -33,6 +33,7 @@ class Client:
         self._ids = itertools.count(1)
         self._serials = itertools.count(1)
         self._mappings = {}
+        self._locks = {}
         if hello:
             self.send("hello", version=wire.PROTOCOL.version)
             self.welcome = self.wait("welcome")
@@ -131,9 +132,14 @@ class Client:
         if event.fresh:
             self._mappings[surface] = mmap.mmap(event.file.fileno(), event.pitch * event.height)
         event.pixels = _view(self._mappings[surface], event)
+        self._locks[surface] = event
         return event
 
     def unlock(self, surface, *rects, flags=0):
+        """24-bit and sub-byte `pixels` are a copy, which reaches the shared memory here."""
+        event = self._locks.pop(surface, None)
+        if event and not pixels.viewable(format := wire.FOURCCS[event.format]):
+            pixels.write(self._mappings[surface], event.pixels, event.pitch, format)
         self.send("unlock", surface=surface, flags=flags,
                   rects=b"".join(struct.pack("<4i", *rect) for rect in rects))
 
@@ -145,17 +151,18 @@ class Client:
         self.unlock(surface, (0, 0, event.width, event.height))
 
     def picture(self, source="picture", output=""):
-        """The `picture` event, with its bytes as `data` and its pixel values as `pixels`."""
+        """The `picture` event, with bytes `data`, values `pixels` and the palette's `colors`."""
         event = self.query("screenshot", "picture", source=source, output=output)
         with event.file as file:
             event.data = os.pread(file.fileno(), event.pitch * event.height, 0)
         event.pixels = _view(event.data, event)
+        event.colors = [color for color, in struct.iter_unpack("<I", event.palette)]
         return event
 
     def screenshot(self, source="picture", output=""):
         """A screenshot as opaque colours."""
         event = self.picture(source, output)
-        return pixels.widen(event.pixels, wire.FOURCCS[event.format])
+        return pixels.widen(event.pixels, wire.FOURCCS[event.format], event.colors)
 
     def status(self):
         """The `status` event, with the `output` events as `outputs`."""

@@ -46,32 +46,96 @@ def _bit_fields(format):
             for channel, mask in enumerate(format.masks) if mask]
 
 
-def narrow(colors, format):
-    """Colours as a format's pixel values, truncated, with padding bits clear."""
+def indexed(format):
+    return not any(format.masks)
+
+
+def default_palette(format):
+    """Greys from black to white, or for C8 three bits of red, three of green and two of blue."""
+    index = np.arange(1 << format.bits, dtype=np.uint32)
+    if format.bits < 8:
+        return OPAQUE | index * 255 // index[-1] * 0x10101
+    return OPAQUE | _repeat(index >> 5, 3) << 16 | _repeat(index >> 2 & 7, 3) << 8 \
+        | _repeat(index & 3, 2)
+
+
+def _repeat(values, bits):
+    """A channel of so many bits as 8, with its high bits repeated."""
+    return sum(values << 8 - bits >> shift for shift in range(0, 8, bits))
+
+
+def _palette(format, palette):
+    return default_palette(format) if palette is None else np.asarray(palette, np.uint32)
+
+
+def nearest(colors, palette):
+    """The lowest index at the least squared distance, summed over all four channels."""
+    distinct, places = np.unique(colors, return_inverse=True)
+    gaps = split(distinct).astype(np.int32)[:, None] - split(palette).astype(np.int32)
+    best = (gaps ** 2).sum(axis=-1).argmin(axis=-1).astype(np.uint32)
+    return best[places].reshape(np.shape(colors))
+
+
+def narrow(colors, format, palette=None):
+    """Colours as a format's pixel values: truncated with padding bits clear, or nearest indices."""
+    if indexed(format):
+        return nearest(colors, _palette(format, palette)[:1 << format.bits])
     channels = split(colors)
     return sum(channels[..., channel] >> np.uint32(8 - bits) << np.uint32(low)
                for channel, low, bits in _bit_fields(format))
 
 
-def widen(values, format):
-    """A format's pixel values as colours, with the high bits repeated."""
+def widen(values, format, palette=None):
+    """A format's pixel values as colours. `palette` is premultiplied, and None is the default."""
     values = np.asarray(values, np.uint32)
+    if indexed(format):
+        return _palette(format, palette)[values]
     channels = np.full(values.shape + (4,), 255, np.uint32)
     for channel, low, bits in _bit_fields(format):
-        top = (values >> low & (1 << bits) - 1) << 8 - bits
-        channels[..., channel] = sum(top >> shift for shift in range(0, 8, bits))
+        channels[..., channel] = _repeat(values >> low & (1 << bits) - 1, bits)
+    if not any(format.masks[:3]):
+        channels[..., :3] = channels[..., 3:]
     return join(channels)
 
 
-def stored(colors, format):
+def stored(colors, format, palette=None):
     """What colours become when they are kept in a format."""
-    return widen(narrow(colors, format), format)
+    return widen(narrow(colors, format, palette), format, palette)
+
+
+def viewable(format):
+    """Whether NumPy has a type of this pixel's size."""
+    return format.bits in (8, 16, 32)
+
+
+def _rows(memory, width, height, pitch, format):
+    return np.ndarray((height, (width * format.bits + 7) // 8), "u1", memory, strides=(pitch, 1))
+
+
+def _bit_places(format):
+    """The place in a pixel's value of each of its bits in memory, from a byte's highest down."""
+    if format.bits < 8:
+        return np.arange(format.bits, dtype=np.uint32)[::-1]
+    return np.arange(format.bits, dtype=np.uint32) ^ 7
 
 
 def view(memory, width, height, pitch, format):
-    """Memory as a [y, x] array of pixel values, without copying."""
-    size = format.bits // 8
-    return np.ndarray((height, width), f"<u{size}", memory, strides=(pitch, size))
+    """Memory as a [y, x] array of pixel values. Unless viewable(), it is a copy: see write()."""
+    if viewable(format):
+        size = format.bits // 8
+        return np.ndarray((height, width), f"<u{size}", memory, strides=(pitch, size))
+    bits = np.unpackbits(_rows(memory, width, height, pitch, format), 1, width * format.bits)
+    return (bits.reshape(height, width, -1) << _bit_places(format)).sum(axis=-1, dtype=np.uint32)
+
+
+def write(memory, values, pitch, format):
+    """The reverse of view(). Bits that belong to no pixel stay as they are."""
+    height, width = values.shape
+    rows = _rows(memory, width, height, pitch, format)
+    bits = np.unpackbits(rows, 1)
+    bits[:, :width * format.bits] = (values[..., None] >> _bit_places(format) & 1).reshape(
+        height, -1)
+    rows[:] = np.packbits(bits, 1)
 
 
 def line(x0, y0, x1, y1):
