@@ -4,18 +4,21 @@
 
 #include "output/present.h"
 
-static void set_geometry(struct scene_view *view, const struct image *buffer)
+static void set_geometry(struct display *display, const struct image *buffer)
 {
+	struct scene_view *view = &display->view;
 	view->area = rect_at(view->area.x0, view->area.y0, buffer->width, buffer->height);
 	view->format = buffer->format;
+	view->palette = format_indexed(buffer->format) ? &display->settings.palette : NULL;
 	view->pitch = buffer->pitch;
 }
 
 void displays_init(struct displays *displays, const struct options *options)
 {
 	*displays = (struct displays){.layout = options->layout};
+	displays->initial = displays->common = displays->all[0].settings = options->settings;
 	struct image buffer = backend_default_buffer(&options->display);
-	set_geometry(&displays->all[0].view, &buffer);
+	set_geometry(&displays->all[0], &buffer);
 }
 
 static struct display *find_place(struct displays *displays, const char *name)
@@ -42,8 +45,11 @@ struct display *displays_claim(struct displays *displays, const struct scanout *
 	struct display *display = find_place(displays, scanout->name);
 	if (!display)
 		return NULL;
+	/* A new name on a lost display's place may be another screen, so it starts afresh. */
+	if (strcmp(display->view.name, scanout->name) != 0)
+		display->settings = displays->common;
 	snprintf(display->view.name, sizeof(display->view.name), "%s", scanout->name);
-	set_geometry(&display->view, &scanout->buffers[0]);
+	set_geometry(display, &scanout->buffers[0]);
 	display->refresh = scanout->refresh;
 	display->backend = scanout->impl->backend;
 	return display;
@@ -73,6 +79,44 @@ uint32_t displays_arrange(struct displays *displays, struct scene *scene)
 	}
 	scene_set_views(scene, views, view_count(displays));
 	return moved;
+}
+
+static bool is_meant(const struct display *display, const char *name)
+{
+	return !*name || strcmp(display->view.name, name) == 0;
+}
+
+void displays_set(
+	struct displays *displays, const char *name, enum blitd_property id, const union value *value)
+{
+	if (!value)
+		value = &displays->initial.values[id];
+	if (!*name)
+		displays->common.values[id] = *value;
+	for (size_t i = 0; i < view_count(displays); i++)
+		if (is_meant(&displays->all[i], name))
+			displays->all[i].settings.values[id] = *value;
+	displays->edited = true;
+}
+
+void displays_set_colors(
+	struct displays *displays, const char *name, size_t first, const uint32_t *colors, size_t count)
+{
+	if (!*name)
+		settings_set_colors(&displays->common, first, colors, count);
+	for (size_t i = 0; i < view_count(displays); i++)
+		if (is_meant(&displays->all[i], name))
+			settings_set_colors(&displays->all[i].settings, first, colors, count);
+	displays->edited = true;
+}
+
+void displays_apply_settings(struct displays *displays)
+{
+	if (!displays->edited)
+		return;
+	displays_for_each_present (display, displays)
+		settings_apply(&display->settings, display->output);
+	displays->edited = false;
 }
 
 enum blitd_output_state display_state(const struct display *display)

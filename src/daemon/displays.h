@@ -8,6 +8,7 @@
 /* It outlives its scanout, so that the scene keeps its shape while a cable is out. */
 struct display {
 	struct scene_view view;
+	struct settings settings;
 	uint32_t refresh;
 	const char *backend;
 	struct output *output; /* NULL while it is lost */
@@ -19,6 +20,9 @@ struct displays {
 	struct display all[SCENE_MAX_VIEWS];
 	size_t count;
 	enum layout layout;
+	struct settings initial; /* as the options gave them */
+	struct settings common; /* with all that was set for every output: what a new one gets */
+	bool edited; /* since the outputs last followed their settings */
 };
 
 /* Visits each display that has an output. */
@@ -37,6 +41,14 @@ struct display *displays_claim(struct displays *displays, const struct scanout *
 
 /* Lays the displays out, and gives the scene its views. Returns a bit for each that has moved. */
 uint32_t displays_arrange(struct displays *displays, struct scene *scene);
+
+/* As `set_output` and `set_output_palette` in struct server_host. */
+void displays_set(
+	struct displays *displays, const char *name, enum blitd_property id, const union value *value);
+void displays_set_colors(struct displays *displays, const char *name, size_t first,
+	const uint32_t *colors, size_t count);
+/* Makes the outputs follow what those two have set. */
+void displays_apply_settings(struct displays *displays);
 
 enum blitd_output_state display_state(const struct display *display);
 

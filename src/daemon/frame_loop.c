@@ -104,6 +104,7 @@ static void scanout_added(void *data, struct scanout *scanout)
 	if (display->output) {
 		const struct image *buffer = &scanout->buffers[0];
 		scanout->user = display;
+		settings_apply(&display->settings, display->output);
 		output_stamp(display->output, frames->last_change);
 		log_info("%s shows %dx%d at %.5g Hz, as %s with a pitch of %zu", scanout->name,
 			buffer->width, buffer->height, scanout->refresh / 1000.0, buffer->format->name,
@@ -171,6 +172,7 @@ static void scene_changed(void *data, uint64_t change)
 {
 	struct frame_loop *frames = data;
 	frames->last_change = change;
+	displays_apply_settings(&frames->displays);
 	displays_for_each_present (display, &frames->displays)
 		output_stamp(display->output, change);
 	if (frames->options->display.manual_clock)
@@ -219,12 +221,28 @@ static bool step(void *data, int64_t time, struct fault *fault)
 	return true;
 }
 
+static void set_output(
+	void *data, const char *name, enum blitd_property id, const union value *value)
+{
+	struct frame_loop *frames = data;
+	displays_set(&frames->displays, name, id, value);
+}
+
+static void set_output_palette(
+	void *data, const char *name, size_t first, const uint32_t *colors, size_t count)
+{
+	struct frame_loop *frames = data;
+	displays_set_colors(&frames->displays, name, first, colors, count);
+}
+
 static const struct server_host server_host = {
 	.changed = scene_changed,
 	.describe_output = describe_output,
 	.describe_status = describe_status,
 	.screenshot = screenshot,
 	.step = step,
+	.set_output = set_output,
+	.set_output_palette = set_output_palette,
 };
 
 static bool start(struct frame_loop *frames)

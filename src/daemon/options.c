@@ -44,7 +44,10 @@ CHOICE_LIST(switches, [false] = "off", [true] = "on")
 
 static const char *formats(size_t index)
 {
-	return index < WIRE_FORMAT_COUNT ? wire_formats[index].name : NULL;
+	for (size_t i = 0; i < WIRE_FORMAT_COUNT; i++)
+		if (scanout_can_have(&wire_formats[i]) && index-- == 0)
+			return wire_formats[i].name;
+	return NULL;
 }
 
 static const char *simd_levels(size_t index)
@@ -84,9 +87,10 @@ static bool read_choice_name(const struct option *option, const char *text, void
 static bool read_format(const struct option *option, const char *text, void *field)
 {
 	const struct wire_format *format = wire_format_by_name(text);
-	if (format)
-		*(const struct wire_format **)field = format;
-	return format;
+	if (!format || !scanout_can_have(format))
+		return false;
+	*(const struct wire_format **)field = format;
+	return true;
 }
 
 static bool read_string(const struct option *option, const char *text, void *field)
@@ -160,6 +164,7 @@ static bool read_mode(const struct option *option, const char *text, void *field
 }
 
 #define FIELD(member) offsetof(struct options, member)
+#define SETTING(property) FIELD(settings.values[BLITD_PROPERTY_##property])
 
 static const struct option table[] = {
 	{"backend", "NAME", "what shows the picture", read_choice, FIELD(backend), .choices = backends},
@@ -172,6 +177,8 @@ static const struct option table[] = {
 		.expected = "WxH or WxH@HZ, such as 1280x720@60, with sides from 1 to " TEXT(
 			BLITD_MAX_SIDE) " and 1 to " TEXT(MAX_HERTZ) " Hz"},
 	{"format", "NAME", "the pixel format", read_format, FIELD(display.format), .choices = formats},
+	{"dither", "SWITCH", "ordered dithering at 16 bits or fewer", read_choice, SETTING(DITHER),
+		.choices = switches},
 	{"pitch", "BYTES", "the least distance between rows", read_size, FIELD(display.least_pitch),
 		.expected = "a multiple of 4, from 4 to " TEXT(BACKEND_MAX_PITCH), .least = 4,
 		.most = BACKEND_MAX_PITCH, .step = 4},
@@ -242,6 +249,7 @@ void options_init(struct options *options)
 		.simd = "auto",
 		.socket = socket && *socket ? socket : WIRE_DEFAULT_SOCKET,
 	};
+	settings_init(&options->settings);
 }
 
 static bool check(const struct options *options, struct fault *fault)

@@ -3,7 +3,7 @@
 
 #include <stdio.h>
 
-#include "output/scanout.h"
+#include "daemon/settings.h"
 #include "util/fault.h"
 
 enum backend_choice {
@@ -20,6 +20,7 @@ enum layout {
 /* Strings are borrowed from whoever set them. */
 struct options {
 	struct backend_config display;
+	struct settings settings; /* that every output starts with */
 	int backend; /* enum backend_choice */
 	int layout; /* enum layout */
 	int redraw; /* enum output_redraw */

@@ -6,6 +6,7 @@
 #include "output/output.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "output/pacer.h"
 #include "output/present.h"
@@ -22,6 +23,9 @@ struct output {
 	const struct output_listener *listener;
 	struct painter painter;
 	enum output_redraw redraw;
+	bool dither;
+	struct color_table palette; /* for the next frame */
+	struct color_table buffer_palettes[2];
 
 	struct tiles changed;
 	struct tiles stale[2];
@@ -74,6 +78,19 @@ static bool allocate_damage(struct output *output)
 	return output->rects;
 }
 
+static bool is_indexed(const struct output *output)
+{
+	return format_indexed(output->scanout->buffers[0].format);
+}
+
+static void attach_palette(struct output *output, int buffer)
+{
+	if (!is_indexed(output))
+		return;
+	output->buffer_palettes[buffer] = output->palette;
+	output->scanout->buffers[buffer].palette = &output->buffer_palettes[buffer];
+}
+
 struct output *output_create(struct loop *loop, struct scanout *scanout, enum output_redraw redraw,
 	const struct output_listener *listener, void *data)
 {
@@ -94,6 +111,8 @@ struct output *output_create(struct loop *loop, struct scanout *scanout, enum ou
 		output_destroy(output);
 		return NULL;
 	}
+	color_table_init(&output->palette, LENGTH(output->palette.colors));
+	attach_palette(output, output->front);
 	pacer_init(&output->pacer, scanout->refresh, loop_now(loop));
 	damage_all(output);
 	return output;
@@ -118,6 +137,24 @@ void output_move(struct output *output, int32_t x, int32_t y)
 		return;
 	output->painter.x = x;
 	output->painter.y = y;
+	damage_all(output);
+}
+
+void output_set_dither(struct output *output, bool dither)
+{
+	if (dither == output->dither || output->scanout->buffers[0].format->bits > 16)
+		return;
+	output->dither = dither;
+	damage_all(output);
+}
+
+void output_set_palette(struct output *output, const struct color_table *palette)
+{
+	if (!is_indexed(output) ||
+		memcmp(palette->colors, output->palette.colors, sizeof(palette->colors)) == 0)
+		return;
+	/* Any pixel may now have another nearest entry. */
+	output->palette = *palette;
 	damage_all(output);
 }
 
@@ -164,6 +201,7 @@ static void make_frame(struct output *output, int64_t now)
 	int back = (output->front + 1) % scanout->buffer_count;
 	if (output->redraw == OUTPUT_REDRAW_FULL)
 		damage_all(output);
+	attach_palette(output, back);
 	repaint(output, back);
 
 	size_t count = output->changed.all ? 0 : tiles_gather(&output->changed, 0, output->rects);

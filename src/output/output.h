@@ -31,6 +31,10 @@ void output_destroy(struct output *output);
 /* Chooses the point of the picture that lies at the output's top left. */
 void output_move(struct output *output, int32_t x, int32_t y);
 
+/* Each takes effect with the next frame, and damages everything if it changes what is shown. */
+void output_set_dither(struct output *output, bool dither);
+void output_set_palette(struct output *output, const struct color_table *palette);
+
 /* `area` is in the picture's coordinates, and may be anywhere. */
 void output_damage(struct output *output, struct rect area);
 
@@ -54,7 +58,7 @@ void output_set_paused(struct output *output, bool paused);
 
 bool output_paused(const struct output *output);
 
-/* The buffer last flipped. */
+/* The buffer last flipped, with the palette that it was painted for. */
 const struct image *output_front(const struct output *output);
 
 struct output_counters output_counters(const struct output *output);

@@ -17,7 +17,8 @@ struct scanout_impl {
 	/*
 	 * Shows a buffer, all of which is correct. `changed` is what differs from the last frame shown:
 	 * rectangles inside the buffer, none empty. A count of 0 means everything. The first call, and
-	 * the first after a pause, also sets the mode. One flip is in flight at a time.
+	 * the first after a pause, also sets the mode. One flip is in flight at a time. An indexed
+	 * buffer's palette, which the caller attaches, takes effect with it.
 	 */
 	enum scanout_result (*flip)(
 		struct scanout *scanout, int buffer, const struct rect *changed, size_t count);
@@ -32,6 +33,12 @@ struct scanout {
 	uint32_t refresh; /* millihertz, never 0 */
 	void *user; /* the listener's */
 };
+
+/* Formats of less than a byte, and those with alpha alone, are only for surfaces. */
+static inline bool scanout_can_have(const struct wire_format *format)
+{
+	return format->red || format == FORMAT(C8);
+}
 
 struct backend_listener {
 	void (*added)(void *data, struct scanout *scanout);

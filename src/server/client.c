@@ -59,7 +59,8 @@ void client_create(struct server *server, int fd)
 		free(client);
 		return;
 	}
-	transaction_init(&client->transaction, server->scene, &client->user->account);
+	transaction_init(
+		&client->transaction, server->scene, &client->user->account, server->host, server->data);
 	list_append(&server->clients, &client->link);
 	server->client_count++;
 }
@@ -175,7 +176,7 @@ static bool answer_frames(struct client *client, const union request *request, s
 	return true;
 }
 
-/* Every other request belongs to the transaction. */
+/* A request with no `answer` belongs to the transaction. */
 static const struct query {
 	query_handler *answer;
 	bool has_serial; /* as its first field; without one, a fault waits for the next commit */
@@ -190,6 +191,8 @@ static const struct query {
 	[WIRE_REQUEST_LIST] = {answer_list, true, false},
 	[WIRE_REQUEST_SCREENSHOT] = {answer_screenshot, true, true},
 	[WIRE_REQUEST_STEP] = {answer_step, true, true},
+	[WIRE_REQUEST_SET_OUTPUT] = {.for_admins = true},
+	[WIRE_REQUEST_SET_OUTPUT_PALETTE] = {.for_admins = true},
 };
 
 static bool decode(struct wire_header *message, union request *request, struct fault *fault)
@@ -226,16 +229,15 @@ static bool run(struct client *client, struct wire_header *message, struct fault
 	if (!decode(message, &request, fault))
 		return false;
 	const struct query *query = &queries[message->opcode];
-	if (!query->answer) {
-		transaction_add(&client->transaction, message, &request);
-		return true;
-	}
 	if (query->has_serial && request.commit.serial == 0)
 		return FAIL(fault, BLITD_ERROR_MALFORMED, "serial", "a serial is 0; count them from 1");
 	if (query->for_admins && !client->admin)
 		return FAIL(fault, BLITD_ERROR_PERMISSION, NULL,
 			"no permission for %s; run it as root or as the daemon's user", fault->request);
-	return query->answer(client, &request, fault);
+	if (query->answer)
+		return query->answer(client, &request, fault);
+	transaction_add(&client->transaction, message, &request);
+	return true;
 }
 
 static void dispatch(struct client *client, struct wire_header *message)

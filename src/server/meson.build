@@ -9,6 +9,7 @@ server = declare_dependency(
 		'handles.c',
 		'listener.c',
 		'objects.c',
+		'outputs.c',
 		'palettes.c',
 		'queries.c',
 		'server.c',

@@ -47,13 +47,30 @@ bool run_remove_matching(struct transaction *transaction, const union request *r
 			transaction->scene, transaction->account, pattern, &transaction->fault);
 }
 
+bool check_property(uint32_t id, struct fault *fault)
+{
+	return id < WIRE_PROPERTY_COUNT ||
+		FAIL(fault, BLITD_ERROR_INVALID, "property",
+			"there is no property %u; use one that the protocol lists, or a newer blitd", id);
+}
+
+bool read_words(const struct wire_property *property, struct wire_bytes bytes, union value *value,
+	struct fault *fault)
+{
+	if (bytes.size != property->words * 4U)
+		return FAIL(fault, BLITD_ERROR_MALFORMED, property->key,
+			"the value of %s has %u bytes; send %d", property->key, bytes.size,
+			property->words * 4);
+	*value = (union value){0};
+	for (size_t i = 0; i < property->words; i++)
+		value->word[i] = ((const int32_t *)bytes.data)[i];
+	return true;
+}
+
 static struct resource *target_of(struct transaction *transaction, uint32_t id, uint32_t property)
 {
-	if (property < WIRE_PROPERTY_COUNT)
-		return handle_get(transaction, id, "id", &transaction->fault);
-	fault_set(&transaction->fault, BLITD_ERROR_INVALID, "property",
-		"there is no property %u; use one that the protocol lists, or a newer blitd", property);
-	return NULL;
+	struct fault *fault = &transaction->fault;
+	return check_property(property, fault) ? handle_get(transaction, id, "id", fault) : NULL;
 }
 
 static bool set_string(
@@ -98,15 +115,9 @@ bool run_set(struct transaction *transaction, const union request *request)
 	if (property->type == BLITD_TYPE_STRING)
 		return set_string(transaction, target, &request->set);
 
-	struct wire_bytes bytes = request->set.value;
-	if (bytes.size != property->words * 4U)
-		return FAIL(&transaction->fault, BLITD_ERROR_MALFORMED, property->key,
-			"the value of %s has %u bytes; send %d", property->key, bytes.size,
-			property->words * 4);
-	union value value = {0};
-	for (size_t i = 0; i < property->words; i++)
-		value.word[i] = ((const int32_t *)bytes.data)[i];
-	return (!property_is_resource(id) || resolve(transaction, property, &value)) &&
+	union value value;
+	return read_words(property, request->set.value, &value, &transaction->fault) &&
+		(!property_is_resource(id) || resolve(transaction, property, &value)) &&
 		edit_set(transaction->scene, target, id, &value, &transaction->fault);
 }
 

@@ -51,21 +51,24 @@ bool choose_palette(struct transaction *transaction, const struct image *geometr
 	return *palette != NULL;
 }
 
+bool check_entries(uint32_t first, struct wire_bytes entries, uint32_t size, struct fault *fault)
+{
+	if (entries.size % 4)
+		return FAIL(fault, BLITD_ERROR_MALFORMED, "entries",
+			"the entries take %u bytes; send 4 for each", entries.size);
+	return (uint64_t)first + entries.size / 4 <= size ||
+		FAIL(fault, BLITD_ERROR_INVALID, "entries",
+			"%u entries from %u do not fit a palette of %u; set fewer, or start lower",
+			entries.size / 4, first, size);
+}
+
 bool run_set_palette(struct transaction *transaction, const union request *request)
 {
 	const struct request_set_palette *set = &request->set_palette;
 	struct fault *fault = &transaction->fault;
 	struct palette *palette = palette_of(transaction, set->surface, "surface", fault);
-	if (!palette)
+	if (!palette || !check_entries(set->first, set->entries, palette->table.count, fault))
 		return false;
-	size_t count = set->entries.size / 4;
-	if (set->entries.size % 4)
-		return FAIL(fault, BLITD_ERROR_MALFORMED, "entries",
-			"the entries take %u bytes; send 4 for each", set->entries.size);
-	if ((uint64_t)set->first + count > palette->table.count)
-		return FAIL(fault, BLITD_ERROR_INVALID, "entries",
-			"%zu entries from %u do not fit a palette of %u; set fewer, or start lower", count,
-			set->first, palette->table.count);
 	if (set->mapped != (palette->base != NULL))
 		return FAIL(fault, BLITD_ERROR_INVALID, "mapped", "%s",
 			palette->base ? "this palette is mapped into another; give indices, not colours"
@@ -75,7 +78,7 @@ bool run_set_palette(struct transaction *transaction, const union request *reque
 	if (!draft)
 		return false;
 	const uint32_t *entries = set->entries.data;
-	for (size_t i = 0; i < count; i++) {
+	for (size_t i = 0; i < set->entries.size / 4; i++) {
 		if (set->mapped && entries[i] > 255)
 			return FAIL(fault, BLITD_ERROR_INVALID, "entries", "there is no index %u; use 0 to 255",
 				entries[i]);

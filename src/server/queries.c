@@ -125,6 +125,9 @@ bool answer_screenshot(struct client *client, const union request *request, stru
 	}
 	struct event_picture event = {shot->serial, geometry.width, geometry.height,
 		(uint32_t)geometry.pitch, geometry.format->fourcc};
+	if (geometry.palette)
+		event.palette = (struct wire_bytes){
+			(void *)geometry.palette->colors, geometry.palette->count * sizeof(uint32_t)};
 	client_send_fd(client, WIRE_EVENT_PICTURE, &event, fd);
 	return true;
 }

@@ -18,10 +18,22 @@ request_handler run_set_palette;
 /* A reference to the palette for a new surface, or NULL if its format needs none. */
 bool choose_palette(struct transaction *transaction, const struct image *geometry,
 	enum blitd_palette_use use, uint32_t other_id, struct palette **palette);
+/* Whether `entries` are whole, and fit a palette of `size` from `first` on. */
+bool check_entries(uint32_t first, struct wire_bytes entries, uint32_t size, struct fault *fault);
+
+/* outputs.c */
+request_handler check_set_output, apply_set_output;
+request_handler check_set_output_palette, apply_set_output_palette;
+/* As scene_find_view(), with a fault. */
+const struct scene_view *find_view(struct transaction *transaction, const char *output);
 
 /* objects.c */
 request_handler run_create_object, run_find_object, run_remove, run_remove_matching, run_set,
 	run_unset;
+bool check_property(uint32_t id, struct fault *fault);
+/* Reads the value of any property but a string. Its range is not checked. */
+bool read_words(const struct wire_property *property, struct wire_bytes bytes, union value *value,
+	struct fault *fault);
 
 /* handles.c */
 

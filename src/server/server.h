@@ -1,6 +1,7 @@
 /* The socket side of the daemon, as the frame loop sees it. */
 #pragma once
 
+#include "scene/properties.h"
 #include "scene/scene.h"
 #include "util/fault.h"
 #include "util/loop.h"
@@ -20,12 +21,20 @@ struct server_host {
 	void (*describe_status)(void *data, struct event_status *event);
 	/*
 	 * With `image->data` NULL, fills in the geometry of a screenshot or fails. Called again with
-	 * memory of that size, fills in the pixels.
+	 * memory of that size, fills in the pixels. A palette is valid until the loop turns.
 	 */
 	bool (*screenshot)(void *data, size_t output, enum blitd_source source, struct image *image,
 		struct fault *fault);
 	/* Moves the manual clock by a time that is not negative, and makes a frame. */
 	bool (*step)(void *data, int64_t time, struct fault *fault);
+	/*
+	 * Checked parts of a commit that has succeeded, so `changed` follows. An empty name means all
+	 * outputs, and a NULL value the one that the daemon started with.
+	 */
+	void (*set_output)(
+		void *data, const char *name, enum blitd_property id, const union value *value);
+	void (*set_output_palette)(
+		void *data, const char *name, size_t first, const uint32_t *colors, size_t count);
 };
 
 /*

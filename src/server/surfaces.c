@@ -69,12 +69,9 @@ bool run_create_surface(struct transaction *transaction, const union request *re
 bool run_create_screen(struct transaction *transaction, const union request *request)
 {
 	const struct request_create_screen *create = &request->create_screen;
-	if (!check_text(create->output, BLITD_MAX_NAME, "output", &transaction->fault))
-		return false;
-	const struct scene_view *view = scene_find_view(transaction->scene, create->output);
+	const struct scene_view *view = find_view(transaction, create->output);
 	if (!view)
-		return FAIL(&transaction->fault, BLITD_ERROR_NOT_FOUND, "output",
-			"there is no output named \"%s\"; `blitctl status` lists them", create->output);
+		return false;
 	struct image geometry = {
 		.pitch = view->pitch,
 		.width = rect_width(view->area),

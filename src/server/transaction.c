@@ -9,9 +9,12 @@ static bool set_mark(struct transaction *transaction, const union request *reque
 	return true;
 }
 
-/* A request is run as it arrives, or when its transaction is committed, or in part at each. */
+/*
+ * A request is run as it arrives, or when its transaction is committed, or in part at each.
+ * What cannot be undone is only checked by the commit, and done on success, when it must not fail.
+ */
 static const struct request_handlers {
-	request_handler *on_arrival, *on_commit;
+	request_handler *on_arrival, *on_commit, *on_success;
 } transaction_handlers[WIRE_REQUEST_COUNT] = {
 	[WIRE_REQUEST_MARK] = {set_mark, set_mark},
 	[WIRE_REQUEST_CREATE_SURFACE] = {run_create_surface, name_surface},
@@ -26,6 +29,8 @@ static const struct request_handlers {
 	[WIRE_REQUEST_REMOVE_MATCHING] = {.on_commit = run_remove_matching},
 	[WIRE_REQUEST_SET] = {.on_commit = run_set},
 	[WIRE_REQUEST_UNSET] = {.on_commit = run_unset},
+	[WIRE_REQUEST_SET_OUTPUT] = {NULL, check_set_output, apply_set_output},
+	[WIRE_REQUEST_SET_OUTPUT_PALETTE] = {NULL, check_set_output_palette, apply_set_output_palette},
 };
 
 bool check_text(const char *text, size_t limit, const char *field, struct fault *fault)
@@ -38,9 +43,11 @@ bool check_text(const char *text, size_t limit, const char *field, struct fault 
 			field);
 }
 
-void transaction_init(struct transaction *transaction, struct scene *scene, struct account *account)
+void transaction_init(struct transaction *transaction, struct scene *scene, struct account *account,
+	const struct server_host *host, void *host_data)
 {
-	*transaction = (struct transaction){.scene = scene, .account = account};
+	*transaction = (struct transaction){
+		.scene = scene, .account = account, .host = host, .host_data = host_data};
 	list_init(&transaction->owned);
 	list_init(&transaction->drafts);
 	list_init(&transaction->palettes);
@@ -97,23 +104,42 @@ void transaction_add(
 		(handlers->on_commit &&
 			!record(transaction, &transaction->requests, message, message->size, fault)))
 		blame(fault, message->opcode);
+	transaction->awaits_success |= handlers->on_success != NULL;
+}
+
+/* Reads the recorded request at `*offset`, and moves past it. */
+static enum wire_request next_request(
+	const struct transaction *transaction, size_t *offset, union request *request)
+{
+	struct wire_header *message = (void *)((char *)transaction->requests.data + *offset);
+	wire_decode(&wire_requests[message->opcode], message, request);
+	*offset += message->size;
+	return message->opcode;
 }
 
 static bool play_requests(struct transaction *transaction)
 {
 	transaction->mark = 0;
 	for (size_t offset = 0; offset < transaction->requests.size;) {
-		struct wire_header *message = (void *)((char *)transaction->requests.data + offset);
 		union request request;
-		wire_decode(&wire_requests[message->opcode], message, &request);
-		if (!transaction_handlers[message->opcode].on_commit(transaction, &request)) {
-			blame(&transaction->fault, message->opcode);
+		enum wire_request opcode = next_request(transaction, &offset, &request);
+		if (!transaction_handlers[opcode].on_commit(transaction, &request)) {
+			blame(&transaction->fault, opcode);
 			return false;
 		}
-		offset += message->size;
 	}
 	transaction->mark = 0;
 	return true;
+}
+
+static void play_successes(struct transaction *transaction)
+{
+	for (size_t offset = 0; offset < transaction->requests.size;) {
+		union request request;
+		enum wire_request opcode = next_request(transaction, &offset, &request);
+		if (transaction_handlers[opcode].on_success)
+			transaction_handlers[opcode].on_success(transaction, &request);
+	}
 }
 
 static bool prepare(struct transaction *transaction)
@@ -152,6 +178,7 @@ static void start_anew(struct transaction *transaction)
 	names_finish(&transaction->new_surfaces);
 	names_init(&transaction->new_surfaces);
 	buffer_clear(&transaction->requests);
+	transaction->awaits_success = false;
 	buffer_clear(&transaction->new_ids);
 	buffer_clear(&transaction->released_ids);
 	transaction->mark = 0;
@@ -171,6 +198,8 @@ bool transaction_commit(struct transaction *transaction)
 	list_for_each (struct palette_draft, draft, &transaction->palettes, open_link)
 		palette_publish(draft, transaction->scene);
 	edit_apply(transaction->scene, &transaction->owned);
+	if (transaction->awaits_success)
+		play_successes(transaction);
 	start_anew(transaction);
 	return true;
 }

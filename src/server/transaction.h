@@ -9,6 +9,7 @@
 
 #include "scene/draft.h"
 #include "scene/edit.h"
+#include "server/server.h"
 
 #define TRANSACTION_MAX_SIZE ((size_t)64 << 20)
 
@@ -24,10 +25,13 @@ struct drawing {
 struct transaction {
 	struct scene *scene;
 	struct account *account;
+	const struct server_host *host;
+	void *host_data;
 	struct list owned; /* resource.owner_link: what ends with the connection */
 	struct buffer handles; /* struct resource *, by id */
 
 	struct buffer requests; /* as they came */
+	bool awaits_success; /* one of them has more to do once the commit has succeeded */
 	struct buffer new_ids, released_ids; /* uint32_t */
 	struct names new_surfaces; /* which no other connection can find yet */
 	struct list drafts; /* draft.open_link */
@@ -37,8 +41,8 @@ struct transaction {
 	struct fault fault; /* the first; once set, edits are skipped and `mark` stands still */
 };
 
-void transaction_init(
-	struct transaction *transaction, struct scene *scene, struct account *account);
+void transaction_init(struct transaction *transaction, struct scene *scene, struct account *account,
+	const struct server_host *host, void *host_data);
 /* Discards it, and removes what the connection owns. Returns whether that changed the scene. */
 bool transaction_finish(struct transaction *transaction);
 

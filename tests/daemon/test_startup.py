@@ -59,6 +59,9 @@ def test_a_path_too_long_for_a_socket(socket_folder):
 
 @pytest.mark.parametrize("option, value, fix", [
     ("format", "YUV9", "XRGB8888"),
+    ("format", "C4", "XRGB1555 or C8"),
+    ("format", "A8", "XRGB1555 or C8"),
+    ("dither", "much", "off or on"),
     ("mode", "wide", "x"),
     ("buffers", "3", "2"),
     ("redraw", "never", "partial"),
@@ -132,8 +135,12 @@ def stranger(daemon):
 
 
 @pytest.mark.root
-@pytest.mark.parametrize("ask", [lambda c: c.screenshot(), lambda c: c.step(1)],
-                         ids=["screenshot", "step"])
+@pytest.mark.parametrize("ask", [
+    lambda c: c.screenshot(),
+    lambda c: c.step(1),
+    lambda c: (c.send("set_output", property="dither"), c.commit()),
+    lambda c: (c.send("set_output_palette"), c.commit()),
+], ids=["screenshot", "step", "set_output", "set_output_palette"])
 def test_another_user_may_draw_but_not_administer(client, stranger, ask):
     with pytest.raises(Refused) as refused:
         ask(stranger)

@@ -25,6 +25,7 @@ static int set_up(void **state)
 	static struct desk desk;
 	desk = (struct desk){.loop = loop_create(true), .scene = scene_create(ignore_damage, NULL)};
 	struct options options = {.display = {.width = 320, .height = 240}, .layout = LAYOUT_EXTEND};
+	settings_init(&options.settings);
 	displays_init(&desk.displays, &options);
 	displays_arrange(&desk.displays, desk.scene);
 	*state = &desk;
@@ -126,6 +127,33 @@ static void test_past_the_limit_only_a_lost_place_is_given(void **state)
 	assert_ptr_equal(plug(desk, "extra", 10), &desk->displays.all[3]);
 }
 
+static int32_t dither_of(const struct display *display)
+{
+	return display->settings.values[BLITD_PROPERTY_DITHER].word[0];
+}
+
+static void test_settings_outlive_a_lost_one(void **state)
+{
+	struct desk *desk = *state;
+	struct display *first = plug(desk, "A", 100);
+	displays_set(&desk->displays, "A", BLITD_PROPERTY_DITHER, &(union value){.word = {1}});
+	assert_int_equal(dither_of(plug(desk, "B", 100)), 0);
+	unplug(first);
+	assert_int_equal(dither_of(plug(desk, "A", 100)), 1);
+}
+
+static void test_settings_for_all_reach_later_ones(void **state)
+{
+	struct desk *desk = *state;
+	displays_set(&desk->displays, "", BLITD_PROPERTY_DITHER, &(union value){.word = {1}});
+	displays_set_colors(&desk->displays, "", 9, &(uint32_t){0x123456}, 1);
+	assert_int_equal(dither_of(plug(desk, "A", 100)), 1);
+	displays_set(&desk->displays, "", BLITD_PROPERTY_DITHER, NULL);
+	const struct display *second = plug(desk, "B", 100);
+	assert_int_equal(dither_of(second), 0);
+	assert_int_equal(second->settings.palette.colors[9], 0xff123456);
+}
+
 #define DESK_TEST(test) cmocka_unit_test_setup_teardown(test, set_up, tear_down)
 
 int main(void)
@@ -135,6 +163,8 @@ int main(void)
 		DESK_TEST(test_a_lost_one_keeps_its_size_and_place),
 		DESK_TEST(test_a_new_name_replaces_the_only_one_lost),
 		DESK_TEST(test_past_the_limit_only_a_lost_place_is_given),
+		DESK_TEST(test_settings_outlive_a_lost_one),
+		DESK_TEST(test_settings_for_all_reach_later_ones),
 	};
 	return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -13,7 +13,8 @@ _Static_assert(sizeof(struct rect) == sizeof(struct drm_mode_rect) &&
 struct commit {
 	int fd;
 	drmModeAtomicReq *request;
-	uint32_t blob;
+	uint32_t blobs[2]; /* a palette, and a mode or damage */
+	size_t blob_count;
 	int error;
 };
 
@@ -29,18 +30,21 @@ static int commit_end(struct commit *commit, uint32_t flags, void *event_data)
 	if (!commit->error)
 		commit->error = drmModeAtomicCommit(commit->fd, commit->request, flags, event_data);
 	/* The kernel holds on to a blob for as long as it needs it. */
-	if (commit->blob)
-		drmModeDestroyPropertyBlob(commit->fd, commit->blob);
+	for (size_t i = 0; i < commit->blob_count; i++)
+		drmModeDestroyPropertyBlob(commit->fd, commit->blobs[i]);
 	drmModeAtomicFree(commit->request);
 	return commit->error;
 }
 
-/* Returns the id of the commit's one blob. */
+/* Returns its id. */
 static uint32_t make_blob(struct commit *commit, const void *data, size_t size)
 {
+	uint32_t blob = 0;
 	if (!commit->error)
-		commit->error = drmModeCreatePropertyBlob(commit->fd, data, size, &commit->blob);
-	return commit->blob;
+		commit->error = drmModeCreatePropertyBlob(commit->fd, data, size, &blob);
+	if (blob)
+		commit->blobs[commit->blob_count++] = blob;
+	return blob;
 }
 
 static void set_by_id(struct commit *commit, uint32_t object, uint32_t property, uint64_t value)
@@ -105,14 +109,40 @@ static void fill_screen(struct commit *commit, const struct drm_route *route, ui
 	set_if_present(commit, route->plane, "alpha", UINT16_MAX);
 }
 
-static int commit_mode(const struct drm_route *route, uint32_t framebuffer, uint32_t flags)
+static uint16_t gamma_level(uint32_t color, int shift)
 {
+	return (uint16_t)((color >> shift & 0xff) * 0x101);
+}
+
+/* A C8 plane looks its pixels up in the CRTC's gamma table. */
+static void set_palette(
+	struct commit *commit, const struct drm_atomic *atomic, const struct color_table *palette)
+{
+	struct drm_color_lut table[LENGTH(palette->colors)];
+	for (size_t i = 0; i < LENGTH(table); i++) {
+		uint32_t color = palette->colors[i];
+		table[i] = (struct drm_color_lut){.red = gamma_level(color, 16),
+			.green = gamma_level(color, 8),
+			.blue = gamma_level(color, 0)};
+	}
+	set_by_id(commit, atomic->route->crtc, atomic->gamma_property,
+		make_blob(commit, table, sizeof(table)));
+}
+
+static int commit_mode(const struct drm_atomic *atomic, uint32_t framebuffer,
+	const struct color_table *palette, uint32_t flags)
+{
+	const struct drm_route *route = atomic->route;
 	struct commit commit = commit_begin(route);
 	clear_crtc(&commit, route);
 	set(&commit, route->connector, "CRTC_ID", route->crtc);
 	set_if_present(&commit, route->connector, "link-status", DRM_MODE_LINK_STATUS_GOOD);
 	set(&commit, route->crtc, "MODE_ID", make_blob(&commit, &route->mode, sizeof(route->mode)));
 	set(&commit, route->crtc, "ACTIVE", 1);
+	if (palette)
+		set_palette(&commit, atomic, palette);
+	else if (atomic->gamma_property) /* the last master may have left its palette there */
+		set_by_id(&commit, route->crtc, atomic->gamma_property, 0);
 	fill_screen(&commit, route, framebuffer);
 	return commit_end(&commit, flags | DRM_MODE_ATOMIC_ALLOW_MODESET, NULL);
 }
@@ -124,25 +154,32 @@ void drm_atomic_init(struct drm_atomic *atomic, const struct drm_route *route)
 		.route = route,
 		.framebuffer_property = drm_property_find(fd, route->plane, "FB_ID").id,
 		.damage_property = drm_property_find(fd, route->plane, "FB_DAMAGE_CLIPS").id,
+		.gamma_property = drm_property_find(fd, route->crtc, "GAMMA_LUT").id,
 	};
 }
 
 int drm_atomic_test(const struct drm_atomic *atomic, uint32_t framebuffer)
 {
-	return commit_mode(atomic->route, framebuffer, DRM_MODE_ATOMIC_TEST_ONLY);
+	struct color_table palette;
+	color_table_init(&palette, LENGTH(palette.colors));
+	return commit_mode(atomic, framebuffer, format_indexed(atomic->route->format) ? &palette : NULL,
+		DRM_MODE_ATOMIC_TEST_ONLY);
 }
 
-int drm_atomic_modeset(const struct drm_atomic *atomic, uint32_t framebuffer)
+int drm_atomic_modeset(
+	const struct drm_atomic *atomic, uint32_t framebuffer, const struct color_table *palette)
 {
-	return commit_mode(atomic->route, framebuffer, 0);
+	return commit_mode(atomic, framebuffer, palette, 0);
 }
 
 int drm_atomic_flip(const struct drm_atomic *atomic, uint32_t framebuffer,
-	const struct rect *changed, size_t count, void *event_data)
+	const struct color_table *palette, const struct rect *changed, size_t count, void *event_data)
 {
 	uint32_t plane = atomic->route->plane;
 	struct commit commit = commit_begin(atomic->route);
 	set_by_id(&commit, plane, atomic->framebuffer_property, framebuffer);
+	if (palette)
+		set_palette(&commit, atomic, palette);
 	if (atomic->damage_property && count > 0)
 		set_by_id(&commit, plane, atomic->damage_property,
 			make_blob(&commit, changed, count * sizeof(*changed)));

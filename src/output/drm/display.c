@@ -44,10 +44,11 @@ void drm_displays_dispatch(const struct drm_card *card)
 	drmHandleEvent(card->fd, &handlers);
 }
 
-static int set_mode(struct drm_display *display, uint32_t framebuffer)
+static int set_mode(
+	struct drm_display *display, uint32_t framebuffer, const struct color_table *palette)
 {
 	struct loop *loop = display->context->loop;
-	int error = drm_atomic_modeset(&display->atomic, framebuffer);
+	int error = drm_atomic_modeset(&display->atomic, framebuffer, palette);
 	if (!error) {
 		display->mode_is_set = true;
 		loop_timer_start(loop, &display->mode_shown, loop_update_now(loop));
@@ -64,11 +65,19 @@ static enum scanout_result flip(
 	if (card->uploads_per_buffer && scanout->buffer_count > 1)
 		count = 0;
 
+	const struct color_table *palette = scanout->buffers[buffer].palette;
+	if (palette && display->mode_is_set &&
+		memcmp(palette->colors, display->palette.colors, sizeof(palette->colors)) == 0)
+		palette = NULL;
+
 	int error = display->mode_is_set
-		? drm_atomic_flip(&display->atomic, framebuffer, changed, count, &card->displays)
-		: set_mode(display, framebuffer);
-	if (!error)
+		? drm_atomic_flip(&display->atomic, framebuffer, palette, changed, count, &card->displays)
+		: set_mode(display, framebuffer, palette);
+	if (!error) {
+		if (palette)
+			display->palette = *palette;
 		return SCANOUT_QUEUED;
+	}
 	if (error == -EBUSY || (error == -ENOMEM && display->mode_is_set))
 		return SCANOUT_RETRY;
 

@@ -20,6 +20,7 @@ struct drm_display {
 	struct drm_atomic atomic;
 	struct drm_framebuffer framebuffers[2];
 	bool mode_is_set;
+	struct color_table palette; /* the last that the CRTC was given */
 	struct loop_timer mode_shown, failed; /* to tell the listener outside its own call */
 };
 

@@ -62,22 +62,32 @@ static drmModePlane *choose_plane(struct drm_route *route)
 	return NULL;
 }
 
-/* Lower is better: XRGB8888 needs no conversion; otherwise opaque, then deep. */
+/* Lower is better: XRGB8888 needs no conversion; otherwise opaque, then deep; C8 comes last. */
 static uint32_t demerit(const struct wire_format *format)
 {
 	if (format == FORMAT(XRGB8888))
 		return 0;
+	if (format_indexed(format))
+		return UINT32_MAX;
 	return (format->alpha ? 128 : 64) - format->bits;
 }
 
-static const struct wire_format *choose_format(
+static bool can_show(const struct drm_route *route, const struct wire_format *format)
+{
+	if (!format || !scanout_can_have(format))
+		return false;
+	return !format_indexed(format) ||
+		drm_property_find(route->card->fd, route->crtc, "GAMMA_LUT").id;
+}
+
+static const struct wire_format *choose_format(const struct drm_route *route,
 	const drmModePlane *plane, const char *connector, const struct wire_format *wanted)
 {
 	const struct wire_format *best = NULL;
 	struct offer offer = {0};
 	for (uint32_t i = 0; i < plane->count_formats; i++) {
 		const struct wire_format *format = wire_format_by_fourcc(plane->formats[i]);
-		if (!format)
+		if (!can_show(route, format))
 			continue;
 		if (format == wanted)
 			return format;
@@ -110,7 +120,7 @@ bool drm_route_init(struct drm_route *route, struct drm_card *card,
 			card->path, connector->name);
 		return false;
 	}
-	route->format = choose_format(plane, connector->name, config->format);
+	route->format = choose_format(route, plane, connector->name, config->format);
 	drmModeFreePlane(plane);
 	if (!route->format)
 		return false;

@@ -1,0 +1,65 @@
+/* The requests that set outputs: checked with the rest of a commit, and passed on if it succeeds.
+ */
+#include "server/requests.h"
+#include "server/server.h"
+
+#define OUTPUT_PALETTE_SIZE 256
+
+const struct scene_view *find_view(struct transaction *transaction, const char *output)
+{
+	if (!check_text(output, BLITD_MAX_NAME, "output", &transaction->fault))
+		return NULL;
+	const struct scene_view *view = scene_find_view(transaction->scene, output);
+	if (!view)
+		fault_set(&transaction->fault, BLITD_ERROR_NOT_FOUND, "output",
+			"there is no output named \"%s\"; `blitctl status` lists them", output);
+	return view;
+}
+
+bool check_set_output(struct transaction *transaction, const union request *request)
+{
+	const struct request_set_output *set = &request->set_output;
+	struct fault *fault = &transaction->fault;
+	if (!find_view(transaction, set->output) || !check_property(set->property, fault))
+		return false;
+	const struct wire_property *property = &wire_properties[set->property];
+	if (!(property->kinds >> BLITD_KIND_OUTPUT & 1))
+		return FAIL(fault, BLITD_ERROR_INVALID, property->key,
+			"an output has no property %s; leave it out, or set it on an object", property->key);
+	union value value;
+	return set->value.size == 0 ||
+		(read_words(property, set->value, &value, fault) &&
+			value_check(set->property, &value, fault));
+}
+
+bool apply_set_output(struct transaction *transaction, const union request *request)
+{
+	const struct request_set_output *set = &request->set_output;
+	union value value;
+	bool given = set->value.size &&
+		read_words(&wire_properties[set->property], set->value, &value, &transaction->fault);
+	transaction->host->set_output(
+		transaction->host_data, set->output, set->property, given ? &value : NULL);
+	return true;
+}
+
+bool check_set_output_palette(struct transaction *transaction, const union request *request)
+{
+	const struct request_set_output_palette *set = &request->set_output_palette;
+	const struct scene_view *view = find_view(transaction, set->output);
+	if (!view)
+		return false;
+	if (*set->output && !view->palette)
+		return FAIL(&transaction->fault, BLITD_ERROR_INVALID, "output",
+			"%s shows %s, which has no palette; start blitd with --format C8", view->name,
+			view->format->name);
+	return check_entries(set->first, set->entries, OUTPUT_PALETTE_SIZE, &transaction->fault);
+}
+
+bool apply_set_output_palette(struct transaction *transaction, const union request *request)
+{
+	const struct request_set_output_palette *set = &request->set_output_palette;
+	transaction->host->set_output_palette(transaction->host_data, set->output, set->first,
+		set->entries.data, set->entries.size / sizeof(uint32_t));
+	return true;
+}
