@@ -1,4 +1,9 @@
-/* Blends rectangles of any format. They are not empty, and lie inside their images. */
+/*
+ * Blends rectangles of any format. They are not empty, and lie inside their images.
+ *
+ * An indexed target takes the nearest entry of its palette. A pixel keeps its index where coverage
+ * is 0, and where the source is 0 in all channels under any blend but `copy`.
+ */
 #pragma once
 
 #include "pixel/image.h"
@@ -8,7 +13,8 @@ void blend_color(const struct image *to, struct rect area, uint32_t color, uint8
 
 /*
  * Fills `area` from the pixels of `from` that start at x, y. If the two images have the same data,
- * the result is as if the source had been read before anything was written.
+ * the result is as if the source had been read before anything was written. A `copy` at full
+ * opacity between indexed images of one format or one palette keeps each index that fits.
  */
 void blend_image(const struct image *to, struct rect area, const struct image *from, int32_t x,
 	int32_t y, uint8_t blend, uint8_t opacity);

@@ -60,9 +60,18 @@ static inline bool image_opaque(const struct image *image)
 /* Copies `area`, which lies inside both, to the same place in another image of the same format. */
 void image_copy(const struct image *to, const struct image *from, struct rect area);
 
+struct color_map;
+
+struct present_options {
+	bool dither; /* pixels of 16 bits or fewer, by their position in the target */
+	const struct color_map *map; /* of a C8 target; without it, the target's palette is searched */
+};
+
 /*
- * Writes all of `from`, which is XRGB8888, at x, y in `to`, narrowing it to that format. `to` is
- * never read, so it may be scanout memory. The top byte of `from` may hold anything, and padding
- * bits are written as ones: equal pictures give equal bytes.
+ * Writes all of `from`, which is XRGB8888, at x, y in `to`, narrowing it to that format. `to` has
+ * whole bytes for pixels and is never read, so it may be scanout memory. The top byte of `from` may
+ * hold anything, and padding bits are written as ones: equal pictures give equal bytes. `options`
+ * may be NULL.
  */
-void image_present(const struct image *to, int32_t x, int32_t y, const struct image *from);
+void image_present(const struct image *to, int32_t x, int32_t y, const struct image *from,
+	const struct present_options *options);

@@ -23,8 +23,12 @@ pixel = declare_dependency(
 	link_with: static_library(
 		'pixel',
 		'blend.c',
+		'color_map.c',
+		'convert.c',
 		'image.c',
 		'kernels.c',
+		'move.c',
+		'present.c',
 		'simd.c',
 		c_args: simd_defines + scalar_rects,
 		link_with: simd_libraries,

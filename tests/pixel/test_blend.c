@@ -137,7 +137,7 @@ static void present_narrows_and_sets_padding(void)
 	struct image source =
 		random_picture(&rng, arenas[2], FORMAT(XRGB8888), rect_width(area), rect_height(area));
 
-	image_present(&actual, area.x0, area.y0, &source);
+	image_present(&actual, area.x0, area.y0, &source, NULL);
 	if (actual.format == FORMAT(XRGB8888))
 		actual.format = expected.format = FORMAT(ARGB8888);
 	composite(&expected, area, wrap(&source), 0, 0, BLITD_BLEND_COPY, 255);

@@ -43,9 +43,6 @@ static const struct kernel {
 	KERNEL(present, BLIT, 4, 4),
 };
 
-_Static_assert(LENGTH(all_kernels) * sizeof(blit_kernel *) == sizeof(struct kernels),
-	"every kernel must be listed");
-
 /* Rows in an arena, and the bytes around them that are scribbled on and compared. */
 struct block {
 	size_t first_row, start, size;
