@@ -19,6 +19,7 @@ COMMITS = 24
     ("virtio", "XRGB8888", {"buffers": 1}),
     # Cirrus copies only the damage clips, so wrong ones leave stale pixels.
     ("cirrus", "XRGB8888", {}),
+    ("cirrus", "RGB888", {}),
     ("cirrus", "RGB565", {}),
     ("cirrus", "RGB565", {"pitch": 1300}),
     ("cirrus", "RGB565", {"buffers": 1}),
