@@ -11,6 +11,7 @@
 #include "output/pacer.h"
 #include "output/present.h"
 #include "output/tiles.h"
+#include "pixel/color_map.h"
 
 /* A call to the painter costs about as much as this many pixels. */
 #define PAINT_SLACK 1024
@@ -23,8 +24,8 @@ struct output {
 	const struct output_listener *listener;
 	struct painter painter;
 	enum output_redraw redraw;
-	bool dither;
 	struct color_table palette; /* for the next frame */
+	struct color_map *map; /* of `palette`; NULL until a frame needs it */
 	struct color_table buffer_palettes[2];
 
 	struct tiles changed;
@@ -128,6 +129,7 @@ void output_destroy(struct output *output)
 	for (size_t i = 0; i < LENGTH(output->stale); i++)
 		tiles_finish(&output->stale[i]);
 	free(output->rects);
+	color_map_destroy(output->map);
 	free(output);
 }
 
@@ -142,9 +144,9 @@ void output_move(struct output *output, int32_t x, int32_t y)
 
 void output_set_dither(struct output *output, bool dither)
 {
-	if (dither == output->dither || output->scanout->buffers[0].format->bits > 16)
+	if (dither == output->painter.options.dither || output->scanout->buffers[0].format->bits > 16)
 		return;
-	output->dither = dither;
+	output->painter.options.dither = dither;
 	damage_all(output);
 }
 
@@ -155,6 +157,8 @@ void output_set_palette(struct output *output, const struct color_table *palette
 		return;
 	/* Any pixel may now have another nearest entry. */
 	output->palette = *palette;
+	color_map_destroy(output->map);
+	output->map = NULL;
 	damage_all(output);
 }
 
@@ -195,17 +199,32 @@ static void repaint(struct output *output, int back)
 	tiles_clear(stale);
 }
 
+/* However many commits change the palette between two frames, only the last costs a map. */
+static bool prepare_map(struct output *output)
+{
+	if (!is_indexed(output))
+		return true;
+	if (!output->map)
+		output->map = color_map_create(&output->palette);
+	output->painter.options.map = output->map;
+	return output->map;
+}
+
 static void make_frame(struct output *output, int64_t now)
 {
 	struct scanout *scanout = output->scanout;
 	int back = (output->front + 1) % scanout->buffer_count;
+	output->pacer.flip_start = now;
+	if (!prepare_map(output)) {
+		pacer_hold(&output->pacer);
+		return;
+	}
 	if (output->redraw == OUTPUT_REDRAW_FULL)
 		damage_all(output);
 	attach_palette(output, back);
 	repaint(output, back);
 
 	size_t count = output->changed.all ? 0 : tiles_gather(&output->changed, 0, output->rects);
-	output->pacer.flip_start = now;
 	if (scanout->impl->flip(scanout, back, output->rects, count) != SCANOUT_QUEUED) {
 		pacer_hold(&output->pacer);
 		return;

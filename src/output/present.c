@@ -15,7 +15,7 @@ static void present_piece(
 		(uint8_t *)pixels, pitch, rect_width(piece), rect_height(piece), FORMAT(XRGB8888)};
 	struct rect clip = rect_move(piece, painter->x, painter->y);
 	painter->paint(painter->data, &(struct canvas){&scratch, -clip.x0, -clip.y0, clip});
-	image_present(buffer, piece.x0, piece.y0, &scratch, NULL);
+	image_present(buffer, piece.x0, piece.y0, &scratch, &painter->options);
 }
 
 void present_direct(const struct painter *painter, const struct image *buffer, struct rect area)

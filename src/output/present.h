@@ -9,6 +9,7 @@ struct painter {
 	void (*paint)(void *data, const struct canvas *canvas);
 	void *data;
 	int32_t x, y; /* the point of the picture that lies at the buffer's top left */
+	struct present_options options;
 };
 
 /* Paints `area` of a buffer, a cache-sized piece at a time. Keeps no state and never allocates. */
