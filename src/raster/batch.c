@@ -14,12 +14,9 @@ static const char *first_missing_field(const struct wire_message *message, size_
 	return NULL;
 }
 
-static bool check_primitive(uint32_t *header, size_t room, const struct checker *checker)
+static bool check_size(
+	const struct wire_message *message, size_t size, size_t room, const struct checker *checker)
 {
-	uint32_t opcode = wire_primitive_opcode(*header);
-	const struct wire_message *message = &wire_primitives[opcode];
-	size_t size = wire_primitive_size(*header);
-
 	if (size > room) {
 		return FAIL(checker->fault, BLITD_ERROR_MALFORMED, first_missing_field(message, room),
 			"it claims %zu bytes but the batch has %zu left; send whole primitives", size, room);
@@ -28,7 +25,23 @@ static bool check_primitive(uint32_t *header, size_t room, const struct checker 
 		return FAIL(checker->fault, BLITD_ERROR_MALFORMED, first_missing_field(message, size),
 			"it is %zu bytes long; send at least %u", size, message->struct_size);
 	}
-	return !primitive_ops[opcode].check || primitive_ops[opcode].check(header, checker);
+	return true;
+}
+
+bool primitive_check(uint32_t *header, size_t room, const struct checker *checker)
+{
+	uint32_t opcode = wire_primitive_opcode(*header);
+	if (opcode >= WIRE_PRIMITIVE_COUNT || !primitive_ops[opcode]) {
+		return FAIL(checker->fault, BLITD_ERROR_VERSION, "batch",
+			"primitive %u is unknown; use 0 to %u, or upgrade blitd", opcode,
+			WIRE_PRIMITIVE_COUNT - 1);
+	}
+	const struct primitive_ops *ops = primitive_ops[opcode];
+	if (check_size(&wire_primitives[opcode], wire_primitive_size(*header), room, checker) &&
+		(!ops->check || ops->check(header, checker)))
+		return true;
+	checker->fault->request = wire_primitives[opcode].name;
+	return false;
 }
 
 bool batch_check(struct batch *batch, const struct wire_format *target, batch_resolver *resolve,
@@ -42,16 +55,8 @@ bool batch_check(struct batch *batch, const struct wire_format *target, batch_re
 	}
 	for (size_t offset = 0; offset < batch->size;) {
 		uint32_t *header = (uint32_t *)batch->data + offset / 4;
-		uint32_t opcode = wire_primitive_opcode(*header);
-		if (opcode >= WIRE_PRIMITIVE_COUNT) {
-			return FAIL(fault, BLITD_ERROR_VERSION, "batch",
-				"primitive %u at byte %zu is unknown; use 0 to %u, or upgrade blitd", opcode,
-				offset, WIRE_PRIMITIVE_COUNT - 1);
-		}
-		if (!check_primitive(header, batch->size - offset, &checker)) {
-			fault->request = wire_primitives[opcode].name;
+		if (!primitive_check(header, batch->size - offset, &checker))
 			return false;
-		}
 		offset += wire_primitive_size(*header);
 	}
 	return true;
@@ -72,33 +77,56 @@ static bool draw_band(const struct primitive_ops *ops, const void *primitive, st
 	return rows == left;
 }
 
+/* Inlined into batch_run(), where small primitives would feel a call. */
+__attribute__((always_inline)) static inline bool run(const struct primitive_ops *ops,
+	const void *primitive, struct runner *runner, const struct rect *clip,
+	struct batch_progress *progress)
+{
+	runner->budget -= OVERHEAD;
+	if (ops->run)
+		return ops->run(primitive, runner, clip, progress);
+	struct rect area = rect_intersect(ops->bounds(primitive, runner), *clip);
+	if (rect_empty(area))
+		return true;
+	if (progress->rows > 0 || rect_area(area) > runner->budget)
+		return draw_band(ops, primitive, runner, area, &progress->rows);
+	ops->draw(primitive, runner, &area);
+	return true;
+}
+
+static const struct primitive_ops *ops_of(const void *primitive)
+{
+	return primitive_ops[wire_primitive_opcode(*(const uint32_t *)primitive)];
+}
+
+bool primitive_run(const void *primitive, struct runner *runner, const struct rect *clip,
+	struct batch_progress *progress)
+{
+	return run(ops_of(primitive), primitive, runner, clip, progress);
+}
+
 bool batch_run(const struct batch *batch, struct batch_cursor *cursor, const struct canvas *canvas,
 	struct rect_log *damage, int64_t *budget)
 {
-	struct runner runner = {batch->images, canvas, damage, *budget};
+	struct runner runner = {batch->images, canvas, damage, *budget, NULL};
 	struct rect clip = rect_intersect(cursor->clip, canvas->clip);
 
 	while (cursor->offset < batch->size) {
 		const uint32_t *header = (const uint32_t *)batch->data + cursor->offset / 4;
-		const struct primitive_ops *ops = &primitive_ops[wire_primitive_opcode(*header)];
-		struct rect bounds = ops->bounds(header, &runner);
-		struct rect area = rect_intersect(bounds, clip);
+		const struct primitive_ops *ops = ops_of(header);
 		bool finished = true;
 
-		if (!ops->draw) {
-			cursor->clip = bounds;
-			clip = rect_intersect(bounds, canvas->clip);
-		} else if (!rect_empty(area)) {
-			if (cursor->progress == 0 && rect_area(area) <= runner.budget)
-				ops->draw(header, &runner, &area);
-			else
-				finished = draw_band(ops, header, &runner, area, &cursor->progress);
+		if (ops->draw || ops->run) {
+			finished = run(ops, header, &runner, &clip, &cursor->progress);
+		} else {
+			cursor->clip = ops->bounds(header, &runner);
+			clip = rect_intersect(cursor->clip, canvas->clip);
+			runner.budget -= OVERHEAD;
 		}
 		if (finished) {
 			cursor->offset += wire_primitive_size(*header);
-			cursor->progress = 0;
+			cursor->progress = (struct batch_progress){0};
 		}
-		runner.budget -= OVERHEAD;
 		if (runner.budget <= 0)
 			break;
 	}

@@ -21,10 +21,16 @@ typedef bool batch_resolver(void *data, uint32_t *surface, struct fault *fault);
 bool batch_check(struct batch *batch, const struct wire_format *target, batch_resolver *resolve,
 	void *data, struct fault *fault);
 
+/* How far one primitive has run. All zeros is its start. */
+struct batch_progress {
+	uint32_t element; /* of a run */
+	int32_t rows;
+};
+
 /* How far a batch has run. */
 struct batch_cursor {
 	size_t offset;
-	int32_t progress; /* within the primitive at `offset`; 0 at its start */
+	struct batch_progress progress; /* of the primitive at `offset` */
 	struct rect clip; /* as the batch has set it */
 };
 

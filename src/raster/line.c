@@ -4,9 +4,8 @@
  */
 #include <stdlib.h>
 
-#include "pixel/blend.h"
 #include "pixel/format.h"
-#include "raster/raster.h"
+#include "raster/span.h"
 
 /* The visible part of a line, in pixels of the image. */
 struct walk {
@@ -24,11 +23,11 @@ enum plot {
 };
 
 /* Inlined, so that each way to plot gets its own loop. */
-__attribute__((always_inline)) static inline void walk_with(
-	enum plot plot, const struct image *image, struct walk walk, uint32_t value, uint8_t blend)
+__attribute__((always_inline)) static inline void walk_with(enum plot plot,
+	const struct canvas *canvas, struct walk walk, const struct paint *paint, uint32_t value)
 {
-	uint8_t *data = image->data;
-	size_t pitch = image->pitch;
+	uint8_t *data = canvas->image->data;
+	size_t pitch = canvas->image->pitch;
 
 	for (int32_t x = walk.x, y = walk.y; walk.count > 0; walk.count--) {
 		void *row = data + (size_t)y * pitch;
@@ -39,7 +38,7 @@ __attribute__((always_inline)) static inline void walk_with(
 		else if (plot == PLOT_OVER)
 			((uint32_t *)row)[x] = color_over(value, ((uint32_t *)row)[x]);
 		else
-			blend_color(image, (struct rect){x, y, x + 1, y + 1}, value, blend);
+			span_block(canvas, paint, rect_at(x - canvas->dx, y - canvas->dy, 1, 1));
 
 		/* All ones to step aside. A branch would be mispredicted on most slopes. */
 		int32_t aside = -(walk.error >= walk.limit - walk.gain);
@@ -49,19 +48,19 @@ __attribute__((always_inline)) static inline void walk_with(
 	}
 }
 
-static void draw(const struct image *image, struct walk walk, const struct paint *paint)
+static void draw(const struct canvas *canvas, struct walk walk, const struct paint *paint)
 {
-	const struct wire_format *format = image->format;
-	bool replaces = paint->blend == BLITD_BLEND_COPY || paint->color >= COLOR_ALPHA;
+	const struct wire_format *format = canvas->image->format;
+	bool replaces = paint_replaces(paint);
 
 	if (replaces && format->bits == 32)
-		walk_with(PLOT_STORE32, image, walk, format_pack(format, paint->color), paint->blend);
+		walk_with(PLOT_STORE32, canvas, walk, paint, format_pack(format, paint->color));
 	else if (replaces && format->bits == 16)
-		walk_with(PLOT_STORE16, image, walk, format_pack(format, paint->color), paint->blend);
-	else if (paint->blend == BLITD_BLEND_OVER && format_native(format))
-		walk_with(PLOT_OVER, image, walk, paint->color, paint->blend);
+		walk_with(PLOT_STORE16, canvas, walk, paint, format_pack(format, paint->color));
+	else if (paint_plain(paint) && paint->blend == BLITD_BLEND_OVER && format_native(format))
+		walk_with(PLOT_OVER, canvas, walk, paint, paint->color);
 	else
-		walk_with(PLOT_ANY, image, walk, paint->color, paint->blend);
+		walk_with(PLOT_ANY, canvas, walk, paint, 0);
 }
 
 /* The first step that lies `offset` or more along the shorter axis; past the end if none does. */
@@ -114,7 +113,7 @@ struct rect raster_line(const struct canvas *canvas, struct line line, const str
 		.gain = (int32_t)(2 * minor),
 		.limit = (int32_t)limit,
 	};
-	draw(canvas->image, walk, paint);
+	draw(canvas, walk, paint);
 
 	struct rect drawn = {MIN(x, last_x), y, MAX(x, last_x) + 1, y + walk.count};
 	return flat ? transpose(drawn) : drawn;

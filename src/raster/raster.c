@@ -1,13 +1,12 @@
 #include "raster/raster.h"
 
-#include "pixel/blend.h"
+#include "raster/span.h"
 
 void raster_fill(const struct canvas *canvas, struct rect area, const struct paint *paint)
 {
 	area = rect_intersect(area, canvas->clip);
-	if (rect_empty(area))
-		return;
-	blend_color(canvas->image, rect_move(area, canvas->dx, canvas->dy), paint->color, paint->blend);
+	if (!rect_empty(area))
+		span_block(canvas, paint, area);
 }
 
 size_t raster_frame_sides(struct rect area, int32_t width, struct rect sides[static 4])
@@ -33,15 +32,4 @@ void raster_frame(
 	size_t count = raster_frame_sides(area, width, sides);
 	for (size_t i = 0; i < count; i++)
 		raster_fill(canvas, sides[i], paint);
-}
-
-void raster_blit(const struct canvas *canvas, const struct blit *blit)
-{
-	struct rect area = rect_at(blit->x, blit->y, rect_width(blit->crop), rect_height(blit->crop));
-	area = rect_intersect(area, canvas->clip);
-	if (rect_empty(area))
-		return;
-	blend_image(canvas->image, rect_move(area, canvas->dx, canvas->dy), blit->source,
-		blit->crop.x0 + (area.x0 - blit->x), blit->crop.y0 + (area.y0 - blit->y), blit->blend,
-		blit->opacity);
 }

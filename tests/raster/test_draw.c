@@ -58,7 +58,7 @@ static int32_t random_value(int32_t unit)
 
 static union primitive random_primitive(void)
 {
-	uint32_t opcode = random_between(&rng, 0, WIRE_PRIMITIVE_COUNT - 1);
+	uint32_t opcode = random_between(&rng, 0, WIRE_PRIMITIVE_BLIT);
 	if (one_in(3))
 		opcode = one_in(2) ? WIRE_PRIMITIVE_LINE : WIRE_PRIMITIVE_BLIT;
 	union primitive p = {wire_primitive_header(opcode, sizeof(p))};
@@ -235,7 +235,7 @@ static int64_t run(struct trial *trial, int64_t slice, struct rect_log *damage)
 		struct batch_cursor before = cursor;
 		int64_t budget = slice;
 		done = batch_run(&batch, &cursor, &trial->canvas, damage, &budget);
-		assert_true(cursor.offset > before.offset || cursor.progress > before.progress);
+		assert_true(cursor.offset > before.offset || cursor.progress.rows > before.progress.rows);
 		assert_true(done || budget <= 0);
 		assert_true(budget > -3 * SIDE);
 		spent += slice - budget;
