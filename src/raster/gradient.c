@@ -25,6 +25,7 @@ void gradient_init(struct gradient *gradient, int32_t x0, int32_t y0, int32_t x1
 	gradient->step_x = slope_x * COORD_ONE;
 	gradient->step_y = slope_y * COORD_ONE;
 	gradient->count = 0;
+	gradient->shaded = false;
 }
 
 void gradient_add_stop(struct gradient *gradient, int32_t offset, uint32_t color)
@@ -51,7 +52,7 @@ static inline uint32_t mix(const struct gradient_stop *stop, int32_t offset)
 		mix_pair(stop->color >> 8, stop[1].color >> 8, weight) << 8;
 }
 
-void gradient_row(
+void linear_row(
 	const struct gradient *gradient, int32_t x, int32_t y, int32_t count, uint32_t *colors)
 {
 	const struct gradient_stop *first = gradient->stops, *last = first + gradient->count - 1;

@@ -1,7 +1,8 @@
-/* Linear gradients. A pixel's colour depends on its drawing coordinates alone. */
+/* Linear gradients and shaded triangles. A pixel's colour depends on its drawing coordinates alone.
+ */
 #pragma once
 
-#include <stdint.h>
+#include "raster/shapes.h"
 
 #define GRADIENT_MAX_STOPS 16
 
@@ -11,7 +12,15 @@ struct gradient_stop {
 	uint32_t rate; /* 2^31 over the distance from the stop before */
 };
 
+/* A channel is origin + x step_x + y step_y. Far outside its triangle that wraps, harmlessly. */
+struct plane {
+	uint64_t origin, step_x, step_y;
+};
+
 struct gradient {
+	bool shaded; /* it has just `planes`; if not, all but them */
+	struct plane planes[4];
+
 	/* Pixel x, y lies at the offset (origin + x step_x + y step_y) >> shift. */
 	int64_t origin, step_x, step_y;
 	int shift;
@@ -25,6 +34,18 @@ void gradient_init(struct gradient *gradient, int32_t x0, int32_t y0, int32_t x1
 /* Offsets never fall. A gradient needs one stop or more. */
 void gradient_add_stop(struct gradient *gradient, int32_t offset, uint32_t color);
 
+/* Shades between the premultiplied colours of a triangle's corners. */
+void gradient_init_shaded(
+	struct gradient *gradient, const struct triangle *triangle, const uint32_t colors[static 3]);
+
 /* The colours of `count` pixels, from x, y rightwards. */
-void gradient_row(
+void linear_row(
 	const struct gradient *gradient, int32_t x, int32_t y, int32_t count, uint32_t *colors);
+void shaded_row(
+	const struct gradient *gradient, int32_t x, int32_t y, int32_t count, uint32_t *colors);
+
+static inline void gradient_row(
+	const struct gradient *gradient, int32_t x, int32_t y, int32_t count, uint32_t *colors)
+{
+	(gradient->shaded ? shaded_row : linear_row)(gradient, x, y, count, colors);
+}

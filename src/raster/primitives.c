@@ -10,6 +10,13 @@ const struct primitive_ops *const primitive_ops[WIRE_PRIMITIVE_COUNT] = {
 	[WIRE_PRIMITIVE_LINE] = &line_ops,
 	[WIRE_PRIMITIVE_RECT] = &rect_ops,
 	[WIRE_PRIMITIVE_BLIT] = &blit_ops,
+	[WIRE_PRIMITIVE_ROUND_RECT] = &round_rect_ops,
+	[WIRE_PRIMITIVE_ELLIPSE] = &ellipse_ops,
+	[WIRE_PRIMITIVE_TRIANGLE] = &triangle_ops,
+	[WIRE_PRIMITIVE_PIXELS] = &pixels_ops,
+	[WIRE_PRIMITIVE_LINES] = &lines_ops,
+	[WIRE_PRIMITIVE_RECTS] = &rects_ops,
+	[WIRE_PRIMITIVE_GRADIENT] = &gradient_ops,
 };
 
 bool check_enum(uint32_t value, uint32_t count, const char *field, struct fault *fault)

@@ -1,5 +1,6 @@
 /* The clip, and the primitives made of whole rows and columns, or of one line. */
 #include "raster/primitives.h"
+#include "raster/shapes.h"
 #include "raster/span.h"
 
 static void draw_filled(const void *primitive, struct runner *runner, const struct rect *area)
@@ -69,9 +70,9 @@ static struct rect bounds_rect(const void *primitive, const struct runner *runne
 __attribute__((noinline)) static void draw_outline(
 	const struct primitive_rect *rect, struct runner *runner, const struct rect *area)
 {
-	int32_t width = rect->stroke < 0 ? 0 : MAX(coord_to_pixel(rect->stroke), 1);
 	struct rect sides[4];
-	size_t count = raster_frame_sides(bounds_rect(rect, runner), width, sides);
+	size_t count =
+		raster_frame_sides(bounds_rect(rect, runner), stroke_pixels(rect->stroke), sides);
 	for (size_t i = 0; i < count; i++) {
 		struct rect side = rect_intersect(sides[i], *area);
 		if (!rect_empty(side))

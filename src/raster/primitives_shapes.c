@@ -1,0 +1,93 @@
+/* Round rectangles, ellipses and triangles. */
+#include "raster/gradient.h"
+#include "raster/primitives.h"
+#include "raster/shapes.h"
+#include "raster/span.h"
+
+/* A row takes time even if none of it shows. */
+static void account_rows(struct runner *runner, const struct rect *area, struct drawn drawn)
+{
+	runner->budget -= rect_height(*area);
+	if (drawn.pixels > 0)
+		account(runner, drawn.bounds, drawn.pixels);
+}
+
+static void draw_rounded(const void *primitive, struct runner *runner, const struct rect *area,
+	const struct rounded *shape, int32_t stroke)
+{
+	struct canvas canvas = canvas_within(runner, area);
+	struct paint paint = paint_of(primitive, runner);
+	account_rows(runner, area, raster_rounded(&canvas, shape, stroke_pixels(stroke), &paint));
+}
+
+static struct rounded round_rect_of(const struct primitive_round_rect *rect)
+{
+	return rounded_rect(rect->x, rect->y, rect->width, rect->height, rect->radius);
+}
+
+static struct rect bounds_round_rect(const void *primitive, const struct runner *runner)
+{
+	struct rounded shape = round_rect_of(primitive);
+	return rounded_bounds(&shape);
+}
+
+static void draw_round_rect(const void *primitive, struct runner *runner, const struct rect *area)
+{
+	const struct primitive_round_rect *rect = primitive;
+	struct rounded shape = round_rect_of(rect);
+	draw_rounded(rect, runner, area, &shape, rect->stroke);
+}
+
+static struct rounded ellipse_of(const struct primitive_ellipse *ellipse)
+{
+	return rounded_ellipse(ellipse->x, ellipse->y, ellipse->radius_x, ellipse->radius_y);
+}
+
+static struct rect bounds_ellipse(const void *primitive, const struct runner *runner)
+{
+	struct rounded shape = ellipse_of(primitive);
+	return rounded_bounds(&shape);
+}
+
+static void draw_ellipse(const void *primitive, struct runner *runner, const struct rect *area)
+{
+	const struct primitive_ellipse *ellipse = primitive;
+	struct rounded shape = ellipse_of(ellipse);
+	draw_rounded(ellipse, runner, area, &shape, ellipse->stroke);
+}
+
+static struct triangle triangle_of(const struct primitive_triangle *wire)
+{
+	return (struct triangle){{{wire->x0, wire->y0}, {wire->x1, wire->y1}, {wire->x2, wire->y2}}};
+}
+
+static struct rect bounds_triangle(const void *primitive, const struct runner *runner)
+{
+	struct triangle triangle = triangle_of(primitive);
+	return triangle_bounds(&triangle);
+}
+
+static void draw_triangle(const void *primitive, struct runner *runner, const struct rect *area)
+{
+	const struct primitive_triangle *wire = primitive;
+	struct triangle triangle = triangle_of(wire);
+	struct canvas canvas = canvas_within(runner, area);
+	struct paint paint = paint_of(wire, runner);
+	struct gradient shading;
+
+	if (paint_plain(&paint) &&
+		(wire->color1 != wire->paint.color || wire->color2 != wire->color1)) {
+		const uint32_t colors[] = {
+			paint.color, color_premultiply(wire->color1), color_premultiply(wire->color2)};
+		gradient_init_shaded(&shading, &triangle, colors);
+		paint.gradient = &shading;
+	}
+	account_rows(runner, area, raster_triangle(&canvas, &triangle, &paint));
+}
+
+const struct primitive_ops round_rect_ops = {
+	.check = check_paint, .bounds = bounds_round_rect, .draw = draw_round_rect};
+const struct primitive_ops ellipse_ops = {
+	.check = check_paint, .bounds = bounds_ellipse, .draw = draw_ellipse};
+const struct primitive_ops triangle_ops = {
+	.check = check_paint, .bounds = bounds_triangle, .draw = draw_triangle};
