@@ -5,11 +5,13 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "source.h"
+
 #define CHUNK_SIZE 65536
 #define LARGEST_FILE_MIB 1024
 
 struct decoder {
-	const char *name;
+	struct source source;
 	GdkPixbufLoader *loader;
 	GByteArray *bytes;
 	int width, height;
@@ -106,18 +108,18 @@ static int feed(struct decoder *decoder, FILE *file, GError **error)
 	return 0;
 }
 
-static bool decode(struct decoder *decoder, FILE *file, struct report *report)
+static bool decode(struct decoder *decoder, struct report *report)
 {
-	const char *name = decoder->name;
+	const struct source *source = &decoder->source;
+	const char *name = source->name;
 	g_autoptr(GError) error = NULL;
-	int read_error = feed(decoder, file, &error);
-	bool stopped_early = !feof(file);
+	int read_error = feed(decoder, source->file, &error);
+	bool stopped_early = !feof(source->file);
 	gdk_pixbuf_loader_close(decoder->loader, error ? NULL : &error);
 	GdkPixbufFormat *format = gdk_pixbuf_loader_get_format(decoder->loader);
 
 	if (read_error)
-		return report_failure(report, BLITD_IMAGE_UNREADABLE,
-			"cannot read %s: %s; give a picture file", name, g_strerror(read_error));
+		return source_fail_read(source, read_error, report);
 	if (decoder->bytes->len == 0)
 		return report_failure(
 			report, BLITD_IMAGE_UNKNOWN, "%s is empty; give a picture file", name);
@@ -125,12 +127,10 @@ static bool decode(struct decoder *decoder, FILE *file, struct report *report)
 		return report_failure(report, BLITD_IMAGE_UNKNOWN,
 			"%s is in no known picture format; convert it to PNG or JPEG", name);
 	if (is_too_large(decoder))
-		return report_failure(report, BLITD_IMAGE_TOO_LARGE,
-			"%s is %dx%d, but a surface has at most %d pixels a side; scale it down", name,
-			decoder->width, decoder->height, BLITD_MAX_SIDE);
+		return source_fail_size(
+			source, (uint32_t)decoder->width, (uint32_t)decoder->height, report);
 	if (!stopped_early && is_cut_short(decoder, format))
-		return report_failure(
-			report, BLITD_IMAGE_DAMAGED, "%s is truncated; copy or save it again", name);
+		return source_fail_truncated(source, report);
 	if (error || !gdk_pixbuf_loader_get_pixbuf(decoder->loader))
 		return report_failure(report, BLITD_IMAGE_DAMAGED,
 			"%s is truncated, damaged or unsupported (%s); copy it again or save it as PNG", name,
@@ -140,28 +140,17 @@ static bool decode(struct decoder *decoder, FILE *file, struct report *report)
 
 GdkPixbuf *picture_decode(const char *path, struct report *report)
 {
-	bool is_stdin = strcmp(path, "-") == 0;
-	FILE *file = is_stdin ? stdin : fopen(path, "rbe");
-	if (!file) {
-		int cause = errno;
-		report_failure(report, cause == ENOENT ? BLITD_IMAGE_MISSING : BLITD_IMAGE_UNREADABLE,
-			"cannot open %s: %s; check %s", path, g_strerror(cause),
-			cause == EACCES ? "its permissions" : "the path");
+	struct source source;
+	if (!source_open(&source, path, report))
 		return NULL;
-	}
 
 	g_autoptr(GByteArray) bytes = g_byte_array_new();
 	g_autoptr(GdkPixbufLoader) loader = gdk_pixbuf_loader_new();
-	struct decoder decoder = {
-		.name = is_stdin ? "standard input" : path,
-		.loader = loader,
-		.bytes = bytes,
-	};
+	struct decoder decoder = {.source = source, .loader = loader, .bytes = bytes};
 	g_signal_connect(loader, "size-prepared", G_CALLBACK(on_size), &decoder);
 	g_signal_connect(loader, "area-updated", G_CALLBACK(on_rows), &decoder);
-	bool decoded = decode(&decoder, file, report);
-	if (!is_stdin)
-		fclose(file);
+	bool decoded = decode(&decoder, report);
+	source_close(&source);
 	if (!decoded)
 		return NULL;
 
@@ -169,6 +158,6 @@ GdkPixbuf *picture_decode(const char *path, struct report *report)
 		gdk_pixbuf_apply_embedded_orientation(gdk_pixbuf_loader_get_pixbuf(loader));
 	if (!upright)
 		report_failure(report, BLITD_IMAGE_TOO_LARGE,
-			"out of memory turning %s upright; scale it down", decoder.name);
+			"out of memory turning %s upright; scale it down", source.name);
 	return upright;
 }

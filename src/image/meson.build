@@ -4,10 +4,12 @@ image_symbols = files('libblitd-image.map')
 image_library = shared_library(
 	'blitd-image',
 	'decode.c',
+	'indexed.c',
 	'load.c',
 	'report.c',
 	'save.c',
-	dependencies: [libblitd, gdk_pixbuf],
+	'source.c',
+	dependencies: [libblitd, gdk_pixbuf, dependency('libpng', include_type: 'system')],
 	link_args: '-Wl,--version-script=' + meson.current_source_dir() / 'libblitd-image.map',
 	link_depends: image_symbols,
 	version: meson.project_version(),
