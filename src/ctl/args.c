@@ -13,6 +13,14 @@ bool args_has(const struct args *args, unsigned count)
 	return true;
 }
 
+size_t args_count_plain(const struct args *args)
+{
+	char **word = args->words;
+	while (*word && !strchr(*word, '=') && !g_str_has_prefix(*word, "--"))
+		word++;
+	return (size_t)(word - args->words);
+}
+
 char *args_next(struct args *args)
 {
 	return *args->words ? *args->words++ : NULL;
@@ -30,16 +38,22 @@ const char *args_match(const char *word, const char *key)
 	return strncmp(word, key, length) == 0 && word[length] == '=' ? word + length + 1 : NULL;
 }
 
-const char *args_value(struct args *args, const char *key, const char *fallback)
+const char *args_peek(const struct args *args, const char *key)
 {
-	claim(args, key);
-	const char *last = fallback;
+	const char *last = NULL;
 	for (char **word = args->words; *word; word++) {
 		const char *value = args_match(*word, key);
 		if (value)
 			last = value;
 	}
 	return last;
+}
+
+const char *args_value(struct args *args, const char *key, const char *fallback)
+{
+	claim(args, key);
+	const char *value = args_peek(args, key);
+	return value ? value : fallback;
 }
 
 bool args_flag(struct args *args, const char *flag)

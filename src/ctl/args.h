@@ -15,12 +15,18 @@ struct args {
 
 bool args_has(const struct args *args, unsigned count);
 
+/* How many words come before the first KEY=VALUE or --flag. */
+size_t args_count_plain(const struct args *args);
+
 /* Takes a fixed argument, or gives NULL. Take them all before asking for a key or flag. */
 char *args_next(struct args *args);
 
 /* The value of the last `key`=VALUE, or else `fallback`. */
 const char *args_value(struct args *args, const char *key, const char *fallback);
 bool args_flag(struct args *args, const char *flag);
+
+/* Like args_value() with no fallback, but leaves the key unclaimed. */
+const char *args_peek(const struct args *args, const char *key);
 
 /* The value if `word` is `key`=VALUE, else NULL. */
 const char *args_match(const char *word, const char *key);

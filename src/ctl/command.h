@@ -14,7 +14,10 @@ typedef bool command_function(struct session *session, struct args *args, GError
 
 /* edit.c */
 command_function command_screen, command_surface, command_load, command_image, command_sprite,
-	command_box, command_group, command_set, command_remove;
+	command_box, command_group, command_set, command_output, command_remove;
+
+/* palette.c */
+command_function command_palette, command_output_palette;
 
 /* draw.c */
 command_function command_draw;

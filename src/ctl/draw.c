@@ -2,134 +2,126 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "color.h"
 #include "command.h"
 #include "failure.h"
 #include "number.h"
-#include "property.h"
+#include "style.h"
 
-#define MOST_COORDS 4
+#define PAINT (STYLE_COLOR | STYLE_BLEND)
+#define SHAPE (PAINT | STYLE_SMOOTH | STYLE_STROKE)
 
 /* A primitive's words, once read. */
 struct figure {
 	struct blitd_canvas *canvas;
-	bool onto_itself;
+	const char *source_name;
 	struct blitd_surface *source;
-	double at[MOST_COORDS];
-	struct blitd_paint paint;
-	struct blitd_blit blit;
-	struct blitd_rect crop;
+	double *at; /* The numbers, in order. */
+	size_t number_count;
+	uint32_t colors[3];
+	size_t color_count;
+	struct style style;
 };
 
 struct primitive {
 	const char *name;
-	bool has_source; /* A surface's name comes before the coordinates. */
-	unsigned coords;
+	/*
+	 * A letter for each argument: `n` is a coordinate, `a` an angle, `c` a colour and `s` a
+	 * surface. A final `+` repeats the others.
+	 */
+	const char *form;
 	const char *usage;
-	bool (*read_keys)(struct figure *figure, struct args *args, GError **error);
+	unsigned keys;
 	void (*draw)(const struct figure *figure);
 };
 
-static bool parse_coord(const char *text, double *coord, GError **error)
-{
-	int32_t fixed = 0;
-	bool parsed = number_parse_fixed(text, UNIT_COORD, &fixed, error);
-	*coord = fixed / UNIT_COORD;
-	return parsed;
-}
-
-/* A primitive's keys are spelled like the properties of the same name. */
-static bool read_key(struct args *args, enum blitd_property property, const char *fallback,
-	struct blitd_value *value, GError **error)
-{
-	const char *text = args_value(args, blitd_property_info(property)->key, fallback);
-	return property_parse(property, text, value, error);
-}
-
-static bool read_paint_with(struct figure *figure, struct args *args, const char *default_color,
-	const char *default_blend, GError **error)
-{
-	struct blitd_value color;
-	struct blitd_value blend;
-	if (!read_key(args, BLITD_PROPERTY_COLOR, default_color, &color, error) ||
-		!read_key(args, BLITD_PROPERTY_BLEND, default_blend, &blend, error))
-		return false;
-	figure->paint = *BLITD_PAINT((uint32_t)color.words[0], .blend = blend.words[0]);
-	return true;
-}
-
-static bool read_paint(struct figure *figure, struct args *args, GError **error)
-{
-	return read_paint_with(figure, args, "#fff", "over", error);
-}
-
-static bool read_clear(struct figure *figure, struct args *args, GError **error)
-{
-	return read_paint_with(figure, args, "#0000", "copy", error);
-}
-
-static bool read_closed_shape(struct figure *figure, struct args *args, GError **error)
-{
-	return read_paint(figure, args, error) &&
-		parse_coord(args_value(args, "stroke", "0"), &figure->paint.stroke, error);
-}
-
-static bool read_blit(struct figure *figure, struct args *args, GError **error)
-{
-	struct blitd_value blend;
-	struct blitd_value opacity;
-	if (!read_key(
-			args, BLITD_PROPERTY_BLEND, figure->onto_itself ? "copy" : "over", &blend, error) ||
-		!read_key(args, BLITD_PROPERTY_OPACITY, "1", &opacity, error))
-		return false;
-	double transparency = 1 - opacity.words[0] / UNIT_NUMBER;
-	if (transparency < 0 || transparency > 1)
-		return fail(error, STATUS_REFUSED, "opacity is out of range; keep it from 0 to 1");
-	figure->blit = *BLITD_BLIT(.blend = blend.words[0], .transparency = transparency);
-
-	const char *text = args_value(args, "crop", "");
-	if (!*text)
-		return true;
-	struct blitd_value crop;
-	if (!property_parse(BLITD_PROPERTY_CROP, text, &crop, error))
-		return false;
-	figure->crop = (struct blitd_rect){crop.words[0], crop.words[1], crop.words[2], crop.words[3]};
-	figure->blit.crop = &figure->crop;
-	return true;
-}
-
 static void draw_clear(const struct figure *f)
 {
-	blitd_draw_clear(f->canvas, &f->paint);
+	blitd_draw_clear(f->canvas, &f->style.paint);
 }
 
 static void draw_pixel(const struct figure *f)
 {
-	blitd_draw_pixel(f->canvas, &f->paint, f->at[0], f->at[1]);
+	blitd_draw_pixel(f->canvas, &f->style.paint, f->at[0], f->at[1]);
 }
 
 static void draw_hline(const struct figure *f)
 {
-	blitd_draw_hline(f->canvas, &f->paint, f->at[0], f->at[1], f->at[2]);
+	blitd_draw_hline(f->canvas, &f->style.paint, f->at[0], f->at[1], f->at[2]);
 }
 
 static void draw_vline(const struct figure *f)
 {
-	blitd_draw_vline(f->canvas, &f->paint, f->at[0], f->at[1], f->at[2]);
+	blitd_draw_vline(f->canvas, &f->style.paint, f->at[0], f->at[1], f->at[2]);
 }
 
 static void draw_line(const struct figure *f)
 {
-	blitd_draw_line(f->canvas, &f->paint, f->at[0], f->at[1], f->at[2], f->at[3]);
+	blitd_draw_line(f->canvas, &f->style.paint, f->at[0], f->at[1], f->at[2], f->at[3]);
 }
 
 static void draw_rect(const struct figure *f)
 {
-	blitd_draw_rect(f->canvas, &f->paint, f->at[0], f->at[1], f->at[2], f->at[3]);
+	if (f->style.radius > 0)
+		blitd_draw_round_rect(
+			f->canvas, &f->style.paint, f->at[0], f->at[1], f->at[2], f->at[3], f->style.radius);
+	else
+		blitd_draw_rect(f->canvas, &f->style.paint, f->at[0], f->at[1], f->at[2], f->at[3]);
+}
+
+static void draw_circle(const struct figure *f)
+{
+	blitd_draw_circle(f->canvas, &f->style.paint, f->at[0], f->at[1], f->at[2]);
+}
+
+static void draw_ellipse(const struct figure *f)
+{
+	blitd_draw_ellipse(f->canvas, &f->style.paint, f->at[0], f->at[1], f->at[2], f->at[3]);
+}
+
+static void draw_arc(const struct figure *f)
+{
+	blitd_draw_arc(f->canvas, &f->style.paint, f->at[0], f->at[1], f->at[2], f->at[3], f->at[4]);
+}
+
+static void draw_pie(const struct figure *f)
+{
+	blitd_draw_pie(f->canvas, &f->style.paint, f->at[0], f->at[1], f->at[2], f->at[3], f->at[4]);
+}
+
+static void draw_polygon(const struct figure *f)
+{
+	blitd_draw_polygon(f->canvas, &f->style.paint, f->at, f->number_count / 2);
+}
+
+static void draw_polyline(const struct figure *f)
+{
+	blitd_draw_polyline(f->canvas, &f->style.paint, f->at, f->number_count / 2);
+}
+
+static void draw_triangle(const struct figure *f)
+{
+	blitd_draw_triangle(f->canvas, &f->style.paint, f->at, f->color_count ? f->colors : NULL);
+}
+
+static void draw_pixels(const struct figure *f)
+{
+	blitd_draw_pixels(f->canvas, &f->style.paint, f->at, f->number_count / 2);
+}
+
+static void draw_lines(const struct figure *f)
+{
+	blitd_draw_lines(f->canvas, &f->style.paint, f->at, f->number_count / 4);
+}
+
+static void draw_rects(const struct figure *f)
+{
+	blitd_draw_rects(f->canvas, &f->style.paint, f->at, f->number_count / 4);
 }
 
 static void draw_blit(const struct figure *f)
 {
-	blitd_draw_blit(f->canvas, f->source, f->at[0], f->at[1], &f->blit);
+	blitd_draw_blit(f->canvas, f->source, f->at[0], f->at[1], &f->style.blit);
 }
 
 static void draw_clip(const struct figure *f)
@@ -142,24 +134,68 @@ static void draw_unclip(const struct figure *f)
 	blitd_draw_unclip(f->canvas);
 }
 
+/* Rows of the same name differ in how many arguments they take. */
 static const struct primitive primitives[] = {
-	{"clear", false, 0, " [color=transparent] [blend=copy]", read_clear, draw_clear},
-	{"pixel", false, 2, " X Y [color=white] [blend=over]", read_paint, draw_pixel},
-	{"hline", false, 3, " X Y LENGTH [color=white] [blend=over]", read_paint, draw_hline},
-	{"vline", false, 3, " X Y LENGTH [color=white] [blend=over]", read_paint, draw_vline},
-	{"line", false, 4, " X0 Y0 X1 Y1 [color=white] [blend=over]", read_paint, draw_line},
-	{"rect", false, 4, " X Y W H [color=white] [blend=over] [stroke=WIDTH]", read_closed_shape,
-		draw_rect},
-	{"blit", true, 2, " SURFACE X Y [crop=X,Y,W,H] [blend=over] [opacity=1]", read_blit, draw_blit},
-	{"clip", false, 4, " X Y W H", NULL, draw_clip},
-	{"unclip", false, 0, "", NULL, draw_unclip},
+	{"clear", "", "", PAINT, draw_clear},
+	{"pixel", "nn", " X Y", PAINT, draw_pixel},
+	{"hline", "nnn", " X Y LENGTH", PAINT, draw_hline},
+	{"vline", "nnn", " X Y LENGTH", PAINT, draw_vline},
+	{"line", "nnnn", " X0 Y0 X1 Y1", SHAPE | STYLE_CAP, draw_line},
+	{"rect", "nnnn", " X Y W H", SHAPE | STYLE_RADIUS, draw_rect},
+	{"circle", "nnn", " X Y R", SHAPE, draw_circle},
+	{"ellipse", "nnnn", " X Y RX RY", SHAPE, draw_ellipse},
+	{"arc", "nnnaa", " X Y R FROM TO", SHAPE | STYLE_CAP, draw_arc},
+	{"pie", "nnnaa", " X Y R FROM TO", SHAPE | STYLE_JOIN, draw_pie},
+	{"polygon", "nn+", " X Y ...", SHAPE | STYLE_JOIN | STYLE_RULE, draw_polygon},
+	{"polyline", "nn+", " X Y ...", SHAPE | STYLE_CAP | STYLE_JOIN, draw_polyline},
+	{"triangle", "nnnnnn", " X Y X Y X Y", PAINT | STYLE_SMOOTH, draw_triangle},
+	{"triangle", "nncnncnnc", " X Y COLOR X Y COLOR X Y COLOR", STYLE_BLEND | STYLE_SMOOTH,
+		draw_triangle},
+	{"pixels", "nn+", " X Y ...", PAINT, draw_pixels},
+	{"lines", "nnnn+", " X0 Y0 X1 Y1 ...", SHAPE | STYLE_CAP, draw_lines},
+	{"rects", "nnnn+", " X Y W H ...", SHAPE, draw_rects},
+	{"blit", "snn", " SURFACE X Y", STYLE_BLEND | STYLE_BLIT, draw_blit},
+	{"clip", "nnnn", " X Y W H", 0, draw_clip},
+	{"unclip", "", "", 0, draw_unclip},
 };
 
-static const struct primitive *find_primitive(const char *name, GError **error)
+static size_t period_of(const struct primitive *primitive)
 {
-	for (size_t i = 0; i < G_N_ELEMENTS(primitives); i++) {
-		if (strcmp(name, primitives[i].name) == 0)
-			return &primitives[i];
+	return strcspn(primitive->form, "+");
+}
+
+static size_t count_arguments(const struct primitive *primitive, struct args args)
+{
+	/* A surface's name may look like a key. */
+	size_t names = primitive->form[0] == 's' && args_next(&args);
+	return names + args_count_plain(&args);
+}
+
+static bool takes(const struct primitive *primitive, size_t count)
+{
+	size_t period = period_of(primitive);
+	return count == period || (primitive->form[period] == '+' && count > 0 && count % period == 0);
+}
+
+static const struct primitive *find_primitive(
+	const char *name, const struct args *args, GError **error)
+{
+	g_autoptr(GString) usage = NULL;
+	size_t count = 0;
+	for (const struct primitive *row = primitives; row < primitives + G_N_ELEMENTS(primitives);
+		 row++) {
+		if (strcmp(name, row->name) != 0)
+			continue;
+		count = count_arguments(row, *args);
+		if (takes(row, count))
+			return row;
+		usage = usage ? g_string_append(usage, ", or ") : g_string_new(NULL);
+		g_string_append_printf(usage, "%s%s", name, row->usage);
+	}
+	if (usage) {
+		fail(error, STATUS_USAGE, "found %zu argument%s; usage: draw SURFACE %s [KEY=VALUE...]",
+			count, count == 1 ? "" : "s", usage->str);
+		return NULL;
 	}
 	GPtrArray *choices = g_ptr_array_new();
 	for (size_t i = 0; i < G_N_ELEMENTS(primitives); i++)
@@ -168,29 +204,61 @@ static const struct primitive *find_primitive(const char *name, GError **error)
 	return NULL;
 }
 
+static bool read_argument(struct figure *figure, char letter, const char *text, GError **error)
+{
+	switch (letter) {
+	case 's':
+		figure->source_name = text;
+		return true;
+	case 'c':
+		return color_parse(text, &figure->colors[figure->color_count++], error);
+	default:
+		return number_parse_real(text, letter == 'a' ? UNIT_NUMBER : UNIT_COORD,
+			&figure->at[figure->number_count++], error);
+	}
+}
+
+/* An anchor such as `center` depends on the size of the picture. */
+static bool find_source(struct session *session, struct figure *figure, GError **error)
+{
+	struct style *style = &figure->style;
+	figure->source = session_surface(session, figure->source_name);
+	struct blitd_rect part = style->crop;
+	bool needs_size = !style->blit.crop && (style->anchor_x != 0 || style->anchor_y != 0);
+	if (needs_size && !session_surface_bounds(session, figure->source_name, &part, error))
+		return false;
+	style->blit.pivot_x += style->anchor_x * part.width;
+	style->blit.pivot_y += style->anchor_y * part.height;
+	return true;
+}
+
 bool command_draw(struct session *session, struct args *args, GError **error)
 {
 	const char *target = args_next(args);
-	const struct primitive *primitive = find_primitive(args_next(args), error);
+	const char *name = args_next(args);
+	const struct primitive *primitive = find_primitive(name, args, error);
 	if (!primitive)
 		return false;
-	if (!args_has(args, primitive->has_source + primitive->coords))
-		return fail(error, STATUS_USAGE, "too few arguments; usage: draw SURFACE %s%s",
-			primitive->name, primitive->usage);
 
-	struct figure figure = {.canvas = blitd_surface_canvas(session_surface(session, target))};
-	if (primitive->has_source) {
-		const char *source = args_next(args);
-		figure.source = session_surface(session, source);
-		figure.onto_itself = strcmp(source, target) == 0;
-	}
-	for (unsigned i = 0; i < primitive->coords; i++) {
-		if (!parse_coord(args_next(args), &figure.at[i], error))
+	size_t count = count_arguments(primitive, *args);
+	g_autofree double *numbers = g_new0(double, count);
+	struct figure figure = {
+		.canvas = blitd_surface_canvas(session_surface(session, target)),
+		.at = numbers,
+	};
+	for (size_t i = 0; i < count; i++) {
+		char letter = primitive->form[i % period_of(primitive)];
+		if (!read_argument(&figure, letter, args_next(args), error))
 			return false;
 	}
-	if (primitive->read_keys && !primitive->read_keys(&figure, args, error))
-		return false;
-	if (!args_check(args, error))
+
+	bool erases = primitive->draw == draw_clear;
+	bool copies = erases || g_strcmp0(figure.source_name, target) == 0;
+	style_init(
+		&figure.style, erases ? 0 : 0xffffffff, copies ? BLITD_BLEND_COPY : BLITD_BLEND_OVER);
+	const char *owner = figure.color_count ? "a shaded triangle" : name;
+	if (!style_read(&figure.style, primitive->keys, owner, args, error) ||
+		(figure.source_name && !find_source(session, &figure, error)))
 		return false;
 	primitive->draw(&figure);
 	return true;
@@ -198,7 +266,15 @@ bool command_draw(struct session *session, struct args *args, GError **error)
 
 void draw_print_help(void)
 {
-	puts("\nPrimitives:");
-	for (size_t i = 0; i < G_N_ELEMENTS(primitives); i++)
-		printf("  %s%s\n", primitives[i].name, primitives[i].usage);
+	puts("\nPrimitives, and their keys:");
+	for (size_t i = 0; i < G_N_ELEMENTS(primitives); i++) {
+		g_autoptr(GString) keys = g_string_new(primitives[i].keys ? "\n     " : "");
+		style_print_keys(keys, primitives[i].keys);
+		printf("  %s%s%s\n", primitives[i].name, primitives[i].usage, keys->str);
+	}
+	puts(
+		"\n  $ blitctl draw canvas arc 50 50 40 -135 90 stroke=8 cap=round smooth=on color=lime\n"
+		"  $ blitctl draw canvas rect 0 0 100 20 radius=6 gradient=0,0,100,0 stops=red,30%:#0f0,blue\n"
+		"  $ blitctl draw canvas triangle 50 0 red 100 80 lime 0 80 blue\n"
+		"  $ blitctl draw canvas blit sheet 50 50 anchor=center angle=30 scale=2 filter=bilinear");
 }

@@ -62,9 +62,8 @@ bool command_sprite(struct session *session, struct args *args, GError **error)
 bool command_screen(struct session *session, struct args *args, GError **error)
 {
 	const char *name = args_next(args);
-	/* Read from a copy, so that the key stays unclaimed and places the sprite too. */
-	struct args copy = *args;
-	const char *output = args_value(&copy, "output", NULL);
+	/* The key stays unclaimed, so that it places the sprite too. */
+	const char *output = args_peek(args, "output");
 
 	struct blitd *blitd = session_edit(session, NULL);
 	struct blitd_surface *surface = blitd ? blitd_surface_create_screen(blitd, name, output) : NULL;
@@ -95,31 +94,74 @@ bool command_surface(struct session *session, struct args *args, GError **error)
 	const char *keep = keep_of(args);
 	const struct blitd_format_info *format =
 		parse_format(args_value(args, "format", "ARGB8888"), error);
+	const char *shared = args_value(args, "palette", NULL);
+	const char *mapped = args_value(args, "palette-map", NULL);
 	if (!format || !args_check(args, error))
 		return false;
+	if (shared && mapped)
+		return fail(error, STATUS_USAGE, "give only one of palette= and palette-map=");
+	const char *other = shared ? shared : mapped;
+	if (other && format->palette_size == 0)
+		return fail(
+			error, STATUS_USAGE, "%s has no palette; give format=C1, C2, C4 or C8", format->name);
 
 	struct blitd *blitd = session_edit(session, NULL);
-	struct blitd_surface *surface =
-		blitd ? blitd_surface_create(blitd, name, width, height, format->fourcc) : NULL;
+	struct blitd_surface *surface = NULL;
+	if (blitd && other)
+		surface = blitd_surface_create_indexed(blitd, name, width, height, format->fourcc,
+			shared ? BLITD_PALETTE_USE_SHARED : BLITD_PALETTE_USE_MAPPED,
+			session_surface(session, other));
+	else if (blitd)
+		surface = blitd_surface_create(blitd, name, width, height, format->fourcc);
 	return adopt_surface(session, name, surface, keep, error);
 }
 
-static bool load_surface(
-	struct session *session, const char *name, const char *path, const char *keep, GError **error)
+/* How a picture file becomes a surface. */
+struct loading {
+	const char *keep;
+	bool indexed;
+	uint32_t format; /* 0 for the file's own. */
+};
+
+static bool read_loading(struct args *args, struct loading *loading, GError **error)
 {
-	if (!check_name(name, error))
+	const char *format_name = args_value(args, "format", NULL);
+	int32_t indexed;
+	if (!value_parse_switch(
+			args_value(args, "indexed", format_name ? "on" : "off"), &indexed, error)) {
+		g_prefix_error(error, "indexed: ");
 		return false;
-	if (strcmp(path, "-") == 0 && g_strcmp0(session->file, "-") == 0)
-		return fail(error, STATUS_USAGE, "standard input holds the script; name a picture file");
+	}
+	*loading = (struct loading){.keep = keep_of(args), .indexed = indexed};
+	if (!format_name)
+		return true;
+	const struct blitd_format_info *format = parse_format(format_name, error);
+	if (!format)
+		return false;
+	loading->format = format->fourcc;
+	return (indexed && format->palette_size > 0) ||
+		fail(error, STATUS_USAGE,
+			"format= keeps a file's indices; use C1, C2, C4 or C8, or leave it out for true colour");
+}
+
+static bool load_surface(struct session *session, const char *name, const char *path,
+	const struct loading *loading, GError **error)
+{
+	if (!check_name(name, error) || !session_check_input(session, path, error))
+		return false;
 	struct blitd *blitd = session_edit(session, NULL);
 	if (!blitd)
 		return true;
 
 	struct blitd_surface *surface;
 	char cause[BLITD_ERROR_SIZE + PATH_MAX];
-	switch (blitd_image_load(blitd, name, path, &surface, cause, sizeof(cause))) {
+	enum blitd_image_result result = loading->indexed
+		? blitd_image_load_indexed(
+			  blitd, name, path, loading->format, &surface, cause, sizeof(cause))
+		: blitd_image_load(blitd, name, path, &surface, cause, sizeof(cause));
+	switch (result) {
 	case BLITD_IMAGE_OK:
-		return adopt_surface(session, name, surface, keep, error);
+		return adopt_surface(session, name, surface, loading->keep, error);
 	case BLITD_IMAGE_REFUSED:
 		return session_check(session, BLITD_REFUSED, error);
 	case BLITD_IMAGE_DISCONNECTED:
@@ -133,15 +175,18 @@ bool command_load(struct session *session, struct args *args, GError **error)
 {
 	const char *name = args_next(args);
 	const char *path = args_next(args);
-	const char *keep = keep_of(args);
-	return args_check(args, error) && load_surface(session, name, path, keep, error);
+	struct loading loading;
+	return read_loading(args, &loading, error) && args_check(args, error) &&
+		load_surface(session, name, path, &loading, error);
 }
 
 bool command_image(struct session *session, struct args *args, GError **error)
 {
 	const char *name = args_next(args);
 	const char *path = args_next(args);
-	return load_surface(session, name, path, keep_of(args), error) &&
+	struct loading loading;
+	return read_loading(args, &loading, error) &&
+		load_surface(session, name, path, &loading, error) &&
 		create_object(session, BLITD_KIND_SPRITE, name, name, args, error);
 }
 
@@ -149,6 +194,18 @@ bool command_set(struct session *session, struct args *args, GError **error)
 {
 	struct blitd_object *object = session_object(session, args_next(args));
 	return property_set_all(session, object, ANY_OBJECT, args, error);
+}
+
+bool command_output(struct session *session, struct args *args, GError **error)
+{
+	const char *name = args_count_plain(args) > 0 ? args_next(args) : NULL;
+	if (!args_has(args, 1))
+		return fail(error, STATUS_USAGE, "nothing to set on '%s'; add KEY=VALUE", name);
+	struct blitd *blitd = session_edit(session, NULL);
+	struct blitd_object *output = blitd ? blitd_output_find(blitd, name) : NULL;
+	bool set = property_set_all(session, output, KIND_BIT(BLITD_KIND_OUTPUT), args, error);
+	blitd_object_release(output);
+	return set;
 }
 
 bool command_remove(struct session *session, struct args *args, GError **error)

@@ -56,6 +56,14 @@ bool number_parse_fixed(const char *text, double unit, int32_t *value, GError **
 	return to_fixed(text, real, unit, value, error);
 }
 
+bool number_parse_real(const char *text, double unit, double *value, GError **error)
+{
+	int32_t fixed = 0;
+	bool parsed = number_parse_fixed(text, unit, &fixed, error);
+	*value = fixed / unit;
+	return parsed;
+}
+
 bool number_parse_length(const char *text, int32_t length[2], GError **error)
 {
 	double percent = 0;

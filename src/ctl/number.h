@@ -19,6 +19,9 @@ bool number_parse_int(const char *text, int32_t *value, GError **error);
 /* Reads a decimal and rounds it to the nearest 1/`unit`. */
 bool number_parse_fixed(const char *text, double unit, int32_t *value, GError **error);
 
+/* Likewise, but gives the rounded value itself. */
+bool number_parse_real(const char *text, double unit, double *value, GError **error);
+
 /* Reads `12`, `50%` or `100%-20` as a 16.16 fraction, then a 24.8 offset. */
 bool number_parse_length(const char *text, int32_t length[2], GError **error);
 

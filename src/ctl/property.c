@@ -2,7 +2,7 @@
 
 #include "failure.h"
 
-bool property_parse(
+static bool parse_value(
 	enum blitd_property property, const char *text, struct blitd_value *value, GError **error)
 {
 	const struct blitd_property_info *info = blitd_property_info(property);
@@ -25,7 +25,7 @@ bool property_set(struct session *session, struct blitd_object *object,
 		blitd_set_object(object, property, session_object(session, text));
 	else if (type == BLITD_TYPE_SURFACE)
 		blitd_set_surface(object, property, session_surface(session, text));
-	else if (property_parse(property, text, &value, error))
+	else if (parse_value(property, text, &value, error))
 		blitd_set_raw(object, property, value.words, value_size(type));
 	else
 		return false;

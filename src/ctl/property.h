@@ -7,11 +7,7 @@
 #include "value.h"
 
 #define KIND_BIT(kind) (1u << (kind))
-#define ANY_OBJECT (~KIND_BIT(BLITD_KIND_SURFACE))
-
-/* Reads `text` as the value of one property. A failure names the key. */
-bool property_parse(
-	enum blitd_property property, const char *text, struct blitd_value *value, GError **error);
+#define ANY_OBJECT (~(KIND_BIT(BLITD_KIND_SURFACE) | KIND_BIT(BLITD_KIND_OUTPUT)))
 
 /* Sets one property. Empty text unsets any but a string. */
 bool property_set(struct session *session, struct blitd_object *object,

@@ -17,6 +17,7 @@ void session_init(struct session *session)
 	*session = (struct session){
 		.objects = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, release_object),
 		.surfaces = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, release_surface),
+		.bounds = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
 	};
 }
 
@@ -24,6 +25,7 @@ void session_finish(struct session *session)
 {
 	g_hash_table_unref(session->objects);
 	g_hash_table_unref(session->surfaces);
+	g_hash_table_unref(session->bounds);
 	if (session->blitd)
 		blitd_disconnect(session->blitd);
 }
@@ -103,6 +105,13 @@ bool session_check(struct session *session, enum blitd_result result, GError **e
 		failure->message);
 }
 
+bool session_check_input(const struct session *session, const char *path, GError **error)
+{
+	if (g_str_equal(path, "-") && g_strcmp0(session->file, "-") == 0)
+		return fail(error, STATUS_USAGE, "standard input holds the script; name a file");
+	return true;
+}
+
 struct blitd_object *session_object(struct session *session, const char *name)
 {
 	struct blitd *blitd = session_edit(session, NULL);
@@ -125,6 +134,26 @@ struct blitd_surface *session_surface(struct session *session, const char *name)
 	return surface;
 }
 
+bool session_surface_bounds(
+	struct session *session, const char *name, struct blitd_rect *bounds, GError **error)
+{
+	const struct blitd_rect *known = g_hash_table_lookup(session->bounds, name);
+	if (known) {
+		*bounds = *known;
+		return true;
+	}
+	/* Unlike a listing, a lock sees a surface that is not yet committed. */
+	struct blitd_surface *surface = session_surface(session, name);
+	struct blitd_pixels pixels;
+	if (!session_connect(session, error) ||
+		!session_check(session, blitd_lock(surface, &pixels), error))
+		return false;
+	blitd_unlock(surface, &(struct blitd_rect){0}, 1, BLITD_UNLOCK_LAST);
+	*bounds = (struct blitd_rect){0, 0, pixels.width, pixels.height};
+	g_hash_table_insert(session->bounds, g_strdup(name), g_memdup2(bounds, sizeof(*bounds)));
+	return true;
+}
+
 void session_add_object(struct session *session, const char *name, struct blitd_object *object)
 {
 	g_hash_table_insert(session->objects, g_strdup(name), object);
@@ -133,10 +162,12 @@ void session_add_object(struct session *session, const char *name, struct blitd_
 void session_add_surface(struct session *session, const char *name, struct blitd_surface *surface)
 {
 	g_hash_table_insert(session->surfaces, g_strdup(name), surface);
+	g_hash_table_remove(session->bounds, name);
 }
 
 void session_forget_names(struct session *session)
 {
 	g_hash_table_remove_all(session->objects);
 	g_hash_table_remove_all(session->surfaces);
+	g_hash_table_remove_all(session->bounds);
 }

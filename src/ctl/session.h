@@ -15,6 +15,7 @@ struct session {
 	struct blitd *blitd;
 	char connect_error[BLITD_ERROR_SIZE];
 	GHashTable *objects, *surfaces; /* Handles by name. */
+	GHashTable *bounds; /* Of surfaces by name, once asked for. */
 	bool edited; /* The open transaction is not empty. */
 	bool begun; /* Only `commit` commits. */
 	uint32_t begin_line, marked_line;
@@ -49,9 +50,16 @@ bool session_end(struct session *session, GError **error);
 /* Turns the library's result into a failure, and blames the line that caused it. */
 bool session_check(struct session *session, enum blitd_result result, GError **error);
 
+/* Fails if a command would read the file `path` from the same standard input as the script. */
+bool session_check_input(const struct session *session, const char *path, GError **error);
+
 /* Handles that last until the transaction ends or their name is given to another. */
 struct blitd_object *session_object(struct session *session, const char *name);
 struct blitd_surface *session_surface(struct session *session, const char *name);
+
+/* Asks the daemon for a surface's size in the open transaction. */
+bool session_surface_bounds(
+	struct session *session, const char *name, struct blitd_rect *bounds, GError **error);
 
 /* These take over the handle of something new. */
 void session_add_object(struct session *session, const char *name, struct blitd_object *object);

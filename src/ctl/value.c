@@ -28,7 +28,7 @@ static void anchor_words(size_t index, int32_t words[4])
 	words[3] = 0;
 }
 
-static bool parse_switch(const char *text, int32_t *word, GError **error)
+bool value_parse_switch(const char *text, int32_t *word, GError **error)
 {
 	/* `list --json` gives true and false. */
 	*word = strcmp(text, "on") == 0 || strcmp(text, "true") == 0;
@@ -100,7 +100,7 @@ bool value_parse(const struct blitd_property_info *info, const char *text,
 	case BLITD_TYPE_NUMBER:
 		return number_parse_fixed(text, UNIT_NUMBER, words, error);
 	case BLITD_TYPE_SWITCH:
-		return parse_switch(text, words, error);
+		return value_parse_switch(text, words, error);
 	case BLITD_TYPE_ENUM:
 		return parse_enum(info->property, text, words, error);
 	case BLITD_TYPE_COLOR:
@@ -122,6 +122,18 @@ bool value_parse(const struct blitd_property_info *info, const char *text,
 		return true;
 	}
 	return fail(error, STATUS_USAGE, "its type is new to this blitctl; upgrade it");
+}
+
+bool value_check_range(
+	const struct blitd_property_info *info, const struct blitd_value *value, GError **error)
+{
+	bool is_number = info->type == BLITD_TYPE_INT || info->type == BLITD_TYPE_NUMBER;
+	if (!is_number || (value->words[0] >= info->min && value->words[0] <= info->max))
+		return true;
+	int32_t unit = info->type == BLITD_TYPE_INT ? 1 : (int32_t)UNIT_NUMBER;
+	g_autofree char *text = value_to_text(value);
+	return fail(error, STATUS_REFUSED, "'%s' is out of range; keep it from %d to %d", text,
+		info->min / unit, info->max / unit);
 }
 
 size_t value_size(enum blitd_type type)

@@ -10,6 +10,12 @@
 bool value_parse(const struct blitd_property_info *info, const char *text,
 	struct blitd_value *value, GError **error);
 
+/* Refuses a number outside the property's range. */
+bool value_check_range(
+	const struct blitd_property_info *info, const struct blitd_value *value, GError **error);
+
+bool value_parse_switch(const char *text, int32_t *word, GError **error);
+
 /* How many bytes of a value's words count. 0 for one that is text. */
 size_t value_size(enum blitd_type type);
 

@@ -42,10 +42,27 @@ def alone(socket_folder):
     ("box a clip=1,2,3", "X,Y,W,H"),
     ("box a --socket=x", "before the command"),
     ("surface s 4 4 format=ARGB888", "did you mean 'ARGB8888'"),
-    ("surface s 4 4 x=1", "keep or format"),
+    ("surface s 4 4 x=1", "keep, format, palette"),
     ("draw s lien 0 0 1 1", "did you mean 'line'"),
     ("draw s line 0 0 1", "X0 Y0 X1 Y1"),
-    ("draw s line 0 0 1 1 stroke=2", "color or blend"),
+    ("draw s pixel 0 0 stroke=2", "'stroke' does not suit pixel, which takes: color"),
+    ("draw s blit a 0 0 color=red", "'color' does not suit blit"),
+    ("draw s triangle 0 0 red 1 1 red 2 0 red index=1", "does not suit a shaded triangle"),
+    ("draw s triangle 0 0 1 1", "X Y X Y X Y, or triangle X Y COLOR"),
+    ("draw s polygon 0 0 1 1 2", "found 5 arguments"),
+    ("draw s polygon 0 0 1 1 rule=evenodd", "did you mean 'even-odd'"),
+    ("draw s circle 0 0 1 smoth=on", "did you mean 'smooth'"),
+    ("draw s clear color=red index=1", "only one of"),
+    ("draw s clear stops=red,blue", "go together"),
+    ("draw s clear gradient=0,0,1 stops=red", "X0,Y0,X1,Y1"),
+    ("surface s 4 4 palette=a", "format=C1"),
+    ("load a a.png format=RGB565", "C1, C2, C4 or C8"),
+    ("palette s 0 red 3", "mixes colours with indices"),
+    ("palette s 0", "no colour follows"),
+    ("output-palette 0 1", "not indices"),
+    ("output x=1", "use dither"),
+    ("output HDMI-A-1", "KEY=VALUE"),
+    ("set a dither=on", "unknown key 'dither'"),
     ("sleep 5", "500ms"),
     ("status --jsno", "did you mean '--json'"),
     ("screenshot a.png source=back", "picture or scanout"),
@@ -76,7 +93,8 @@ def test_help_for_one_command(alone):
     assert "hline X Y LENGTH" in text and "screenshot" not in text
 
 
-def test_every_example_of_the_help_works(blitctl, tmp_path):
+def test_every_example_of_the_help_works(start_daemon, tmp_path):
+    blitctl = start_daemon(format="C8").ctl
     for name in "logo.png", "sheet.png":
         Image.new("RGB", (4, 4)).save(tmp_path / name)
     (tmp_path / "scene.blit").write_text("box a\n")
@@ -92,6 +110,9 @@ def test_every_example_of_the_help_works(blitctl, tmp_path):
     "box a opacity=65537", "box a opacity=1.5", "box a clip=0,0,4294967297,1",
     "surface s 4294967300 4", "surface s 16385 1", "draw s pixel 16777216 0",
     "draw s blit s 0 0 opacity=2", "sleep -1s", "step 1e12s", "set nobody x=1", "sprite a nothing",
+    "draw s clear index=256", "draw s circle 0 0 1 stroke=-1", "draw s blit s 0 0 scale=-1",
+    "draw s clear gradient=0,0,1,1 stops=50%:red,10%:blue", "draw s blit none 0 0 anchor=center",
+    "palette s 0 red", "palette s 255 red red", "output nowhere dither=on", "output-palette 0 red",
     "run missing.blit", "run .", "screenshot missing/a.png", "screenshot /dev/full",
 ])
 def test_refusals_change_nothing(blitctl, command, tmp_path):
