@@ -29,6 +29,7 @@ pixel = declare_dependency(
 		'kernels.c',
 		'move.c',
 		'present.c',
+		'sample.c',
 		'simd.c',
 		c_args: simd_defines + scalar_rects,
 		link_with: simd_libraries,

@@ -105,10 +105,16 @@ bool primitive_run(const void *primitive, struct runner *runner, const struct re
 	return run(ops_of(primitive), primitive, runner, clip, progress);
 }
 
+bool primitive_run_with(const struct primitive_ops *ops, const void *primitive,
+	struct runner *runner, const struct rect *clip, struct batch_progress *progress)
+{
+	return run(ops, primitive, runner, clip, progress);
+}
+
 bool batch_run(const struct batch *batch, struct batch_cursor *cursor, const struct canvas *canvas,
 	struct rect_log *damage, int64_t *budget)
 {
-	struct runner runner = {batch->images, canvas, damage, *budget, NULL};
+	struct runner runner = {batch->images, canvas, damage, *budget, NULL, batch->spare};
 	struct rect clip = rect_intersect(cursor->clip, canvas->clip);
 
 	while (cursor->offset < batch->size) {

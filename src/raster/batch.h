@@ -9,6 +9,7 @@ struct batch {
 	void *data; /* aligned to 4 */
 	size_t size;
 	const struct image *const *images; /* by slot */
+	uint8_t *spare; /* as large as the target's pixels, if batch_needs_spare(); else NULL */
 };
 
 /* Turns the id of a surface into a slot of `images`, in place, or fails with a fault. */
@@ -20,6 +21,9 @@ typedef bool batch_resolver(void *data, uint32_t *surface, struct fault *fault);
  */
 bool batch_check(struct batch *batch, const struct wire_format *target, batch_resolver *resolve,
 	void *data, struct fault *fault);
+
+/* Whether a blit of a checked batch must copy its source aside before drawing over it. */
+bool batch_needs_spare(const struct batch *batch, const struct canvas *canvas);
 
 /* How far one primitive has run. All zeros is its start. */
 struct batch_progress {

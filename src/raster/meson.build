@@ -3,6 +3,7 @@ raster = declare_dependency(
 		'raster',
 		'batch.c',
 		'blit.c',
+		'blit_place.c',
 		'gradient.c',
 		'line.c',
 		'primitives.c',

@@ -18,6 +18,7 @@ struct runner {
 	struct rect_log *damage; /* or NULL */
 	int64_t budget;
 	const struct gradient *gradient; /* while a `gradient` draws its primitive; else NULL */
+	uint8_t *spare; /* the batch's */
 };
 
 /* Each is given the primitive's struct. */
@@ -33,7 +34,7 @@ struct primitive_ops {
 	void (*draw)(const void *primitive, struct runner *runner, const struct rect *area);
 	/* Whether its lowest band must be drawn first. NULL if that is never so. */
 	bool (*upwards)(const void *primitive, const struct runner *runner);
-	/* For one that holds other primitives: primitive_run(), in place of `bounds` and `draw`. */
+	/* For one that takes several steps: primitive_run(), in place of `bounds` and `draw`. */
 	bool (*run)(const void *primitive, struct runner *runner, const struct rect *clip,
 		struct batch_progress *progress);
 };
@@ -68,6 +69,10 @@ bool primitive_check(uint32_t *header, size_t room, const struct checker *checke
 /* Draws more of a checked primitive, as far as the budget goes. Returns whether it is done. */
 bool primitive_run(const void *primitive, struct runner *runner, const struct rect *clip,
 	struct batch_progress *progress);
+
+/* The same, by operations other than its opcode's. */
+bool primitive_run_with(const struct primitive_ops *ops, const void *primitive,
+	struct runner *runner, const struct rect *clip, struct batch_progress *progress);
 
 /* Refuses a value that is not below `count`. */
 bool check_enum(uint32_t value, uint32_t count, const char *field, struct fault *fault);

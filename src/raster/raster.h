@@ -23,21 +23,11 @@ struct paint {
 	const struct gradient *gradient; /* unless NULL, it stands in for the colour */
 };
 
-struct blit {
-	const struct image *source; /* may be the canvas's own image */
-	struct rect crop; /* inside the source */
-	int32_t x, y; /* where the top left of `crop` lands */
-	uint8_t blend; /* enum blitd_blend */
-	uint8_t opacity;
-};
-
 void raster_fill(const struct canvas *canvas, struct rect area, const struct paint *paint);
 
 /* The outline of `area`, `width` pixels thick and inside it. */
 void raster_frame(
 	const struct canvas *canvas, struct rect area, int32_t width, const struct paint *paint);
-
-void raster_blit(const struct canvas *canvas, const struct blit *blit);
 
 /* Splits the outline of raster_frame() into rectangles that do not overlap, and counts them. */
 size_t raster_frame_sides(struct rect area, int32_t width, struct rect sides[static 4]);

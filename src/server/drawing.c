@@ -58,11 +58,27 @@ static bool fill_slots(struct drawing *drawing, struct fault *fault)
 	return true;
 }
 
+static bool add_spare(struct transaction *transaction)
+{
+	struct drawing *drawing = &transaction->drawing;
+	struct canvas canvas = canvas_of(&drawing->target);
+	if (!source_count(drawing) || !batch_needs_spare(&drawing->batch, &canvas))
+		return true;
+	drawing->spare =
+		pixels_create(transaction->account, &drawing->target, NULL, &transaction->fault);
+	if (!drawing->spare)
+		return false;
+	drawing->batch.spare = drawing->spare->image.data;
+	return true;
+}
+
 void drawing_stop(struct drawing *drawing)
 {
 	const struct source *sources = drawing->sources.data;
 	for (size_t i = 0; i < source_count(drawing); i++)
 		pixels_unref(sources[i].pinned);
+	pixels_unref(drawing->spare);
+	drawing->spare = NULL;
 	buffer_clear(&drawing->sources);
 	buffer_clear(&drawing->slots);
 	drawing->draft = NULL;
@@ -80,7 +96,7 @@ bool run_draw(struct transaction *transaction, const union request *request)
 	drawing->batch =
 		(struct batch){.data = request->draw.batch.data, .size = request->draw.batch.size};
 	if (!batch_check(&drawing->batch, drawing->target.format, add_source, transaction, fault) ||
-		!fill_slots(drawing, fault))
+		!fill_slots(drawing, fault) || !add_spare(transaction))
 		return false;
 	drawing->cursor = BATCH_START;
 	drawing->cursor.clip = draft->clip;

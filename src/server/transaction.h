@@ -20,6 +20,7 @@ struct drawing {
 	struct batch_cursor cursor;
 	struct image target;
 	struct buffer sources, slots; /* what the batch reads, and pointers to each */
+	struct pixels *spare; /* if the batch needs one */
 };
 
 struct transaction {

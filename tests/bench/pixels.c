@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "bench/bench.h"
-#include "raster/raster.h"
+#include "raster/blit.h"
 
 /* Its bytes are alike, so that memset() can make the same picture. */
 #define GREY 0xff606060

@@ -145,7 +145,8 @@ def test_a_clip_lasts_until_the_transaction_ends(client, surface):
 def test_a_blit_reads_the_draft_as_it_is_at_that_point(client, surface):
     source = client.surface(4, 4)
     client.draw(source, "clear", color=RED)
-    client.draw(surface, "blit", surface=source, crop_width=4, crop_height=4, opacity=255)
+    client.draw(surface, "blit", surface=source, crop_width=4, crop_height=4, opacity=255,
+                tint=0xffffffff, scale_x=1, scale_y=1)
     client.draw(source, "clear", color=BLUE)
     client.commit()
     assert_shows(client, (0, 0, 4, 4, RED))

@@ -1,3 +1,4 @@
 foreach name : ['check', 'draw']
 	test(name, executable('test_' + name, 'test_@0@.c'.format(name), dependencies: [raster, testing]))
 endforeach
+test('blit', executable('test_blit', 'test_blit.c', dependencies: [raster, testing, pixman, cc.find_library('m')]))

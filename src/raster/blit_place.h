@@ -1,0 +1,62 @@
+/* Where a picture lands: which pixels it covers, and which point of it each of them shows. */
+#pragma once
+
+#include "pixel/sample.h"
+
+/* Nothing is drawn further from the pivot than this, in pixels. No image lies so far from one. */
+#define PLACEMENT_REACH (1 << 24)
+
+/* One direction of a placement, in 65,536ths of a pixel from the pivot. */
+struct extent {
+	int64_t from, to;
+};
+
+/*
+ * A picture is stretched over a rectangle, which is then turned about the pivot. It covers the
+ * pixels whose centres fall inside. A centre on an edge counts as just to the right of it, or
+ * below.
+ */
+struct placement {
+	int64_t x, y; /* of the pivot, in 24.8 */
+	struct extent across, down;
+	int32_t angle; /* 16.16 degrees clockwise */
+};
+
+/* Of `pixels` that start `from` the pivot, in 24.8, once enlarged by the 16.16 `scale`. */
+struct extent extent_scaled(int64_t from, int32_t pixels, int32_t scale);
+
+/* At least what `first` up to `end` of a picture's `count` pixels cover. */
+struct extent extent_part(struct extent whole, int32_t first, int32_t end, int32_t count);
+
+/* Whether its edges follow rows and columns. It then covers its bounds exactly. */
+bool placement_upright(const struct placement *placement);
+
+struct rect placement_bounds(const struct placement *placement);
+
+/* The distance from the pivot along one side of a placement, and where the picture starts and ends.
+ */
+struct mapping_side {
+	int64_t origin, per_x, per_y;
+	int64_t from, to;
+};
+
+/* A placement seen from the canvas. All of it is linear in x and y, so no clip can change it. */
+struct mapping {
+	int32_t x, y; /* the pixel that holds the pivot, for which origins are given */
+	struct mapping_side sides[2];
+	struct sample_point origin, per_x, per_y;
+};
+
+/* For a picture of this size, turned over by an enum blitd_mirror. The bounds may not be empty. */
+void mapping_init(struct mapping *mapping, const struct placement *placement, int32_t width,
+	int32_t height, uint8_t mirror);
+
+/* What is covered of `row`, which is one pixel high and inside the bounds. */
+struct rect mapping_cover(const struct mapping *mapping, struct rect row);
+
+/* The point under the centre of a covered pixel. */
+static inline struct sample_point mapping_point(const struct mapping *mapping, int32_t x, int32_t y)
+{
+	struct sample_point row = sample_advance(mapping->origin, mapping->per_y, y - mapping->y);
+	return sample_advance(row, mapping->per_x, x - mapping->x);
+}
