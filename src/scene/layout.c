@@ -41,18 +41,40 @@ static bool find_frame(const struct scene *scene, const struct object *object, s
 	return view || !output;
 }
 
+/* `side`, enlarged as `from` is to `to`. */
+static int32_t in_proportion(int32_t side, int32_t from, int32_t to)
+{
+	return from ? to_pixel((int64_t)side * to * COORD_ONE / from, side && to) : 0;
+}
+
 static struct size find_size(const struct object *object, struct rect frame)
 {
 	struct size size = {rect_width(frame), rect_height(frame)};
 	if (object->impl->natural_size)
 		size = object->impl->natural_size(object);
+	const struct size natural = size;
 	const struct length *width = length_of(object, BLITD_PROPERTY_WIDTH);
 	const struct length *height = length_of(object, BLITD_PROPERTY_HEIGHT);
 	if (width)
 		size.width = to_pixel(resolve(width, rect_width(frame)), 0);
 	if (height)
 		size.height = to_pixel(resolve(height, rect_height(frame)), 0);
+	if (object->impl->keeps_proportions && width && !height)
+		size.height = in_proportion(natural.height, natural.width, size.width);
+	if (object->impl->keeps_proportions && height && !width)
+		size.width = in_proportion(natural.width, natural.height, size.height);
 	return size;
+}
+
+struct position object_anchor(const struct object *object)
+{
+	const union value *anchor = object_value(object, BLITD_PROPERTY_ANCHOR);
+	if (!anchor)
+		return (struct position){0};
+	int64_t x = resolve(&anchor->point[0], object->size.width);
+	int64_t y = resolve(&anchor->point[1], object->size.height);
+	return (struct position){
+		(int32_t)CLAMP(x, INT32_MIN, INT32_MAX), (int32_t)CLAMP(y, INT32_MIN, INT32_MAX)};
 }
 
 static void place(struct object *object, struct rect frame)

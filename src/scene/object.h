@@ -16,6 +16,11 @@ struct size {
 	int32_t width, height;
 };
 
+/* In 24.8. */
+struct position {
+	int32_t x, y;
+};
+
 /* What a kind paints, in the object's own coordinates. */
 struct shape {
 	struct rect bounds;
@@ -26,6 +31,8 @@ struct shape {
 struct object_impl {
 	/* The size of its content. Without this, an unset size is the parent's. */
 	struct size (*natural_size)(const struct object *object);
+	/* Whether, with only one of width and height set, the other follows the natural size. */
+	bool keeps_proportions;
 	/* Works out `state` from the properties and the size of its box. */
 	struct shape (*update)(struct object *object, struct size size);
 	/* `opacity` includes its ancestors', and is not 0. The canvas is clipped to the shape. */
@@ -64,7 +71,7 @@ struct object {
 	/* The kind's own, zeroed when the kind changes. */
 	union {
 		void *pointer;
-		char bytes[56];
+		char bytes[72];
 	} state;
 };
 
@@ -99,6 +106,9 @@ static inline struct object *object_wanted_parent(const struct object *object)
 {
 	return object_from(properties_resource(&object->resource.properties, BLITD_PROPERTY_PARENT));
 }
+
+/* Its anchor, in its own coordinates. */
+struct position object_anchor(const struct object *object);
 
 /* Makes sure that it can take children. */
 bool object_reserve_container(struct object *object, struct fault *fault);

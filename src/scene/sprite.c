@@ -1,10 +1,24 @@
+/* A sprite is a blit: its picture is stretched over its box, then scaled and turned about its
+ * anchor. */
+#include "pixel/color.h"
+#include "raster/blit.h"
 #include "scene/object.h"
+#include "util/fixed.h"
 
+/* A blit and its placement, packed. */
 struct sprite {
 	struct surface_use use;
-	struct rect crop; /* inside the surface */
+	uint16_t x0, y0, x1, y1; /* the crop, inside the surface */
 	uint8_t blend;
+	bool placed : 1; /* it is stretched, scaled or turned */
+	bool adorned : 1; /* it is placed, mirrored, keyed or tinted; otherwise the rest is unused */
+	unsigned mirror : 2, filter : 1, keying : 2;
+	uint32_t key, tint;
+	int32_t scale_x, scale_y, angle;
+	struct position pivot;
 };
+
+_Static_assert(BLITD_MAX_SIDE <= UINT16_MAX, "a crop fits 16 bits");
 
 static struct surface *surface_of(const struct object *object)
 {
@@ -27,38 +41,104 @@ static struct size sprite_natural_size(const struct object *object)
 	return (struct size){rect_width(crop), rect_height(crop)};
 }
 
-static struct shape sprite_update(struct object *object, struct size size)
-{
-	struct sprite *sprite = OBJECT_STATE(struct sprite, object);
-	surface_use_set(&sprite->use, object, surface_of(object));
-	sprite->crop = crop_of(object);
-	sprite->blend = (uint8_t)object_word(object, BLITD_PROPERTY_BLEND);
-	if (rect_empty(sprite->crop))
-		return (struct shape){0};
-	bool opaque = sprite->blend == BLITD_BLEND_COPY ||
-		(sprite->blend == BLITD_BLEND_OVER && image_opaque(&sprite->use.surface->pixels->image));
-	return (struct shape){{0, 0, MIN(size.width, rect_width(sprite->crop)),
-							  MIN(size.height, rect_height(sprite->crop))},
-		opaque};
-}
-
-static void sprite_paint(const struct object *object, const struct canvas *canvas, uint8_t opacity)
+/* The blit may point to `placement`. */
+static inline struct blit blit_of(const struct object *object, struct placement *placement)
 {
 	const struct sprite *sprite = OBJECT_STATE(const struct sprite, object);
 	struct blit blit = {
 		.source = &sprite->use.surface->pixels->image,
-		.crop = sprite->crop,
+		.crop = {sprite->x0, sprite->y0, sprite->x1, sprite->y1},
 		.blend = sprite->blend,
-		.opacity = opacity,
 	};
+	if (sprite->adorned) {
+		blit.mirror = sprite->mirror;
+		blit.filter = sprite->filter;
+		blit.keying = sprite->keying;
+		blit.key = sprite->key;
+		blit.tint = sprite->tint;
+		blit.tinted = sprite->tint != UINT32_MAX;
+	}
+	if (sprite->placed) {
+		*placement = (struct placement){
+			.x = sprite->pivot.x,
+			.y = sprite->pivot.y,
+			.across = extent_scaled(-(int64_t)sprite->pivot.x, object->size.width, sprite->scale_x),
+			.down = extent_scaled(-(int64_t)sprite->pivot.y, object->size.height, sprite->scale_y),
+			.angle = sprite->angle,
+		};
+		blit.placement = placement;
+	}
+	return blit;
+}
+
+static int32_t scale_of(const struct object *object, enum blitd_property axis)
+{
+	int64_t scale =
+		number_scale(object_word(object, BLITD_PROPERTY_SCALE), object_word(object, axis));
+	return (int32_t)MIN(scale, INT32_MAX);
+}
+
+static void take_placement(struct sprite *sprite, const struct object *object, struct size size)
+{
+	sprite->scale_x = scale_of(object, BLITD_PROPERTY_SCALE_X);
+	sprite->scale_y = scale_of(object, BLITD_PROPERTY_SCALE_Y);
+	sprite->angle = object_word(object, BLITD_PROPERTY_ANGLE) % (360 * NUMBER_ONE);
+	sprite->placed = sprite->scale_x != NUMBER_ONE || sprite->scale_y != NUMBER_ONE ||
+		sprite->angle || size.width != sprite->x1 - sprite->x0 ||
+		size.height != sprite->y1 - sprite->y0;
+	if (sprite->placed)
+		sprite->pivot = object_anchor(object);
+}
+
+static void take_look(struct sprite *sprite, const struct object *object)
+{
+	const union value *index = object_value(object, BLITD_PROPERTY_KEY_INDEX);
+	const union value *key = index ? index : object_value(object, BLITD_PROPERTY_KEY);
+	sprite->keying = index ? BLITD_KEYING_INDEX : BLITD_KEYING_NONE;
+	if (key && !index)
+		sprite->keying = BLITD_KEYING_COLOR;
+	sprite->key = key ? (uint32_t)key->word[0] : 0;
+	sprite->tint = color_premultiply((uint32_t)object_word(object, BLITD_PROPERTY_TINT));
+	sprite->mirror = (unsigned)object_word(object, BLITD_PROPERTY_MIRROR);
+	sprite->filter = (unsigned)object_word(object, BLITD_PROPERTY_FILTER);
+	sprite->blend = (uint8_t)object_word(object, BLITD_PROPERTY_BLEND);
+	sprite->adorned = sprite->placed || sprite->mirror || key || sprite->tint != UINT32_MAX;
+}
+
+static struct shape sprite_update(struct object *object, struct size size)
+{
+	struct sprite *sprite = OBJECT_STATE(struct sprite, object);
+	surface_use_set(&sprite->use, object, surface_of(object));
+	struct rect crop = crop_of(object);
+	sprite->x0 = (uint16_t)crop.x0;
+	sprite->y0 = (uint16_t)crop.y0;
+	sprite->x1 = (uint16_t)crop.x1;
+	sprite->y1 = (uint16_t)crop.y1;
+	if (rect_empty(crop))
+		return (struct shape){0};
+	take_placement(sprite, object, size);
+	take_look(sprite, object);
+
+	const struct rect reach = {-OBJECT_REACH, -OBJECT_REACH, OBJECT_REACH, OBJECT_REACH};
+	struct placement placement;
+	struct blit blit = blit_of(object, &placement);
+	return (struct shape){rect_intersect(blit_bounds(&blit), reach), blit_opaque(&blit)};
+}
+
+static void sprite_paint(const struct object *object, const struct canvas *canvas, uint8_t opacity)
+{
+	struct placement placement;
+	struct blit blit = blit_of(object, &placement);
+	blit.opacity = opacity;
 	raster_blit(canvas, &blit);
 }
 
 static struct rect sprite_showing(
 	const struct object *object, const struct surface_use *use, struct rect part)
 {
-	const struct sprite *sprite = OBJECT_STATE(const struct sprite, object);
-	return rect_intersect(rect_move(part, -sprite->crop.x0, -sprite->crop.y0), object->painted);
+	struct placement placement;
+	struct blit blit = blit_of(object, &placement);
+	return rect_intersect(blit_showing(&blit, part), object->painted);
 }
 
 static void sprite_finish(struct object *object)
@@ -68,6 +148,7 @@ static void sprite_finish(struct object *object)
 
 const struct object_impl sprite_impl = {
 	.natural_size = sprite_natural_size,
+	.keeps_proportions = true,
 	.update = sprite_update,
 	.paint = sprite_paint,
 	.showing = sprite_showing,
