@@ -33,10 +33,53 @@ static inline void store_few(uint8_t *to, int32_t count, vector pixels)
 	}
 }
 
-/* A multiply repeats a field's high bits and moves it into place at once. */
-static inline vector load_rgb565(const uint16_t *from)
+static inline vector load_bytes(const uint8_t *from)
 {
-	vector pixels = (vector)_mm256_cvtepu16_epi32(_mm_loadu_si128((const void *)from));
+	return (vector)_mm256_cvtepu8_epi32(_mm_loadu_si64(from));
+}
+
+static inline vector load_few_bytes(const uint8_t *from, int32_t count)
+{
+	uint64_t bytes = *from;
+	if (count >= 4)
+		bytes = pixel_load(from, 4) | (uint64_t)pixel_load(from + count - 4, 4) << 32;
+	else if (count >= 2)
+		bytes = pixel_load(from, 2) | (uint64_t)pixel_load(from + count - 2, 2) << 32;
+	return load_bytes((const uint8_t *)&bytes);
+}
+
+static inline vector load_halves(const uint8_t *from)
+{
+	return (vector)_mm256_cvtepu16_epi32(_mm_loadu_si128((const void *)from));
+}
+
+static inline void store_halves(uint8_t *to, vector first, vector second)
+{
+	__m256i packed = _mm256_packus_epi32((__m256i)first, (__m256i)second);
+	_mm256_storeu_si256((void *)to, _mm256_permute4x64_epi64(packed, _MM_SHUFFLE(3, 1, 2, 0)));
+}
+
+/* The upper half is loaded from 4 bytes before its pixels, so as not to pass their end. */
+static inline vector load_triples(const uint8_t *from)
+{
+	__m256i bytes = _mm256_loadu2_m128i((const void *)(from + 8), (const void *)from);
+	vector places = (vector){0, 3, 6, 9, 4, 7, 10, 13} * 0x10101 + 0x80020100;
+	return (vector)_mm256_shuffle_epi8(bytes, (__m256i)places);
+}
+
+static inline void store_triples(uint8_t *to, vector pixels)
+{
+	__m128i places = _mm_setr_epi8(0, 1, 2, 4, 5, 6, 8, 9, 10, 12, 13, 14, 0, 0, 0, 0);
+	__m256i bytes = _mm256_shuffle_epi8((__m256i)pixels, _mm256_broadcastsi128_si256(places));
+	bytes = _mm256_permutevar8x32_epi32(bytes, _mm256_setr_epi32(0, 1, 2, 4, 5, 6, 0, 0));
+	_mm_storeu_si128((void *)to, _mm256_castsi256_si128(bytes));
+	_mm_storeu_si64(to + 16, _mm256_extracti128_si256(bytes, 1));
+}
+
+/* A multiply repeats a field's high bits and moves it into place at once. */
+static inline vector load_rgb565(const uint8_t *from)
+{
+	vector pixels = load_halves(from);
 	vector rb = (pixels << 16 | pixels << 11) & 0xf800f800, g = pixels & 0x7e0;
 	rb = (vector)_mm256_mulhi_epu16((__m256i)rb, _mm256_set1_epi16(0x108));
 	g = (vector)_mm256_mulhi_epu16((__m256i)g, _mm256_set1_epi16(0x2080));
@@ -44,16 +87,15 @@ static inline vector load_rgb565(const uint16_t *from)
 }
 
 /* One multiply-add puts red and blue on either side of green. */
-static inline __m256i narrow_rgb565(vector pixels)
+static inline vector narrow_rgb565(vector pixels)
 {
 	__m256i rb = _mm256_madd_epi16((__m256i)(pixels & 0xf800f8), _mm256_set1_epi32(0x20000004));
-	return (__m256i)(((vector)rb | (pixels & 0xfc00)) >> 5);
+	return ((vector)rb | (pixels & 0xfc00)) >> 5;
 }
 
-static inline void store_rgb565(uint16_t *to, vector first, vector second)
+static inline void store_rgb565(uint8_t *to, vector first, vector second)
 {
-	__m256i packed = _mm256_packus_epi32(narrow_rgb565(first), narrow_rgb565(second));
-	_mm256_storeu_si256((void *)to, _mm256_permute4x64_epi64(packed, _MM_SHUFFLE(3, 1, 2, 0)));
+	store_halves(to, narrow_rgb565(first), narrow_rgb565(second));
 }
 
 /* In both 16-bit halves of the lane. */
@@ -77,9 +119,29 @@ static inline vector multiply(vector pixels, vector factors)
 	return (vector)rb | (vector)ag << 8;
 }
 
+static inline vector multiply_channels(vector a, vector b)
+{
+	__m256i rb = multiply16((__m256i)(a & 0xff00ff), (__m256i)(b & 0xff00ff));
+	__m256i ag = multiply16(_mm256_srli_epi16((__m256i)a, 8), _mm256_srli_epi16((__m256i)b, 8));
+	return (vector)rb | (vector)ag << 8;
+}
+
 static inline vector add_saturated(vector a, vector b)
 {
 	return (vector)_mm256_adds_epu8((__m256i)a, (__m256i)b);
+}
+
+static inline vector distances(vector a, vector b)
+{
+	__m256i rb = _mm256_sub_epi16((__m256i)(a & 0xff00ff), (__m256i)(b & 0xff00ff));
+	__m256i ag =
+		_mm256_sub_epi16(_mm256_srli_epi16((__m256i)a, 8), _mm256_srli_epi16((__m256i)b, 8));
+	return (vector)_mm256_madd_epi16(rb, rb) + (vector)_mm256_madd_epi16(ag, ag);
+}
+
+static inline vector least(vector a, vector b)
+{
+	return (vector)_mm256_min_epu32((__m256i)a, (__m256i)b);
 }
 
 static inline bool all_clear(vector pixels)

@@ -18,6 +18,17 @@ static inline void store_few(uint8_t *to, int32_t count, vector pixels)
 	_mm512_mask_storeu_epi32(to, (__mmask16)((1 << count) - 1), (__m512i)pixels);
 }
 
+static inline vector load_bytes(const uint8_t *from)
+{
+	return (vector)_mm512_cvtepu8_epi32(_mm_loadu_si128((const void *)from));
+}
+
+static inline vector load_few_bytes(const uint8_t *from, int32_t count)
+{
+	__m512i bytes = _mm512_maskz_loadu_epi8((1U << count) - 1, from);
+	return (vector)_mm512_cvtepu8_epi32(_mm512_castsi512_si128(bytes));
+}
+
 /* In both 16-bit halves of the lane. */
 static inline vector factors_of(vector pixels)
 {
@@ -36,6 +47,13 @@ static inline vector multiply(vector pixels, vector factors)
 {
 	__m512i rb = multiply16((__m512i)(pixels & 0xff00ff), (__m512i)factors);
 	__m512i ag = multiply16(_mm512_srli_epi16((__m512i)pixels, 8), (__m512i)factors);
+	return (vector)rb | (vector)ag << 8;
+}
+
+static inline vector multiply_channels(vector a, vector b)
+{
+	__m512i rb = multiply16((__m512i)(a & 0xff00ff), (__m512i)(b & 0xff00ff));
+	__m512i ag = multiply16(_mm512_srli_epi16((__m512i)a, 8), _mm512_srli_epi16((__m512i)b, 8));
 	return (vector)rb | (vector)ag << 8;
 }
 

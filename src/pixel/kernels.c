@@ -117,9 +117,10 @@ static void dither(uint8_t *to, const uint32_t *colors, const struct dither *how
 		.present = from_xrgb, .expand = expand, .nearest = nearest, .dither = dither, \
 	}
 
+const struct kernels plain_kernels = PLAIN_KERNELS;
 struct kernels kernels = PLAIN_KERNELS;
 
 void kernels_use_c(struct kernels *table)
 {
-	*table = (struct kernels)PLAIN_KERNELS;
+	*table = plain_kernels;
 }

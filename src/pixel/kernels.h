@@ -70,6 +70,7 @@ struct kernels {
 
 /* Those of the selected level. */
 extern struct kernels kernels;
+extern const struct kernels plain_kernels;
 
 void kernels_use_c(struct kernels *table);
 void kernels_use_avx2(struct kernels *table);

@@ -4,6 +4,8 @@
 #include <stdint.h>
 #include <string.h>
 
+#include "pixel/color.h"
+
 #define LANES 4
 typedef uint32x4_t vector;
 
@@ -27,10 +29,51 @@ static inline void store_few(uint8_t *to, int32_t count, vector pixels)
 	}
 }
 
-/* Shift-and-insert builds each channel with its high bits repeated below it. */
-static inline vector load_rgb565(const uint16_t *from)
+static inline vector spread_bytes(uint32_t bytes)
 {
-	vector pixels = vshll_n_u16(vld1_u16(from), 16);
+	return vmovl_u16(vget_low_u16(vmovl_u8((uint8x8_t)vdup_n_u32(bytes))));
+}
+
+static inline vector load_bytes(const uint8_t *from)
+{
+	return spread_bytes(pixel_load(from, 4));
+}
+
+static inline vector load_few_bytes(const uint8_t *from, int32_t count)
+{
+	return spread_bytes(
+		count >= 2 ? pixel_load(from, 2) | pixel_load(from + count - 2, 2) << 16 : *from);
+}
+
+static inline vector load_halves(const uint8_t *from)
+{
+	return vmovl_u16(vld1_u16((const uint16_t *)from));
+}
+
+static inline void store_halves(uint8_t *to, vector first, vector second)
+{
+	vst1q_u16((uint16_t *)to, vcombine_u16(vmovn_u32(first), vmovn_u32(second)));
+}
+
+/* Twelve bytes are two moves of eight that overlap. */
+static inline vector load_triples(const uint8_t *from)
+{
+	uint8x8_t low = vtbl1_u8(vld1_u8(from), (uint8x8_t){0, 1, 2, 8, 3, 4, 5, 8});
+	uint8x8_t high = vtbl1_u8(vld1_u8(from + 4), (uint8x8_t){2, 3, 4, 8, 5, 6, 7, 8});
+	return (vector)vcombine_u8(low, high);
+}
+
+static inline void store_triples(uint8_t *to, vector pixels)
+{
+	uint8x8x2_t bytes = {{vget_low_u8((uint8x16_t)pixels), vget_high_u8((uint8x16_t)pixels)}};
+	vst1_u8(to, vtbl2_u8(bytes, (uint8x8_t){0, 1, 2, 4, 5, 6, 8, 9}));
+	vst1_u8(to + 4, vtbl2_u8(bytes, (uint8x8_t){5, 6, 8, 9, 10, 12, 13, 14}));
+}
+
+/* Shift-and-insert builds each channel with its high bits repeated below it. */
+static inline vector load_rgb565(const uint8_t *from)
+{
+	vector pixels = vshll_n_u16(vld1_u16((const uint16_t *)from), 16);
 	vector red = vsriq_n_u32(pixels, pixels, 5);
 	vector green = vsriq_n_u32(pixels << 5, pixels << 5, 6);
 	vector blue = vsriq_n_u32(pixels << 11, pixels << 11, 5);
@@ -38,11 +81,11 @@ static inline vector load_rgb565(const uint16_t *from)
 	return vsriq_n_u32(vdupq_n_u32(~0U), rgb, 8);
 }
 
-static inline void store_rgb565(uint16_t *to, vector first, vector second)
+static inline void store_rgb565(uint8_t *to, vector first, vector second)
 {
 	uint16x8x2_t halves = vuzpq_u16((uint16x8_t)first, (uint16x8_t)second);
 	uint16x8_t gb = halves.val[0], ar = halves.val[1];
-	vst1q_u16(to, vsriq_n_u16(vsriq_n_u16(ar << 8, gb, 5), gb << 8, 11));
+	vst1q_u16((uint16_t *)to, vsriq_n_u16(vsriq_n_u16(ar << 8, gb, 5), gb << 8, 11));
 }
 
 /* In all four bytes of the lane. */
@@ -65,9 +108,31 @@ static inline vector multiply(vector pixels, vector factors)
 		multiply8(vget_low_u8(a), vget_low_u8(b)), multiply8(vget_high_u8(a), vget_high_u8(b)));
 }
 
+static inline vector multiply_channels(vector a, vector b)
+{
+	return multiply(a, b);
+}
+
 static inline vector add_saturated(vector a, vector b)
 {
 	return (vector)vqaddq_u8((uint8x16_t)a, (uint8x16_t)b);
+}
+
+static inline uint32x2_t sum_squares(uint8x8_t gaps)
+{
+	vector pairs = vpaddlq_u16(vmull_u8(gaps, gaps));
+	return vpadd_u32(vget_low_u32(pairs), vget_high_u32(pairs));
+}
+
+static inline vector distances(vector a, vector b)
+{
+	uint8x16_t gaps = vabdq_u8((uint8x16_t)a, (uint8x16_t)b);
+	return vcombine_u32(sum_squares(vget_low_u8(gaps)), sum_squares(vget_high_u8(gaps)));
+}
+
+static inline vector least(vector a, vector b)
+{
+	return vminq_u32(a, b);
 }
 
 static inline bool all_clear(vector pixels)

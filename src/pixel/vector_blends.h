@@ -4,8 +4,11 @@
  *
  *   LANES, vector             that many 32-bit pixels
  *   load_few, store_few       fewer than LANES pixels; any lanes will do, if both agree on them
+ *   load_bytes                one byte into the low end of each lane
+ *   load_few_bytes            the same, into the lanes that load_few fills
  *   factors_of                each lane's top byte, in the form that multiply() wants
  *   multiply                  color_scale() on each lane
+ *   multiply_channels         color_product() on each lane
  *   add_saturated             on each byte
  *   all_clear, all_opaque     whether every lane is 0; whether every alpha is 255
  */
@@ -41,7 +44,10 @@ INLINE void store(uint8_t *to, vector pixels)
 struct recipe {
 	vector color, factors;
 	vector (*mix)(vector source, vector under, vector factors);
+	const uint8_t *coverage; /* of a single row */
 	bool solid; /* the source is `color` */
+	bool covered; /* the factors come from `coverage` */
+	bool fades; /* the source is scaled by the factors first */
 	bool skips_clear, copies_opaque;
 };
 
@@ -55,19 +61,59 @@ INLINE vector mix_opaque(vector source, vector under, vector factors)
 	return source | COLOR_ALPHA;
 }
 
-INLINE vector mix_faded(vector source, vector under, vector factors)
-{
-	return multiply(source, factors);
-}
-
 INLINE vector mix_over(vector source, vector under, vector factors)
 {
 	return add_saturated(source, multiply(under, factors_of(~source)));
 }
 
-INLINE vector mix_over_faded(vector source, vector under, vector factors)
+INLINE vector mix_add(vector source, vector under, vector factors)
 {
-	return mix_over(multiply(source, factors), under, factors);
+	return add_saturated(source, under);
+}
+
+INLINE vector mix_subtract(vector source, vector under, vector factors)
+{
+	return ~add_saturated(source & ~COLOR_ALPHA, ~under);
+}
+
+INLINE vector mix_multiply(vector source, vector under, vector factors)
+{
+	vector apart =
+		add_saturated(multiply(source, factors_of(~under)), multiply(under, factors_of(~source)));
+	return add_saturated(apart, multiply_channels(source, under));
+}
+
+INLINE vector mix_between(vector source, vector under, vector factors)
+{
+	vector rest = factors ^ factors_of(splat(COLOR_ALPHA));
+	return add_saturated(multiply(source, factors), multiply(under, rest));
+}
+
+INLINE vector swapped(vector pixels)
+{
+	vector rb = pixels & 0xff00ff;
+	return (pixels ^ rb) | rb << 16 | rb >> 16;
+}
+
+INLINE vector mix_swapped(vector source, vector under, vector factors)
+{
+	return swapped(source);
+}
+
+INLINE vector mix_swapped_opaque(vector source, vector under, vector factors)
+{
+	return swapped(source) | COLOR_ALPHA;
+}
+
+INLINE vector apply(const struct recipe *recipe, vector source, vector under, vector factors)
+{
+	return recipe->mix(recipe->fades ? multiply(source, factors) : source, under, factors);
+}
+
+INLINE vector factors_at(const struct recipe *recipe, size_t offset)
+{
+	return recipe->covered ? factors_of(load_bytes(recipe->coverage + offset / 4) << 24)
+						   : recipe->factors;
 }
 
 INLINE vector source_at(const struct recipe *recipe, const uint8_t *from, size_t offset)
@@ -78,7 +124,8 @@ INLINE vector source_at(const struct recipe *recipe, const uint8_t *from, size_t
 INLINE vector mix_at(
 	const struct recipe *recipe, const uint8_t *to, const uint8_t *from, size_t offset)
 {
-	return recipe->mix(source_at(recipe, from, offset), load(to + offset), recipe->factors);
+	return apply(
+		recipe, source_at(recipe, from, offset), load(to + offset), factors_at(recipe, offset));
 }
 
 /* Mixes the whole vectors from `offset` that start before `end`. */
@@ -91,14 +138,17 @@ INLINE void mix_span(
 		if (recipe->copies_opaque && all_opaque(source))
 			store(to + offset, source);
 		else if (!recipe->skips_clear || !all_clear(source))
-			store(to + offset, recipe->mix(source, load(to + offset), recipe->factors));
+			store(
+				to + offset, apply(recipe, source, load(to + offset), factors_at(recipe, offset)));
 	}
 }
 
 INLINE void mix_few(const struct recipe *recipe, uint8_t *to, const uint8_t *from, int32_t count)
 {
 	vector source = recipe->solid ? recipe->color : load_few(from, count);
-	store_few(to, count, recipe->mix(source, load_few(to, count), recipe->factors));
+	vector factors = recipe->covered ? factors_of(load_few_bytes(recipe->coverage, count) << 24)
+									 : recipe->factors;
+	store_few(to, count, apply(recipe, source, load_few(to, count), factors));
 }
 
 /*
@@ -149,41 +199,50 @@ static void fill_over(uint8_t *to, ptrdiff_t pitch, int32_t width, int32_t heigh
 	mix_rect(&recipe, to, pitch, to, 0, width, height);
 }
 
-static void copy(uint8_t *to, ptrdiff_t to_pitch, const uint8_t *from, ptrdiff_t from_pitch,
-	int32_t width, int32_t height)
-{
-	const struct recipe recipe = {.mix = mix_copy};
-	mix_rect(&recipe, to, to_pitch, from, from_pitch, width, height);
-}
+#define BLIT_KERNEL(name, ...) \
+	static void name(uint8_t *to, ptrdiff_t to_pitch, const uint8_t *from, ptrdiff_t from_pitch, \
+		int32_t width, int32_t height) \
+	{ \
+		const struct recipe recipe = {__VA_ARGS__}; \
+		mix_rect(&recipe, to, to_pitch, from, from_pitch, width, height); \
+	}
 
-static void from_xrgb(uint8_t *to, ptrdiff_t to_pitch, const uint8_t *from, ptrdiff_t from_pitch,
-	int32_t width, int32_t height)
-{
-	const struct recipe recipe = {.mix = mix_opaque};
-	mix_rect(&recipe, to, to_pitch, from, from_pitch, width, height);
-}
+/* Full opacity has a loop of its own, without the scaling. */
+#define FADE_KERNEL(name, ...) \
+	static void name(uint8_t *to, ptrdiff_t to_pitch, const uint8_t *from, ptrdiff_t from_pitch, \
+		int32_t width, int32_t height, uint32_t opacity) \
+	{ \
+		const struct recipe full = {__VA_ARGS__}; \
+		const struct recipe faded = { \
+			.factors = factors_of(splat(opacity << 24)), .fades = true, __VA_ARGS__}; \
+		if (opacity == 255) \
+			mix_rect(&full, to, to_pitch, from, from_pitch, width, height); \
+		else \
+			mix_rect(&faded, to, to_pitch, from, from_pitch, width, height); \
+	}
 
-static void over(uint8_t *to, ptrdiff_t to_pitch, const uint8_t *from, ptrdiff_t from_pitch,
-	int32_t width, int32_t height)
-{
-	const struct recipe recipe = {.mix = mix_over, .skips_clear = true, .copies_opaque = true};
-	mix_rect(&recipe, to, to_pitch, from, from_pitch, width, height);
-}
+#define COVER_KERNEL(name, ...) \
+	static void name(uint8_t *to, const uint32_t *colors, const uint8_t *coverage, int32_t width) \
+	{ \
+		const struct recipe recipe = { \
+			.color = splat(colors[0]), .coverage = coverage, .covered = true, __VA_ARGS__}; \
+		mix_rect(&recipe, to, 0, (const uint8_t *)colors, 0, width, 1); \
+	}
 
-static void copy_faded(uint8_t *to, ptrdiff_t to_pitch, const uint8_t *from, ptrdiff_t from_pitch,
-	int32_t width, int32_t height, uint32_t opacity)
-{
-	const struct recipe recipe = {.mix = mix_faded, .factors = factors_of(splat(opacity << 24))};
-	mix_rect(&recipe, to, to_pitch, from, from_pitch, width, height);
-}
-
-static void over_faded(uint8_t *to, ptrdiff_t to_pitch, const uint8_t *from, ptrdiff_t from_pitch,
-	int32_t width, int32_t height, uint32_t opacity)
-{
-	const struct recipe recipe = {
-		.mix = mix_over_faded, .factors = factors_of(splat(opacity << 24)), .skips_clear = true};
-	mix_rect(&recipe, to, to_pitch, from, from_pitch, width, height);
-}
+BLIT_KERNEL(copy, .mix = mix_copy)
+BLIT_KERNEL(from_xrgb, .mix = mix_opaque)
+BLIT_KERNEL(swap, .mix = mix_swapped)
+BLIT_KERNEL(swap_opaque, .mix = mix_swapped_opaque)
+BLIT_KERNEL(over, .mix = mix_over, .skips_clear = true, .copies_opaque = true)
+FADE_KERNEL(copy_faded, .mix = mix_copy)
+FADE_KERNEL(over_faded, .mix = mix_over, .skips_clear = true)
+FADE_KERNEL(add, .mix = mix_add)
+FADE_KERNEL(subtract, .mix = mix_subtract)
+FADE_KERNEL(multiply_blend, .mix = mix_multiply, .skips_clear = true)
+COVER_KERNEL(solid_over_covered, .mix = mix_over, .fades = true, .solid = true)
+COVER_KERNEL(over_covered, .mix = mix_over, .fades = true)
+COVER_KERNEL(mix_covered, .mix = mix_between)
+COVER_KERNEL(copy_covered, .mix = mix_copy, .fades = true)
 
 static void use_vector_blends(struct kernels *table)
 {
@@ -191,8 +250,17 @@ static void use_vector_blends(struct kernels *table)
 	table->fill16 = fill16;
 	table->fill_over = fill_over;
 	table->copy = copy;
+	table->from_xrgb = from_xrgb;
+	table->swap = swap;
+	table->swap_opaque = swap_opaque;
 	table->over = over;
 	table->copy_faded = copy_faded;
 	table->over_faded = over_faded;
-	table->from_xrgb = from_xrgb;
+	table->add = add;
+	table->subtract = subtract;
+	table->multiply = multiply_blend;
+	table->solid_over_covered = solid_over_covered;
+	table->over_covered = over_covered;
+	table->mix_covered = mix_covered;
+	table->copy_covered = copy_covered;
 }

@@ -16,6 +16,10 @@ enum shape {
 	FILL,
 	BLIT,
 	FADE,
+	COVER,
+	EXPAND,
+	SEARCH,
+	DITHER,
 };
 
 #define KERNEL(name, ...) \
@@ -40,8 +44,33 @@ static const struct kernel {
 	KERNEL(from_xrgb, BLIT, 4, 4),
 	KERNEL(from_rgb565, BLIT, 4, 2),
 	KERNEL(to_rgb565, BLIT, 2, 4),
+	KERNEL(over_rgb565, BLIT, 2, 4),
+	KERNEL(add, FADE, 4, 4),
+	KERNEL(subtract, FADE, 4, 4),
+	KERNEL(multiply, FADE, 4, 4),
+	KERNEL(solid_over_covered, COVER, 4, 4),
+	KERNEL(over_covered, COVER, 4, 4),
+	KERNEL(mix_covered, COVER, 4, 4),
+	KERNEL(copy_covered, COVER, 4, 4),
+	KERNEL(swap, BLIT, 4, 4),
+	KERNEL(swap_opaque, BLIT, 4, 4),
+	KERNEL(from_a8, BLIT, 4, 1),
+	KERNEL(from_rgb888, BLIT, 4, 3),
+	KERNEL(to_rgb888, BLIT, 3, 4),
+	KERNEL(from_bgr888, BLIT, 4, 3),
+	KERNEL(to_bgr888, BLIT, 3, 4),
+	KERNEL(from_bgr565, BLIT, 4, 2),
+	KERNEL(to_bgr565, BLIT, 2, 4),
+	KERNEL(from_xrgb1555, BLIT, 4, 2),
+	KERNEL(to_xrgb1555, BLIT, 2, 4),
+	KERNEL(expand, EXPAND, 4, 1),
+	KERNEL(nearest, SEARCH, 4, 4),
+	KERNEL(dither, DITHER, 4, 4),
 	KERNEL(present, BLIT, 4, 4),
 };
+
+_Static_assert(LENGTH(all_kernels) * sizeof(blit_kernel *) == sizeof(struct kernels),
+	"every kernel must be listed");
 
 /* Rows in an arena, and the bytes around them that are scribbled on and compared. */
 struct block {
@@ -54,11 +83,14 @@ struct trial {
 	struct block to, from;
 	int32_t width, height;
 	uint32_t value;
+	const uint8_t *coverage;
+	struct dither dither;
 };
 
 static struct random rng;
 static struct kernels plain;
-static struct arena source, actual, expected;
+static struct arena source, actual, expected, coverages;
+static uint32_t palette[256];
 
 /* `gap` pixels away from one of the guard pages. */
 static struct block place(const struct trial *trial, int32_t bytes, int32_t gap, bool at_end)
@@ -79,16 +111,51 @@ static void call(const struct kernels *table, const struct trial *trial, struct 
 	uint8_t *to = target.data + trial->to.first_row;
 	const uint8_t *from = source.data + trial->from.first_row;
 
-	if (trial->kernel->shape == FILL) {
+	const uint32_t *colors = (const void *)from;
+
+	switch (trial->kernel->shape) {
+	case FILL:
 		(*(fill_kernel *const *)entry)(
 			to, trial->to.pitch, trial->width, trial->height, trial->value);
-	} else if (trial->kernel->shape == BLIT) {
+		break;
+	case BLIT:
 		(*(blit_kernel *const *)entry)(
 			to, trial->to.pitch, from, trial->from.pitch, trial->width, trial->height);
-	} else {
+		break;
+	case FADE:
 		(*(fade_kernel *const *)entry)(to, trial->to.pitch, from, trial->from.pitch, trial->width,
 			trial->height, trial->value >> 24);
+		break;
+	case COVER:
+		(*(cover_kernel *const *)entry)(to, colors, trial->coverage, trial->width);
+		break;
+	case EXPAND:
+		(*(expand_kernel *const *)entry)(to, from, palette, trial->width);
+		break;
+	case SEARCH:
+		*to = (uint8_t)(*(search_kernel *const *)entry)(
+			colors, (uint32_t)MIN(trial->width, 256), trial->value);
+		break;
+	case DITHER:
+		(*(dither_kernel *const *)entry)(to, colors, &trial->dither, trial->width);
+		break;
 	}
+}
+
+static const uint8_t *random_coverage(int32_t width, bool at_end)
+{
+	uint8_t *coverage = coverages.data + (at_end ? coverages.size - (size_t)width : 0);
+	scribble(&rng, coverage, (size_t)width);
+	return coverage;
+}
+
+static void random_dither(struct dither *dither)
+{
+	dither->red_bits = (uint32_t)random_between(&rng, 1, 8);
+	dither->green_bits = (uint32_t)random_between(&rng, 1, 8);
+	dither->blue_bits = (uint32_t)random_between(&rng, 1, 8);
+	for (int i = 0; i < DITHER_PERIOD; i++)
+		dither->noise[i] = dither->noise[i + DITHER_PERIOD] = random_next(&rng) & 0x30303;
 }
 
 static bool agrees(const struct kernel *kernel, int32_t width, int32_t gap, bool at_end)
@@ -97,6 +164,10 @@ static bool agrees(const struct kernel *kernel, int32_t width, int32_t gap, bool
 	trial.to = place(&trial, kernel->to_bytes, gap, at_end);
 	int32_t source_gap = gap ? random_between(&rng, 0, ALIGNMENTS - 1) : 0;
 	trial.from = place(&trial, kernel->from_bytes, source_gap, at_end);
+	if (kernel->shape == COVER)
+		trial.coverage = random_coverage(width, at_end);
+	if (kernel->shape == DITHER)
+		random_dither(&trial.dither);
 	scribble(&rng, &trial.value, sizeof(trial.value));
 	scribble(&rng, source.data + trial.from.start, trial.from.size);
 	scribble(&rng, actual.data + trial.to.start, trial.to.size);
@@ -155,6 +226,9 @@ int main(int argc, char **argv)
 	source = arena_create(65536);
 	actual = arena_create(source.size);
 	expected = arena_create(source.size);
+	coverages = arena_create(4096);
+	for (size_t i = 0; i < LENGTH(palette); i++)
+		palette[i] = random_next(&rng);
 
 	for (size_t level = 1; simd_available(level); level++) {
 		if (!simd_select(simd_available(level)) || !products_are_exact())
