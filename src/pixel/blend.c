@@ -71,6 +71,17 @@ static struct rows source_of(const struct job *job, struct rect area, struct row
 	return spare;
 }
 
+/* Whether loading and storing a pixel can change it: to a repeated entry, or in bits past 8. */
+static bool loses_in_loading(const struct wire_format *format)
+{
+	const uint32_t fields[] = {format->red, format->green, format->blue, format->alpha};
+	for (size_t i = 0; i < LENGTH(fields); i++) {
+		if (fields[i] & fields[i] >> 8)
+			return true;
+	}
+	return format_indexed(format);
+}
+
 static void blend_piece(const struct job *job, struct rect area)
 {
 	_Alignas(64) uint32_t pieces[3][PIECE];
@@ -78,7 +89,7 @@ static void blend_piece(const struct job *job, struct rect area)
 	ptrdiff_t pitch = (ptrdiff_t)width * 4;
 	struct rows from = source_of(job, area, (struct rows){(uint8_t *)pieces[0], pitch});
 	struct rows to = {(uint8_t *)pieces[1], pitch}, scaled = {(uint8_t *)pieces[2], pitch};
-	bool copy = job->blend == BLITD_BLEND_COPY, indexed = format_indexed(job->to->format);
+	bool copy = job->blend == BLITD_BLEND_COPY, lossy = loses_in_loading(job->to->format);
 	bool in_place = blends_in_place(job->to, job->blend);
 
 	if (in_place)
@@ -86,17 +97,17 @@ static void blend_piece(const struct job *job, struct rect area)
 	else if (!copy || job->coverage)
 		convert_load(to, job->to, area);
 
-	/* Leaves `from` as 0 where nothing is drawn, if an indexed image needs to know. */
+	/* Leaves `from` as 0 where nothing is drawn, if the store needs to know. */
 	if (job->coverage && copy) {
 		kernels.mix_covered(to.data, rows_at(from, 0), job->coverage, width);
-		if (indexed)
+		if (lossy)
 			kernels.from_a8(scaled.data, 0, job->coverage, 0, width, 1);
 		from = scaled;
 	} else if (job->coverage) {
 		kernels.copy_covered(scaled.data, rows_at(from, 0), job->coverage, width);
 		from = scaled;
 		combine(to, from, area, job->blend, 255);
-	} else if (indexed && job->opacity < 255) {
+	} else if (lossy && job->opacity < 255) {
 		combine(scaled, from, area, BLITD_BLEND_COPY, job->opacity);
 		from = scaled;
 		combine(to, from, area, job->blend, 255);
@@ -104,8 +115,8 @@ static void blend_piece(const struct job *job, struct rect area)
 		combine(to, from, area, job->blend, job->opacity);
 	}
 
-	if (indexed)
-		convert_to_indices(job->to, area, to, copy && !job->coverage ? NULL : &from);
+	if (lossy)
+		convert_store_drawn(job->to, area, to, copy && !job->coverage ? NULL : &from);
 	else if (!in_place)
 		convert_store(job->to, area, to);
 }

@@ -77,7 +77,7 @@ void convert_store(const struct image *to, struct rect area, struct rows from)
 		store(image_at(to, area.x0, area.y0), (ptrdiff_t)to->pitch, from.data, from.pitch,
 			rect_width(area), rect_height(area));
 	} else if (format_indexed(to->format)) {
-		convert_to_indices(to, area, from, NULL);
+		convert_store_drawn(to, area, from, NULL);
 	} else {
 		store_any(*to, area, from);
 	}
@@ -86,11 +86,10 @@ void convert_store(const struct image *to, struct rect area, struct rows from)
 #define RECENT_BITS 6
 
 /* Pictures repeat their colours, so searches are remembered in a small hash table. */
-void convert_to_indices(
+void convert_store_drawn(
 	const struct image *to, struct rect area, struct rows from, const struct rows *drawn)
 {
-	uint32_t colors[1 << RECENT_BITS];
-	uint8_t indices[1 << RECENT_BITS];
+	uint32_t colors[1 << RECENT_BITS], pixels[1 << RECENT_BITS];
 	uint64_t known = 0;
 
 	for (int32_t y = 0; y < rect_height(area); y++) {
@@ -101,9 +100,9 @@ void convert_to_indices(
 			if (!(known >> slot & 1) || colors[slot] != color) {
 				known |= UINT64_C(1) << slot;
 				colors[slot] = color;
-				indices[slot] = (uint8_t)image_pack(to, color);
+				pixels[slot] = image_pack(to, color);
 			}
-			image_write(to, area.x0 + x, area.y0 + y, indices[slot]);
+			image_write(to, area.x0 + x, area.y0 + y, pixels[slot]);
 		}
 	}
 }

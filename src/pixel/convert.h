@@ -28,8 +28,8 @@ void convert_load(struct rows to, const struct image *from, struct rect area);
  */
 void convert_store(const struct image *to, struct rect area, struct rows from);
 
-/* convert_store() for an indexed image. Where `drawn` is given and holds 0, the index stays. */
-void convert_to_indices(
+/* A slower convert_store() that leaves a pixel alone where `drawn`, if given, holds 0. */
+void convert_store_drawn(
 	const struct image *to, struct rect area, struct rows from, const struct rows *drawn);
 
 /* Fills `area` with the pixels at x, y in an image of the same format, which may be the same one.
