@@ -44,12 +44,27 @@ static inline const struct wire_format *random_format(struct random *random)
 	return &wire_formats[random_between(random, 0, WIRE_FORMAT_COUNT - 1)];
 }
 
+/* It has repeated entries, and lasts until 16 more have been made. */
+static inline const struct color_table *random_palette(struct random *random)
+{
+	static struct color_table tables[16];
+	static size_t next;
+	struct color_table *table = &tables[next++ % LENGTH(tables)];
+	table->count = 256;
+	table->opaque = random_next(random) % 2;
+	scribble(random, table->colors, sizeof(table->colors));
+	for (size_t i = 0; table->opaque && i < table->count; i++)
+		table->colors[i] |= COLOR_ALPHA;
+	return table;
+}
+
 /* A scribbled picture, often with padded rows, at one end of the arena. */
 static inline struct image random_picture(struct random *random, struct arena arena,
 	const struct wire_format *format, int32_t width, int32_t height)
 {
 	size_t pitch = image_pitch(format, width) + 4 * (size_t)random_between(random, 0, 2);
-	struct image image = {arena.data, pitch, width, height, format};
+	struct image image = {arena.data, pitch, width, height, format,
+		format_indexed(format) ? random_palette(random) : NULL};
 	if (random_next(random) % 2)
 		image.data += arena.size - image_size(&image);
 	scribble(random, image.data, image_size(&image));
@@ -69,11 +84,15 @@ static inline uint32_t pixel_at(const struct image *image, int32_t x, int32_t y)
 {
 	const struct wire_format *format = image->format;
 	uint32_t pixel = 0;
+	if (format_indexed(format)) {
+		uint32_t before = (uint32_t)x * format->bits % 8;
+		return (uint32_t)(*image_at(image, x, y) << before & 0xff) >> (8 - format->bits);
+	}
 	memcpy(&pixel, image_at(image, x, y), format->bits / 8);
 	return pixel & (format->red | format->green | format->blue | format->alpha);
 }
 
-/* Whether two pictures of one shape have the same pixels, and the same bytes between rows. */
+/* Whether two pictures of one shape have the same pixels, and the same bits between rows. */
 static inline bool same_picture(const struct image *a, const struct image *b)
 {
 	size_t padding = a->pitch - (size_t)a->width * a->format->bits / 8;

@@ -1,31 +1,45 @@
 /* Blends and conversions equal pixman's, at every level. */
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stddef.h>
-#include <stdint.h>
-
-#include <cmocka.h>
 #include <pixman.h>
 
-#include "picture.h"
 #include "pixel/blend.h"
-#include "pixel/simd.h"
+#include "property.h"
 
-#define TRIALS 1500
+/* Indexed formats come last: pixman can read C8, but has no way to the nearest entry. */
+static const struct {
+	const struct wire_format *format;
+	pixman_format_code_t code;
+} formats[] = {
+	{FORMAT(XRGB8888), PIXMAN_x8r8g8b8},
+	{FORMAT(ARGB8888), PIXMAN_a8r8g8b8},
+	{FORMAT(XBGR8888), PIXMAN_x8b8g8r8},
+	{FORMAT(ABGR8888), PIXMAN_a8b8g8r8},
+	{FORMAT(RGB888), PIXMAN_r8g8b8},
+	{FORMAT(BGR888), PIXMAN_b8g8r8},
+	{FORMAT(RGB565), PIXMAN_r5g6b5},
+	{FORMAT(BGR565), PIXMAN_b5g6r5},
+	{FORMAT(XRGB1555), PIXMAN_x1r5g5b5},
+	{FORMAT(A8), PIXMAN_a8},
+	{&(const struct wire_format){"RGB332", 0, 8, 0xe0, 0x1c, 0x3, 0}, PIXMAN_r3g3b2},
+	{&(const struct wire_format){"ARGB4444", 0, 16, 0xf00, 0xf0, 0xf, 0xf000}, PIXMAN_a4r4g4b4},
+	{&(const struct wire_format){"BGRX8888", 0, 32, 0xff00, 0xff0000, 0xff000000, 0},
+		PIXMAN_b8g8r8x8},
+	{FORMAT(C8), PIXMAN_c8},
+};
 
-static struct random rng;
-static struct arena arenas[3];
+#define SOURCES ((int)LENGTH(formats))
+#define TARGETS (SOURCES - 1)
 
-static pixman_image_t *wrap(const struct image *image)
-{
-	static const pixman_format_code_t codes[WIRE_FORMAT_COUNT] = {
-		[WIRE_FORMAT_INDEX_XRGB8888] = PIXMAN_x8r8g8b8,
-		[WIRE_FORMAT_INDEX_ARGB8888] = PIXMAN_a8r8g8b8,
-		[WIRE_FORMAT_INDEX_RGB565] = PIXMAN_r5g6b5,
-	};
-	return pixman_image_create_bits(codes[image->format - wire_formats], image->width,
-		image->height, (uint32_t *)image->data, (int)image->pitch);
-}
+static const struct {
+	uint8_t blend;
+	pixman_op_t op;
+} blends[] = {
+	{BLITD_BLEND_OVER, PIXMAN_OP_OVER},
+	{BLITD_BLEND_COPY, PIXMAN_OP_SRC},
+	{BLITD_BLEND_ADD, PIXMAN_OP_ADD},
+	{BLITD_BLEND_MULTIPLY, PIXMAN_OP_MULTIPLY},
+};
+
+#define BLENDS ((int)LENGTH(blends))
 
 static pixman_image_t *solid(uint32_t color)
 {
@@ -33,114 +47,100 @@ static pixman_image_t *solid(uint32_t color)
 		(color >> 8 & 0xff) * 257, (color & 0xff) * 257, (color >> 24) * 257});
 }
 
-/* Frees `source`. */
-static void composite(const struct image *to, struct rect area, pixman_image_t *source, int32_t x,
-	int32_t y, uint8_t blend, uint8_t opacity)
+static pixman_image_t *wrap(const struct image *image)
 {
-	pixman_image_t *target = wrap(to), *mask = solid((uint32_t)opacity << 24);
-	pixman_image_composite32(blend == BLITD_BLEND_OVER ? PIXMAN_OP_OVER : PIXMAN_OP_SRC, source,
-		opacity == 255 ? NULL : mask, target, x, y, 0, 0, area.x0, area.y0, rect_width(area),
-		rect_height(area));
+	static pixman_indexed_t indexed;
+	size_t i = 0;
+	while (formats[i].format != image->format)
+		i++;
+	pixman_image_t *wrapped = pixman_image_create_bits(
+		formats[i].code, image->width, image->height, (uint32_t *)image->data, (int)image->pitch);
+	if (format_indexed(image->format)) {
+		memcpy(indexed.rgba, image->palette->colors, sizeof(indexed.rgba));
+		pixman_image_set_indexed(wrapped, &indexed);
+	}
+	return wrapped;
+}
+
+/* Frees `source` and `mask`. */
+static void composite(pixman_image_t *target, struct rect area, pixman_image_t *source,
+	pixman_image_t *mask, struct rect crop, pixman_op_t op)
+{
+	pixman_image_composite32(op, source, mask, target, crop.x0, crop.y0, 0, 0, area.x0, area.y0,
+		rect_width(area), rect_height(area));
 	pixman_image_unref(source);
-	pixman_image_unref(mask);
+	if (mask)
+		pixman_image_unref(mask);
+}
+
+static void draw(const struct image *to, struct rect area, pixman_image_t *source,
+	pixman_image_t *mask, struct rect crop, pixman_op_t op)
+{
+	pixman_image_t *target = wrap(to);
+	composite(target, area, source, mask, crop, op);
 	pixman_image_unref(target);
 }
 
-/* Now and then it is wider, or taller, than one piece of the general path. */
-static struct image random_target(void)
+/* To pixman a mask is black, so it paints white through it. */
+static pixman_image_t *source_of(const struct image *image)
 {
-	bool wide = random_next(&rng) % 16 == 0;
-	int32_t width = random_between(&rng, 1, wide ? 3000 : 70);
-	int32_t height = random_between(&rng, 1, wide ? 2 : 40);
-	return random_picture(&rng, arenas[0], random_format(&rng), width, height);
+	if (image->format != FORMAT(A8))
+		return wrap(image);
+	pixman_image_t *white =
+		pixman_image_create_bits(PIXMAN_a8r8g8b8, image->width, image->height, NULL, 0);
+	struct rect all = image_bounds(image);
+	composite(white, all, solid(UINT32_MAX), wrap(image), all, PIXMAN_OP_SRC);
+	return white;
 }
 
-static struct rect random_place(const struct image *image, int32_t width, int32_t height)
-{
-	int32_t x = random_between(&rng, 0, image->width - width);
-	return rect_at(x, random_between(&rng, 0, image->height - height), width, height);
-}
-
-static struct rect random_area(const struct image *image)
-{
-	int32_t width = random_between(&rng, 1, image->width);
-	return random_place(image, width, random_between(&rng, 1, image->height));
-}
-
-static uint8_t random_blend(void)
-{
-	return (uint8_t)random_between(&rng, 0, WIRE_BLEND_COUNT - 1);
-}
-
-static uint8_t random_opacity(void)
-{
-	int32_t opacity = random_between(&rng, -20, 500);
-	return (uint8_t)CLAMP(opacity, 0, 255);
-}
-
+/* Each call takes the next combination, so that none is left out. */
 static void colors_equal_pixman(void)
 {
-	struct image actual = random_target(), expected = clone_picture(arenas[1], &actual);
+	static int turn;
+	struct image actual = random_target(formats[turn / BLENDS % TARGETS].format);
+	struct image expected = clone_picture(arenas[1], &actual);
 	struct rect area = random_area(&actual);
-	uint32_t color = color_premultiply(random_next(&rng) >> 8 | (uint32_t)random_opacity() << 24);
-	uint8_t blend = random_blend();
+	uint32_t color = random_color();
+	int blend = turn++ % BLENDS;
 
-	blend_color(&actual, area, color, blend);
-	composite(&expected, area, solid(color), 0, 0, blend, 255);
+	blend_color(&actual, area, color, blends[blend].blend);
+	draw(&expected, area, solid(color), NULL, area, blends[blend].op);
 	assert_true(same_picture(&actual, &expected));
-}
-
-/* `original` is a copy of `source` that the blend leaves alone. */
-static void compare_blit(
-	const struct image *actual, const struct image *source, const struct image *original)
-{
-	struct image expected = clone_picture(arenas[1], actual);
-	struct rect area = random_area(actual);
-	struct rect crop = random_place(source, rect_width(area), rect_height(area));
-	uint8_t blend = random_blend(), opacity = random_opacity();
-
-	blend_image(actual, area, source, crop.x0, crop.y0, blend, opacity);
-	composite(&expected, area, wrap(original), crop.x0, crop.y0, blend, opacity);
-	assert_true(same_picture(actual, &expected));
 }
 
 static void images_equal_pixman(void)
 {
-	struct image actual = random_target();
-	struct image source =
-		random_picture(&rng, arenas[2], random_format(&rng), actual.width, actual.height);
-	compare_blit(&actual, &source, &source);
-}
-
-static void overlap_reads_the_old_pixels(void)
-{
-	struct image actual = random_target(), original = clone_picture(arenas[2], &actual);
-	compare_blit(&actual, &actual, &original);
-}
-
-static void copies_equal_pixman(void)
-{
-	struct image actual = random_target(), expected = clone_picture(arenas[1], &actual);
-	struct image source =
-		random_picture(&rng, arenas[2], actual.format, actual.width, actual.height);
+	static int turn;
+	struct image actual = random_target(formats[turn / BLENDS % TARGETS].format);
+	struct image expected = clone_picture(arenas[1], &actual);
+	struct image source = random_picture(&rng, arenas[2],
+		formats[turn / BLENDS / TARGETS % SOURCES].format, actual.width, actual.height);
 	struct rect area = random_area(&actual);
+	struct rect crop = random_place(&source, rect_width(area), rect_height(area));
+	uint8_t opacity = random_opacity();
+	int blend = turn++ % BLENDS;
 
-	image_copy(&actual, &source, area);
-	composite(&expected, area, wrap(&source), area.x0, area.y0, BLITD_BLEND_COPY, 255);
+	blend_image(&actual, area, &source, crop.x0, crop.y0, blends[blend].blend, opacity);
+	draw(&expected, area, source_of(&source),
+		opacity == 255 ? NULL : solid((uint32_t)opacity << 24), crop, blends[blend].op);
 	assert_true(same_picture(&actual, &expected));
 }
 
-static void present_narrows_and_sets_padding(void)
+static void coverage_equals_a_mask(void)
 {
-	struct image actual = random_target(), expected = clone_picture(arenas[1], &actual);
-	struct rect area = random_area(&actual);
-	struct image source =
-		random_picture(&rng, arenas[2], FORMAT(XRGB8888), rect_width(area), rect_height(area));
+	static int turn;
+	struct image actual = random_target(formats[turn / BLENDS % TARGETS].format);
+	struct image expected = clone_picture(arenas[1], &actual);
+	struct rect area = random_place(&actual, random_between(&rng, 1, actual.width), 1);
+	struct image mask = random_picture(&rng, arenas[2], FORMAT(A8), rect_width(area), 1);
+	uint32_t color = random_color();
+	int blend = turn++ % BLENDS;
 
-	image_present(&actual, area.x0, area.y0, &source, NULL);
-	if (actual.format == FORMAT(XRGB8888))
-		actual.format = expected.format = FORMAT(ARGB8888);
-	composite(&expected, area, wrap(&source), 0, 0, BLITD_BLEND_COPY, 255);
+	/* Under SRC, pixman clears what the mask leaves out. */
+	if (blends[blend].op == PIXMAN_OP_SRC)
+		return;
+	blend_color_row(&actual, area.x0, area.y0, mask.width, color, mask.data, blends[blend].blend);
+	draw(&expected, area, solid(color), wrap(&mask), area, blends[blend].op);
 	assert_true(same_picture(&actual, &expected));
 }
 
@@ -157,33 +157,13 @@ static void levels_are_chosen_by_name(void **state)
 	assert_string_equal(simd_selected(), "none");
 }
 
-static void at_every_level(void **state)
-{
-	void (*trial)(void) = (void (*)(void)) * state;
-	for (size_t level = 0; simd_available(level); level++) {
-		assert_true(simd_select(simd_available(level)));
-		for (int i = 0; i < TRIALS; i++)
-			trial();
-	}
-}
-
-#define PROPERTY(trial) \
-	{ \
-#trial, at_every_level, NULL, NULL, (void *)(trial) \
-	}
-
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(levels_are_chosen_by_name),
-		PROPERTY(colors_equal_pixman),
-		PROPERTY(images_equal_pixman),
-		PROPERTY(overlap_reads_the_old_pixels),
-		PROPERTY(copies_equal_pixman),
-		PROPERTY(present_narrows_and_sets_padding),
+		PROPERTY(colors_equal_pixman, 20 * BLENDS * TARGETS),
+		PROPERTY(images_equal_pixman, 4 * BLENDS * TARGETS * SOURCES),
+		PROPERTY(coverage_equals_a_mask, 20 * BLENDS * TARGETS),
 	};
-	rng = random_seeded();
-	for (size_t i = 0; i < LENGTH(arenas); i++)
-		arenas[i] = arena_create(32768);
-	return cmocka_run_group_tests(tests, NULL, NULL);
+	return cmocka_run_group_tests(tests, set_up, NULL);
 }
