@@ -84,13 +84,17 @@ static void compare_blit(
 	uint8_t opacity = random_opacity();
 	bool keeps_indices = blend == BLITD_BLEND_COPY && opacity == 255 &&
 		format_indexed(actual->format) && format_indexed(source->format) &&
-		(actual->format == source->format || actual->palette == source->palette);
+		actual->palette == source->palette;
+	/* Within one format nothing is converted, so fields of over 8 bits stay whole. */
+	bool hides = blend == BLITD_BLEND_OVER && source->format->red && !source->format->alpha;
+	bool verbatim =
+		(blend == BLITD_BLEND_COPY || hides) && opacity == 255 && actual->format == source->format;
 
 	blend_image(actual, area, source, crop.x0, crop.y0, blend, opacity);
 	for (int32_t y = area.y0; y < area.y1; y++) {
 		for (int32_t x = area.x0; x < area.x1; x++) {
 			uint32_t pixel = pixel_at(original, x - area.x0 + crop.x0, y - area.y0 + crop.y0);
-			if (keeps_indices && pixel >> actual->format->bits == 0)
+			if (verbatim || (keeps_indices && pixel >> actual->format->bits == 0))
 				put_pixel(&expected, x, y, pixel);
 			else
 				expect(&expected, x, y, defined_scale(defined_color(original, pixel), opacity),
