@@ -125,7 +125,7 @@ static void blend_piece(const struct job *job, struct rect area)
 GENERAL void blend_in_pieces(const struct job *job, struct rect area)
 {
 	int32_t width = rect_width(area), height = rect_height(area);
-	int32_t columns = MIN(width, PIECE), rows = PIECE / columns;
+	int32_t columns = CLAMP(width, 1, PIECE), rows = PIECE / columns;
 	bool same = job->from && job->from->data == job->to->data;
 	bool upwards = same && area.y0 > job->y, leftwards = same && area.x0 > job->x;
 	struct job piece = *job;
@@ -271,8 +271,9 @@ void blend_color_row(const struct image *to, int32_t x, int32_t y, int32_t width
 void blend_row(const struct image *to, int32_t x, int32_t y, int32_t width, const uint32_t *colors,
 	const uint8_t *coverage, uint8_t blend)
 {
+	static const struct color_table no_palette;
 	const struct image from = {
-		(uint8_t *)colors, (size_t)width * 4, width, 1, FORMAT(ARGB8888), NULL};
+		(uint8_t *)colors, (size_t)width * 4, width, 1, FORMAT(ARGB8888), &no_palette};
 	if (!coverage) {
 		blend_image(to, rect_at(x, y, width, 1), &from, 0, 0, blend, 255);
 	} else if (blend == BLITD_BLEND_OVER && format_native(to->format)) {

@@ -63,8 +63,7 @@ static inline struct image random_picture(struct random *random, struct arena ar
 	const struct wire_format *format, int32_t width, int32_t height)
 {
 	size_t pitch = image_pitch(format, width) + 4 * (size_t)random_between(random, 0, 2);
-	struct image image = {arena.data, pitch, width, height, format,
-		format_indexed(format) ? random_palette(random) : NULL};
+	struct image image = {arena.data, pitch, width, height, format, random_palette(random)};
 	if (random_next(random) % 2)
 		image.data += arena.size - image_size(&image);
 	scribble(random, image.data, image_size(&image));
