@@ -17,7 +17,12 @@
 /* From a point to the first of its four pixels, with half a weight added for rounding. */
 #define TO_CORNER (SAMPLE_ONE / 512 - SAMPLE_ONE / 2)
 
+/* Samples whose columns are mixed at a time. */
+#define RUN 256
+
 typedef uint32_t four_pixels __attribute__((vector_size(16)));
+typedef uint16_t halves __attribute__((vector_size(16)));
+typedef uint64_t two_words __attribute__((vector_size(16)));
 
 void sampler_init(struct sampler *sampler, const struct image *image, struct rect crop,
 	uint8_t filter, uint8_t keying, uint32_t key)
@@ -105,58 +110,154 @@ struct native {
 	uint32_t key;
 };
 
-INLINE uint32_t native_widen(struct native from, uint32_t pixel, bool keyed)
+INLINE four_pixels native_widen_four(struct native from, four_pixels pixels, bool keyed)
 {
-	return keyed && (pixel & ~COLOR_ALPHA) == from.key ? 0 : pixel | from.alpha;
+	four_pixels colors = pixels | from.alpha;
+	return keyed ? colors & ~(four_pixels)((pixels & ~COLOR_ALPHA) == from.key) : colors;
 }
 
-INLINE uint64_t native_pair(struct native from, const uint32_t *at, bool keyed)
+INLINE const uint32_t *native_at(struct native from, struct sample_point point)
 {
-	if (!keyed)
-		return (uint64_t)at[1] << 32 | at[0];
-	return (uint64_t)native_widen(from, at[1], true) << 32 | native_widen(from, at[0], true);
+	return from.pixels + (ptrdiff_t)(point.v >> SAMPLE_BITS) * from.stride +
+		(point.u >> SAMPLE_BITS);
 }
 
-/* `level` says that the line stays in one row. The flags are constant, and fold away. */
-INLINE void walk_native(struct native from, struct sample_point point, struct sample_point step,
-	int32_t count, uint32_t *colors, bool bilinear, bool keyed, bool level)
+INLINE four_pixels load_four(const uint32_t *from)
 {
-#pragma GCC unroll 2
-	for (int32_t i = 0; i < count; i++) {
-		const uint32_t *at = from.pixels + (ptrdiff_t)(point.v >> SAMPLE_BITS) * from.stride +
-			(point.u >> SAMPLE_BITS);
-		if (bilinear) {
-			uint64_t top = native_pair(from, at, keyed);
-			uint64_t bottom = native_pair(from, at + from.stride, keyed);
-			colors[i] = mix_four(top, bottom, point) | (keyed ? 0 : from.alpha);
-		} else {
-			colors[i] = native_widen(from, *at, keyed);
+	four_pixels pixels;
+	memcpy(&pixels, from, sizeof(pixels));
+	return pixels;
+}
+
+INLINE void store_four(uint32_t *to, four_pixels pixels)
+{
+	memcpy(to, &pixels, sizeof(pixels));
+}
+
+/* mix() on whole pixels, each with its own share. */
+INLINE four_pixels mix_pixels(four_pixels first, four_pixels second, four_pixels shares)
+{
+	halves a = (halves)first, b = (halves)second, share = (halves)(shares | shares << 16);
+	halves low = (a << 8) + ((b & 0xff) - (a & 0xff)) * share + 128;
+	halves high = (a & 0xff00) + ((b >> 8) - (a >> 8)) * share + 128;
+	return (four_pixels)(low >> 8 | (high & 0xff00));
+}
+
+/* The low and the high halves of four 64-bit values. */
+struct unzipped {
+	four_pixels low, high;
+};
+
+INLINE struct unzipped unzip(two_words first, two_words second)
+{
+	return (struct unzipped){
+		__builtin_shufflevector((four_pixels)first, (four_pixels)second, 0, 2, 4, 6),
+		__builtin_shufflevector((four_pixels)first, (four_pixels)second, 1, 3, 5, 7),
+	};
+}
+
+/* The pixels `offset` past each of four places, and those to their right. */
+INLINE struct unzipped gather(const uint32_t *const at[4], ptrdiff_t offset)
+{
+	uint64_t pairs[4];
+#pragma GCC unroll 4
+	for (int i = 0; i < 4; i++)
+		memcpy(&pairs[i], at[i] + offset, sizeof(pairs[i]));
+	return unzip((two_words){pairs[0], pairs[1]}, (two_words){pairs[2], pairs[3]});
+}
+
+/* weight() at four steps from a coordinate. */
+INLINE four_pixels weights(uint64_t coordinate, uint64_t step)
+{
+	two_words first = coordinate + (two_words){0, step};
+	return unzip(first, first + 2 * step).high >> (SAMPLE_BITS - 40) & 255;
+}
+
+/* The loops below take a multiple of four samples. Their flags are constant, and fold away. */
+
+INLINE void walk_nearest(struct native from, struct sample_point point, struct sample_point step,
+	int32_t count, uint32_t *colors, bool keyed)
+{
+	for (int32_t i = 0; i < count; i += 4) {
+		four_pixels pixels = {0};
+#pragma GCC unroll 4
+		for (int lane = 0; lane < 4; lane++) {
+			pixels[lane] = *native_at(from, point);
+			point = sample_advance(point, step, 1);
 		}
-		point.u += step.u;
-		point.v += level ? 0 : step.v;
+		store_four(colors + i, native_widen_four(from, pixels, keyed));
 	}
 }
 
-INLINE void walk_native_as(struct native from, struct sample_point point, struct sample_point step,
+INLINE void walk_bilinear(struct native from, struct sample_point point, struct sample_point step,
+	int32_t count, uint32_t *colors, bool keyed)
+{
+	for (int32_t i = 0; i < count; i += 4) {
+		four_pixels across = weights(point.u, step.u), down = weights(point.v, step.v);
+		const uint32_t *at[4];
+#pragma GCC unroll 4
+		for (int lane = 0; lane < 4; lane++) {
+			at[lane] = native_at(from, point);
+			point = sample_advance(point, step, 1);
+		}
+		struct unzipped top = gather(at, 0), bottom = gather(at, from.stride);
+		four_pixels left = mix_pixels(native_widen_four(from, top.low, keyed),
+			native_widen_four(from, bottom.low, keyed), down);
+		four_pixels right = mix_pixels(native_widen_four(from, top.high, keyed),
+			native_widen_four(from, bottom.high, keyed), down);
+		store_four(colors + i, mix_pixels(left, right, across));
+	}
+}
+
+/* Along one row, enlarging: each column is mixed down once, for all the samples that share it. */
+INLINE void walk_enlarged(struct native from, struct sample_point point, uint64_t step,
+	int32_t count, uint32_t *colors, bool keyed)
+{
+	uint32_t columns[RUN + 4];
+	int32_t width = whole(point.u + step * (uint64_t)(count - 1)) - whole(point.u) + 2;
+	if (width < 4) {
+		walk_bilinear(from, point, (struct sample_point){step, 0}, count, colors, keyed);
+		return;
+	}
+	const uint32_t *row = native_at(from, point);
+	for (int32_t next = 0; next < width; next += 4) {
+		int32_t x = MIN(next, width - 4);
+		store_four(columns + x,
+			mix_pixels(native_widen_four(from, load_four(row + x), keyed),
+				native_widen_four(from, load_four(row + from.stride + x), keyed),
+				weights(point.v, 0)));
+	}
+	uint64_t u = point.u % SAMPLE_ONE;
+	for (int32_t i = 0; i < count; i += 4) {
+		four_pixels across = weights(u, step);
+		const uint32_t *at[4];
+#pragma GCC unroll 4
+		for (int lane = 0; lane < 4; lane++, u += step)
+			at[lane] = columns + (u >> SAMPLE_BITS);
+		struct unzipped pairs = gather(at, 0);
+		store_four(colors + i, mix_pixels(pairs.low, pairs.high, across));
+	}
+}
+
+INLINE void walk(struct native from, struct sample_point point, struct sample_point step,
 	int32_t count, uint32_t *colors, bool bilinear, bool keyed)
 {
-	if (step.v == 0)
-		walk_native(from, point, step, count, colors, bilinear, keyed, true);
-	else
-		walk_native(from, point, step, count, colors, bilinear, keyed, false);
-}
-
-/* A keyed sprite at its own size. */
-static void key_row(struct native from, const uint32_t *row, int32_t count, uint32_t *colors)
-{
-	int32_t i = 0;
-	for (four_pixels pixels; i + 4 <= count; i += 4) {
-		memcpy(&pixels, row + i, sizeof(pixels));
-		pixels = (pixels | from.alpha) & ~(four_pixels)((pixels & ~COLOR_ALPHA) == from.key);
-		memcpy(colors + i, &pixels, sizeof(pixels));
+	if (bilinear && step.v == 0 && step.u <= SAMPLE_ONE) {
+		for (int32_t i = 0; i < count; i += RUN) {
+			walk_enlarged(from, sample_advance(point, step, i), step.u, MIN(count - i, RUN),
+				colors + i, keyed);
+		}
+	} else if (bilinear) {
+		walk_bilinear(from, point, step, count, colors, keyed);
+	} else if (step.v != 0) {
+		walk_nearest(from, point, step, count, colors, keyed);
+	} else if (step.u != SAMPLE_ONE) {
+		walk_nearest(from, point, (struct sample_point){step.u, 0}, count, colors, keyed);
+	} else {
+		const uint32_t *row = native_at(from, point);
+		for (int32_t i = 0; i < count; i += 4)
+			store_four(colors + i, native_widen_four(from, load_four(row + i), keyed));
 	}
-	for (; i < count; i++)
-		colors[i] = native_widen(from, row[i], true);
 }
 
 static void sample_native(const struct sampler *sampler, struct sample_point point,
@@ -169,16 +270,10 @@ static void sample_native(const struct sampler *sampler, struct sample_point poi
 		.alpha = image->format->alpha ? 0 : COLOR_ALPHA,
 		.key = sampler->key,
 	};
-	if (sampler->bilinear && sampler->keying)
-		walk_native_as(from, point, step, count, colors, true, true);
-	else if (sampler->bilinear)
-		walk_native_as(from, point, step, count, colors, true, false);
-	else if (!sampler->keying)
-		walk_native_as(from, point, step, count, colors, false, false);
-	else if (step.u != SAMPLE_ONE || step.v != 0)
-		walk_native_as(from, point, step, count, colors, false, true);
+	if (sampler->keying)
+		walk(from, point, step, count, colors, sampler->bilinear, true);
 	else
-		key_row(from, from.pixels + whole(point.v) * from.stride + whole(point.u), count, colors);
+		walk(from, point, step, count, colors, sampler->bilinear, false);
 }
 
 static bool needs_clamping(const struct sampler *sampler, struct sample_point point)
@@ -200,8 +295,11 @@ void sample_colors(const struct sampler *sampler, struct sample_point point,
 	}
 	for (; count > 0; count--) {
 		struct sample_point last = sample_advance(point, step, count - 1);
-		if (!needs_clamping(sampler, last)) {
-			sample_native(sampler, point, step, count, colors);
+		if (count >= 4 && !needs_clamping(sampler, last)) {
+			sample_native(sampler, point, step, count & ~3, colors);
+			/* A ragged end is done as four that overlap their neighbours. */
+			if (count % 4)
+				sample_native(sampler, sample_advance(last, step, -3), step, 4, colors + count - 4);
 			return;
 		}
 		colors[count - 1] = sample_any(sampler, last);
@@ -210,12 +308,6 @@ void sample_colors(const struct sampler *sampler, struct sample_point point,
 
 void sample_tint(uint32_t *colors, int32_t count, uint32_t tint)
 {
-	for (int32_t i = 0; i < count; i++) {
-		uint32_t color = 0;
-#pragma GCC unroll 4
-		for (int shift = 0; shift < 32; shift += 8)
-			color |= (uint32_t)channel_multiply(colors[i] >> shift & 255, tint >> shift & 255)
-				<< shift;
-		colors[i] = color;
-	}
+	for (int32_t i = 0; i < count; i++)
+		colors[i] = color_product(colors[i], tint);
 }

@@ -159,6 +159,12 @@ static uint32_t filtered(
 	return mixed(columns[0], columns[1], u);
 }
 
+/* The picture's edge lies on a whole 65,536th of a pixel. */
+static double in_picture(double distance, int32_t pivot, int32_t scale)
+{
+	return (distance * NUMBER_ONE - floor(-pivot / 256.0 * scale)) / scale;
+}
+
 #define NOT_DRAWN (-1)
 
 /* The tinted colour that a blit gives a point. */
@@ -168,10 +174,8 @@ static int64_t defined_at(
 	double angle = blit->angle * M_PI / 180 / NUMBER_ONE;
 	x -= blit->x / 256.0;
 	y -= blit->y / 256.0;
-	double u =
-		(x * cos(angle) + y * sin(angle)) * NUMBER_ONE / blit->scale_x + blit->pivot_x / 256.0;
-	double v =
-		(y * cos(angle) - x * sin(angle)) * NUMBER_ONE / blit->scale_y + blit->pivot_y / 256.0;
+	double u = in_picture(x * cos(angle) + y * sin(angle), blit->pivot_x, blit->scale_x);
+	double v = in_picture(y * cos(angle) - x * sin(angle), blit->pivot_y, blit->scale_y);
 	if (u < 0 || v < 0 || u >= blit->crop_width || v >= blit->crop_height)
 		return NOT_DRAWN;
 	u = blit->mirror & BLITD_MIRROR_X ? blit->crop_width - u : u;
@@ -192,10 +196,10 @@ static bool too_close_to_call(
 {
 	if (blit->filter == BLITD_FILTER_NEAREST && blit->angle % (90 * NUMBER_ONE) == 0)
 		return false;
-	return defined_at(source, blit, x + HAIR, y + HAIR) !=
-		defined_at(source, blit, x - HAIR, y - HAIR) ||
-		defined_at(source, blit, x + HAIR, y - HAIR) !=
-		defined_at(source, blit, x - HAIR, y + HAIR);
+	int64_t defined = defined_at(source, blit, x + HAIR, y + HAIR);
+	return defined != defined_at(source, blit, x - HAIR, y - HAIR) ||
+		defined != defined_at(source, blit, x + HAIR, y - HAIR) ||
+		defined != defined_at(source, blit, x - HAIR, y + HAIR);
 }
 
 static void test_every_option_follows_the_definition(void **state)
@@ -261,6 +265,28 @@ static void test_nothing_bleeds_in_from_outside_the_crop(void **state)
 		}
 		run(&target, &source, blit);
 		assert_true(same_picture(&target, &expected));
+	}
+}
+
+/* Long rows are sampled in pieces, which no small picture shows. */
+static void test_a_long_row_is_the_same_as_its_pixels_one_by_one(void **state)
+{
+	static uint32_t from[2][2500], whole[2500], apart[2500];
+	const struct image source = {(uint8_t *)from, sizeof(*from), 2500, 2, FORMAT(ARGB8888)};
+	scribble(&rng, from, sizeof(from));
+	for (int trial = 0; trial < 20; trial++) {
+		struct placement placement = {.x = -between(0, 255),
+			.across = extent_scaled(0, source.width, any_scale()),
+			.down = extent_scaled(-100, source.height, NUMBER_ONE)};
+		struct blit blit = {&source, image_bounds(&source), .opacity = 200, .filter = trial % 2,
+			.placement = &placement};
+		struct image target = {(uint8_t *)whole, sizeof(whole), 2500, 1, FORMAT(ARGB8888)};
+		struct canvas canvas = canvas_of(&target);
+		raster_blit(&canvas, &blit);
+		target.data = (uint8_t *)apart;
+		for (int32_t x = 0; x < target.width; x++)
+			raster_blit(&(struct canvas){&target, .clip = rect_at(x, 0, 1, 1)}, &blit);
+		assert_memory_equal(whole, apart, sizeof(whole));
 	}
 }
 
@@ -381,6 +407,7 @@ int main(void)
 		cmocka_unit_test(test_every_option_follows_the_definition),
 		cmocka_unit_test(test_a_surface_blits_onto_itself_as_from_a_copy),
 		cmocka_unit_test(test_nothing_bleeds_in_from_outside_the_crop),
+		cmocka_unit_test(test_a_long_row_is_the_same_as_its_pixels_one_by_one),
 		cmocka_unit_test(test_a_copy_keeps_indices_whose_colours_are_alike),
 		cmocka_unit_test(test_the_ends_of_every_range_are_safe),
 		cmocka_unit_test(test_sampling_agrees_with_pixman),
