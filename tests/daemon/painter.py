@@ -8,6 +8,8 @@ import numpy as np
 
 from harness import pixels, wire
 
+HAIR = 2 ** -24  # a centre on an edge counts as this much to the right of it, or below
+
 
 @dataclass(eq=False)
 class Resource:
@@ -40,12 +42,52 @@ def blend_into(target, area, source, blend):
     target[area] = pixels.BLENDS[blend](source, target[area])
 
 
-def placed(shape, colors, x, y):
-    """Where `colors` land in a picture of this shape, and that picture."""
-    area = pixels.mask(shape, x, y, colors.shape[1], colors.shape[0])
-    result = np.zeros(shape, np.uint32)
-    ys, xs = np.nonzero(area)
-    result[ys, xs] = colors[ys - y, xs - x]
+def _sample(colors, u, v, filter):
+    """The colours at points of a picture. Bilinear weights are 256ths, and each mix is rounded."""
+    def at(x, y):
+        return pixels.split(colors[np.clip(y, 0, colors.shape[0] - 1).astype(int),
+                                   np.clip(x, 0, colors.shape[1] - 1).astype(int)])
+
+    def mix(first, second, share):
+        share = share[..., None].astype(np.uint32)
+        return (first * (256 - share) + second * share + 128) >> 8
+
+    if filter == "nearest":
+        return pixels.join(at(u, v))
+    (x, across), (y, down) = (np.divmod(np.round(256 * t) - 128, 256) for t in (u, v))
+    return pixels.join(mix(mix(at(x, y), at(x, y + 1), down),
+                           mix(at(x + 1, y), at(x + 1, y + 1), down), across))
+
+
+def _along(distance, direction, start, size, count, mirrored):
+    """Which pixels one side of a blit covers, and where they fall among its `count` pixels."""
+    inside = (distance + direction * HAIR >= start) & (distance + direction * HAIR < start + size)
+    place = (distance - start) * count / size + direction * HAIR
+    return inside, count - place if mirrored else place
+
+
+def placed(shape, surface, colors, pivot, rect, blend, angle, mirror, filter, tint, key):
+    """The pixels that a picture covers, and their colours.
+
+    `colors` are stretched over `rect`, which is measured from the pivot and turned about it. Only
+    quarter turns are modelled: at other angles, floating point would round differently.
+    """
+    if not colors.size or min(rect[2:]) <= 0:
+        return np.zeros(shape, bool), np.zeros(shape, np.uint32)
+    cos, sin = {0: (1, 0), 90: (0, 1), 180: (-1, 0), 270: (0, -1)}[angle % 360]
+    y, x = np.mgrid[:shape[0], :shape[1]] + 0.5 - np.reshape(pivot[::-1], (2, 1, 1))
+    wide, u = _along(x * cos + y * sin, cos + sin, *rect[0::2], colors.shape[1],
+                     mirror in ("x", "both"))
+    tall, v = _along(y * cos - x * sin, cos - sin, *rect[1::2], colors.shape[0],
+                     mirror in ("y", "both"))
+    area, result, format = wide & tall, np.zeros(shape, np.uint32), wire.FORMATS[surface.format]
+    if key is not None and surface.format != "A8":
+        keyed = (colors ^ pixels.stored(key, format)) & 0xffffff == 0
+        colors = np.where(keyed, np.uint32(0), colors)
+        if blend == "copy":
+            area &= _sample(keyed, u, v, "nearest") == 0
+    samples = pixels.split(_sample(colors, u[area], v[area], filter))
+    result[area] = pixels.join(pixels.multiply(samples, pixels.split(pixels.premultiply(tint))))
     return area, result
 
 
@@ -77,9 +119,14 @@ SHAPES = {
 }
 
 
-def _blit(shape, surface, x, y, crop_x, crop_y, crop_width, crop_height, opacity):
-    colors = pixels.scale(cropped(surface.colors, crop_x, crop_y, crop_width, crop_height), opacity)
-    return placed(shape, colors, x - min(crop_x, 0), y - min(crop_y, 0))
+def _blit(shape, surface, x, y, crop_x, crop_y, crop_width, crop_height, opacity, scale_x, scale_y,
+          pivot_x, pivot_y, keying, key, **look):
+    colors = cropped(surface.colors, crop_x, crop_y, crop_width, crop_height)
+    rect = ((max(-crop_x, 0) - pivot_x) * scale_x, (max(-crop_y, 0) - pivot_y) * scale_y,
+            colors.shape[1] * scale_x, colors.shape[0] * scale_y)
+    area, source = placed(shape, surface, colors, (x, y), rect,
+                          key=key if keying == "color" else None, **look)
+    return area, pixels.scale(source, opacity)
 
 
 def draw(target, clip, name, blend=None, color=None, **fields):
@@ -88,7 +135,7 @@ def draw(target, clip, name, blend=None, color=None, **fields):
     if name in ("clip", "unclip"):
         return pixels.mask(shape, **fields) if fields else True
     if name == "blit":
-        area, source = _blit(shape, **fields)
+        area, source = _blit(shape, blend=blend, **fields)
     else:
         area, source = SHAPES[name](shape, **fields), pixels.premultiply(color)
     blend_into(target.colors, area & clip, source, blend)
@@ -104,6 +151,27 @@ def _picture_of(sprite):
     return colors if colors.size else nothing
 
 
+def _sprite_size(node, parent):
+    """With one of its sides set, the other keeps the picture's proportions."""
+    natural = _picture_of(node).shape[::-1]
+    for axis, side in enumerate(("width", "height")):
+        if side in node.values and all(natural):
+            length = _side(node.get(side), parent[axis])
+            return [max(_round(each * length * 256 // natural[axis] / 256), min(length, 1))
+                    for each in natural]
+    return natural
+
+
+def _sprite(node, shape, rect):
+    anchor = [_resolve(*pair) for pair in zip(node.get("anchor", (0, 0)), rect[2:])]
+    scale = np.multiply(node.get("scale", 1), (node.get("scale_x", 1), node.get("scale_y", 1)))
+    return placed(
+        shape, node.get("surface"), _picture_of(node), np.add(rect[:2], anchor),
+        (*-scale * anchor, *scale * rect[2:]), node.get("blend"), node.get("angle", 0),
+        node.get("mirror"), node.get("filter", "nearest"), node.get("tint", 0xffffffff),
+        None if "key_index" in node.values else node.get("key"))
+
+
 def _box(node, shape, rect):
     return (rect_shape(shape, *rect, node.get("stroke", 0)),
             pixels.premultiply(node.get("color", 0xffffffff)))
@@ -115,8 +183,7 @@ class Kind(NamedTuple):
 
 
 KINDS = {
-    "sprite": Kind(size=lambda node, parent: _picture_of(node).shape[::-1],
-                   paint=lambda node, shape, rect: placed(shape, _picture_of(node), *rect[:2])),
+    "sprite": Kind(size=_sprite_size, paint=_sprite),
     "box": Kind(paint=_box),
     "group": Kind(),
 }
@@ -131,13 +198,17 @@ def _round(value):
     return math.ceil(value - 0.5)
 
 
+def _side(length, whole):
+    return max(_round(_resolve(length, whole)), 0)
+
+
 def place(node, parent):
     """An object's x, y, width and height, given its parent's."""
     natural = KINDS[node.kind].size(node, parent[2:])
     corner, size = [], []
     for axis, (position, side) in enumerate((("x", "width"), ("y", "height"))):
         whole = parent[2 + axis]
-        size.append(max(_round(_resolve(node.get(side, natural[axis]), whole)), 0))
+        size.append(_side(node.get(side, natural[axis]), whole))
         anchor = _resolve(node.get("anchor", (0, 0))[axis], size[axis])
         corner.append(parent[axis] + _round(_resolve(node.get(position, 0), whole) - anchor))
     return (*corner, *size)

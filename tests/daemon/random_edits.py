@@ -1,6 +1,11 @@
-"""Random edits, each made both to a model and through a connection."""
+"""Random edits, each made both to a model and through a connection.
+
+The model's pixels follow only the edits that the painter knows. Without `Model.painted`, any edit
+is made, and the model keeps track of resources alone.
+"""
 
 import itertools
+import struct
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 
@@ -12,10 +17,14 @@ from harness.wire import Length
 
 MOST_NODES = 30
 MOST_SURFACES = 6
+ENTRIES = {name: [entry.name for entry in enum.entries]
+           for name, enum in wire.PROTOCOL.enums.items()}
+KEYS = [0xff000000, 0xffff00ff]  # noise has patches of these
 
 
 @dataclass
 class Model:
+    painted: bool
     nodes: list = field(default_factory=list)  # oldest first
     surfaces: list = field(default_factory=list)  # those that can still be reached by id or name
 
@@ -29,8 +38,8 @@ VALUES = {
     "x": lambda e, node: e.length(-20, 150),
     "y": lambda e, node: e.length(-20, 100),
     "z": lambda e, node: e.rng.randint(-2, 2),
-    "width": lambda e, node: None if node.kind == "sprite" else e.length(0, 90),
-    "height": lambda e, node: None if node.kind == "sprite" else e.length(0, 90),
+    "width": lambda e, node: e.side(node),
+    "height": lambda e, node: e.side(node),
     "anchor": lambda e, node: (e.length(-5, 5), e.length(-5, 5)),
     "visible": lambda e, node: e.rng.random() < 0.6,
     "opacity": lambda e, node: e.rng.choice([0, 1, 0.5, e.rng.random(), e.rng.random()]),
@@ -42,10 +51,22 @@ VALUES = {
     "blend": lambda e, node: e.blend(),
     "color": lambda e, node: e.color(),
     "stroke": lambda e, node: e.rng.choice([0, 1, 2, 7, 40]),
+    "radius": lambda e, node: 0 if e.model.painted else e.rng.choice([0, 1, 4.5, 12, 99]),
+    "smooth": lambda e, node: e.rng.random() < 0.5,
+    "scale": lambda e, node: e.scale(),
+    "scale_x": lambda e, node: e.scale(),
+    "scale_y": lambda e, node: e.scale(),
+    "angle": lambda e, node: e.angle(),
+    "mirror": lambda e, node: e.entry("mirror"),
+    "filter": lambda e, node: e.entry("filter"),
+    "tint": lambda e, node: e.color(),
+    "key": lambda e, node: e.rng.choice(KEYS),
+    "key_index": lambda e, node: e.rng.randrange(4),
 }
 
 # A new object is likelier to get these properties, so that most objects can be seen.
-CHANCES = dict(x=0.9, y=0.9, width=0.9, height=0.9, surface=0.9, color=0.9, parent=0.5)
+CHANCES = dict(x=0.9, y=0.9, width=0.9, height=0.9, surface=0.9, color=0.9, parent=0.5,
+               filter=0.7, angle=0.4, radius=0.5)
 
 # How to make the fields of each primitive, its paint aside.
 PRIMITIVES = {
@@ -60,8 +81,12 @@ PRIMITIVES = {
     "blit": lambda e: dict(
         zip(("crop_x", "crop_y", "crop_width", "crop_height"), e.rect(-10, 60)),
         **e.coords("x", "y"), surface=e.pick(e.model.surfaces), blend=e.blend(),
-        opacity=e.rng.choice([255, e.rng.randrange(256)])),
+        opacity=e.rng.choice([255, e.rng.randrange(256)]), **e.blit_options()),
 }
+
+# Those that the painter does not know, with the count of coordinates in each element of a run.
+UNPAINTED = dict(round_rect=0, ellipse=0, arc=0, pie=0, triangle=0, polygon=2, polyline=2, pixels=2,
+                 lines=4, rects=4)
 
 
 class Editor:
@@ -102,7 +127,47 @@ class Editor:
         return self.rng.choice([255, self.rng.randrange(256)]) << 24 | self.rng.getrandbits(24)
 
     def blend(self):
-        return self.rng.choice(["over", "over", *pixels.BLENDS])
+        return self.rng.choice(
+            ["over"] * 3 + [*(pixels.BLENDS if self.model.painted else ENTRIES["blend"])])
+
+    def entry(self, enum):
+        return self.rng.choice(ENTRIES[enum])
+
+    def side(self, node):
+        return None if node.kind == "sprite" and self.rng.random() < 0.6 else self.length(0, 90)
+
+    def scale(self):
+        return self.rng.randint(0, 24) / 8 if self.model.painted else self.rng.uniform(0, 3)
+
+    def angle(self):
+        upright = self.model.painted or self.rng.random() < 0.3
+        return 90 * self.rng.randint(-4, 4) if upright else self.rng.uniform(-400, 400)
+
+    def blit_options(self):
+        """Each changes nothing, more often than not."""
+        options = dict(
+            scale_x=(1, self.scale()), scale_y=(1, self.scale()), angle=(0, self.angle()),
+            pivot_x=(0, self.rng.randint(0, 80) / 4), pivot_y=(0, self.rng.randint(0, 80) / 4),
+            mirror=("none", self.entry("mirror")), filter=("nearest", "bilinear"),
+            tint=(0xffffffff, self.color()), keying=("none", self.entry("keying")), key=KEYS)
+        return {name: pair[self.rng.random() < 0.3] for name, pair in options.items()}
+
+    def unpainted(self):
+        """The bytes of a shape, sometimes in a gradient."""
+        name = self.rng.choice(list(UNPAINTED))
+        makers = dict(coord=lambda: self.rng.uniform(0, 60), number=self.angle, color=self.color)
+        fields = {field.name: [makers["coord"]() for _ in range(3 * UNPAINTED[name])]
+                  if field.repeated else makers[field.type]()
+                  for field in wire.PRIMITIVES[name].fields}
+        if "stroke" in fields:
+            fields["stroke"] = self.rng.choice([0, 1, 3.5])
+        shape = wire.primitive(name, color=self.color(), blend=self.blend(),
+                               style=self.rng.choice([0, "smooth"]), **fields)
+        if self.rng.random() < 0.7:
+            return shape
+        words = [0, self.color(), 65536, self.color(), *np.frombuffer(shape, "<u4")]
+        return wire.primitive("gradient", **self.coords("x0", "y0", "x1", "y1"), stop_count=2,
+                              words=words)
 
     def pick(self, resources):
         usable = [resource for resource in resources if resource.owner in (self.me, None)]
@@ -172,7 +237,8 @@ class Editor:
 
     def new_surface(self, name, owner):
         width, height = self.rng.randint(1, 80), self.rng.randint(1, 70)
-        format = self.rng.choice(list(wire.FORMATS))
+        format = self.rng.choice([name for name, format in wire.FORMATS.items()
+                                  if not (self.model.painted and pixels.indexed(format))])
         cleared = pixels.widen(np.zeros((height, width)), wire.FORMATS[format])
         surface = painter.Surface(name, owner, format, cleared)
         self.adopt(surface, self.connection.surface(width, height, format, name))
@@ -201,8 +267,11 @@ class Editor:
             fields = PRIMITIVES[name](self)
             if wire.PRIMITIVES[name].painted:
                 fields.update(color=self.color(), blend=self.blend())
-            self.clips[surface] = painter.draw(
-                surface, self.clips.get(surface, True), name, **fields)
+            if self.model.painted:
+                self.clips[surface] = painter.draw(
+                    surface, self.clips.get(surface, True), name, **fields)
+            else:
+                batch += self.unpainted()
             batch += wire.primitive(name, **{key: self.on_wire(fields[key]) for key in fields})
         self.connection.send("draw", surface=self.on_wire(surface), batch=batch)
 
@@ -211,17 +280,31 @@ class Editor:
         format, shape = wire.FORMATS[surface.format], surface.colors.shape
         noise = np.frombuffer(self.rng.randbytes(4 * surface.colors.size), np.uint32).reshape(shape)
         noise = pixels.join(np.minimum(pixels.split(noise), noise[..., None] >> 24))
+        noise[pixels.mask(shape, *self.rect(0, 40))] = self.rng.choice(KEYS)
+        values = (noise & (1 << format.bits) - 1 if pixels.indexed(format)
+                  else pixels.narrow(noise, format))
         area = np.any([pixels.mask(shape, *rect) for rect in rects], axis=0)
         for lock in self.connection.each("lock", self.on_wire(surface)):
-            pixels.assert_same(pixels.widen(lock.pixels, format), surface.colors, "the lock")
-            lock.pixels[area] = pixels.narrow(noise, format)[area]
-        surface.colors[area] = pixels.stored(noise, format)[area]
+            if self.model.painted:
+                pixels.assert_same(pixels.widen(lock.pixels, format), surface.colors, "the lock")
+            lock.pixels[area] = values[area]
+        surface.colors[area] = pixels.widen(values, format)[area]
         self.connection.unlock(self.on_wire(surface), *rects,
                                flags=self.rng.choice([0, 0, 0, "last"]))
 
     def draw_locked(self):
         if surface := self.pick(self.model.surfaces):
             self.scribble(surface, [self.rect(-5, 50) for _ in range(self.rng.randint(1, 3))])
+
+    def set_palette(self):
+        if surface := self.pick([surface for surface in self.model.surfaces
+                                 if pixels.indexed(wire.FORMATS[surface.format])]):
+            size = 1 << wire.FORMATS[surface.format].bits
+            first = self.rng.choice([0, self.rng.randrange(size)])
+            alpha = self.rng.choice([0, 0xff000000])
+            colors = [self.color() | alpha for _ in range(first, size)]
+            self.connection.send("set_palette", surface=self.on_wire(surface), first=first,
+                                 entries=struct.pack(f"<{len(colors)}I", *colors))
 
     def remove(self):
         if doomed := self.pick(self.model.nodes + self.model.surfaces):
@@ -245,6 +328,7 @@ EDITS = {
     Editor.replace_surface: 2,
     Editor.draw_batch: 10,
     Editor.draw_locked: 6,
+    Editor.set_palette: 6,
     Editor.remove: 4,
     Editor.remove_matching: 1,
 }

@@ -10,7 +10,7 @@ import random_edits
 from harness import pixels, wire
 from harness.daemon import wait_until
 
-FRAMES = 250
+FRAMES = 150
 SETUPS = {
     "plain": dict(mode="192x128"),
     "odd-size": dict(mode="203x141"),
@@ -41,9 +41,9 @@ class Twins:
 
 
 class Scenario:
-    def __init__(self, rng, daemons):
+    def __init__(self, rng, daemons, painted):
         self.rng, self.daemons = rng, daemons
-        self.model = random_edits.Model()
+        self.model = random_edits.Model(painted)
         self.observer = Twins(daemons)
         self.outputs = self.observer.clients[0].outputs
         self.connections = [Twins(daemons) for _ in range(3)]
@@ -89,9 +89,11 @@ class Scenario:
             partial, full = self.observer.each("picture", "scanout", output.name)
             pixels.assert_same(partial.pixels, full.pixels, f"{what}, against full redraw,")
             assert partial.data == full.data, f"the padding of {what} differs"
-            format = wire.FOURCCS[output.format]
-            expected = pixels.stored(painter.paint(self.model.nodes, self.outputs, output), format)
-            pixels.assert_same(pixels.widen(full.pixels, format), expected, what)
+            if self.model.painted:
+                format = wire.FOURCCS[output.format]
+                expected = painter.paint(self.model.nodes, self.outputs, output)
+                pixels.assert_same(
+                    pixels.widen(full.pixels, format), pixels.stored(expected, format), what)
             pictures.append(partial.data)
         return pictures
 
@@ -99,10 +101,11 @@ class Scenario:
 STEPS = {Scenario.commit: 88, Scenario.refuse: 6, Scenario.discard: 3, Scenario.leave: 3}
 
 
+@pytest.mark.parametrize("painted", [True, False], ids=["modelled", "any-edit"])
 @pytest.mark.parametrize("setup", SETUPS)
-def test_partial_redraw_equals_full_redraw_and_the_model(start_daemon, rng, setup):
+def test_partial_redraw_equals_full_redraw_and_the_model(start_daemon, rng, setup, painted):
     scenario = Scenario(rng, [start_daemon(redraw=redraw, **SETUPS[setup])
-                              for redraw in ("partial", "full")])
+                              for redraw in ("partial", "full")], painted)
     for _ in range(4):
         scenario.commit(edits=20)
 
@@ -119,7 +122,8 @@ def test_partial_redraw_equals_full_redraw_and_the_model(start_daemon, rng, setu
 
 def test_the_tables_cover_the_protocol():
     kinds = {entry.name for entry in wire.PROTOCOL.enums["kind"].entries}
-    assert {*painter.KINDS, "surface"} == kinds
-    assert {*random_edits.VALUES, "keep"} == set(wire.PROPERTIES)
-    assert set(random_edits.PRIMITIVES) == set(wire.PRIMITIVES)
-    assert set(pixels.BLENDS) == {entry.name for entry in wire.PROTOCOL.enums["blend"].entries}
+    assert {*painter.KINDS, "surface", "output"} == kinds
+    assert {*random_edits.VALUES, "keep"} == {
+        name for name, spec in wire.PROPERTIES.items() if set(spec.kinds) != {"output"}}
+    assert {*random_edits.PRIMITIVES, *random_edits.UNPAINTED, "gradient"} == set(wire.PRIMITIVES)
+    assert set(pixels.BLENDS) == set(random_edits.ENTRIES["blend"])

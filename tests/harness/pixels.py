@@ -37,7 +37,23 @@ def copy(source, under):
     return np.broadcast_to(source, np.shape(under))
 
 
-BLENDS = {"over": over, "copy": copy}
+def add(source, under):
+    return join(np.minimum(split(source) + split(under), 255))
+
+
+def subtract(source, under):
+    taken = split(source & ~OPAQUE)
+    return join(np.maximum(split(under), taken) - taken)
+
+
+def darken(source, under):
+    """The `multiply` blend."""
+    source, under = split(source), split(under)
+    apart = multiply(source, 255 - under[..., 3:]) + multiply(under, 255 - source[..., 3:])
+    return join(np.minimum(apart + multiply(source, under), 255))
+
+
+BLENDS = {"over": over, "copy": copy, "add": add, "subtract": subtract, "multiply": darken}
 
 
 def _bit_fields(format):
