@@ -240,7 +240,8 @@ def paint(nodes, outputs, output):
             area = area & clip
             source = pixels.scale(source[area] if np.ndim(source) else source, alpha)
             target[area] = pixels.BLENDS[node.get("blend", "over")](source, target[area])
+            target[area] |= pixels.OPAQUE  # a screen has no alpha for the next blend to read
         paint_children(node, rect, clip, opacity)
 
     paint_children(None, None, True, 65536)
-    return target | pixels.OPAQUE
+    return target

@@ -10,7 +10,8 @@ import random_edits
 from harness import pixels, wire
 from harness.daemon import wait_until
 
-FRAMES = 150
+PICTURES = 50  # different ones, after which a run ends
+MOST_FRAMES = 1000
 SETUPS = {
     "plain": dict(mode="192x128"),
     "odd-size": dict(mode="203x141"),
@@ -110,11 +111,13 @@ def test_partial_redraw_equals_full_redraw_and_the_model(start_daemon, rng, setu
         scenario.commit(edits=20)
 
     seen = set()
-    for frame, step in enumerate(rng.choices(list(STEPS), STEPS.values(), k=FRAMES)):
+    for frame, step in enumerate(rng.choices(list(STEPS), STEPS.values(), k=MOST_FRAMES)):
         step(scenario)
         seen.add(hash(tuple(scenario.check(frame))))
+        if len(seen) == PICTURES:
+            break
 
-    assert len(seen) > FRAMES / 5, "too few edits could be seen for the test to mean much"
+    assert len(seen) == PICTURES, "too few edits could be seen for the test to mean much"
     partial, full = scenario.observer.each("status")
     assert partial.pixels_composed < full.pixels_composed
     assert partial.objects == full.objects == len(scenario.model.nodes)
