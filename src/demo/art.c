@@ -23,6 +23,13 @@ uint32_t art_with_alpha(uint32_t color, double alpha)
 	return (color & 0xffffff) | (uint32_t)lround(saturate(alpha) * 255) << 24;
 }
 
+uint32_t art_wheel(const uint32_t *colors, size_t count, double turns)
+{
+	double at = (turns - floor(turns)) * (double)count;
+	size_t before = (size_t)at;
+	return art_mix(colors[before % count], colors[(before + 1) % count], at - floor(at));
+}
+
 double art_noise(uint32_t item, uint32_t trait)
 {
 	uint32_t bits = item * 0x9e3779b1 + trait * 0x7feb352d + 1;

@@ -8,19 +8,21 @@
 /* A screen surface, already shown, under whatever the scene adds. */
 struct stage {
 	struct blitd *blitd;
+	struct blitd_surface *screen;
 	struct blitd_canvas *backdrop;
 	int width, height;
 };
 
-/* Neither call commits. `state` is `state_size` bytes that start as zeros. */
+/* Each call is optional, and none commits. `state` is `state_size` bytes that start as zeros. */
 struct demo_scene {
 	const char *name, *summary;
 	size_t state_size;
 	void (*build)(void *state, const struct stage *stage);
 	void (*animate)(void *state, const struct stage *stage, double seconds);
+	void (*report)(const void *state, const struct stage *stage); /* at the end, or now and then */
 };
 
-extern const struct demo_scene bubbles_scene;
+extern const struct demo_scene bubbles_scene, cycle_scene, pixels_scene, solid_scene;
 
 /*
  * Plays `frames` frames, or without end if negative, and leaves the last on screen. Returns NULL,
@@ -38,5 +40,12 @@ struct blitd_surface *art_shade(struct blitd *blitd, int side, shader *shade, ui
 uint32_t art_mix(uint32_t from, uint32_t to, double amount);
 uint32_t art_with_alpha(uint32_t color, double alpha);
 
+/* The colour that lies `turns` of the way round a ring of `count` colours. */
+uint32_t art_wheel(const uint32_t *colors, size_t count, double turns);
+
 /* From 0 to 1, scattered, and the same on every run. */
 double art_noise(uint32_t item, uint32_t trait);
+
+/* Letters from a to z, centred on `middle`. Each is five cells high. */
+void draw_label(
+	struct blitd_canvas *canvas, const char *text, double middle, double top, double cell);

@@ -17,6 +17,9 @@ enum status {
 
 static const struct demo_scene *const scenes[] = {
 	&bubbles_scene,
+	&cycle_scene,
+	&solid_scene,
+	&pixels_scene,
 };
 
 static const char usage[] =

@@ -6,6 +6,7 @@
 enum {
 	PATIENCE_MS = 250,
 	STAND_IN_MS = 16,
+	REPORT_SECONDS = 5,
 };
 
 /*
@@ -45,8 +46,11 @@ static const char *run(
 	const struct demo_scene *scene, void *state, const struct stage *stage, long frames)
 {
 	struct pace pace = {0};
-	scene->build(state, stage);
-	scene->animate(state, stage, 0);
+	double next_report = REPORT_SECONDS;
+	if (scene->build)
+		scene->build(state, stage);
+	if (scene->animate)
+		scene->animate(state, stage, 0);
 	const char *error = show(stage->blitd);
 
 	blitd_frames(stage->blitd, 1, NULL);
@@ -54,13 +58,20 @@ static const char *run(
 		error = await_frame(stage->blitd, &pace);
 		if (error)
 			break;
-		scene->animate(state, stage, pace.seconds);
+		if (scene->animate)
+			scene->animate(state, stage, pace.seconds);
+		if (scene->report && frames < 0 && pace.seconds >= next_report) {
+			scene->report(state, stage);
+			next_report = pace.seconds + REPORT_SECONDS;
+		}
 		if (shown + 1 == frames)
 			error = show(stage->blitd);
 		else
 			blitd_commit(stage->blitd, 0);
 	}
 	blitd_frames(stage->blitd, 0, NULL);
+	if (scene->report && !error)
+		scene->report(state, stage);
 	return error;
 }
 
@@ -72,10 +83,11 @@ const char *play(struct blitd *blitd, const struct demo_scene *scene, long frame
 	if (blitd_lock(screen, &pixels) != BLITD_OK)
 		return blitd_last_failure(blitd)->message;
 	blitd_unlock(screen, NULL, 0, BLITD_UNLOCK_LAST);
-	struct stage stage = {blitd, blitd_surface_canvas(screen), pixels.width, pixels.height};
+	struct stage stage = {blitd, screen, blitd_surface_canvas(screen), pixels.width, pixels.height};
 
 	void *state = calloc(1, scene->state_size);
-	const char *error = state ? run(scene, state, &stage, frames) : "out of memory";
+	const char *error =
+		state || !scene->state_size ? run(scene, state, &stage, frames) : "out of memory";
 	free(state);
 	return error;
 }

@@ -1,5 +1,7 @@
 """blitd-demo, run as a user would."""
 
+import re
+
 import pytest
 
 from harness import DEMO
@@ -16,13 +18,24 @@ def test_the_screenshot_fills_any_screen(start_daemon, tmp_path, width, height):
     assert (picture & 0xffffff).all(), "the backdrop leaves no pixel black"
 
 
-@pytest.mark.parametrize("clock", [None, "manual"])
-def test_the_sprites_move_on_either_clock(start_daemon, tmp_path, clock):
+@pytest.mark.parametrize("scene, clock", [
+    ("bubbles", None), ("bubbles", "manual"), ("cycle", None), ("solid", None), ("pixels", None)])
+def test_a_scene_moves_on_either_clock(start_daemon, tmp_path, scene, clock):
     daemon = start_daemon(mode="320x240", clock=clock)
     for frames in (1, 10):
-        run(DEMO, "--frames", frames, "--screenshot", tmp_path / f"{frames}.png",
+        run(DEMO, scene, "--frames", frames, "--screenshot", tmp_path / f"{frames}.png",
             socket=daemon.socket)
     assert (read_png(tmp_path / "1.png") != read_png(tmp_path / "10.png")).any()
+
+
+@pytest.mark.parametrize("format", ["XBGR8888", "RGB888", "RGB565", "C8"])
+def test_the_plot_is_round_at_any_depth_and_pitch(start_daemon, tmp_path, format):
+    daemon = start_daemon(mode="101x101", format=format, pitch=512)
+    result = run(DEMO, "pixels", "--screenshot", tmp_path / "plot.png", socket=daemon.socket)
+    assert re.match(r"101x101: \d+\.\d+ ms", result.stdout)
+    plot = read_png(tmp_path / "plot.png")
+    assert (plot == plot.T).all() and (plot == plot[::-1]).all()
+    assert len(set(plot.flat)) > 10
 
 
 def test_it_ends_with_no_display(start_daemon):
@@ -35,10 +48,13 @@ def test_a_screenshot_that_cannot_be_saved_is_named(daemon, tmp_path):
     assert str(path) in run(DEMO, "--screenshot", path, socket=daemon.socket, status=1).stderr
 
 
-def test_every_listed_scene_plays(daemon):
+@pytest.mark.parametrize("mode, format", [
+    ("320x240", "XRGB8888"), ("97x301", "RGB565"), ("320x240", "C8"), ("1x1", "RGB888")])
+def test_every_listed_scene_plays(start_daemon, mode, format):
+    daemon = start_daemon(mode=mode, format=format, clock=None)
     listing = run(DEMO, "--list", socket=daemon.socket).stdout
     scenes = [line.split()[0] for line in listing.splitlines()]
-    assert "bubbles" in scenes
+    assert {"bubbles", "cycle", "solid", "pixels"} <= set(scenes)
     for scene in scenes:
         run(DEMO, scene, "--frames", 2, socket=daemon.socket)
 
