@@ -37,18 +37,28 @@ pid_t spawn(const char *variable, char *arguments[])
 	return process;
 }
 
-int daemon_setup(void **state)
+static int start_daemon(void **state, char *format)
 {
 	folder_setup(state);
 	struct fixture *fixture = *state;
 	fixture->daemon = spawn("BLITD",
 		(char *[]){NULL, "--backend", "headless", "--clock", "manual", "--mode", "320x240",
-			"--pitch", "1344", "--socket", fixture->socket, NULL});
+			"--format", format, "--pitch", "1344", "--socket", fixture->socket, NULL});
 	while (!(fixture->blitd = blitd_connect(fixture->socket, NULL, 0))) {
 		assert_int_equal(waitpid(fixture->daemon, NULL, WNOHANG), 0);
 		usleep(2000);
 	}
 	return 0;
+}
+
+int daemon_setup(void **state)
+{
+	return start_daemon(state, "XRGB8888");
+}
+
+int c8_daemon_setup(void **state)
+{
+	return start_daemon(state, "C8");
 }
 
 void fixture_kill_daemon(struct fixture *fixture)
@@ -116,6 +126,17 @@ uint32_t rgb_at(const struct blitd_pixels *pixels, int x, int y)
 {
 	const char *row = (const char *)pixels->data + (size_t)y * pixels->pitch;
 	return ((const uint32_t *)row)[x] & 0xffffff;
+}
+
+void expect_pixels(struct blitd *blitd, const struct probe *probes)
+{
+	show(blitd);
+	struct blitd_pixels pixels = screenshot(blitd);
+	for (const struct probe *at = probes; at->x >= 0; at++) {
+		uint32_t rgb = rgb_at(&pixels, at->x, at->y);
+		if (rgb != at->rgb)
+			fail_msg("%d,%d is %06x, not %06x", at->x, at->y, rgb, at->rgb);
+	}
 }
 
 void expect_text(const char *text, const char *part)

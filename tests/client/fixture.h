@@ -23,11 +23,14 @@ struct fixture {
 };
 
 #define WITH_DAEMON(test) cmocka_unit_test_setup_teardown(test, daemon_setup, fixture_teardown)
+#define WITH_C8_DAEMON(test) \
+	cmocka_unit_test_setup_teardown(test, c8_daemon_setup, fixture_teardown)
 #define WITH_FOLDER(test) cmocka_unit_test_setup_teardown(test, folder_setup, fixture_teardown)
 
-/* Both point BLITD_SOCKET into a new folder. */
+/* All point BLITD_SOCKET into a new folder. */
 int folder_setup(void **state);
 int daemon_setup(void **state);
+int c8_daemon_setup(void **state);
 int fixture_teardown(void **state);
 
 /* Starts the program that an environment variable names, which becomes `arguments[0]`. */
@@ -47,5 +50,14 @@ const struct blitd_failure *show_refused(struct blitd *blitd, enum blitd_error c
 
 /* As 0xRRGGBB. */
 uint32_t rgb_at(const struct blitd_pixels *pixels, int x, int y);
+
+struct probe {
+	int x, y;
+	uint32_t rgb;
+};
+
+/* Commits, and checks the screen at each {x, y, 0xRRGGBB}. */
+#define EXPECT_PIXELS(blitd, ...) expect_pixels(blitd, (struct probe[]){__VA_ARGS__, {.x = -1}})
+void expect_pixels(struct blitd *blitd, const struct probe *probes);
 
 void expect_text(const char *text, const char *part);

@@ -18,14 +18,22 @@ first_program = executable(
 
 client_fixture = static_library('client-fixture', 'fixture.c', dependencies: [testing, libblitd])
 
-foreach name : ['connect', 'drawing', 'fake_daemon', 'objects', 'tables', 'transactions']
+foreach name : [
+	'connect',
+	'drawing',
+	'fake_daemon',
+	'objects',
+	'palettes',
+	'tables',
+	'transactions',
+]
 	test(
 		'client-' + name,
 		executable(
 			'test-client-' + name,
 			'test_' + name + '.c',
 			link_with: client_fixture,
-			dependencies: [testing, libblitd, protocol, pixman, dependency('threads')],
+			dependencies: [testing, libblitd, protocol, pixman, cc.find_library('m'), dependency('threads')],
 		),
 		env: {'BLITD': blitd.full_path(), 'FIRST_PROGRAM': first_program.full_path()},
 		depends: [blitd, first_program],
