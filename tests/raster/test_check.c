@@ -6,12 +6,9 @@
 
 #include <cmocka.h>
 
-#include "pixel/picture.h"
-#include "raster/batch.h"
+#include "trial.h"
 
 #define KNOWN_SURFACE 7
-#define HEADER(NAME, name) \
-	wire_primitive_header(WIRE_PRIMITIVE_##NAME, sizeof(struct primitive_##name))
 
 static struct arena arena;
 
@@ -61,15 +58,95 @@ static void unknown_primitives_are_refused(void **state)
 	assert_refused(&header, sizeof(header), BLITD_ERROR_VERSION, "", "batch");
 }
 
+static void assert_primitive_refused(const union primitive *p, uint32_t error, const char *field)
+{
+	assert_refused(
+		p, wire_primitive_size(p->header), error, wire_primitives[opcode_of(p)].name, field);
+}
+
 static void bad_paint_is_refused(void **state)
 {
-	for (uint32_t opcode = WIRE_PRIMITIVE_CLEAR; opcode <= WIRE_PRIMITIVE_RECT; opcode++) {
-		const char *name = wire_primitives[opcode].name;
-		struct primitive_rect any = {.header = wire_primitive_header(opcode, sizeof(any))};
-		any.paint = (struct wire_paint){.blend = WIRE_BLEND_COUNT};
-		assert_refused(&any, sizeof(any), BLITD_ERROR_INVALID, name, "blend");
-		any.paint = (struct wire_paint){.style = 0x80};
-		assert_refused(&any, sizeof(any), BLITD_ERROR_INVALID, name, "style");
+	static const struct {
+		struct wire_paint paint;
+		const char *field;
+	} cases[] = {
+		{{.blend = WIRE_BLEND_COUNT}, "blend"},
+		{{.style = 0x80}, "style"},
+		{{.style = BLITD_STYLE_INDEX}, "style"},
+		{{.cap = WIRE_CAP_COUNT}, "cap"},
+		{{.join = WIRE_JOIN_COUNT}, "join"},
+	};
+	for (uint32_t opcode = 0; opcode < WIRE_PRIMITIVE_COUNT; opcode++) {
+		for (size_t i = 0; is_painted(opcode) && i < LENGTH(cases); i++) {
+			union primitive p = random_shape(opcode, FORMAT(XRGB8888), 0);
+			p.clear.paint = cases[i].paint;
+			assert_primitive_refused(&p, BLITD_ERROR_INVALID, cases[i].field);
+		}
+	}
+}
+
+static void an_index_must_be_in_the_palette(void **state)
+{
+	union primitive p = {
+		.clear = {HEADER(CLEAR, clear), {.color = 15, .style = BLITD_STYLE_INDEX}}};
+	assert_int_equal(refusal(p, FORMAT(C4)), 0);
+	assert_int_equal(refusal(p, FORMAT(C2)), BLITD_ERROR_INVALID);
+	assert_int_equal(refusal(random_gradient(&p), FORMAT(C4)), BLITD_ERROR_INVALID);
+}
+
+static void partial_elements_are_refused(void **state)
+{
+	union primitive p = {wire_primitive_header(WIRE_PRIMITIVE_PIXELS, 24)};
+	assert_primitive_refused(&p, BLITD_ERROR_MALFORMED, "points");
+	p.header = wire_primitive_header(WIRE_PRIMITIVE_LINES, 24);
+	assert_primitive_refused(&p, BLITD_ERROR_MALFORMED, "ends");
+	p.header = wire_primitive_header(WIRE_PRIMITIVE_RECTS, 36);
+	assert_primitive_refused(&p, BLITD_ERROR_MALFORMED, "rects");
+}
+
+static void bad_gradients_are_refused(void **state)
+{
+	const union primitive good = {
+		.words = {(int32_t)wire_primitive_header(WIRE_PRIMITIVE_GRADIENT, 52), 0, 0, 0, 0, 2, 100,
+			0, 200, 0, (int32_t)HEADER(CLEAR, clear)}};
+	const struct {
+		size_t word;
+		uint32_t value, error;
+		const char *field;
+	} cases[] = {
+		{0, wire_primitive_header(WIRE_PRIMITIVE_GRADIENT, 40), BLITD_ERROR_MALFORMED, "words"},
+		{0, wire_primitive_header(WIRE_PRIMITIVE_GRADIENT, 56), BLITD_ERROR_MALFORMED, "words"},
+		{5, 0, BLITD_ERROR_INVALID, "stop_count"},
+		{5, 17, BLITD_ERROR_INVALID, "stop_count"},
+		{6, ~0U, BLITD_ERROR_INVALID, "words"},
+		{8, 99, BLITD_ERROR_INVALID, "words"},
+		{8, NUMBER_ONE + 1, BLITD_ERROR_INVALID, "words"},
+		{10, wire_primitive_header(WIRE_PRIMITIVE_UNCLIP, 12), BLITD_ERROR_INVALID, "words"},
+		{10, wire_primitive_header(WIRE_PRIMITIVE_GRADIENT, 12), BLITD_ERROR_INVALID, "words"},
+		{10, HEADER(PIXEL, pixel), BLITD_ERROR_MALFORMED, "x"},
+		{12, WIRE_BLEND_COUNT, BLITD_ERROR_INVALID, "blend"},
+	};
+	assert_int_equal(refusal(good, FORMAT(XRGB8888)), 0);
+	for (size_t i = 0; i < LENGTH(cases); i++) {
+		union primitive p = good;
+		p.words[cases[i].word] = (int32_t)cases[i].value;
+		assert_primitive_refused(&p, cases[i].error, cases[i].field);
+	}
+}
+
+static void vast_smooth_shapes_are_refused(void **state)
+{
+	for (uint32_t opcode = WIRE_PRIMITIVE_LINE; opcode < WIRE_PRIMITIVE_COUNT; opcode++) {
+		if (!is_painted(opcode) || opcode == WIRE_PRIMITIVE_PIXELS)
+			continue;
+		const char *repeated = strchr(layouts[opcode], '*');
+		size_t count = repeated ? 12 : 1 + strlen(layouts[opcode]);
+		union primitive p = {wire_primitive_header(opcode, 4 * count)};
+		for (size_t i = 3; i < count; i++)
+			p.words[i] = (int32_t)(i * i) << 22;
+		assert_int_equal(refusal(p, FORMAT(XRGB8888)), 0);
+		p.clear.paint.style = BLITD_STYLE_SMOOTH;
+		assert_primitive_refused(&p, BLITD_ERROR_LIMIT, "style");
 	}
 }
 
@@ -93,7 +170,6 @@ static void an_empty_batch_is_done_at_once(void **state)
 
 static void accepted_noise_is_safe_to_run(void **state)
 {
-	struct random rng = random_seeded();
 	struct image image = random_picture(&rng, arena_create(4096), FORMAT(ARGB8888), 16, 16);
 	const struct image *images[] = {&image};
 	struct canvas canvas = canvas_of(&image);
@@ -129,10 +205,15 @@ int main(void)
 		cmocka_unit_test(bad_lengths_are_refused),
 		cmocka_unit_test(unknown_primitives_are_refused),
 		cmocka_unit_test(bad_paint_is_refused),
+		cmocka_unit_test(an_index_must_be_in_the_palette),
+		cmocka_unit_test(partial_elements_are_refused),
+		cmocka_unit_test(bad_gradients_are_refused),
+		cmocka_unit_test(vast_smooth_shapes_are_refused),
 		cmocka_unit_test(bad_blits_are_refused),
 		cmocka_unit_test(an_empty_batch_is_done_at_once),
 		cmocka_unit_test(accepted_noise_is_safe_to_run),
 	};
+	rng = random_seeded();
 	arena = arena_create(4096);
 	return cmocka_run_group_tests(tests, NULL, NULL);
 }

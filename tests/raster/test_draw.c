@@ -7,28 +7,18 @@
 #include <cmocka.h>
 
 #include "pixel/blend.h"
-#include "pixel/picture.h"
 #include "pixel/simd.h"
-#include "raster/batch.h"
+#include "trial.h"
 
-#define TRIALS 1500
-#define SIDE 32
-#define MAX_PRIMITIVES 6
+#define TRIALS 2500
+#define MAX_PRIMITIVES 5
 
-union primitive {
-	uint32_t header;
-	int32_t words[9];
-	struct primitive_clip clip;
-	struct primitive_clear clear;
-	struct primitive_pixel pixel;
-	struct primitive_hline hline;
-	struct primitive_vline vline;
-	struct primitive_line line;
-	struct primitive_rect rect;
-	struct primitive_blit blit;
-};
+#ifdef __SIZEOF_INT128__
+__extension__ typedef __int128 wide;
+#else
+typedef long double wide;
+#endif
 
-/* Every primitive is padded to the union's size, which a reader must accept. */
 struct trial {
 	union primitive primitives[MAX_PRIMITIVES];
 	size_t count;
@@ -36,81 +26,63 @@ struct trial {
 	struct canvas canvas;
 };
 
-static struct random rng;
 static struct arena target_arena, expected_arena, sprite_arena, source_arena;
 
-static bool one_in(uint32_t count)
+static int32_t random_far(void)
 {
-	return random_next(&rng) % count == 0;
+	return random_between(&rng, -INT32_MAX / 2, INT32_MAX / 2);
 }
 
-/* Mostly near the picture; sometimes anywhere, or at an end of the range. */
-static int32_t random_value(int32_t unit)
+/* Makes a shape vast, with an edge that still crosses the picture. */
+static void enlarge(union primitive *p)
 {
-	if (one_in(16))
-		return one_in(2) ? INT32_MIN : INT32_MAX;
-	if (one_in(16))
-		return (int32_t)random_next(&rng);
-	if (one_in(2))
-		return random_between(&rng, -8, 2 * SIDE) * unit / 2;
-	return random_between(&rng, -4 * unit, SIDE * unit);
+	if (opcode_of(p) == WIRE_PRIMITIVE_ELLIPSE) {
+		int32_t a = abs(random_far()) / 5, b = one_in(2) ? a : abs(random_far()) / 5;
+		p->ellipse.radius_x = 5 * a;
+		p->ellipse.radius_y = 5 * b;
+		p->ellipse.x = 2176 + (one_in(2) ? 3 : -3) * a;
+		p->ellipse.y = 2176 + (one_in(2) ? 4 : -4) * b;
+	} else if (opcode_of(p) == WIRE_PRIMITIVE_LINE || opcode_of(p) == WIRE_PRIMITIVE_TRIANGLE) {
+		for (int i = 3; i < 5; i++) {
+			p->words[i] = random_far() / 3 * 5;
+			p->words[i + 2] = SIDE * 256 - p->words[i];
+		}
+	}
 }
 
-static union primitive random_primitive(void)
+static union primitive random_primitive(const struct wire_format *format)
 {
-	uint32_t opcode = random_between(&rng, 0, WIRE_PRIMITIVE_BLIT);
-	if (one_in(3))
-		opcode = one_in(2) ? WIRE_PRIMITIVE_LINE : WIRE_PRIMITIVE_BLIT;
-	union primitive p = {wire_primitive_header(opcode, sizeof(p))};
-	for (size_t i = 1; i < LENGTH(p.words); i++)
-		p.words[i] = random_value(256);
-	uint8_t blend = (uint8_t)random_between(&rng, 0, WIRE_BLEND_COUNT - 1);
-	uint8_t alpha = one_in(2) ? 255 : (uint8_t)random_next(&rng);
+	static const uint8_t often[] = {WIRE_PRIMITIVE_LINE, WIRE_PRIMITIVE_BLIT,
+		WIRE_PRIMITIVE_ROUND_RECT, WIRE_PRIMITIVE_ELLIPSE, WIRE_PRIMITIVE_TRIANGLE};
+	uint32_t opcode =
+		one_in(3) ? random_below(WIRE_PRIMITIVE_BLIT) : often[random_below(LENGTH(often))];
+	if (opcode == WIRE_PRIMITIVE_BLIT)
+		return random_plain_blit();
 
-	if (opcode == WIRE_PRIMITIVE_BLIT) {
-		p.blit = (struct primitive_blit){p.header, one_in(2), p.blit.x / 4, p.blit.y / 4,
-			random_value(1) / 4, random_value(1) / 4, random_value(1), random_value(1), blend,
-			alpha, 0};
-	} else if (opcode != WIRE_PRIMITIVE_CLIP) {
-		uint32_t color = (uint32_t)alpha << 24 | random_next(&rng) >> 8;
-		p.clear.paint = (struct wire_paint){.color = color, .blend = blend};
-	}
-	if (opcode == WIRE_PRIMITIVE_RECT && !one_in(4))
-		p.rect.stroke = one_in(2) ? 0 : random_between(&rng, 1, 4 * 256);
-	if (opcode == WIRE_PRIMITIVE_LINE && one_in(8)) {
-		/* Both ends are far away, yet it crosses the picture. */
-		p.line.x0 = random_between(&rng, -INT32_MAX / 2, INT32_MAX / 2);
-		p.line.y0 = random_between(&rng, -INT32_MAX / 2, INT32_MAX / 2);
-		p.line.x1 = SIDE * 256 - p.line.x0;
-		p.line.y1 = SIDE * 256 - p.line.y0;
-	}
+	union primitive p = random_shape(opcode, format, 0);
+	if (opcode == WIRE_PRIMITIVE_LINE)
+		p.line.stroke = 0;
+	if (opcode == WIRE_PRIMITIVE_TRIANGLE)
+		p.triangle.color1 = p.triangle.color2 = p.triangle.paint.color;
+	if (opcode == WIRE_PRIMITIVE_ELLIPSE && one_in(2))
+		p.ellipse.radius_y = p.ellipse.radius_x;
+	if (one_in(6))
+		enlarge(&p);
+	/* A reader must accept fields that it does not know. */
+	p.header = wire_primitive_header(opcode, wire_primitive_size(p.header) + 4 * (size_t)one_in(4));
 	return p;
-}
-
-static struct image small_picture(struct arena arena)
-{
-	int32_t width = random_between(&rng, 1, SIDE), height = random_between(&rng, 1, SIDE);
-	return random_picture(&rng, arena, random_format(&rng), width, height);
 }
 
 static void trial_init(struct trial *trial)
 {
+	trial->target = small_picture(target_arena, one_in(2) ? FORMAT(ARGB8888) : random_format(&rng));
+	trial->sprite = small_picture(sprite_arena, random_format(&rng));
+	trial->expected = clone_picture(expected_arena, &trial->target);
+	trial->canvas =
+		one_in(2) ? canvas_of(&trial->target) : clipped_canvas(moved_canvas(&trial->target));
 	trial->count = (size_t)random_between(&rng, 1, MAX_PRIMITIVES);
 	for (size_t i = 0; i < trial->count; i++)
-		trial->primitives[i] = random_primitive();
-	trial->target = small_picture(target_arena);
-	trial->sprite = small_picture(sprite_arena);
-	trial->expected = clone_picture(expected_arena, &trial->target);
-	trial->canvas = canvas_of(&trial->target);
-}
-
-static void move_and_clip(struct canvas *canvas)
-{
-	canvas->dx = random_between(&rng, -6, 6);
-	canvas->dy = random_between(&rng, -6, 6);
-	struct rect clip = {random_between(&rng, 0, 8), random_between(&rng, 0, 8),
-		random_between(&rng, 4, SIDE), random_between(&rng, 4, SIDE)};
-	canvas->clip = rect_move(rect_intersect(clip, canvas->clip), -canvas->dx, -canvas->dy);
+		trial->primitives[i] = random_primitive(trial->target.format);
 }
 
 static bool spans(int64_t start, int64_t length, int64_t pixel)
@@ -156,6 +128,69 @@ static bool on_rect(const struct primitive_rect *rect, int64_t x, int64_t y)
 	return in_rect(rect, x, y) && (rect->stroke == 0 || (rect->stroke > 0 && !hole));
 }
 
+/* A centre on the curve is inside only on the left. */
+static bool in_ellipse(wide u, wide v, wide a, wide b)
+{
+	wide excess = u * u * b * b + v * v * a * a - a * a * b * b;
+	return excess < 0 || (excess == 0 && u < 0);
+}
+
+/* A rectangle, and the radii of its corners. */
+struct oval {
+	int64_t x, y, width, height, a, b;
+};
+
+static bool in_oval(struct oval o, int64_t x, int64_t y)
+{
+	if (!spans(o.x, o.width, x) || !spans(o.y, o.height, y))
+		return false;
+	if (o.a <= 0 || o.b <= 0 || spans(o.x + o.a, o.width - 2 * o.a, x))
+		return true;
+	x = x * 256 + 128 - o.x;
+	y = y * 256 + 128 - o.y;
+	return in_ellipse((wide)(x - CLAMP(x, o.a, o.width - o.a)),
+		(wide)(y - CLAMP(y, o.b, o.height - o.b)), (wide)o.a, (wide)o.b);
+}
+
+static bool on_oval(struct oval o, int32_t stroke, int64_t x, int64_t y)
+{
+	int64_t by = MAX(snap(stroke), 1) * 256;
+	struct oval inner = {
+		o.x + by, o.y + by, o.width - 2 * by, o.height - 2 * by, o.a - by, o.b - by};
+	bool hole = in_oval(inner, x, y) && in_oval(o, x - 1, y) && in_oval(o, x + 1, y) &&
+		in_oval(o, x, y - 1) && in_oval(o, x, y + 1);
+	return in_oval(o, x, y) && (stroke == 0 || (stroke > 0 && !hole));
+}
+
+static bool on_round_rect(const struct primitive_round_rect *r, int64_t x, int64_t y)
+{
+	int64_t radius = MIN(r->radius, MIN(r->width, r->height) / 2);
+	return on_oval((struct oval){r->x, r->y, r->width, r->height, radius, radius}, r->stroke, x, y);
+}
+
+static bool on_ellipse(const struct primitive_ellipse *e, int64_t x, int64_t y)
+{
+	int64_t a = e->radius_x, b = e->radius_y;
+	return on_oval((struct oval){e->x - a, e->y - b, 2 * a, 2 * b, a, b}, e->stroke, x, y);
+}
+
+/* The side of an edge that a centre is on, once nudged right and, far less, down. */
+static int side_of(int64_t x0, int64_t y0, int64_t x1, int64_t y1, int64_t x, int64_t y)
+{
+	wide cross =
+		(wide)(x1 - x0) * (wide)(y * 256 + 128 - y0) - (wide)(y1 - y0) * (wide)(x * 256 + 128 - x0);
+	if (cross == 0)
+		cross = (wide)(y0 != y1 ? y0 - y1 : x1 - x0);
+	return (cross > 0) - (cross < 0);
+}
+
+static bool in_triangle(const struct primitive_triangle *t, int64_t x, int64_t y)
+{
+	return abs(side_of(t->x0, t->y0, t->x1, t->y1, x, y) +
+			   side_of(t->x1, t->y1, t->x2, t->y2, x, y) +
+			   side_of(t->x2, t->y2, t->x0, t->y0, x, y)) == 3;
+}
+
 static bool covers(const union primitive *p, int32_t x, int32_t y)
 {
 	switch (wire_primitive_opcode(p->header)) {
@@ -171,6 +206,12 @@ static bool covers(const union primitive *p, int32_t x, int32_t y)
 		return on_line(&p->line, x, y);
 	case WIRE_PRIMITIVE_RECT:
 		return on_rect(&p->rect, x, y);
+	case WIRE_PRIMITIVE_ROUND_RECT:
+		return on_round_rect(&p->round_rect, x, y);
+	case WIRE_PRIMITIVE_ELLIPSE:
+		return on_ellipse(&p->ellipse, x, y);
+	case WIRE_PRIMITIVE_TRIANGLE:
+		return in_triangle(&p->triangle, x, y);
 	default:
 		return true;
 	}
@@ -216,89 +257,24 @@ static void expect(const struct trial *trial)
 	}
 }
 
-static bool ids_are_slots(void *data, uint32_t *surface, struct fault *fault)
-{
-	return true;
-}
-
-/* Gives each call a budget of `slice`, and returns how much of them was spent. */
-static int64_t run(struct trial *trial, int64_t slice, struct rect_log *damage)
-{
-	const struct image *images[] = {&trial->target, &trial->sprite};
-	struct batch batch = {trial->primitives, trial->count * sizeof(union primitive), images};
-	struct fault fault = {0};
-	assert_true(batch_check(&batch, FORMAT(XRGB8888), ids_are_slots, NULL, &fault));
-
-	struct batch_cursor cursor = BATCH_START;
-	int64_t spent = 0;
-	for (bool done = false; !done;) {
-		struct batch_cursor before = cursor;
-		int64_t budget = slice;
-		done = batch_run(&batch, &cursor, &trial->canvas, damage, &budget);
-		assert_true(cursor.offset > before.offset || cursor.progress.rows > before.progress.rows);
-		assert_true(done || budget <= 0);
-		assert_true(budget > -3 * SIDE);
-		spent += slice - budget;
-	}
-	return spent;
-}
-
-static void check_trials(bool clipped, bool sliced)
-{
-	for (int i = 0; i < TRIALS; i++) {
-		struct trial trial;
-		trial_init(&trial);
-		if (clipped)
-			move_and_clip(&trial.canvas);
-		expect(&trial);
-		run(&trial, sliced ? random_between(&rng, 0, 150) : INT64_MAX, NULL);
-		assert_true(same_picture(&trial.target, &trial.expected));
-	}
-}
-
 static void primitives_follow_their_definitions(void **state)
 {
-	check_trials(false, false);
-}
-
-static void clipping_moves_no_pixel(void **state)
-{
-	check_trials(true, false);
-}
-
-static void slicing_changes_no_pixel(void **state)
-{
-	check_trials(false, true);
-	check_trials(true, true);
-}
-
-static void damage_covers_every_change(void **state)
-{
 	for (int i = 0; i < TRIALS; i++) {
 		struct trial trial;
-		struct rect_log damage = {0};
 		trial_init(&trial);
-		move_and_clip(&trial.canvas);
-		run(&trial, one_in(2) ? random_between(&rng, 0, 150) : INT64_MAX, &damage);
-
-		struct rect clip = rect_move(trial.canvas.clip, trial.canvas.dx, trial.canvas.dy);
-		size_t count;
-		const struct rect *rects = rect_log_get(&damage, &count);
-		for (size_t j = 0; j < count; j++) {
-			assert_true(!rect_empty(rects[j]) && rect_contains(clip, rects[j]));
-			image_copy(&trial.expected, &trial.target, rects[j]);
-		}
+		expect(&trial);
+		run(&trial.canvas, trial.primitives, trial.count,
+			(struct job){
+				.sprite = &trial.sprite, .slice = one_in(2) ? 0 : random_between(&rng, 1, 150)});
 		assert_true(same_picture(&trial.target, &trial.expected));
-		rect_log_finish(&damage);
 	}
 }
 
 static void frames_follow_their_definition(void **state)
 {
-	for (int i = 0; i < TRIALS; i++) {
+	for (int i = 0; i < TRIALS / 4; i++) {
 		struct trial trial;
 		trial_init(&trial);
-		move_and_clip(&trial.canvas);
 		int32_t x = random_between(&rng, -4, 9), y = random_between(&rng, -4, 9);
 		int32_t width = random_between(&rng, -2, SIDE), height = random_between(&rng, -2, SIDE);
 		int32_t stroke = random_between(&rng, -1, 9);
@@ -308,33 +284,83 @@ static void frames_follow_their_definition(void **state)
 				width * 256, height * 256, stroke > 0 ? stroke * 256 : -1};
 		expect(&trial);
 		raster_frame(&trial.canvas, rect_at(x, y, width, height), stroke,
-			&(struct paint){0x80800000, BLITD_BLEND_OVER});
+			&(struct paint){.color = 0x80800000});
 		assert_true(same_picture(&trial.target, &trial.expected));
 	}
 }
 
-static void a_line_costs_what_is_visible(void **state)
+/* Four triangles about any point fill a square, once. */
+static void triangles_neither_overlap_nor_gap(void **state)
 {
-	struct trial trial = {.count = 1};
-	trial.target = random_picture(&rng, target_arena, FORMAT(XRGB8888), SIDE, SIDE);
-	trial.canvas = canvas_of(&trial.target);
-	trial.primitives[0].line =
-		(struct primitive_line){wire_primitive_header(WIRE_PRIMITIVE_LINE, sizeof(union primitive)),
-			{.color = ~0U}, INT32_MIN, INT32_MIN, INT32_MAX, INT32_MAX};
-	assert_in_range(run(&trial, INT64_MAX, NULL), SIDE, 2 * SIDE);
-	for (int32_t i = 0; i < SIDE; i++)
-		assert_int_equal(pixel_at(&trial.target, i, i), 0xffffff);
+	struct image image = random_picture(&rng, target_arena, FORMAT(ARGB8888), SIDE, SIDE);
+	struct canvas canvas = canvas_of(&image);
+	const int32_t ends[] = {128, 128, SIDE * 256 + 128, SIDE * 256 + 128, 128, 128};
+	const uint32_t color = 0x01ffffff;
+
+	for (int i = 0; i < TRIALS / 10; i++) {
+		int32_t x = random_between(&rng, 1, 2 * SIDE) * 128,
+				y = random_between(&rng, 1, 2 * SIDE) * 128;
+		memset(image.data, 0, image_size(&image));
+		for (int j = 0; j < 4; j++) {
+			union primitive p = {
+				.triangle = {HEADER(TRIANGLE, triangle), {color, BLITD_BLEND_ADD}, x, y,
+					ends[j + 1], ends[j], ends[j + 2], ends[j + 1], color, color}};
+			run(&canvas, &p, 1, (struct job){0});
+		}
+		for (int32_t at = 0; at < SIDE * SIDE; at++)
+			assert_int_equal(pixel_at(&image, at % SIDE, at / SIDE), 0x01010101);
+	}
+}
+
+static void vast_shapes_cost_what_is_visible(void **state)
+{
+	const struct wire_paint white = {.color = ~0U};
+	const int32_t fifth = INT32_MAX / 5;
+	const union primitive shapes[] = {
+		{.line = {HEADER(LINE, line), white, INT32_MIN, INT32_MIN, INT32_MAX, INT32_MAX}},
+		{.ellipse = {HEADER(ELLIPSE, ellipse), white, 4 * fifth, SIDE * 256 - 3 * fifth, 5 * fifth,
+			 5 * fifth, 1}},
+		{.triangle = {HEADER(TRIANGLE, triangle), white, INT32_MIN, INT32_MIN, INT32_MAX, INT32_MAX,
+			 INT32_MAX - 1024, INT32_MAX, ~0U, ~0U}},
+	};
+	struct image image = random_picture(&rng, target_arena, FORMAT(ARGB8888), SIDE, SIDE);
+	struct canvas canvas = moved_canvas(&image);
+	canvas.dx = SIDE / 2;
+	canvas.clip = rect_move(image_bounds(&image), -canvas.dx, -canvas.dy);
+
+	for (size_t i = 0; i < LENGTH(shapes); i++) {
+		memset(image.data, 0, image_size(&image));
+		int64_t spent = run(&canvas, &shapes[i], 1, (struct job){0}), visible = 0;
+		for (int32_t at = 0; at < SIDE * SIDE; at++)
+			visible += pixel_at(&image, at % SIDE, at / SIDE) != 0;
+		assert_true(visible > 0);
+		assert_in_range(spent, visible, visible + SIDE + SIDE);
+	}
+}
+
+static void runs_yield_between_and_inside_elements(void **state)
+{
+	struct image image = random_picture(&rng, target_arena, FORMAT(XRGB8888), SIDE, SIDE);
+	struct canvas canvas = canvas_of(&image);
+	for (int32_t size = 0; size <= 1 << 30; size += 1 << 30) {
+		union primitive p = {wire_primitive_header(WIRE_PRIMITIVE_RECTS, 4 * (size_t)68)};
+		for (int i = 4; i < 68; i += 4)
+			p.words[i + 2] = p.words[i + 3] = size;
+		struct batch batch = {.data = &p, .size = wire_primitive_size(p.header)};
+		int64_t budget = 100;
+		assert_false(batch_run(&batch, &BATCH_START, &canvas, NULL, &budget));
+		assert_true(budget <= 0 && budget > -2 * (int64_t)SIDE);
+	}
 }
 
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(primitives_follow_their_definitions),
-		cmocka_unit_test(clipping_moves_no_pixel),
-		cmocka_unit_test(slicing_changes_no_pixel),
-		cmocka_unit_test(damage_covers_every_change),
 		cmocka_unit_test(frames_follow_their_definition),
-		cmocka_unit_test(a_line_costs_what_is_visible),
+		cmocka_unit_test(triangles_neither_overlap_nor_gap),
+		cmocka_unit_test(vast_shapes_cost_what_is_visible),
+		cmocka_unit_test(runs_yield_between_and_inside_elements),
 	};
 	rng = random_seeded();
 	simd_select("auto");
