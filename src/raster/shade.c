@@ -11,10 +11,21 @@
  * The operands would need more than 64 bits as integers. One division rounds alike on every
  * processor, and the multiplication is exact.
  */
-static uint64_t slope(int64_t rise, int64_t area)
+static uint64_t slope(int64_t rise, double area)
 {
-	double exact = (double)rise / (double)area * (double)(INT64_C(1) << FRACTION);
+	if (area == 0)
+		return 0;
+	double exact = (double)rise / area * (double)(INT64_C(1) << FRACTION);
 	return (uint64_t)(int64_t)CLAMP(exact, -STEEPEST, STEEPEST);
+}
+
+/* The products may wrap, which does no harm if their difference fits. If not, rough will do. */
+static double cross(int64_t bx, int64_t by, int64_t cx, int64_t cy)
+{
+	int64_t rough = (bx / 4) * (cy / 4) - (by / 4) * (cx / 4);
+	if (llabs(rough) >> 58)
+		return 16 * (double)rough;
+	return (double)(int64_t)((uint64_t)bx * (uint64_t)cy - (uint64_t)by * (uint64_t)cx);
 }
 
 void gradient_init_shaded(
@@ -23,17 +34,15 @@ void gradient_init_shaded(
 	struct corner a = triangle->corners[0], b = triangle->corners[1], c = triangle->corners[2];
 	int64_t bx = (int64_t)b.x - a.x, by = (int64_t)b.y - a.y;
 	int64_t cx = (int64_t)c.x - a.x, cy = (int64_t)c.y - a.y;
-	/* The area of the very largest is counted in coarser steps, so that it fits. */
-	int64_t step = (llabs(bx) | llabs(by) | llabs(cx) | llabs(cy)) >> 31 ? 4 : 1;
-	int64_t area = (bx / step) * (cy / step) - (by / step) * (cx / step);
+	double area = cross(bx, by, cx, cy);
 
 	gradient->shaded = true;
 	for (int i = 0; i < 4; i++) {
 		int64_t level = colors[0] >> 8 * i & 0xff;
 		int64_t to_b = (colors[1] >> 8 * i & 0xff) - level,
 				to_c = (colors[2] >> 8 * i & 0xff) - level;
-		uint64_t across = area ? slope((to_b * cy - to_c * by) / (step * step), area) : 0;
-		uint64_t down = area ? slope((to_c * bx - to_b * cx) / (step * step), area) : 0;
+		uint64_t across = slope(to_b * cy - to_c * by, area);
+		uint64_t down = slope(to_c * bx - to_b * cx, area);
 		gradient->planes[i] = (struct plane){
 			.origin = ((uint64_t)(2 * level + 1) << (FRACTION - 1)) +
 				(uint64_t)(COORD_ONE / 2 - (int64_t)a.x) * across +
