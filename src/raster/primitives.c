@@ -1,5 +1,7 @@
 #include "raster/primitives.h"
 
+#include "raster/path.h"
+
 const struct primitive_ops *const primitive_ops[WIRE_PRIMITIVE_COUNT] = {
 	[WIRE_PRIMITIVE_CLIP] = &clip_ops,
 	[WIRE_PRIMITIVE_UNCLIP] = &unclip_ops,
@@ -56,4 +58,12 @@ bool check_paint(void *primitive, const struct checker *checker)
 		check_enum(paint->cap, WIRE_CAP_COUNT, "cap", fault) &&
 		check_enum(paint->join, WIRE_JOIN_COUNT, "join", fault) &&
 		(!(paint->style & BLITD_STYLE_INDEX) || check_index(paint->color, checker->target, fault));
+}
+
+bool check_shape(void *primitive, const struct checker *checker)
+{
+	const struct primitive_ops *ops = primitive_ops[wire_primitive_opcode(*(uint32_t *)primitive)];
+	return check_paint(primitive, checker) &&
+		(!is_smooth(primitive) ||
+			raster_smooth_check(ops->bounds(primitive, &(struct runner){0}), checker->fault));
 }

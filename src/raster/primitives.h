@@ -79,10 +79,18 @@ bool check_enum(uint32_t value, uint32_t count, const char *field, struct fault 
 bool check_blend(uint8_t blend, struct fault *fault);
 bool check_paint(void *primitive, const struct checker *checker);
 
+/* check_paint(), and that its bounds are within the limit if it is smooth. */
+bool check_shape(void *primitive, const struct checker *checker);
+
 /* Every painted primitive starts as `clear` does. */
 static inline const struct wire_paint *wire_paint_of(const void *primitive)
 {
 	return &((const struct primitive_clear *)primitive)->paint;
+}
+
+static inline bool is_smooth(const void *primitive)
+{
+	return wire_paint_of(primitive)->style & BLITD_STYLE_SMOOTH;
 }
 
 static inline struct paint paint_of(const void *primitive, const struct runner *runner)
@@ -111,6 +119,14 @@ static inline void account(struct runner *runner, struct rect area, int64_t pixe
 	runner->budget -= pixels;
 	if (runner->damage)
 		rect_log_add(runner->damage, rect_move(area, runner->canvas->dx, runner->canvas->dy));
+}
+
+/* For a shape that is traced as an outline, whose edges take time whether or not they show. */
+static inline void account_traced(struct runner *runner, struct rect bounds, struct rect drawn)
+{
+	runner->budget -= MIN((int64_t)rect_width(bounds) + rect_height(bounds), BLITD_MAX_SMOOTH);
+	if (!rect_empty(drawn))
+		account(runner, drawn, rect_area(drawn));
 }
 
 static inline struct canvas canvas_within(const struct runner *runner, const struct rect *area)

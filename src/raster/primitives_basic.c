@@ -1,4 +1,5 @@
 /* The clip, and the primitives made of whole rows and columns, or of one line. */
+#include "raster/path.h"
 #include "raster/primitives.h"
 #include "raster/shapes.h"
 #include "raster/span.h"
@@ -45,8 +46,27 @@ static struct line line_of(const struct primitive_line *line)
 		coord_to_pixel(line->x1), coord_to_pixel(line->y1)};
 }
 
+static bool is_thin(const struct primitive_line *line)
+{
+	return line->stroke == 0 && !is_smooth(line);
+}
+
+static struct stroked_line stroked_line_of(const struct primitive_line *line)
+{
+	return (struct stroked_line){line->x0, line->y0, line->x1, line->y1, line->stroke};
+}
+
+static struct rect bounds_stroked_line(const void *primitive, const struct runner *runner)
+{
+	struct stroked_line line = stroked_line_of(primitive);
+	struct paint paint = paint_of(primitive, runner);
+	return raster_stroked_line_bounds(&line, &paint);
+}
+
 static struct rect bounds_line(const void *primitive, const struct runner *runner)
 {
+	if (!is_thin(primitive))
+		return bounds_stroked_line(primitive, runner);
 	struct line line = line_of(primitive);
 	return rect_union(rect_at(line.x0, line.y0, 1, 1), rect_at(line.x1, line.y1, 1, 1));
 }
@@ -55,14 +75,34 @@ static void draw_line(const void *primitive, struct runner *runner, const struct
 {
 	struct canvas canvas = canvas_within(runner, area);
 	struct paint paint = paint_of(primitive, runner);
+	if (!is_thin(primitive)) {
+		struct stroked_line line = stroked_line_of(primitive);
+		account_traced(runner, *area, raster_stroked_line(&canvas, &line, &paint));
+		return;
+	}
 	struct rect drawn = raster_line(&canvas, line_of(primitive), &paint);
 	if (!rect_empty(drawn))
 		account(runner, drawn, MAX(rect_width(drawn), rect_height(drawn)));
 }
 
+/* A smooth rectangle is a round one with no radius. */
+static struct primitive_round_rect round_rect_of(const struct primitive_rect *rect)
+{
+	return (struct primitive_round_rect){.paint = rect->paint,
+		.x = rect->x,
+		.y = rect->y,
+		.width = rect->width,
+		.height = rect->height,
+		.stroke = rect->stroke};
+}
+
 static struct rect bounds_rect(const void *primitive, const struct runner *runner)
 {
 	const struct primitive_rect *rect = primitive;
+	if (is_smooth(rect)) {
+		struct primitive_round_rect round = round_rect_of(rect);
+		return round_rect_ops.bounds(&round, runner);
+	}
 	return covered(rect->x, rect->y, rect->width, rect->height);
 }
 
@@ -83,10 +123,14 @@ __attribute__((noinline)) static void draw_outline(
 static void draw_rect(const void *primitive, struct runner *runner, const struct rect *area)
 {
 	const struct primitive_rect *rect = primitive;
-	if (rect->stroke == 0)
+	if (is_smooth(rect)) {
+		struct primitive_round_rect round = round_rect_of(rect);
+		round_rect_ops.draw(&round, runner, area);
+	} else if (rect->stroke == 0) {
 		draw_filled(rect, runner, area);
-	else
+	} else {
 		draw_outline(rect, runner, area);
+	}
 }
 
 const struct primitive_ops clip_ops = {.bounds = bounds_clip};
@@ -100,6 +144,6 @@ const struct primitive_ops hline_ops = {
 const struct primitive_ops vline_ops = {
 	.check = check_paint, .bounds = bounds_vline, .draw = draw_filled};
 const struct primitive_ops line_ops = {
-	.check = check_paint, .bounds = bounds_line, .draw = draw_line};
+	.check = check_shape, .bounds = bounds_line, .draw = draw_line};
 const struct primitive_ops rect_ops = {
-	.check = check_paint, .bounds = bounds_rect, .draw = draw_rect};
+	.check = check_shape, .bounds = bounds_rect, .draw = draw_rect};

@@ -66,8 +66,8 @@ static bool check_run(void *primitive, const struct checker *checker)
 	if (!check_paint(primitive, checker))
 		return false;
 
-	/* Only what is smooth or stroked has limits of its own. */
-	if (!(run.paint->style & BLITD_STYLE_SMOOTH) && run.stroke == 0)
+	/* Only a smooth element has a limit of its own. */
+	if (!is_smooth(primitive))
 		return true;
 	for (size_t i = 0; i < run.words / run.stride; i++) {
 		struct element element = element_at(&run, i);

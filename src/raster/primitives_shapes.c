@@ -1,5 +1,6 @@
 /* Round rectangles, ellipses and triangles. */
 #include "raster/gradient.h"
+#include "raster/path.h"
 #include "raster/primitives.h"
 #include "raster/shapes.h"
 #include "raster/span.h"
@@ -12,30 +13,15 @@ static void account_rows(struct runner *runner, const struct rect *area, struct 
 		account(runner, drawn.bounds, drawn.pixels);
 }
 
-static void draw_rounded(const void *primitive, struct runner *runner, const struct rect *area,
-	const struct rounded *shape, int32_t stroke)
-{
-	struct canvas canvas = canvas_within(runner, area);
-	struct paint paint = paint_of(primitive, runner);
-	account_rows(runner, area, raster_rounded(&canvas, shape, stroke_pixels(stroke), &paint));
-}
-
 static struct rounded round_rect_of(const struct primitive_round_rect *rect)
 {
 	return rounded_rect(rect->x, rect->y, rect->width, rect->height, rect->radius);
 }
 
-static struct rect bounds_round_rect(const void *primitive, const struct runner *runner)
+static struct smooth_round_rect smooth_round_rect_of(const struct primitive_round_rect *rect)
 {
-	struct rounded shape = round_rect_of(primitive);
-	return rounded_bounds(&shape);
-}
-
-static void draw_round_rect(const void *primitive, struct runner *runner, const struct rect *area)
-{
-	const struct primitive_round_rect *rect = primitive;
-	struct rounded shape = round_rect_of(rect);
-	draw_rounded(rect, runner, area, &shape, rect->stroke);
+	return (struct smooth_round_rect){
+		rect->x, rect->y, rect->width, rect->height, rect->radius, rect->stroke};
 }
 
 static struct rounded ellipse_of(const struct primitive_ellipse *ellipse)
@@ -43,28 +29,77 @@ static struct rounded ellipse_of(const struct primitive_ellipse *ellipse)
 	return rounded_ellipse(ellipse->x, ellipse->y, ellipse->radius_x, ellipse->radius_y);
 }
 
+static struct smooth_ellipse smooth_ellipse_of(const struct primitive_ellipse *ellipse)
+{
+	return (struct smooth_ellipse){
+		ellipse->x, ellipse->y, ellipse->radius_x, ellipse->radius_y, ellipse->stroke};
+}
+
+static struct rect bounds_round_rect(const void *primitive, const struct runner *runner)
+{
+	if (is_smooth(primitive)) {
+		struct smooth_round_rect shape = smooth_round_rect_of(primitive);
+		return raster_smooth_round_rect_bounds(&shape);
+	}
+	struct rounded shape = round_rect_of(primitive);
+	return rounded_bounds(&shape);
+}
+
+static void draw_round_rect(const void *primitive, struct runner *runner, const struct rect *area)
+{
+	const struct primitive_round_rect *wire = primitive;
+	struct canvas canvas = canvas_within(runner, area);
+	struct paint paint = paint_of(wire, runner);
+
+	if (is_smooth(wire)) {
+		struct smooth_round_rect shape = smooth_round_rect_of(wire);
+		account_traced(runner, bounds_round_rect(wire, runner),
+			raster_smooth_round_rect(&canvas, &shape, &paint));
+	} else {
+		struct rounded shape = round_rect_of(wire);
+		account_rows(
+			runner, area, raster_rounded(&canvas, &shape, stroke_pixels(wire->stroke), &paint));
+	}
+}
+
 static struct rect bounds_ellipse(const void *primitive, const struct runner *runner)
 {
+	if (is_smooth(primitive)) {
+		struct smooth_ellipse shape = smooth_ellipse_of(primitive);
+		return raster_smooth_ellipse_bounds(&shape);
+	}
 	struct rounded shape = ellipse_of(primitive);
 	return rounded_bounds(&shape);
 }
 
 static void draw_ellipse(const void *primitive, struct runner *runner, const struct rect *area)
 {
-	const struct primitive_ellipse *ellipse = primitive;
-	struct rounded shape = ellipse_of(ellipse);
-	draw_rounded(ellipse, runner, area, &shape, ellipse->stroke);
+	const struct primitive_ellipse *wire = primitive;
+	struct canvas canvas = canvas_within(runner, area);
+	struct paint paint = paint_of(wire, runner);
+
+	if (is_smooth(wire)) {
+		struct smooth_ellipse shape = smooth_ellipse_of(wire);
+		account_traced(
+			runner, bounds_ellipse(wire, runner), raster_smooth_ellipse(&canvas, &shape, &paint));
+	} else {
+		struct rounded shape = ellipse_of(wire);
+		account_rows(
+			runner, area, raster_rounded(&canvas, &shape, stroke_pixels(wire->stroke), &paint));
+	}
 }
 
 static struct triangle triangle_of(const struct primitive_triangle *wire)
 {
-	return (struct triangle){{{wire->x0, wire->y0}, {wire->x1, wire->y1}, {wire->x2, wire->y2}}};
+	return (struct triangle){
+		.values = {wire->x0, wire->y0, wire->x1, wire->y1, wire->x2, wire->y2}};
 }
 
 static struct rect bounds_triangle(const void *primitive, const struct runner *runner)
 {
 	struct triangle triangle = triangle_of(primitive);
-	return triangle_bounds(&triangle);
+	return is_smooth(primitive) ? raster_smooth_triangle_bounds(triangle.values)
+								: triangle_bounds(&triangle);
 }
 
 static void draw_triangle(const void *primitive, struct runner *runner, const struct rect *area)
@@ -82,12 +117,16 @@ static void draw_triangle(const void *primitive, struct runner *runner, const st
 		gradient_init_shaded(&shading, &triangle, colors);
 		paint.gradient = &shading;
 	}
-	account_rows(runner, area, raster_triangle(&canvas, &triangle, &paint));
+	if (is_smooth(wire))
+		account_traced(runner, bounds_triangle(wire, runner),
+			raster_smooth_triangle(&canvas, triangle.values, &paint));
+	else
+		account_rows(runner, area, raster_triangle(&canvas, &triangle, &paint));
 }
 
 const struct primitive_ops round_rect_ops = {
-	.check = check_paint, .bounds = bounds_round_rect, .draw = draw_round_rect};
+	.check = check_shape, .bounds = bounds_round_rect, .draw = draw_round_rect};
 const struct primitive_ops ellipse_ops = {
-	.check = check_paint, .bounds = bounds_ellipse, .draw = draw_ellipse};
+	.check = check_shape, .bounds = bounds_ellipse, .draw = draw_ellipse};
 const struct primitive_ops triangle_ops = {
-	.check = check_paint, .bounds = bounds_triangle, .draw = draw_triangle};
+	.check = check_shape, .bounds = bounds_triangle, .draw = draw_triangle};

@@ -32,11 +32,16 @@ struct rect rounded_bounds(const struct rounded *shape);
 struct drawn raster_rounded(const struct canvas *canvas, const struct rounded *shape,
 	int32_t stroke, const struct paint *paint);
 
+struct corner {
+	int32_t x, y;
+};
+
 /* In 24.8, either way round. */
 struct triangle {
-	struct corner {
-		int32_t x, y;
-	} corners[3];
+	union {
+		struct corner corners[3];
+		int32_t values[6];
+	};
 };
 
 struct rect triangle_bounds(const struct triangle *triangle);

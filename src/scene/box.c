@@ -1,10 +1,14 @@
 #include "pixel/color.h"
+#include "raster/path.h"
+#include "raster/shapes.h"
 #include "scene/object.h"
 #include "util/fixed.h"
 
 struct box {
 	struct paint paint;
 	int32_t stroke; /* in pixels; 0 fills */
+	int32_t radius; /* 24.8 */
+	bool smooth;
 };
 
 static struct shape box_update(struct object *object, struct size size)
@@ -16,9 +20,28 @@ static struct shape box_update(struct object *object, struct size size)
 	};
 	int32_t stroke = object_word(object, BLITD_PROPERTY_STROKE);
 	box->stroke = stroke ? MAX(coord_to_pixel(stroke >> 8), 1) : 0;
+	box->radius = object_word(object, BLITD_PROPERTY_RADIUS) >> 8;
+	box->smooth = object_word(object, BLITD_PROPERTY_SMOOTH);
 	bool solid = box->paint.blend == BLITD_BLEND_COPY ||
 		(box->paint.blend == BLITD_BLEND_OVER && box->paint.color >> 24 == 255);
-	return (struct shape){{0, 0, size.width, size.height}, solid && !box->stroke};
+	return (struct shape){{0, 0, size.width, size.height}, solid && !box->stroke && !box->radius};
+}
+
+/* A box too large to be smooth gets hard edges, for an object cannot be refused as it is painted.
+ */
+static void paint_round(
+	const struct box *box, const struct canvas *canvas, struct rect area, struct paint paint)
+{
+	int64_t width = (int64_t)area.x1 * COORD_ONE, height = (int64_t)area.y1 * COORD_ONE;
+	struct smooth_round_rect smooth = {0, 0, width, height, box->radius, box->stroke * COORD_ONE};
+
+	if (box->smooth && raster_smooth_fits(raster_smooth_round_rect_bounds(&smooth))) {
+		paint.style = BLITD_STYLE_SMOOTH;
+		raster_smooth_round_rect(canvas, &smooth, &paint);
+	} else {
+		struct rounded hard = rounded_rect(0, 0, width, height, box->radius);
+		raster_rounded(canvas, &hard, box->stroke, &paint);
+	}
 }
 
 static void box_paint(const struct object *object, const struct canvas *canvas, uint8_t opacity)
@@ -27,7 +50,9 @@ static void box_paint(const struct object *object, const struct canvas *canvas, 
 	struct paint paint = box->paint;
 	paint.color = color_scale(paint.color, opacity);
 	struct rect area = {0, 0, object->size.width, object->size.height};
-	if (box->stroke)
+	if (box->radius)
+		paint_round(box, canvas, area, paint);
+	else if (box->stroke)
 		raster_frame(canvas, area, box->stroke, &paint);
 	else
 		raster_fill(canvas, area, &paint);
