@@ -211,13 +211,17 @@ static inline int64_t run(
 {
 	union primitive packed[8];
 	const struct image *images[] = {canvas->image, job.sprite};
-	struct batch batch = {packed, 0, images};
+	static uint32_t spare[SIDE * (SIDE + 2)];
+	struct batch batch = {.data = packed, .images = images};
 	for (const union primitive *p = primitives; p < primitives + count; p++) {
 		memcpy((char *)packed + batch.size, p, wire_primitive_size(p->header));
 		batch.size += wire_primitive_size(p->header);
 	}
 	assert_true(
 		batch_check(&batch, canvas->image->format, ids_are_slots, NULL, &(struct fault){0}));
+
+	if (batch_needs_spare(&batch, canvas))
+		batch.spare = (uint8_t *)spare;
 
 	struct batch_cursor cursor = BATCH_START;
 	int64_t slice = job.slice ? job.slice : INT64_MAX, spent = 0;
