@@ -1,0 +1,79 @@
+/*
+ * Smooth shapes, strokes, arcs and polygons. Coordinates are 24.8 and continuous: pixel x spans x
+ * to x + 1. Each call touches a pixel at most once, and returns the bounds of what it drew.
+ *
+ * The bounds of a smooth shape must pass raster_smooth_fits(), or nothing is drawn. Nor is anything
+ * if the thread's working memory, which is kept from call to call, cannot be had.
+ */
+#pragma once
+
+#include "raster/raster.h"
+#include "util/fault.h"
+
+bool raster_smooth_fits(struct rect bounds);
+
+/* The same, failing with BLITD_ERROR_LIMIT. */
+bool raster_smooth_check(struct rect bounds, struct fault *fault);
+
+/* Takes this thread's working memory now. After that, only a filled polygon can need more. */
+bool raster_prepare_thread(void);
+
+/* A `stroke` of 0 fills these two; a wider one lies inside the shape. */
+
+struct smooth_ellipse {
+	int32_t x, y; /* the centre */
+	int32_t radius_x, radius_y;
+	int32_t stroke;
+};
+
+struct smooth_round_rect {
+	int64_t x, y, width, height;
+	int32_t radius; /* cut to half the shorter side; 0 gives a plain rectangle */
+	int32_t stroke;
+};
+
+struct rect raster_smooth_ellipse_bounds(const struct smooth_ellipse *ellipse);
+struct rect raster_smooth_ellipse(
+	const struct canvas *canvas, const struct smooth_ellipse *ellipse, const struct paint *paint);
+
+struct rect raster_smooth_round_rect_bounds(const struct smooth_round_rect *rect);
+struct rect raster_smooth_round_rect(
+	const struct canvas *canvas, const struct smooth_round_rect *rect, const struct paint *paint);
+
+/* `corners` is x and y of each. */
+struct rect raster_smooth_triangle_bounds(const int32_t corners[static 6]);
+struct rect raster_smooth_triangle(
+	const struct canvas *canvas, const int32_t corners[static 6], const struct paint *paint);
+
+/* The rest are hard or smooth, and take their caps, joins and fill rule, as the paint says. */
+
+struct stroked_line {
+	int32_t x0, y0, x1, y1;
+	int32_t width; /* 0 means one pixel */
+};
+
+struct rect raster_stroked_line_bounds(const struct stroked_line *line, const struct paint *paint);
+struct rect raster_stroked_line(
+	const struct canvas *canvas, const struct stroked_line *line, const struct paint *paint);
+
+struct path {
+	const int32_t *points; /* x and y of each */
+	size_t count;
+	bool closed;
+	int32_t stroke; /* 0 fills a closed path, and draws an open one thin */
+};
+
+struct rect raster_path_bounds(const struct path *path, const struct paint *paint);
+struct rect raster_path(
+	const struct canvas *canvas, const struct path *path, const struct paint *paint);
+
+struct arc {
+	int32_t x, y, radius;
+	int32_t from, to; /* 16.16 degrees, clockwise from twelve o'clock */
+	int32_t stroke; /* 0 fills a pie, and gives any other arc one pixel */
+	bool pie;
+};
+
+struct rect raster_arc_bounds(const struct arc *arc, const struct paint *paint);
+struct rect raster_arc(
+	const struct canvas *canvas, const struct arc *arc, const struct paint *paint);
