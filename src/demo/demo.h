@@ -22,7 +22,7 @@ struct demo_scene {
 	void (*report)(const void *state, const struct stage *stage); /* at the end, or now and then */
 };
 
-extern const struct demo_scene bubbles_scene, cycle_scene, pixels_scene, solid_scene;
+extern const struct demo_scene bubbles_scene, card_scene, cycle_scene, pixels_scene, solid_scene;
 
 /*
  * Plays `frames` frames, or without end if negative, and leaves the last on screen. Returns NULL,

@@ -17,6 +17,7 @@ enum status {
 
 static const struct demo_scene *const scenes[] = {
 	&bubbles_scene,
+	&card_scene,
 	&cycle_scene,
 	&solid_scene,
 	&pixels_scene,

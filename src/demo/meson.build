@@ -2,6 +2,7 @@ blitd_demo = executable(
 	'blitd-demo',
 	'art.c',
 	'bubbles.c',
+	'card.c',
 	'cycle.c',
 	'lettering.c',
 	'main.c',

@@ -24,6 +24,7 @@ foreach name : [
 	'fake_daemon',
 	'objects',
 	'palettes',
+	'shapes',
 	'tables',
 	'transactions',
 ]

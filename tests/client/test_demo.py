@@ -54,7 +54,7 @@ def test_every_listed_scene_plays(start_daemon, mode, format):
     daemon = start_daemon(mode=mode, format=format, clock=None)
     listing = run(DEMO, "--list", socket=daemon.socket).stdout
     scenes = [line.split()[0] for line in listing.splitlines()]
-    assert {"bubbles", "cycle", "solid", "pixels"} <= set(scenes)
+    assert {"bubbles", "card", "cycle", "solid", "pixels"} <= set(scenes)
     for scene in scenes:
         run(DEMO, scene, "--frames", 2, socket=daemon.socket)
 
