@@ -66,6 +66,13 @@
     <entry name="sprite" value="2">Shows a surface.</entry>
     <entry name="box" value="3">A rectangle of one colour.</entry>
     <entry name="group" value="4">Moves, clips, hides and fades its children.</entry>
+    <entry name="drawing" value="5">A retained batch.</entry>
+    <entry name="text" value="6">A label or a marquee.</entry>
+    <entry name="fade" value="7">Fades what is under it to black or white, per channel.</entry>
+    <entry name="scroll" value="8">A clipped view onto its children, which are in world coordinates.</entry>
+    <entry name="layer" value="9">A surface or tile map that can repeat, and lag behind the camera of its scroll plane.</entry>
+    <entry name="mode7" value="10">A floor in perspective, on which its children stand as billboards.</entry>
+    <entry name="cycle" value="11">Rotates a range of a surface's palette.</entry>
   </enum>
 
   <enum name="blend">
@@ -126,6 +133,71 @@
     <entry name="mapped" value="2">A new one of at most 16 indices into the other's 256 entries, counting up from 0.</entry>
   </enum>
 
+  <enum name="fit">
+    <doc>How a picture or a logical size goes into a box. It is centred.</doc>
+    <entry name="stretch" value="0">Fills the box, whatever its shape.</entry>
+    <entry name="contain" value="1">As large as fits whole.</entry>
+    <entry name="cover" value="2">As small as fills the box; the rest is cut off.</entry>
+    <entry name="integer" value="3">As contain, but enlarged by a whole number.</entry>
+  </enum>
+
+  <enum name="align">
+    <doc>Where lines of text lie in their box.</doc>
+    <entry name="start" value="0">On the side where their script begins.</entry>
+    <entry name="left" value="1">Left.</entry>
+    <entry name="center" value="2">Centred.</entry>
+    <entry name="right" value="3">Right.</entry>
+  </enum>
+
+  <enum name="wrap">
+    <doc>Along which axes something repeats.</doc>
+    <entry name="none" value="0">Neither.</entry>
+    <entry name="x" value="1">Across.</entry>
+    <entry name="y" value="2">Down.</entry>
+    <entry name="both" value="3">Both.</entry>
+  </enum>
+
+  <enum name="expire">
+    <doc>What happens when `ttl` runs out.</doc>
+    <entry name="hide" value="0">It is hidden until its next update.</entry>
+    <entry name="remove" value="1">It is removed.</entry>
+  </enum>
+
+  <enum name="ease">
+    <doc>How an animation moves through its time.</doc>
+    <entry name="linear" value="0">Evenly.</entry>
+    <entry name="in" value="1">Slowly at first, as t cubed.</entry>
+    <entry name="out" value="2">Slowly at last.</entry>
+    <entry name="in_out" value="3">Slowly at both ends.</entry>
+    <entry name="back" value="4">Past its target and back.</entry>
+    <entry name="bounce" value="5">Bouncing on its target.</entry>
+  </enum>
+
+  <enum name="repetition" flags="true">
+    <doc>Options of an animation.</doc>
+    <entry name="ping_pong" value="1">Every second pass runs backwards.</entry>
+  </enum>
+
+  <enum name="redraw">
+    <doc>What a frame repaints.</doc>
+    <entry name="partial" value="0">What has changed.</entry>
+    <entry name="full" value="1">Everything.</entry>
+  </enum>
+
+  <enum name="present">
+    <doc>How pixels reach the scanout buffer.</doc>
+    <entry name="auto" value="0">Directly, unless another setting needs the shadow.</entry>
+    <entry name="direct" value="1">The same as auto; it is refused with such a setting.</entry>
+    <entry name="shadow" value="2">Through a whole frame in ordinary memory.</entry>
+  </enum>
+
+  <enum name="scaler">
+    <doc>How a logical size reaches the panel. What is left over is black.</doc>
+    <entry name="fit" value="0">As large as fits, with nearest sampling.</entry>
+    <entry name="integer" value="1">The largest whole multiple.</entry>
+    <entry name="scale2x" value="2">Scale2x, then the largest whole multiple of that.</entry>
+  </enum>
+
   <enum name="keep">
     <doc>How long a resource lives.</doc>
     <entry name="off" value="0">Until its connection ends.</entry>
@@ -170,6 +242,7 @@
   <type name="string" words="0">UTF-8 without a NUL.</type>
   <type name="object" words="1">The id of an object.</type>
   <type name="surface" words="1">The id of a surface.</type>
+  <type name="batch" words="0">Whole primitives.</type>
 
   <property id="0" name="x" type="length" of="object" default="0" animates="true">Where the anchor lies across the parent.</property>
   <property id="1" name="y" type="length" of="object" default="0" animates="true">Where the anchor lies down the parent.</property>
@@ -183,23 +256,71 @@
   <property id="9" name="output" type="string" of="object">The output that a top-level object is placed on. Unset, the first.</property>
   <property id="10" name="clip" type="rect" of="object" animates="true">Nothing is painted outside this rectangle, measured from the object's top left.</property>
   <property id="11" name="keep" type="enum" enum="keep" of="object surface" default="0">How long it lives. What is kept needs a name or a parent.</property>
-  <property id="12" name="surface" type="surface" of="sprite">The pixels it shows.</property>
+  <property id="12" name="surface" type="surface" of="sprite layer mode7 cycle">The pixels it shows.</property>
   <property id="13" name="crop" type="rect" of="sprite" animates="true">The part of the surface it shows. Unset, all.</property>
   <property id="14" name="blend" type="enum" enum="blend" of="sprite box" default="0">How it combines with what is under it.</property>
-  <property id="15" name="color" type="color" of="box" default="0xffffffff" animates="true">Its colour.</property>
+  <property id="15" name="color" type="color" of="box text" default="0xffffffff" animates="true">Its colour.</property>
   <property id="16" name="stroke" type="number" of="box" default="0" min="0" animates="true">Width of the outline, inside the box. 0 fills it.</property>
-  <property id="17" name="radius" type="number" of="box" default="0" min="0" animates="true">Of its corners.</property>
+  <property id="17" name="radius" type="number" of="box text" default="0" min="0" animates="true">Of its corners.</property>
   <property id="18" name="smooth" type="switch" of="box" default="1">Whether round corners are anti-aliased.</property>
   <property id="19" name="scale" type="number" of="sprite" default="1" min="0" animates="true">Enlarges it about its anchor. Its box and children stay.</property>
   <property id="20" name="scale_x" type="number" of="sprite" default="1" min="0" animates="true">Multiplies `scale` across.</property>
   <property id="21" name="scale_y" type="number" of="sprite" default="1" min="0" animates="true">Multiplies `scale` down.</property>
-  <property id="22" name="angle" type="number" of="sprite" default="0" animates="true">Turns it clockwise about its anchor, in degrees. Its box and children stay.</property>
+  <property id="22" name="angle" type="number" of="sprite mode7" default="0" animates="true">Turns it clockwise about its anchor, in degrees. Its box and children stay. Of a mode 7 plane, the way that the camera faces: 0 is up the map.</property>
   <property id="23" name="mirror" type="enum" enum="mirror" of="sprite" default="0">Turns its picture over.</property>
-  <property id="24" name="filter" type="enum" enum="filter" of="sprite" default="0">How it is sampled when scaled or turned.</property>
+  <property id="24" name="filter" type="enum" enum="filter" of="sprite mode7">How it is sampled. Unset, a sprite that is reduced, or enlarged to a `width` or `height` by other than a whole number, is bilinear, and all else is nearest.</property>
   <property id="25" name="tint" type="color" of="sprite" default="0xffffffff" animates="true">Multiplies into each pixel.</property>
-  <property id="26" name="key" type="color" of="sprite">Pixels of this colour are left out.</property>
-  <property id="27" name="key_index" type="int" of="sprite" min="0" max="255">Pixels with this index are left out. It overrides `key`.</property>
+  <property id="26" name="key" type="color" of="sprite layer">Pixels of this colour are left out.</property>
+  <property id="27" name="key_index" type="int" of="sprite layer" min="0" max="255">Pixels with this index are left out. It overrides `key`.</property>
   <property id="28" name="dither" type="switch" of="output" default="0">Ordered dithering, where a pixel has 16 bits or fewer.</property>
+  <property id="29" name="ttl" type="time" of="object">How long after its last update, or that of a child or its surface, it expires. Unset, never.</property>
+  <property id="30" name="expire" type="enum" of="object" enum="expire" default="0">What happens when `ttl` runs out.</property>
+  <property id="31" name="fallback" type="object" of="object">An object that is hidden except while this one has expired.</property>
+  <property id="32" name="logical_size" type="size" of="group output" key="size">The coordinates that its children use. Unset, pixels.</property>
+  <property id="33" name="fit" type="enum" of="sprite group" enum="fit">How the picture or logical size goes into the box. Unset, a sprite stretches and a group contains.</property>
+  <property id="34" name="transition" type="time" of="sprite" default="0">How long it cross-fades when its surface is replaced.</property>
+  <property id="35" name="frame_size" type="size" of="sprite">Cuts the crop into a sheet of frames, numbered in rows from 0.</property>
+  <property id="36" name="frame" type="int" of="sprite" default="0" animates="true">The frame of the sheet that it shows, wrapping round.</property>
+  <property id="37" name="batch" type="batch" of="drawing">What it draws, from the top left of its box. `list` gives an empty value.</property>
+  <property id="38" name="text" type="string" of="text">What it says. It is never read as markup.</property>
+  <property id="39" name="font" type="string" of="text">A Pango font name without a size, such as `DejaVu Serif Bold`. Unset, or if there is none such, the sans-serif.</property>
+  <property id="40" name="font_size" type="number" of="text" key="size" default="24" min="1" max="2048" animates="true">The em, in pixels.</property>
+  <property id="41" name="align" type="enum" of="text" enum="align" default="0">Where its lines lie.</property>
+  <property id="42" name="lines" type="int" of="text" default="0" min="0">With a `width` it wraps, and ends in an ellipsis after this many lines. 0 is as many as its `height` holds.</property>
+  <property id="43" name="outline" type="number" of="text" default="0" min="0" max="64">Width of an outline around the letters.</property>
+  <property id="44" name="outline_color" type="color" of="text" default="0xff000000" animates="true">Colour of the outline.</property>
+  <property id="45" name="shadow" type="int" of="text" default="0" min="-64" max="64" animates="true">Pixels right and down at which a shadow lies. 0 is none.</property>
+  <property id="46" name="shadow_color" type="color" of="text" default="0xa0000000" animates="true">Colour of the shadow.</property>
+  <property id="47" name="background" type="color" of="text mode7 output" default="0" animates="true">Behind text, the box's colour; of a mode 7 plane, the ground beyond the map; of an output, what is under everything, blended over black.</property>
+  <property id="48" name="padding" type="number" of="text" default="0" min="0">Space between the letters and the edge of the box.</property>
+  <property id="49" name="marquee" type="number" of="text" default="0">Pixels a second at which one line runs leftwards through the box, over and over. It keeps its place when the text changes.</property>
+  <property id="50" name="red" type="number" of="fade" default="1" min="0" max="2" animates="true">0 is black, 1 is unchanged and 2 is full.</property>
+  <property id="51" name="green" type="number" of="fade" default="1" min="0" max="2" animates="true">As `red`.</property>
+  <property id="52" name="blue" type="number" of="fade" default="1" min="0" max="2" animates="true">As `red`.</property>
+  <property id="53" name="camera_x" type="length" of="scroll mode7" default="0" animates="true">The point of the world at a scroll plane's left edge, or where a mode 7 camera stands on its map.</property>
+  <property id="54" name="camera_y" type="length" of="scroll mode7" default="0" animates="true">As `camera_x`.</property>
+  <property id="55" name="follow" type="object" of="scroll">A descendant whose centre the camera keeps inside the dead zone.</property>
+  <property id="56" name="dead_zone" type="size" of="scroll">A rectangle in the middle of the plane. Unset, the very middle.</property>
+  <property id="57" name="world" type="rect" of="scroll">The camera shows nothing outside this.</property>
+  <property id="58" name="ratio_x" type="number" of="layer" default="1" animates="true">How far it moves for each pixel of its scroll plane's camera.</property>
+  <property id="59" name="ratio_y" type="number" of="layer" default="1" animates="true">As `ratio_x`.</property>
+  <property id="60" name="wrap" type="enum" of="layer mode7" enum="wrap" default="0">Along which axes its picture repeats for ever.</property>
+  <property id="61" name="tiles" type="surface" of="layer">A sheet of tiles. With it, each pixel of `surface`, which is indexed or has 16 bits, is a tile number: 0 is no tile, and the sheet counts in rows from 1.</property>
+  <property id="62" name="tile_size" type="size" of="layer">Of one tile.</property>
+  <property id="63" name="altitude" type="number" of="mode7" default="32" min="0" animates="true">The camera's height above the floor, in pixels of the map.</property>
+  <property id="64" name="focus" type="length" of="mode7" animates="true">The distance at which a pixel of the map is a pixel on screen; a fraction is of its width. Unset, half of its width.</property>
+  <property id="65" name="horizon" type="length" of="mode7" default="0" animates="true">The row of the horizon; a fraction is of its height. Nothing is painted above it.</property>
+  <property id="66" name="beyond" type="surface" of="mode7">Repeats on the ground beyond the map, in place of `background`.</property>
+  <property id="67" name="first" type="int" of="cycle" default="0" min="0" max="255">The first entry of the range.</property>
+  <property id="68" name="count" type="int" of="cycle" default="256" min="0" max="256">Entries in the range, as far as the palette has them.</property>
+  <property id="69" name="shift" type="int" of="cycle" default="0" animates="true">How many entries the colours have moved up, wrapping round.</property>
+  <property id="70" name="redraw" type="enum" of="output" enum="redraw" default="0">What a frame repaints.</property>
+  <property id="71" name="restore" type="switch" of="output" default="1">Off leaves old pixels in place of the background.</property>
+  <property id="72" name="present" type="enum" of="output" enum="present" default="0">How pixels reach the scanout buffer.</property>
+  <property id="73" name="scaler" type="enum" of="output" key="scale" enum="scaler" default="0">How its logical size reaches the panel.</property>
+  <property id="74" name="smoothing" type="switch" of="output" key="smooth" default="0">Averages each pixel of the panel with its right neighbour.</property>
+  <property id="75" name="rotate" type="int" of="output" default="0" min="0" max="270">Degrees by which the picture turns clockwise: 0, 90, 180 or 270.</property>
+  <property id="76" name="show_damage" type="switch" of="output" default="0">Tints what each frame repainted.</property>
 
   <request id="0" name="hello">
     <doc>The first message. Answered by `welcome`, after an `output` event for each output.</doc>
@@ -352,6 +473,50 @@
     <field name="first" type="u32"/>
     <field name="entries" type="bytes">A `color` for each. Alpha is ignored.</field>
   </request>
+  <request id="25" name="animate">
+    <doc>Moves a property from its value at the commit to another. A later `set`, `unset`, `animate` or `sequence` of that property takes over.</doc>
+    <field name="id" type="u32"/>
+    <field name="property" type="u32"/>
+    <field name="value" type="bytes">As in `set`.</field>
+    <field name="duration" type="time">Of one pass.</field>
+    <field name="ease" type="u32" enum="ease"/>
+    <field name="delay" type="time"/>
+    <field name="passes" type="u32">How many times it runs. 0 is for ever.</field>
+    <field name="flags" type="u32" enum="repetition"/>
+  </request>
+  <request id="26" name="sequence">
+    <doc>Like `animate`, but steps a one-word property, such as `frame`, through a list of values.</doc>
+    <field name="id" type="u32"/>
+    <field name="property" type="u32"/>
+    <field name="steps" type="bytes">For each, a word with the value and then a `time` for which it holds.</field>
+    <field name="delay" type="time"/>
+    <field name="passes" type="u32">How many times it runs. 0 is for ever.</field>
+    <field name="flags" type="u32" enum="repetition"/>
+  </request>
+  <request id="27" name="wait">
+    <doc>Answered by `done` once the committed object has no animation, sequence or cross-fade left that will end. Other requests go on meanwhile.</doc>
+    <field name="serial" type="u32"/>
+    <field name="id" type="u32"/>
+  </request>
+  <request id="28" name="listen">
+    <doc>Starts or stops, at once, the events of all the user's objects. Those of objects that end with the connection always come.</doc>
+    <field name="all" type="u32">1 or 0.</field>
+  </request>
+  <request id="29" name="measure">
+    <doc>Answered by `measured`, with the size of a text object that had these properties.</doc>
+    <field name="serial" type="u32"/>
+    <field name="text" type="string"/>
+    <field name="font" type="string">Empty for the default.</field>
+    <field name="size" type="number"/>
+    <field name="width" type="i32">To wrap at; 0 for none.</field>
+    <field name="lines" type="i32"/>
+  </request>
+  <request id="30" name="overlaps">
+    <doc>Answered by an `overlap` for each other object of the user's that shows where this committed one or its children do, from the bottom up, and then by `done`.</doc>
+    <field name="serial" type="u32"/>
+    <field name="id" type="u32"/>
+    <field name="by_pixel" type="u32">0 compares boxes; 1 needs a pixel that both paint.</field>
+  </request>
 
   <event id="0" name="welcome">
     <doc>The connection is ready.</doc>
@@ -430,6 +595,8 @@
     <field name="clients" type="u32"/>
     <field name="objects" type="u32"/>
     <field name="simd" type="string">The vector level in use.</field>
+    <field name="compose_time" type="time">Spent painting and presenting the last frame.</field>
+    <field name="missed_frames" type="u64">Refreshes so far at which a frame was due and not ready.</field>
   </event>
   <event id="10" name="entry">
     <doc>An object or surface. A `value` event follows for each property that is set.</doc>
@@ -446,6 +613,32 @@
     <doc>A property of the last `entry`.</doc>
     <field name="property" type="u32"/>
     <field name="value" type="bytes">As in `set`, but an object or surface is given by its name.</field>
+  </event>
+  <event id="12" name="finished">
+    <doc>An animation or sequence has run to its end.</doc>
+    <field name="id" type="u32">An id that this connection has for the object, or 0.</field>
+    <field name="name" type="string"/>
+    <field name="property" type="u32"/>
+    <field name="time" type="time"/>
+  </event>
+  <event id="13" name="expired">
+    <doc>An object's `ttl` has run out.</doc>
+    <field name="id" type="u32">An id that this connection has for the object, or 0.</field>
+    <field name="name" type="string"/>
+    <field name="time" type="time"/>
+  </event>
+  <event id="14" name="measured">
+    <doc>The size of some text, in pixels.</doc>
+    <field name="serial" type="u32"/>
+    <field name="width" type="i32"/>
+    <field name="height" type="i32"/>
+    <field name="baseline" type="i32">Of the first line, from the top.</field>
+    <field name="lines" type="i32"/>
+  </event>
+  <event id="15" name="overlap">
+    <doc>An object that overlaps the one asked about.</doc>
+    <field name="id" type="u32">An id that this connection has for the object, or 0.</field>
+    <field name="name" type="string"/>
   </event>
 
   <primitive id="0" name="clip">
@@ -512,7 +705,7 @@
     <field name="key" type="u32"/>
     <field name="scale_x" type="number">About the pivot. 0 or less draws nothing.</field>
     <field name="scale_y" type="number"/>
-    <field name="angle" type="number">Degrees clockwise, about the pivot.</field>
+    <field name="angle" type="number">Degrees clockwise, about the pivot. Of a mode 7 plane, the way that the camera faces: 0 is up the map.</field>
     <field name="pivot_x" type="coord">The point that lands on x, y: unscaled, from the top left of the crop as mirrored.</field>
     <field name="pivot_y" type="coord"/>
   </primitive>
@@ -597,6 +790,18 @@
     <field name="y1" type="coord"/>
     <field name="stop_count" type="u32">From 1 to 16.</field>
     <field name="words" type="u32" repeated="true">For each stop a `number` from 0 to 1, never falling, and a `color`; then the primitive.</field>
+  </primitive>
+  <primitive id="20" name="text" paint="true">
+    <doc>Text, with the top left of its box at x, y.</doc>
+    <field name="x" type="coord"/>
+    <field name="y" type="coord"/>
+    <field name="size" type="number"/>
+    <field name="width" type="i32">To wrap at; 0 for none.</field>
+    <field name="align" type="u32" enum="align"/>
+    <field name="slot" type="u32">0.</field>
+    <field name="font_size" type="u32">Bytes in the name of the font; 0 for the default.</field>
+    <field name="text_size" type="u32">Bytes in the text.</field>
+    <field name="words" type="u32" repeated="true">The name and then the text, in UTF-8 without NULs, padded together with zeros.</field>
   </primitive>
 
   <paint>

@@ -115,6 +115,7 @@ bool value_parse(const struct blitd_property_info *info, const char *text,
 		return parse_ints(text, ",", 4, "X,Y,W,H", words, error);
 	case BLITD_TYPE_TIME:
 		return parse_time(text, words, error);
+	case BLITD_TYPE_BATCH:
 	case BLITD_TYPE_STRING:
 	case BLITD_TYPE_OBJECT:
 	case BLITD_TYPE_SURFACE:
@@ -152,6 +153,7 @@ size_t value_size(enum blitd_type type)
 	case BLITD_TYPE_POINT:
 	case BLITD_TYPE_RECT:
 		return 4 * sizeof(int32_t);
+	case BLITD_TYPE_BATCH:
 	case BLITD_TYPE_STRING:
 	case BLITD_TYPE_OBJECT:
 	case BLITD_TYPE_SURFACE:
@@ -226,6 +228,7 @@ char *value_to_text(const struct blitd_value *value)
 	case BLITD_TYPE_TIME:
 		print_time(out, words);
 		break;
+	case BLITD_TYPE_BATCH:
 	case BLITD_TYPE_STRING:
 	case BLITD_TYPE_OBJECT:
 	case BLITD_TYPE_SURFACE:

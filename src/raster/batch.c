@@ -31,7 +31,7 @@ static bool check_size(
 bool primitive_check(uint32_t *header, size_t room, const struct checker *checker)
 {
 	uint32_t opcode = wire_primitive_opcode(*header);
-	if (opcode >= WIRE_PRIMITIVE_COUNT) {
+	if (opcode >= WIRE_PRIMITIVE_COUNT || !primitive_ops[opcode]) {
 		return FAIL(checker->fault, BLITD_ERROR_VERSION, "batch",
 			"primitive %u is unknown; use 0 to %u, or upgrade blitd", opcode,
 			WIRE_PRIMITIVE_COUNT - 1);

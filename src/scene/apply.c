@@ -47,7 +47,7 @@ static void move_objects(struct scene *scene)
 }
 
 /* Ancestors go first, since their size is what it is placed in. */
-static void update_from_top(const struct scene *scene, struct object *object)
+static void update_from_top(struct scene *scene, struct object *object)
 {
 	if (object->parent != &scene->root)
 		update_from_top(scene, object->parent);

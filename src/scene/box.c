@@ -11,16 +11,20 @@ struct box {
 	bool smooth;
 };
 
-static struct shape box_update(struct object *object, struct size size)
+static struct shape box_update(struct scene *scene, struct object *object, const struct site *site)
 {
+	struct size size = site->size;
 	struct box *box = OBJECT_STATE(struct box, object);
 	box->paint = (struct paint){
 		.color = color_premultiply((uint32_t)object_word(object, BLITD_PROPERTY_COLOR)),
 		.blend = (uint8_t)object_word(object, BLITD_PROPERTY_BLEND),
 	};
 	int32_t stroke = object_word(object, BLITD_PROPERTY_STROKE);
-	box->stroke = stroke ? MAX(coord_to_pixel(stroke >> 8), 1) : 0;
-	box->radius = object_word(object, BLITD_PROPERTY_RADIUS) >> 8;
+	box->stroke = stroke ? (int32_t)CLAMP(coord_to_pixel(scale_evenly(stroke >> 8, site->scale)), 1,
+							   OBJECT_REACH / 2)
+						 : 0;
+	box->radius = (int32_t)MIN(
+		scale_evenly(object_word(object, BLITD_PROPERTY_RADIUS) >> 8, site->scale), INT32_MAX);
 	box->smooth = object_word(object, BLITD_PROPERTY_SMOOTH);
 	bool solid = box->paint.blend == BLITD_BLEND_COPY ||
 		(box->paint.blend == BLITD_BLEND_OVER && box->paint.color >> 24 == 255);
@@ -44,11 +48,12 @@ static void paint_round(
 	}
 }
 
-static void box_paint(const struct object *object, const struct canvas *canvas, uint8_t opacity)
+static void box_paint(const struct object *object, const struct painting *painting)
 {
+	const struct canvas *canvas = &painting->canvas;
 	const struct box *box = OBJECT_STATE(const struct box, object);
 	struct paint paint = box->paint;
-	paint.color = color_scale(paint.color, opacity);
+	paint.color = color_scale(paint.color, painting->opacity);
 	struct rect area = {0, 0, object->size.width, object->size.height};
 	if (box->radius)
 		paint_round(box, canvas, area, paint);

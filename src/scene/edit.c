@@ -98,7 +98,8 @@ bool edit_remove_matching(
 	return true;
 }
 
-static bool prepare_parent(struct object *object, struct object *parent, struct fault *fault)
+static bool prepare_parent(
+	struct scene *scene, struct object *object, struct object *parent, struct fault *fault)
 {
 	int depth = 0;
 	for (const struct object *above = parent; above; above = object_wanted_parent(above)) {
@@ -110,6 +111,9 @@ static bool prepare_parent(struct object *object, struct object *parent, struct 
 			return FAIL(fault, BLITD_ERROR_LIMIT, "parent",
 				"objects nest at most %d deep; flatten the tree", BLITD_MAX_DEPTH);
 	}
+	/* Its first child needs a frame, which only an update works out. */
+	if (!parent->container || !parent->container->count)
+		edit_touch(scene, &parent->resource, TOUCH_LOOK);
 	return object_reserve_container(parent, fault);
 }
 
@@ -163,7 +167,7 @@ bool edit_set(struct scene *scene, struct resource *resource, enum blitd_propert
 		return FAIL(fault, BLITD_ERROR_NOT_FOUND, property->key,
 			"the object given as %s has been removed; create it again", property->key);
 	if (value && id == BLITD_PROPERTY_PARENT &&
-		!prepare_parent(object_from(resource), object_from(value->resource), fault))
+		!prepare_parent(scene, object_from(resource), object_from(value->resource), fault))
 		return false;
 	return store(scene, resource, id, value, fault);
 }
@@ -196,6 +200,12 @@ static bool reset(
 struct resource *edit_add_object(struct scene *scene, struct account *account, enum blitd_kind kind,
 	const char *name, struct fault *fault)
 {
+	if (!object_impls[kind]) {
+		fault_set(fault, BLITD_ERROR_INVALID, "kind",
+			"a %s is no object; choose another kind, or use create_surface",
+			wire_enum_name(&wire_enum_kind, kind));
+		return NULL;
+	}
 	struct resource *resource = *name ? edit_find(scene, &account->objects, name) : NULL;
 	if (resource)
 		return reset(scene, resource, kind, fault) ? resource : NULL;

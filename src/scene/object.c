@@ -60,10 +60,19 @@ void object_refile(struct object *object)
 	}
 }
 
+void object_list_among_siblings(struct object *object)
+{
+	struct list *siblings = &object->parent->container->children;
+	list_remove(&object->sibling_link);
+	list_append(object_wanted_impl(object)->tracks_parent ? siblings->next : siblings,
+		&object->sibling_link);
+}
+
 void object_attach(struct object *object, struct object *parent)
 {
 	object->parent = parent;
-	list_append(&parent->container->children, &object->sibling_link);
+	list_init(&object->sibling_link);
+	object_list_among_siblings(object);
 	parent->container->count++;
 }
 

@@ -7,19 +7,11 @@
 
 #include "scene/index.h"
 #include "scene/scene.h"
+#include "scene/site.h"
 #include "scene/surface.h"
 
 /* No box starts further out or is larger, so the deepest tree still fits in RECT_FAR. */
 #define OBJECT_REACH (RECT_FAR / BLITD_MAX_DEPTH)
-
-struct size {
-	int32_t width, height;
-};
-
-/* In 24.8. */
-struct position {
-	int32_t x, y;
-};
 
 /* What a kind paints, in the object's own coordinates. */
 struct shape {
@@ -27,16 +19,31 @@ struct shape {
 	bool opaque; /* at full opacity, it hides all that is under `bounds` */
 };
 
+/* What a kind is given to paint with. */
+struct painting {
+	struct canvas canvas; /* in its own coordinates, clipped to its shape */
+	uint8_t opacity; /* includes its ancestors', and is not 0 */
+	struct index_hit *hits; /* scratch for index_search() */
+};
+
 /* One kind of object. Any operation may be NULL. */
 struct object_impl {
-	/* The size of its content. Without this, an unset size is the parent's. */
-	struct size (*natural_size)(const struct object *object);
-	/* Whether, with only one of width and height set, the other follows the natural size. */
-	bool keeps_proportions;
-	/* Works out `state` from the properties and the size of its box. */
-	struct shape (*update)(struct object *object, struct size size);
-	/* `opacity` includes its ancestors', and is not 0. The canvas is clipped to the shape. */
-	void (*paint)(const struct object *object, const struct canvas *canvas, uint8_t opacity);
+	/* These three work out its site, and read nothing but properties. */
+
+	/* Fills in the sides that are unknown. Any that it leaves are the parent's. */
+	void (*measure)(const struct object *object, struct scale scale, struct measure *measure);
+	/* Changes `scroll`, `clip` and `inner`. */
+	void (*arrange)(const struct object *object, struct site *site);
+	/* Moves a child from the spot that its properties give it. */
+	void (*hold)(const struct object *object, const struct object *child, const struct frame *inner,
+		struct spot *spot);
+	/* Whether every change to it moves all of its children; whether it moves with every change to
+	 * its parent. */
+	bool moves_children, tracks_parent;
+
+	/* Works out `state` from the properties and its site. It cannot fail. */
+	struct shape (*update)(struct scene *scene, struct object *object, const struct site *site);
+	void (*paint)(const struct object *object, const struct painting *painting);
 	/* Where it shows this part of a surface. Needed by the kinds that have a surface_use. */
 	struct rect (*showing)(
 		const struct object *object, const struct surface_use *use, struct rect part);
@@ -44,10 +51,14 @@ struct object_impl {
 	void (*finish)(struct object *object);
 };
 
-extern const struct object_impl box_impl, group_impl, sprite_impl;
+extern const struct object_impl box_impl;
+extern const struct object_impl group_impl;
+extern const struct object_impl sprite_impl;
+extern const struct object_impl *const object_impls[WIRE_KIND_COUNT];
 
 struct container {
-	struct list children; /* object.sibling_link, in no order */
+	struct list children; /* object.sibling_link; those that track their parent come first */
+	struct frame frame;
 	size_t count;
 	struct index index; /* of those that paint anything */
 	struct rect extent; /* covers them all; may be too large */
@@ -62,7 +73,8 @@ struct object {
 	struct container *container; /* NULL until it first has a child */
 	/* In the parent's coordinates: all that it and its children paint. Ordered by z, then age. */
 	struct index_node node;
-	int32_t x, y; /* of its box, in the parent's coordinates */
+	int32_t x, y; /* of its own origin, in the parent's coordinates */
+	int32_t scroll_x, scroll_y; /* of its box, in its own coordinates */
 	struct size size;
 	struct rect painted; /* by itself, in its own coordinates */
 	struct rect clip; /* of itself and its children, likewise */
@@ -107,8 +119,17 @@ static inline struct object *object_wanted_parent(const struct object *object)
 	return object_from(properties_resource(&object->resource.properties, BLITD_PROPERTY_PARENT));
 }
 
-/* Its anchor, in its own coordinates. */
-struct position object_anchor(const struct object *object);
+/* That of the kind that it has been given, which `impl` follows when the edit is applied. */
+static inline const struct object_impl *object_wanted_impl(const struct object *object)
+{
+	return object_impls[object->resource.kind];
+}
+
+/* Its box, in its own coordinates. */
+static inline struct rect object_box(const struct object *object)
+{
+	return rect_at(object->scroll_x, object->scroll_y, object->size.width, object->size.height);
+}
 
 /* Makes sure that it can take children. */
 bool object_reserve_container(struct object *object, struct fault *fault);
@@ -119,7 +140,7 @@ void object_attach(struct object *object, struct object *parent);
 void object_detach(const struct scene *scene, struct object *object);
 
 /* Brings what is painted in line with the properties, and reports the damage. */
-void object_update(const struct scene *scene, struct object *object);
+void object_update(struct scene *scene, struct object *object);
 
 /* Takes it out of the tree, and destroys its children. */
 void object_finish(struct scene *scene, struct object *object);

@@ -80,10 +80,10 @@ void scene_paint(const struct scene *scene, const struct canvas *canvas)
 			&(struct paint){.color = 0xff000000, .blend = BLITD_BLEND_COPY});
 	while (walk.stroke != scene->strokes) {
 		const struct stroke *stroke = --walk.stroke;
-		struct canvas own = *canvas;
-		own.dx += stroke->x;
-		own.dy += stroke->y;
-		own.clip = rect_move(stroke->clip, -stroke->x, -stroke->y);
-		stroke->object->impl->paint(stroke->object, &own, stroke->opacity);
+		struct painting painting = {*canvas, stroke->opacity, scene->hits};
+		painting.canvas.dx += stroke->x;
+		painting.canvas.dy += stroke->y;
+		painting.canvas.clip = rect_move(stroke->clip, -stroke->x, -stroke->y);
+		stroke->object->impl->paint(stroke->object, &painting);
 	}
 }

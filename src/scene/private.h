@@ -32,6 +32,9 @@ struct scene {
 	size_t object_count;
 	uint32_t next_age;
 
+	int64_t now;
+	struct list tickers;
+
 	/* Scratch space with room for every object, so that painting never allocates. */
 	size_t scratch_room;
 	struct index_hit *hits;
@@ -56,6 +59,12 @@ bool scene_admit(struct scene *scene, struct object *object, struct fault *fault
 
 /* Numbers the ages from 0 again, in the same order. No edit may be open. */
 void scene_close_age_gaps(struct scene *scene);
+
+/* The frame of a top-level object. Returns false if it names an absent output. */
+bool scene_frame_for(const struct scene *scene, const struct object *object, struct frame *frame);
+
+/* Puts it first among its parent's children if its kind tracks the parent, or else last. */
+void object_list_among_siblings(struct object *object);
 
 /* Notes what the open edit has done to a resource. */
 void edit_touch(struct scene *scene, struct resource *resource, enum touch how);

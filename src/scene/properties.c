@@ -76,6 +76,11 @@ bool value_check(enum blitd_property id, const union value *value, struct fault 
 		return wire_enum_allows(property->values, (uint32_t)word) ||
 			FAIL(fault, BLITD_ERROR_INVALID, property->key,
 				"%s has no value %d; use one that the protocol lists", property->key, word);
+	case BLITD_TYPE_SIZE:
+		return (word > 0 && word <= BLITD_MAX_SIDE && value->word[1] > 0 &&
+				   value->word[1] <= BLITD_MAX_SIDE) ||
+			FAIL(fault, BLITD_ERROR_INVALID, property->key, "%s is %dx%d; use sides from 1 to %d",
+				property->key, word, value->word[1], BLITD_MAX_SIDE);
 	case BLITD_TYPE_TIME:
 		return value->time >= 0 ||
 			FAIL(fault, BLITD_ERROR_INVALID, property->key, "%s is negative; use 0 or more",

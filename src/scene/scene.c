@@ -12,6 +12,7 @@ struct scene *scene_create(scene_damage_handler *damaged, void *data)
 	scene->data = data;
 	scene->root.container = &scene->top_level;
 	container_init(&scene->top_level);
+	list_init(&scene->tickers);
 	scene->touched_end = &scene->touched;
 	return scene;
 }
@@ -115,7 +116,8 @@ static void visit_children(const struct object *parent, struct scene_place place
 	for (size_t i = 0; i < count; i++) {
 		const struct object *object = object_of_node(hits[i].node);
 		struct scene_place own = {place.x + object->x, place.y + object->y, place.depth + 1};
-		visit(data, object, own);
+		struct rect box = object_box(object);
+		visit(data, object, (struct scene_place){own.x + box.x0, own.y + box.y0, own.depth});
 		visit_children(object, own, hits + count, visit, data);
 	}
 }

@@ -4,6 +4,7 @@
 #include "raster/raster.h"
 
 #define SCENE_MAX_VIEWS 16
+#define SCENE_NEVER INT64_MAX
 
 struct scene;
 
@@ -36,5 +37,12 @@ const struct scene_view *scene_find_view(const struct scene *scene, const char *
  * left undefined. Neither allocates nor changes the scene.
  */
 void scene_paint(const struct scene *scene, const struct canvas *canvas);
+
+/*
+ * Moves all that is animated on to a time, which never goes back, and reports the damage. Returns
+ * when it should next be called: no later than `now` for the next frame, or SCENE_NEVER. An edit
+ * may make that sooner. No edit may be open.
+ */
+int64_t scene_advance(struct scene *scene, int64_t now);
 
 size_t scene_object_count(const struct scene *scene);

@@ -35,10 +35,25 @@ static struct rect crop_of(const struct object *object)
 	return rect_empty(crop) ? (struct rect){0} : crop;
 }
 
-static struct size sprite_natural_size(const struct object *object)
+/* `side`, enlarged as `from` is to `to`; `to` and the result are 24.8. It never shrinks to nothing.
+ */
+static int64_t in_proportion(int32_t side, int32_t from, int64_t to)
+{
+	int32_t pixels = coord_to_pixel(to);
+	return from && pixels ? MAX((int64_t)side * pixels * COORD_ONE / from, COORD_ONE) : 0;
+}
+
+static void sprite_measure(const struct object *object, struct scale scale, struct measure *measure)
 {
 	struct rect crop = crop_of(object);
-	return (struct size){rect_width(crop), rect_height(crop)};
+	int32_t width = rect_width(crop), height = rect_height(crop);
+	if (measure->width < 0 && measure->height < 0)
+		*measure = (struct measure){number_scale((int64_t)width * COORD_ONE, scale.x),
+			number_scale((int64_t)height * COORD_ONE, scale.y)};
+	else if (measure->width < 0)
+		measure->width = in_proportion(width, height, measure->height);
+	else if (measure->height < 0)
+		measure->height = in_proportion(height, width, measure->width);
 }
 
 /* The blit may point to `placement`. */
@@ -78,8 +93,10 @@ static int32_t scale_of(const struct object *object, enum blitd_property axis)
 	return (int32_t)MIN(scale, INT32_MAX);
 }
 
-static void take_placement(struct sprite *sprite, const struct object *object, struct size size)
+static void take_placement(
+	struct sprite *sprite, const struct object *object, const struct site *site)
 {
+	struct size size = site->size;
 	sprite->scale_x = scale_of(object, BLITD_PROPERTY_SCALE_X);
 	sprite->scale_y = scale_of(object, BLITD_PROPERTY_SCALE_Y);
 	sprite->angle = object_word(object, BLITD_PROPERTY_ANGLE) % (360 * NUMBER_ONE);
@@ -87,7 +104,7 @@ static void take_placement(struct sprite *sprite, const struct object *object, s
 		sprite->angle || size.width != sprite->x1 - sprite->x0 ||
 		size.height != sprite->y1 - sprite->y0;
 	if (sprite->placed)
-		sprite->pivot = object_anchor(object);
+		sprite->pivot = object_anchor(object, size, site->scale);
 }
 
 static void take_look(struct sprite *sprite, const struct object *object)
@@ -105,7 +122,8 @@ static void take_look(struct sprite *sprite, const struct object *object)
 	sprite->adorned = sprite->placed || sprite->mirror || key || sprite->tint != UINT32_MAX;
 }
 
-static struct shape sprite_update(struct object *object, struct size size)
+static struct shape sprite_update(
+	struct scene *scene, struct object *object, const struct site *site)
 {
 	struct sprite *sprite = OBJECT_STATE(struct sprite, object);
 	surface_use_set(&sprite->use, object, surface_of(object));
@@ -116,7 +134,7 @@ static struct shape sprite_update(struct object *object, struct size size)
 	sprite->y1 = (uint16_t)crop.y1;
 	if (rect_empty(crop))
 		return (struct shape){0};
-	take_placement(sprite, object, size);
+	take_placement(sprite, object, site);
 	take_look(sprite, object);
 
 	const struct rect reach = {-OBJECT_REACH, -OBJECT_REACH, OBJECT_REACH, OBJECT_REACH};
@@ -125,12 +143,12 @@ static struct shape sprite_update(struct object *object, struct size size)
 	return (struct shape){rect_intersect(blit_bounds(&blit), reach), blit_opaque(&blit)};
 }
 
-static void sprite_paint(const struct object *object, const struct canvas *canvas, uint8_t opacity)
+static void sprite_paint(const struct object *object, const struct painting *painting)
 {
 	struct placement placement;
 	struct blit blit = blit_of(object, &placement);
-	blit.opacity = opacity;
-	raster_blit(canvas, &blit);
+	blit.opacity = painting->opacity;
+	raster_blit(&painting->canvas, &blit);
 }
 
 static struct rect sprite_showing(
@@ -147,8 +165,7 @@ static void sprite_finish(struct object *object)
 }
 
 const struct object_impl sprite_impl = {
-	.natural_size = sprite_natural_size,
-	.keeps_proportions = true,
+	.measure = sprite_measure,
 	.update = sprite_update,
 	.paint = sprite_paint,
 	.showing = sprite_showing,

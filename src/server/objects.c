@@ -8,9 +8,6 @@ bool run_create_object(struct transaction *transaction, const union request *req
 {
 	const struct request_create_object *create = &request->create_object;
 	struct fault *fault = &transaction->fault;
-	if (create->kind == BLITD_KIND_SURFACE || create->kind == BLITD_KIND_OUTPUT)
-		return FAIL(fault, BLITD_ERROR_INVALID, "kind",
-			"a surface or output is no object; choose another kind, or use create_surface");
 	if (!check_text(create->name, BLITD_MAX_NAME, "name", fault))
 		return false;
 	struct resource *object = edit_add_object(

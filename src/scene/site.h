@@ -1,0 +1,75 @@
+/* Where an object lies. It follows from properties alone, so it can be known before an edit is
+ * applied. */
+#pragma once
+
+#include "protocol/messages.h"
+#include "util/fixed.h"
+#include "util/rect.h"
+
+struct object;
+
+struct size {
+	int32_t width, height;
+};
+
+/* In 24.8. */
+struct position {
+	int32_t x, y;
+};
+
+/* In 24.8; negative while it is unknown. */
+struct measure {
+	int64_t width, height;
+};
+
+/* Pixels for each unit of a length, in 16.16. */
+struct scale {
+	int32_t x, y;
+};
+
+#define SCALE_ONE ((struct scale){NUMBER_ONE, NUMBER_ONE})
+
+/* What children are placed in, in their parent's own coordinates. */
+struct frame {
+	struct rect area;
+	struct scale scale;
+};
+
+/* Where its anchor goes, and how large it is there. */
+struct spot {
+	int64_t x, y; /* 24.8 */
+	struct scale scale;
+	int32_t z;
+	bool visible;
+};
+
+struct site {
+	int32_t x, y, z; /* of its box, in the parent's coordinates */
+	struct size size;
+	struct scale scale;
+	bool visible;
+	/* In its own coordinates, which put the top left of its box at `scroll`. */
+	int32_t scroll_x, scroll_y;
+	struct rect clip;
+	struct frame inner;
+};
+
+/* `outer` is the `inner` of its parent's site, or its output's area. */
+void object_locate(const struct object *object, const struct frame *outer, struct site *site);
+
+/* A length property in 24.8 pixels, as part of `whole`. 0 if it is unset. */
+int64_t object_length(
+	const struct object *object, enum blitd_property id, int32_t whole, int32_t scale);
+
+/* The anchor, measured from the top left of a box of this size. */
+struct position object_anchor(const struct object *object, struct size size, struct scale scale);
+
+/* Where content goes, centred, in a box. It may reach outside. */
+struct rect fit_content(struct size content, struct size box, enum blitd_fit fit);
+
+/* A length of the object's own, such as a radius, in pixels. For both axes, the lesser scale
+ * counts. */
+static inline int64_t scale_evenly(int64_t length, struct scale scale)
+{
+	return number_scale(length, MIN(scale.x, scale.y));
+}

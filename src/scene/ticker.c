@@ -1,0 +1,46 @@
+#include "scene/ticker.h"
+
+#include "scene/private.h"
+
+void ticker_stop(struct ticker *ticker)
+{
+	if (ticker->link.next)
+		list_remove(&ticker->link);
+}
+
+void ticker_start(struct scene *scene, struct ticker *ticker)
+{
+	ticker_stop(ticker);
+	list_append(&scene->tickers, &ticker->link);
+}
+
+int64_t scene_now(const struct scene *scene)
+{
+	return scene->now;
+}
+
+bool object_shown(const struct object *object)
+{
+	for (; object->parent; object = object->parent)
+		if (!object->opacity)
+			return false;
+	return true;
+}
+
+/* A tick may stop any other ticker, so those still to run wait in a list of their own. */
+int64_t scene_advance(struct scene *scene, int64_t now)
+{
+	scene->now = MAX(scene->now, now);
+	struct list waiting;
+	list_append(&scene->tickers, &waiting);
+	list_remove(&scene->tickers);
+
+	int64_t next = SCENE_NEVER;
+	while (!list_empty(&waiting)) {
+		struct ticker *ticker = CONTAINER_OF(waiting.next, struct ticker, link);
+		ticker_start(scene, ticker);
+		int64_t due = ticker->tick(scene, ticker);
+		next = MIN(next, due);
+	}
+	return next;
+}
