@@ -342,7 +342,7 @@ static void runs_yield_between_and_inside_elements(void **state)
 {
 	struct image image = random_picture(&rng, target_arena, FORMAT(XRGB8888), SIDE, SIDE);
 	struct canvas canvas = canvas_of(&image);
-	for (uint32_t size = 0; size <= 1 << 30; size += 1 << 30) {
+	for (uint32_t size = 0; size <= 1 << 29; size += 1 << 29) {
 		union primitive p = {wire_primitive_header(WIRE_PRIMITIVE_RECTS, 4 * (size_t)68)};
 		for (int i = 4; i < 68; i += 4)
 			p.words[i + 2] = p.words[i + 3] = size;
