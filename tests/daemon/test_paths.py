@@ -124,8 +124,8 @@ def round_rect(rng):
 
     def trace(context):
         for turn, (right, down) in enumerate([(1, 1), (0, 1), (0, 0), (1, 0)]):
-            context.arc(x + (40 - radius if right else radius), y + (25 - radius if down else radius),
-                        radius - stroke / 2, turn * math.pi / 2, (turn + 1) * math.pi / 2)
+            centre = x + (40 - radius if right else radius), y + (25 - radius if down else radius)
+            context.arc(*centre, radius - stroke / 2, turn * math.pi / 2, (turn + 1) * math.pi / 2)
         context.close_path()
     return (dict(x=x, y=y, width=40, height=25, radius=radius, stroke=stroke),
             by_cairo(trace, stroke))
