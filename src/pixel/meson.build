@@ -30,6 +30,7 @@ pixel = declare_dependency(
 		'move.c',
 		'present.c',
 		'sample.c',
+		'reduce.c',
 		'simd.c',
 		c_args: simd_defines + scalar_rects,
 		link_with: simd_libraries,

@@ -15,6 +15,7 @@ scene = declare_dependency(
 		'object.c',
 		'paint.c',
 		'palette.c',
+		'picture.c',
 		'pixels.c',
 		'properties.c',
 		'resource.c',

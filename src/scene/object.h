@@ -44,7 +44,8 @@ struct object_impl {
 	/* Works out `state` from the properties and its site. It cannot fail. */
 	struct shape (*update)(struct scene *scene, struct object *object, const struct site *site);
 	void (*paint)(const struct object *object, const struct painting *painting);
-	/* Where it shows this part of a surface. Needed by the kinds that have a surface_use. */
+	/* Hears that part of a surface has changed, and returns where that shows. Needed by the kinds
+	 * that have a surface_use. */
 	struct rect (*showing)(
 		const struct object *object, const struct surface_use *use, struct rect part);
 	/* Gives up what `state` holds. */
@@ -83,7 +84,7 @@ struct object {
 	/* The kind's own, zeroed when the kind changes. */
 	union {
 		void *pointer;
-		char bytes[72];
+		char bytes[104];
 	} state;
 };
 

@@ -1,171 +1,174 @@
-/* A sprite is a blit: its picture is stretched over its box, then scaled and turned about its
- * anchor. */
-#include "pixel/color.h"
-#include "raster/blit.h"
-#include "scene/object.h"
-#include "util/fixed.h"
+/* A sprite shows a picture and, for a while after its surface is replaced, the one before it too.
+ */
+#include "pixel/blend.h"
+#include "scene/picture.h"
+#include "scene/ticker.h"
 
-/* A blit and its placement, packed. */
-struct sprite {
+#include <string.h>
+
+/* Pixels that a cross-fade mixes at a time. */
+#define PATCH 64
+
+struct cross_fade {
+	struct ticker ticker;
 	struct surface_use use;
-	uint16_t x0, y0, x1, y1; /* the crop, inside the surface */
-	uint8_t blend;
-	bool placed : 1; /* it is stretched, scaled or turned */
-	bool adorned : 1; /* it is placed, mirrored, keyed or tinted; otherwise the rest is unused */
-	unsigned mirror : 2, filter : 1, keying : 2;
-	uint32_t key, tint;
-	int32_t scale_x, scale_y, angle;
-	struct position pivot;
+	struct picture picture; /* the one that is leaving */
+	int64_t start, duration;
+	uint8_t progress;
+	bool alike; /* both pictures are opaque, with the same bounds */
 };
 
-_Static_assert(BLITD_MAX_SIDE <= UINT16_MAX, "a crop fits 16 bits");
+struct sprite {
+	struct surface_use use;
+	struct picture picture;
+	struct cross_fade *fade;
+};
 
-static struct surface *surface_of(const struct object *object)
+static void end_fade(struct sprite *sprite, struct object *object)
 {
-	return surface_from(properties_resource(&object->resource.properties, BLITD_PROPERTY_SURFACE));
+	struct cross_fade *fade = sprite->fade;
+	if (!fade)
+		return;
+	ticker_stop(&fade->ticker);
+	picture_finish(&fade->picture);
+	surface_use_set(&fade->use, object, NULL);
+	account_free(object->resource.account, fade, sizeof(*fade));
+	sprite->fade = NULL;
 }
 
-static struct rect crop_of(const struct object *object)
+static int64_t fade_tick(struct scene *scene, struct ticker *ticker)
 {
-	const struct surface *surface = surface_of(object);
-	if (!surface)
-		return (struct rect){0};
-	struct rect crop = rect_intersect(
-		object_rect(object, BLITD_PROPERTY_CROP), image_bounds(&surface->pixels->image));
-	return rect_empty(crop) ? (struct rect){0} : crop;
+	struct cross_fade *fade = CONTAINER_OF(ticker, struct cross_fade, ticker);
+	struct object *object = fade->use.object;
+	int64_t elapsed = scene_now(scene) - fade->start;
+	if (elapsed >= fade->duration) {
+		end_fade(OBJECT_STATE(struct sprite, object), object);
+		object_update(scene, object);
+		return SCENE_NEVER;
+	}
+	uint8_t progress = (uint8_t)((elapsed * 255 + fade->duration / 2) / fade->duration);
+	if (progress != fade->progress)
+		object_damage_part(scene, object, object->painted);
+	fade->progress = progress;
+	return object_shown(object) ? scene_now(scene) : fade->start + fade->duration;
 }
 
-/* `side`, enlarged as `from` is to `to`; `to` and the result are 24.8. It never shrinks to nothing.
- */
-static int64_t in_proportion(int32_t side, int32_t from, int64_t to)
+/* Hands the picture over to a cross-fade. Without the memory for one, it changes at once. */
+static void begin_fade(struct scene *scene, struct sprite *sprite, struct object *object)
 {
-	int32_t pixels = coord_to_pixel(to);
-	return from && pixels ? MAX((int64_t)side * pixels * COORD_ONE / from, COORD_ONE) : 0;
-}
-
-static void sprite_measure(const struct object *object, struct scale scale, struct measure *measure)
-{
-	struct rect crop = crop_of(object);
-	int32_t width = rect_width(crop), height = rect_height(crop);
-	if (measure->width < 0 && measure->height < 0)
-		*measure = (struct measure){number_scale((int64_t)width * COORD_ONE, scale.x),
-			number_scale((int64_t)height * COORD_ONE, scale.y)};
-	else if (measure->width < 0)
-		measure->width = in_proportion(width, height, measure->height);
-	else if (measure->height < 0)
-		measure->height = in_proportion(height, width, measure->width);
-}
-
-/* The blit may point to `placement`. */
-static inline struct blit blit_of(const struct object *object, struct placement *placement)
-{
-	const struct sprite *sprite = OBJECT_STATE(const struct sprite, object);
-	struct blit blit = {
-		.source = &sprite->use.surface->pixels->image,
-		.crop = {sprite->x0, sprite->y0, sprite->x1, sprite->y1},
-		.blend = sprite->blend,
+	const union value *transition = object_value(object, BLITD_PROPERTY_TRANSITION);
+	struct fault ignored;
+	end_fade(sprite, object);
+	if (transition && transition->time > 0 && sprite->use.surface)
+		sprite->fade = account_alloc(object->resource.account, sizeof(*sprite->fade), &ignored);
+	if (!sprite->fade)
+		return;
+	*sprite->fade = (struct cross_fade){
+		.ticker.tick = fade_tick,
+		.picture = sprite->picture,
+		.start = scene_now(scene),
+		.duration = MIN(transition->time, INT64_MAX / 256),
 	};
-	if (sprite->adorned) {
-		blit.mirror = sprite->mirror;
-		blit.filter = sprite->filter;
-		blit.keying = sprite->keying;
-		blit.key = sprite->key;
-		blit.tint = sprite->tint;
-		blit.tinted = sprite->tint != UINT32_MAX;
-	}
-	if (sprite->placed) {
-		*placement = (struct placement){
-			.x = sprite->pivot.x,
-			.y = sprite->pivot.y,
-			.across = extent_scaled(-(int64_t)sprite->pivot.x, object->size.width, sprite->scale_x),
-			.down = extent_scaled(-(int64_t)sprite->pivot.y, object->size.height, sprite->scale_y),
-			.angle = sprite->angle,
-		};
-		blit.placement = placement;
-	}
-	return blit;
-}
-
-static int32_t scale_of(const struct object *object, enum blitd_property axis)
-{
-	int64_t scale =
-		number_scale(object_word(object, BLITD_PROPERTY_SCALE), object_word(object, axis));
-	return (int32_t)MIN(scale, INT32_MAX);
-}
-
-static void take_placement(
-	struct sprite *sprite, const struct object *object, const struct site *site)
-{
-	struct size size = site->size;
-	sprite->scale_x = scale_of(object, BLITD_PROPERTY_SCALE_X);
-	sprite->scale_y = scale_of(object, BLITD_PROPERTY_SCALE_Y);
-	sprite->angle = object_word(object, BLITD_PROPERTY_ANGLE) % (360 * NUMBER_ONE);
-	sprite->placed = sprite->scale_x != NUMBER_ONE || sprite->scale_y != NUMBER_ONE ||
-		sprite->angle || size.width != sprite->x1 - sprite->x0 ||
-		size.height != sprite->y1 - sprite->y0;
-	if (sprite->placed)
-		sprite->pivot = object_anchor(object, size, site->scale);
-}
-
-static void take_look(struct sprite *sprite, const struct object *object)
-{
-	const union value *index = object_value(object, BLITD_PROPERTY_KEY_INDEX);
-	const union value *key = index ? index : object_value(object, BLITD_PROPERTY_KEY);
-	sprite->keying = index ? BLITD_KEYING_INDEX : BLITD_KEYING_NONE;
-	if (key && !index)
-		sprite->keying = BLITD_KEYING_COLOR;
-	sprite->key = key ? (uint32_t)key->word[0] : 0;
-	sprite->tint = color_premultiply((uint32_t)object_word(object, BLITD_PROPERTY_TINT));
-	sprite->mirror = (unsigned)object_word(object, BLITD_PROPERTY_MIRROR);
-	sprite->filter = (unsigned)object_word(object, BLITD_PROPERTY_FILTER);
-	sprite->blend = (uint8_t)object_word(object, BLITD_PROPERTY_BLEND);
-	sprite->adorned = sprite->placed || sprite->mirror || key || sprite->tint != UINT32_MAX;
+	sprite->picture.reduced = NULL;
+	surface_use_set(&sprite->fade->use, object, sprite->use.surface);
+	ticker_start(scene, &sprite->fade->ticker);
 }
 
 static struct shape sprite_update(
 	struct scene *scene, struct object *object, const struct site *site)
 {
 	struct sprite *sprite = OBJECT_STATE(struct sprite, object);
-	surface_use_set(&sprite->use, object, surface_of(object));
-	struct rect crop = crop_of(object);
-	sprite->x0 = (uint16_t)crop.x0;
-	sprite->y0 = (uint16_t)crop.y0;
-	sprite->x1 = (uint16_t)crop.x1;
-	sprite->y1 = (uint16_t)crop.y1;
-	if (rect_empty(crop))
-		return (struct shape){0};
-	take_placement(sprite, object, site);
-	take_look(sprite, object);
+	struct surface *surface = sprite_surface(object);
+	if (surface != sprite->use.surface) {
+		begin_fade(scene, sprite, object);
+		picture_finish(&sprite->picture);
+		surface_use_set(&sprite->use, object, surface);
+	}
+	picture_update(&sprite->picture, object, site);
+	struct shape shape = picture_shape(&sprite->picture, surface);
+	struct cross_fade *fade = sprite->fade;
+	if (!fade)
+		return shape;
+	struct shape old = picture_shape(&fade->picture, fade->use.surface);
+	fade->alike = shape.opaque && old.opaque && rect_equal(shape.bounds, old.bounds) &&
+		sprite->picture.blend == BLITD_BLEND_OVER;
+	return (struct shape){rect_union(shape.bounds, old.bounds), fade->alike};
+}
 
-	const struct rect reach = {-OBJECT_REACH, -OBJECT_REACH, OBJECT_REACH, OBJECT_REACH};
-	struct placement placement;
-	struct blit blit = blit_of(object, &placement);
-	return (struct shape){rect_intersect(blit_bounds(&blit), reach), blit_opaque(&blit)};
+static void paint_within_shape(const struct picture *picture, const struct surface *surface,
+	struct canvas canvas, uint8_t opacity)
+{
+	canvas.clip = rect_intersect(canvas.clip, picture_shape(picture, surface).bounds);
+	if (!rect_empty(canvas.clip))
+		picture_paint(picture, surface, &canvas, opacity);
+}
+
+/* Paints each picture over its own copy of what is under them, and mixes the results. */
+static void paint_fade_patch(
+	const struct sprite *sprite, const struct canvas *canvas, uint8_t opacity)
+{
+	const struct cross_fade *fade = sprite->fade;
+	struct rect area = rect_move(canvas->clip, canvas->dx, canvas->dy);
+	uint32_t colors[PATCH][PATCH];
+	const struct image patch = {(uint8_t *)colors, sizeof(colors[0]), rect_width(area),
+		rect_height(area), canvas->image->format};
+	blend_image(
+		&patch, image_bounds(&patch), canvas->image, area.x0, area.y0, BLITD_BLEND_COPY, 255);
+	paint_within_shape(&fade->picture, fade->use.surface,
+		(struct canvas){&patch, -canvas->clip.x0, -canvas->clip.y0, canvas->clip}, opacity);
+	paint_within_shape(&sprite->picture, sprite->use.surface, *canvas, opacity);
+	uint8_t remaining[PATCH];
+	memset(remaining, 255 - fade->progress, sizeof(remaining));
+	for (int32_t y = 0; y < patch.height; y++)
+		blend_row(canvas->image, area.x0, area.y0 + y, patch.width, colors[y], remaining,
+			BLITD_BLEND_COPY);
+}
+
+static void paint_fade(const struct sprite *sprite, const struct painting *painting)
+{
+	const struct cross_fade *fade = sprite->fade;
+	const struct canvas *canvas = &painting->canvas;
+	if (fade->alike && painting->opacity == 255) {
+		picture_paint(&fade->picture, fade->use.surface, canvas, 255);
+		picture_paint(&sprite->picture, sprite->use.surface, canvas, fade->progress);
+		return;
+	}
+	struct canvas part = *canvas;
+	for (int32_t y = canvas->clip.y0; y < canvas->clip.y1; y += PATCH) {
+		for (int32_t x = canvas->clip.x0; x < canvas->clip.x1; x += PATCH) {
+			part.clip = rect_intersect(rect_at(x, y, PATCH, PATCH), canvas->clip);
+			paint_fade_patch(sprite, &part, painting->opacity);
+		}
+	}
 }
 
 static void sprite_paint(const struct object *object, const struct painting *painting)
 {
-	struct placement placement;
-	struct blit blit = blit_of(object, &placement);
-	blit.opacity = painting->opacity;
-	raster_blit(&painting->canvas, &blit);
+	const struct sprite *sprite = OBJECT_STATE(const struct sprite, object);
+	if (sprite->fade)
+		paint_fade(sprite, painting);
+	else
+		picture_paint(&sprite->picture, sprite->use.surface, &painting->canvas, painting->opacity);
 }
 
 static struct rect sprite_showing(
 	const struct object *object, const struct surface_use *use, struct rect part)
 {
-	struct placement placement;
-	struct blit blit = blit_of(object, &placement);
-	return rect_intersect(blit_showing(&blit, part), object->painted);
+	const struct sprite *sprite = OBJECT_STATE(const struct sprite, object);
+	const struct picture *picture = use == &sprite->use ? &sprite->picture : &sprite->fade->picture;
+	return rect_intersect(picture_changed(picture, use->surface, part), object->painted);
 }
 
 static void sprite_finish(struct object *object)
 {
-	surface_use_set(&OBJECT_STATE(struct sprite, object)->use, object, NULL);
+	struct sprite *sprite = OBJECT_STATE(struct sprite, object);
+	end_fade(sprite, object);
+	picture_finish(&sprite->picture);
+	surface_use_set(&sprite->use, object, NULL);
 }
 
 const struct object_impl sprite_impl = {
-	.measure = sprite_measure,
+	.measure = picture_measure,
 	.update = sprite_update,
 	.paint = sprite_paint,
 	.showing = sprite_showing,

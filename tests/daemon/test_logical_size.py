@@ -44,4 +44,5 @@ def test_children_follow_when_the_group_is_resized(client):
     client.commit()
     client.set(group, width=32, height=32)
     client.commit()
-    assert np.array_equal(client.screenshot("scanout"), pixels.picture(64, 48, (4, 12, 8, 8, GREEN)))
+    expected = pixels.picture(64, 48, (4, 12, 8, 8, GREEN))
+    assert np.array_equal(client.screenshot("scanout"), expected)
