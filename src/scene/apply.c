@@ -75,6 +75,7 @@ void edit_apply(struct scene *scene, struct list *owned)
 			update_from_top(scene, object_from(resource));
 	}
 	edit_close(scene);
+	scene_aim_cameras(scene);
 }
 
 void edit_remove_all(struct scene *scene, struct list *owned)

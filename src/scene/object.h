@@ -48,12 +48,17 @@ struct object_impl {
 	 * that have a surface_use. */
 	struct rect (*showing)(
 		const struct object *object, const struct surface_use *use, struct rect part);
+	/* Reports that damage instead, where it is scattered, in about `effort` rectangles at most. */
+	void (*damage)(const struct scene *scene, const struct object *object,
+		const struct surface_use *use, struct rect part, int64_t effort);
 	/* Gives up what `state` holds. */
 	void (*finish)(struct object *object);
 };
 
 extern const struct object_impl box_impl;
 extern const struct object_impl group_impl;
+extern const struct object_impl layer_impl;
+extern const struct object_impl scroll_impl;
 extern const struct object_impl sprite_impl;
 extern const struct object_impl *const object_impls[WIRE_KIND_COUNT];
 
@@ -112,6 +117,23 @@ static inline struct rect object_rect(const struct object *object, enum blitd_pr
 	const union value *value = object_value(object, id);
 	return value ? rect_at(value->word[0], value->word[1], value->word[2], value->word[3])
 				 : RECT_EVERYWHERE;
+}
+
+/* A surface property, or NULL. */
+static inline struct surface *object_surface(const struct object *object, enum blitd_property id)
+{
+	return surface_from(properties_resource(&object->resource.properties, id));
+}
+
+/* What its `key` and `key_index` come to: an enum blitd_keying, and the key. */
+static inline uint8_t object_keying(const struct object *object, uint32_t *key)
+{
+	const union value *index = object_value(object, BLITD_PROPERTY_KEY_INDEX);
+	const union value *value = index ? index : object_value(object, BLITD_PROPERTY_KEY);
+	*key = value ? (uint32_t)value->word[0] : 0;
+	if (index)
+		return BLITD_KEYING_INDEX;
+	return value ? BLITD_KEYING_COLOR : BLITD_KEYING_NONE;
 }
 
 /* Its `parent` property, or NULL. */

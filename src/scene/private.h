@@ -34,6 +34,7 @@ struct scene {
 
 	int64_t now;
 	struct list tickers;
+	struct list cameras; /* the scroll planes that follow an object */
 
 	/* Scratch space with room for every object, so that painting never allocates. */
 	size_t scratch_room;
@@ -65,6 +66,9 @@ bool scene_frame_for(const struct scene *scene, const struct object *object, str
 
 /* Puts it first among its parent's children if its kind tracks the parent, or else last. */
 void object_list_among_siblings(struct object *object);
+
+/* Moves each camera after the object that it follows. No edit may be open. */
+void scene_aim_cameras(struct scene *scene);
 
 /* Notes what the open edit has done to a resource. */
 void edit_touch(struct scene *scene, struct resource *resource, enum touch how);

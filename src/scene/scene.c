@@ -13,6 +13,7 @@ struct scene *scene_create(scene_damage_handler *damaged, void *data)
 	scene->root.container = &scene->top_level;
 	container_init(&scene->top_level);
 	list_init(&scene->tickers);
+	list_init(&scene->cameras);
 	scene->touched_end = &scene->touched;
 	return scene;
 }
@@ -34,6 +35,7 @@ void scene_set_views(struct scene *scene, const struct scene_view *views, size_t
 	scene->view_count = count;
 	list_for_each (struct object, object, &scene->top_level.children, sibling_link)
 		object_update(scene, object);
+	scene_aim_cameras(scene);
 }
 
 const struct scene_view *scene_find_view(const struct scene *scene, const char *name)

@@ -67,6 +67,12 @@ struct position object_anchor(const struct object *object, struct size size, str
 /* Where content goes, centred, in a box. It may reach outside. */
 struct rect fit_content(struct size content, struct size box, enum blitd_fit fit);
 
+/* The first pixel whose centre is at or after so many whole units. */
+static inline int32_t scale_edge(int64_t units, int32_t scale)
+{
+	return rect_saturate((units * scale + NUMBER_ONE / 2 - 1) >> 16);
+}
+
 /* A length of the object's own, such as a radius, in pixels. For both axes, the lesser scale
  * counts. */
 static inline int64_t scale_evenly(int64_t length, struct scale scale)

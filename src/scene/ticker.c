@@ -42,5 +42,6 @@ int64_t scene_advance(struct scene *scene, int64_t now)
 		int64_t due = ticker->tick(scene, ticker);
 		next = MIN(next, due);
 	}
+	scene_aim_cameras(scene);
 	return next;
 }
