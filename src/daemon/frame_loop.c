@@ -16,6 +16,9 @@ struct frame_loop {
 	struct displays displays;
 	uint64_t last_change, last_shown;
 	struct output_counters lost; /* of the outputs that are gone */
+	int64_t scene_time, scene_due; /* given to the last scene_advance(), and returned by it */
+	struct loop_timer scene_timer;
+	bool watched; /* an output is active */
 	bool busy; /* the next turn must not sleep */
 	bool stopping;
 };
@@ -41,6 +44,55 @@ static void report_shown(struct frame_loop *frames, int64_t time)
 		frames->last_shown = shown;
 		server_shown(frames->server, shown, visible, time);
 	}
+}
+
+/* The active output that refreshes most often, and so sets the pace of the scene. Or NULL. */
+static const struct output *leading_output(struct frame_loop *frames)
+{
+	const struct output *lead = NULL;
+	displays_for_each_present (display, &frames->displays) {
+		const struct output *output = display->output;
+		if (!output_paused(output) &&
+			(!lead || output_pacer(output)->period < output_pacer(lead)->period))
+			lead = output;
+	}
+	return lead;
+}
+
+/* Brings the scene to the time at which the next frame will be shown. */
+static void advance_scene(struct frame_loop *frames, bool edited)
+{
+	const struct output *lead = leading_output(frames);
+	bool manual_clock = frames->options->display.manual_clock, watched = lead != NULL;
+	int64_t time = loop_now(frames->loop);
+	if (lead && !manual_clock)
+		time = pacer_next_refresh(output_pacer(lead), time);
+	if (edited || time > frames->scene_time || watched != frames->watched) {
+		frames->watched = watched;
+		scene_set_watched(frames->scene, watched);
+		frames->scene_time = MAX(frames->scene_time, time);
+		frames->scene_due = scene_advance(frames->scene, frames->scene_time);
+	}
+}
+
+/* Sees that the loop wakes in time for the first frame that the scene wants to change. */
+static void plan_wake(struct frame_loop *frames)
+{
+	const struct output *lead = leading_output(frames);
+	bool manual_clock = frames->options->display.manual_clock;
+	/* A flip in flight wakes the loop by itself. */
+	if (manual_clock || frames->scene_due == SCENE_NEVER || (lead && output_flipping(lead))) {
+		loop_timer_stop(&frames->scene_timer);
+		return;
+	}
+	int64_t due = MAX(frames->scene_due, frames->scene_time + 1);
+	loop_timer_start(frames->loop, &frames->scene_timer,
+		lead ? pacer_refresh_before(output_pacer(lead), due) : due);
+}
+
+static void scene_timer_expired(struct loop_timer *timer)
+{
+	/* Waking is enough: each turn advances the scene. */
 }
 
 static void update_outputs(struct frame_loop *frames)
@@ -124,6 +176,7 @@ static void add_counters(struct output_counters *total, const struct output *out
 {
 	struct output_counters counters = output_counters(output);
 	total->flips += counters.flips;
+	total->missed_frames += counters.missed_frames;
 	total->pixels_composed += counters.pixels_composed;
 }
 
@@ -173,6 +226,7 @@ static void scene_changed(void *data, uint64_t change)
 	struct frame_loop *frames = data;
 	frames->last_change = change;
 	displays_apply_settings(&frames->displays);
+	advance_scene(frames, true);
 	displays_for_each_present (display, &frames->displays)
 		output_stamp(display->output, change);
 	if (frames->options->display.manual_clock)
@@ -194,8 +248,10 @@ static void describe_status(void *data, struct event_status *event)
 	displays_for_each_present (display, &frames->displays) {
 		add_counters(&total, display->output);
 		event->fps += output_fps(display->output);
+		event->compose_time += output_counters(display->output).compose_time;
 	}
 	event->frames = total.flips;
+	event->missed_frames = total.missed_frames;
 	event->pixels_composed = total.pixels_composed;
 	event->wakeups = loop_wakeups(frames->loop);
 	event->simd = simd_selected();
@@ -215,6 +271,7 @@ static bool step(void *data, int64_t time, struct fault *fault)
 		return FAIL(fault, BLITD_ERROR_STATE, NULL,
 			"only the manual clock can be stepped; start blitd with --backend headless --clock manual");
 	loop_advance(frames->loop, time);
+	advance_scene(frames, false);
 	displays_for_each_present (display, &frames->displays)
 		output_step(display->output);
 	update_outputs(frames);
@@ -272,6 +329,8 @@ struct frame_loop *frame_loop_create(struct loop *loop, const struct options *op
 	}
 	frames->loop = loop;
 	frames->options = options;
+	frames->scene_due = SCENE_NEVER;
+	frames->scene_timer.expired = scene_timer_expired;
 	if (!start(frames)) {
 		frame_loop_destroy(frames);
 		return NULL;
@@ -284,6 +343,7 @@ void frame_loop_destroy(struct frame_loop *frames)
 	if (!frames)
 		return;
 	frames->stopping = true;
+	loop_timer_stop(&frames->scene_timer);
 	if (frames->backend)
 		frames->backend->destroy(frames->backend);
 	if (frames->server)
@@ -295,9 +355,11 @@ void frame_loop_destroy(struct frame_loop *frames)
 void frame_loop_turn(struct frame_loop *frames)
 {
 	update_outputs(frames);
+	plan_wake(frames);
 	/* Flushing may find a client dead, and so change the scene after it was painted. */
 	uint64_t painted = frames->last_change;
 	server_flush(frames->server);
 	loop_turn(frames->loop, !frames->busy && frames->last_change == painted);
+	advance_scene(frames, false);
 	frames->busy = server_work(frames->server);
 }

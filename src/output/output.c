@@ -8,7 +8,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "output/pacer.h"
 #include "output/present.h"
 #include "output/tiles.h"
 #include "pixel/color_map.h"
@@ -214,7 +213,7 @@ static void make_frame(struct output *output, int64_t now)
 {
 	struct scanout *scanout = output->scanout;
 	int back = (output->front + 1) % scanout->buffer_count;
-	output->pacer.flip_start = now;
+	pacer_start_frame(&output->pacer, now);
 	if (!prepare_map(output)) {
 		pacer_hold(&output->pacer);
 		return;
@@ -232,6 +231,7 @@ static void make_frame(struct output *output, int64_t now)
 	tiles_clear(&output->changed);
 	output->front = back;
 	output->flipping = true;
+	output->counters.compose_time = loop_update_now(output->loop) - now;
 	output->stamp.flipped = output->stamp.latest;
 	output->flip_times[output->counters.flips++ % RECENT_FLIPS] = now;
 }
@@ -248,6 +248,7 @@ void output_update(struct output *output, bool followed)
 		if (now >= output->pacer.flip_due)
 			make_frame(output, now);
 	}
+	output->pacer.just_flipped = false;
 
 	if (idle(output) && output->changed.any)
 		loop_timer_start(output->loop, &output->flip_timer, output->pacer.flip_due);
@@ -292,6 +293,16 @@ bool output_paused(const struct output *output)
 	return output->paused;
 }
 
+bool output_flipping(const struct output *output)
+{
+	return output->flipping;
+}
+
+const struct pacer *output_pacer(const struct output *output)
+{
+	return &output->pacer;
+}
+
 const struct image *output_front(const struct output *output)
 {
 	return &output->scanout->buffers[output->front];
@@ -299,7 +310,9 @@ const struct image *output_front(const struct output *output)
 
 struct output_counters output_counters(const struct output *output)
 {
-	return output->counters;
+	struct output_counters counters = output->counters;
+	counters.missed_frames = output->pacer.missed;
+	return counters;
 }
 
 uint32_t output_fps(const struct output *output)

@@ -2,6 +2,7 @@
  */
 #pragma once
 
+#include "output/pacer.h"
 #include "output/scanout.h"
 #include "raster/raster.h"
 
@@ -20,7 +21,8 @@ struct output_listener {
 };
 
 struct output_counters {
-	uint64_t flips, pixels_composed;
+	uint64_t flips, pixels_composed, missed_frames;
+	int64_t compose_time; /* of the last frame */
 };
 
 /* Starts at 0, 0 with everything damaged. Returns NULL when out of memory. */
@@ -57,6 +59,8 @@ void output_flipped(struct output *output, int64_t time, bool vblank);
 void output_set_paused(struct output *output, bool paused);
 
 bool output_paused(const struct output *output);
+bool output_flipping(const struct output *output);
+const struct pacer *output_pacer(const struct output *output);
 
 /* The buffer last flipped, with the palette that it was painted for. */
 const struct image *output_front(const struct output *output);

@@ -27,12 +27,26 @@ bool pacer_vblank(struct pacer *pacer, int64_t time)
 	/* To the nearest: the display's clock is not ours, and a timer may have counted this one. */
 	bool counted = pacer_catch_up(pacer, time + pacer->period / 2);
 	pacer->refresh_time = time;
+	if (time > pacer->aim)
+		pacer->missed += (uint64_t)((time - pacer->aim + pacer->period / 2) / pacer->period);
+	pacer->just_flipped = true;
 	return counted;
 }
 
 int64_t pacer_next_refresh(const struct pacer *pacer, int64_t now)
 {
 	return pacer->refresh_time + (periods_until(pacer, now) + 1) * pacer->period;
+}
+
+int64_t pacer_refresh_before(const struct pacer *pacer, int64_t time)
+{
+	return pacer->refresh_time + periods_until(pacer, time - 1) * pacer->period;
+}
+
+void pacer_start_frame(struct pacer *pacer, int64_t now)
+{
+	pacer->flip_start = now;
+	pacer->aim = pacer_next_refresh(pacer, pacer->just_flipped ? pacer->refresh_time : now);
 }
 
 void pacer_hold(struct pacer *pacer)

@@ -12,6 +12,9 @@ struct pacer {
 	int64_t refresh_time; /* of the last one counted */
 	int64_t flip_due; /* no flip starts before this */
 	int64_t flip_start;
+	bool just_flipped; /* a frame that starts now follows the last without a pause */
+	int64_t aim; /* the refresh that the flip in flight is meant for */
+	uint64_t missed; /* refreshes so far at which a frame was due and not ready */
 };
 
 static inline int64_t refresh_period(uint32_t millihertz)
@@ -28,6 +31,12 @@ bool pacer_vblank(struct pacer *pacer, int64_t time);
 
 /* The first refresh after `now`. */
 int64_t pacer_next_refresh(const struct pacer *pacer, int64_t now);
+
+/* The refresh after which a frame must start, to be the first that is shown at or after `time`. */
+int64_t pacer_refresh_before(const struct pacer *pacer, int64_t time);
+
+/* Notes that the work on a frame begins. */
+void pacer_start_frame(struct pacer *pacer, int64_t now);
 
 /* Puts off the next flip until a refresh after `flip_start`. */
 void pacer_hold(struct pacer *pacer);

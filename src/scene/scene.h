@@ -45,4 +45,7 @@ void scene_paint(const struct scene *scene, const struct canvas *canvas);
  */
 int64_t scene_advance(struct scene *scene, int64_t now);
 
+/* While no output shows the scene, all of it counts as hidden, and asks for no frames. */
+void scene_set_watched(struct scene *scene, bool watched);
+
 size_t scene_object_count(const struct scene *scene);

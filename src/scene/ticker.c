@@ -24,7 +24,12 @@ bool object_shown(const struct object *object)
 	for (; object->parent; object = object->parent)
 		if (!object->opacity)
 			return false;
-	return true;
+	return object->opacity; /* the root's says whether the scene is watched */
+}
+
+void scene_set_watched(struct scene *scene, bool watched)
+{
+	scene->root.opacity = watched ? NUMBER_ONE : 0;
 }
 
 /* A tick may stop any other ticker, so those still to run wait in a list of their own. */
