@@ -6,8 +6,9 @@
 #include "pixel/color.h"
 
 /* Each of these defines a kernel by what it stores in a pixel, given `under` and `source`. */
-#define FILL_KERNEL(name, type, result) \
-	static void name(uint8_t *to, ptrdiff_t pitch, int32_t width, int32_t height, uint32_t source) \
+#define FILL_KERNEL(name, type, result, ...) \
+	static void name(uint8_t *to, ptrdiff_t pitch, int32_t width, int32_t height, uint32_t source, \
+		##__VA_ARGS__) \
 	{ \
 		for (ptrdiff_t y = 0; y < height; y++) { \
 			for (int32_t x = 0; x < width; x++) { \
@@ -46,6 +47,7 @@
 FILL_KERNEL(fill, uint32_t, source)
 FILL_KERNEL(fill16, uint16_t, source)
 FILL_KERNEL(fill_over, uint32_t, color_over(source, *under))
+FILL_KERNEL(wash, uint32_t, color_add(color_product(source, *under), added), uint32_t added)
 BLIT_KERNEL(over, 4, 4, color_over(source, pixel_load(under, 4)))
 BLIT_KERNEL(
 	over_rgb565, 2, 4, color_to_rgb565(color_over(source, color_from_rgb565(pixel_load(under, 2)))))
@@ -105,8 +107,8 @@ static void dither(uint8_t *to, const uint32_t *colors, const struct dither *how
 
 #define PLAIN_KERNELS \
 	{ \
-		.fill = fill, .fill16 = fill16, .fill_over = fill_over, .copy = copy, .copy16 = copy16, \
-		.over = over, .over_rgb565 = over_rgb565, .copy_faded = copy_faded, \
+		.fill = fill, .fill16 = fill16, .fill_over = fill_over, .wash = wash, .copy = copy, \
+		.copy16 = copy16, .over = over, .over_rgb565 = over_rgb565, .copy_faded = copy_faded, \
 		.over_faded = over_faded, .add = add, .subtract = subtract, .multiply = multiply, \
 		.solid_over_covered = solid_over_covered, .over_covered = over_covered, \
 		.mix_covered = mix_covered, .copy_covered = copy_covered, .from_xrgb = from_xrgb, \

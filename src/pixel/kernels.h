@@ -15,6 +15,10 @@
 typedef void fill_kernel(
 	uint8_t *to, ptrdiff_t pitch, int32_t width, int32_t height, uint32_t value);
 
+/* Multiplies each channel by that of `keep`, then adds that of `add`, stopping at 255. */
+typedef void wash_kernel(
+	uint8_t *to, ptrdiff_t pitch, int32_t width, int32_t height, uint32_t keep, uint32_t add);
+
 typedef void blit_kernel(uint8_t *to, ptrdiff_t to_pitch, const uint8_t *from, ptrdiff_t from_pitch,
 	int32_t width, int32_t height);
 
@@ -56,6 +60,7 @@ typedef void dither_kernel(
 
 struct kernels {
 	fill_kernel *fill, *fill16, *fill_over;
+	wash_kernel *wash;
 	blit_kernel *copy, *copy16, *over, *over_rgb565;
 	fade_kernel *copy_faded, *over_faded, *add, *subtract, *multiply;
 	cover_kernel *solid_over_covered, *over_covered, *mix_covered, *copy_covered;

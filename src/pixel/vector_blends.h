@@ -89,6 +89,12 @@ INLINE vector mix_between(vector source, vector under, vector factors)
 	return add_saturated(multiply(source, factors), multiply(under, rest));
 }
 
+/* Here the factors are one for each channel. */
+INLINE vector mix_wash(vector source, vector under, vector factors)
+{
+	return add_saturated(source, multiply_channels(factors, under));
+}
+
 INLINE vector swapped(vector pixels)
 {
 	vector rb = pixels & 0xff00ff;
@@ -199,6 +205,14 @@ static void fill_over(uint8_t *to, ptrdiff_t pitch, int32_t width, int32_t heigh
 	mix_rect(&recipe, to, pitch, to, 0, width, height);
 }
 
+static void wash(
+	uint8_t *to, ptrdiff_t pitch, int32_t width, int32_t height, uint32_t keep, uint32_t add)
+{
+	const struct recipe recipe = {
+		.mix = mix_wash, .color = splat(add), .factors = splat(keep), .solid = true};
+	mix_rect(&recipe, to, pitch, to, 0, width, height);
+}
+
 #define BLIT_KERNEL(name, ...) \
 	static void name(uint8_t *to, ptrdiff_t to_pitch, const uint8_t *from, ptrdiff_t from_pitch, \
 		int32_t width, int32_t height) \
@@ -249,6 +263,7 @@ static void use_vector_blends(struct kernels *table)
 	table->fill = fill;
 	table->fill16 = fill16;
 	table->fill_over = fill_over;
+	table->wash = wash;
 	table->copy = copy;
 	table->from_xrgb = from_xrgb;
 	table->swap = swap;

@@ -14,6 +14,7 @@
 
 enum shape {
 	FILL,
+	WASH,
 	BLIT,
 	FADE,
 	COVER,
@@ -36,6 +37,7 @@ static const struct kernel {
 	KERNEL(fill, FILL, 4, 4),
 	KERNEL(fill16, FILL, 2, 2),
 	KERNEL(fill_over, FILL, 4, 4),
+	KERNEL(wash, WASH, 4, 4),
 	KERNEL(copy, BLIT, 4, 4),
 	KERNEL(copy16, BLIT, 2, 2),
 	KERNEL(over, BLIT, 4, 4),
@@ -117,6 +119,10 @@ static void call(const struct kernels *table, const struct trial *trial, struct 
 	case FILL:
 		(*(fill_kernel *const *)entry)(
 			to, trial->to.pitch, trial->width, trial->height, trial->value);
+		break;
+	case WASH:
+		(*(wash_kernel *const *)entry)(
+			to, trial->to.pitch, trial->width, trial->height, trial->value, colors[0]);
 		break;
 	case BLIT:
 		(*(blit_kernel *const *)entry)(
