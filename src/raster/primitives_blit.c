@@ -1,6 +1,7 @@
 #include <string.h>
 
 #include "raster/blit.h"
+#include "raster/pieces.h"
 #include "raster/primitives.h"
 
 static bool check_blit(void *primitive, const struct checker *checker)
@@ -95,6 +96,13 @@ static struct rect bounds_blit(const void *primitive, const struct runner *runne
 	return blit_bounds(&blit);
 }
 
+struct rect piece_showing(const struct piece *piece, struct rect part)
+{
+	struct placement placement;
+	struct blit blit = blit_of(piece->primitive, &piece->source, &placement);
+	return blit_showing(&blit, part);
+}
+
 static void draw_blit(const void *primitive, struct runner *runner, const struct rect *area)
 {
 	struct canvas canvas = canvas_within(runner, area);
@@ -154,4 +162,4 @@ static bool run_blit(const void *primitive, struct runner *runner, const struct 
 	return primitive_run_with(&drawing, primitive, runner, clip, progress);
 }
 
-const struct primitive_ops blit_ops = {.check = check_blit, .run = run_blit};
+const struct primitive_ops blit_ops = {.check = check_blit, .bounds = bounds_blit, .run = run_blit};

@@ -2,7 +2,9 @@
 #include <string.h>
 
 #include "raster/gradient.h"
+#include "raster/pieces.h"
 #include "raster/primitives.h"
+#include "raster/span.h"
 
 /* A run, seen as single primitives. */
 struct run {
@@ -149,18 +151,30 @@ static bool check_gradient(void *primitive, const struct checker *checker)
 			"a shape cannot have both a gradient and an index; leave one out");
 }
 
+static void read_gradient(const struct primitive_gradient *wire, struct gradient *gradient)
+{
+	const uint32_t *words = wire->words;
+	gradient_init(gradient, wire->x0, wire->y0, wire->x1, wire->y1);
+	for (uint32_t i = 0; i < wire->stop_count; i++, words += 2)
+		gradient_add_stop(gradient, (int32_t)words[0], color_premultiply(words[1]));
+}
+
+/* The primitive that a gradient colours, or any other itself. */
+static const uint32_t *shape_of(const void *primitive)
+{
+	const struct primitive_gradient *wire = primitive;
+	return wire_primitive_opcode(*(const uint32_t *)primitive) == WIRE_PRIMITIVE_GRADIENT
+		? wire->words + 2 * (size_t)wire->stop_count
+		: primitive;
+}
+
 static bool run_gradient(const void *primitive, struct runner *runner, const struct rect *clip,
 	struct batch_progress *progress)
 {
-	const struct primitive_gradient *wire = primitive;
-	const uint32_t *words = wire->words;
 	struct gradient gradient;
-
-	gradient_init(&gradient, wire->x0, wire->y0, wire->x1, wire->y1);
-	for (uint32_t i = 0; i < wire->stop_count; i++, words += 2)
-		gradient_add_stop(&gradient, (int32_t)words[0], color_premultiply(words[1]));
+	read_gradient(primitive, &gradient);
 	runner->gradient = &gradient;
-	bool done = primitive_run(words, runner, clip, progress);
+	bool done = primitive_run(shape_of(primitive), runner, clip, progress);
 	runner->gradient = NULL;
 	return done;
 }
@@ -169,3 +183,60 @@ const struct primitive_ops pixels_ops = {.check = check_run, .run = run_elements
 const struct primitive_ops lines_ops = {.check = check_run, .run = run_elements};
 const struct primitive_ops rects_ops = {.check = check_run, .run = run_elements};
 const struct primitive_ops gradient_ops = {.check = check_gradient, .run = run_gradient};
+
+static const struct primitive_ops *ops_of(const uint32_t *primitive)
+{
+	return primitive_ops[wire_primitive_opcode(*primitive)];
+}
+
+size_t piece_count(const void *primitive)
+{
+	const struct primitive_ops *ops = ops_of(shape_of(primitive));
+	if (ops->run != run_elements)
+		return ops->draw || ops->run;
+	struct run run = run_of(shape_of(primitive));
+	return run.words / run.stride;
+}
+
+/* The piece as a plain primitive, which may lie in `element`. */
+static const uint32_t *single_of(const struct piece *piece, struct element *element)
+{
+	const uint32_t *shape = shape_of(piece->primitive);
+	if (ops_of(shape)->run != run_elements)
+		return shape;
+	struct run run = run_of(shape);
+	*element = element_at(&run, piece->number);
+	return &element->header;
+}
+
+struct rect piece_bounds(const struct piece *piece)
+{
+	struct element element;
+	const uint32_t *single = single_of(piece, &element);
+	return ops_of(single)->bounds(single, &(struct runner){.images = &piece->source});
+}
+
+bool piece_clears(const struct piece *piece)
+{
+	return ops_of(shape_of(piece->primitive)) == &clear_ops;
+}
+
+bool piece_clears_opaquely(const struct piece *piece)
+{
+	if (ops_of(piece->primitive) != &clear_ops)
+		return false;
+	struct paint paint = paint_of(piece->primitive, &(struct runner){0});
+	return paint_replaces(&paint);
+}
+
+void piece_draw(const struct piece *piece, const struct canvas *canvas)
+{
+	struct runner runner = {.images = &piece->source, .canvas = canvas, .budget = INT64_MAX};
+	struct gradient gradient;
+	struct element element;
+	if (shape_of(piece->primitive) != piece->primitive) {
+		read_gradient(piece->primitive, &gradient);
+		runner.gradient = &gradient;
+	}
+	primitive_run(single_of(piece, &element), &runner, &canvas->clip, &(struct batch_progress){0});
+}

@@ -9,6 +9,8 @@ const struct object_impl *const object_impls[WIRE_KIND_COUNT] = {
 	[BLITD_KIND_GROUP] = &group_impl,
 	[BLITD_KIND_SCROLL] = &scroll_impl,
 	[BLITD_KIND_LAYER] = &layer_impl,
+	[BLITD_KIND_DRAWING] = &drawing_impl,
+	[BLITD_KIND_FADE] = &fade_impl,
 };
 
 bool scene_frame_for(const struct scene *scene, const struct object *object, struct frame *frame)

@@ -56,6 +56,8 @@ struct object_impl {
 };
 
 extern const struct object_impl box_impl;
+extern const struct object_impl drawing_impl;
+extern const struct object_impl fade_impl;
 extern const struct object_impl group_impl;
 extern const struct object_impl layer_impl;
 extern const struct object_impl scroll_impl;

@@ -55,6 +55,9 @@ struct scene {
 /* Ends the life of a resource, and of an object's children. */
 void resource_destroy(struct scene *scene, struct resource *resource);
 
+/* Makes sure that painting can search an index of this many nodes. */
+bool scene_reserve_scratch(struct scene *scene, size_t count, struct fault *fault);
+
 /* Counts in one more object, and gives it an age above all others. */
 bool scene_admit(struct scene *scene, struct object *object, struct fault *fault);
 

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "scene/resource.h"
+#include "scene/retained.h"
 #include "util/fixed.h"
 
 #define GROWTH 2
@@ -96,6 +97,8 @@ bool value_equal(enum blitd_property id, const union value *a, const union value
 		return a == b;
 	if (wire_properties[id].type == BLITD_TYPE_STRING)
 		return strcmp(a->string, b->string) == 0;
+	if (wire_properties[id].type == BLITD_TYPE_BATCH)
+		return retained_equal(a->batch, b->batch);
 	return memcmp(a->word, b->word, sizeof(a->word)) == 0;
 }
 
@@ -104,6 +107,8 @@ bool value_own(
 {
 	if (property_is_resource(id)) {
 		resource_ref(value->resource);
+	} else if (wire_properties[id].type == BLITD_TYPE_BATCH) {
+		retained_ref(value->batch);
 	} else if (wire_properties[id].type == BLITD_TYPE_STRING) {
 		size_t size = strlen(value->string) + 1;
 		char *copy = account_alloc(account, size, fault);
@@ -118,6 +123,8 @@ void value_release(enum blitd_property id, union value *value, struct account *a
 {
 	if (property_is_resource(id))
 		resource_unref(value->resource);
+	else if (wire_properties[id].type == BLITD_TYPE_BATCH)
+		retained_unref(value->batch);
 	else if (wire_properties[id].type == BLITD_TYPE_STRING)
 		account_free(account, value->string, strlen(value->string) + 1);
 }

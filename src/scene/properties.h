@@ -8,13 +8,15 @@ struct length {
 	int32_t fraction, offset; /* 16.16 of the whole, plus 24.8 */
 };
 
-/* Unused bytes are zero. A stored value owns its string, or a reference to its resource. */
+/* Unused bytes are zero. A stored value owns its string, or a reference to its resource or batch.
+ */
 union value {
 	int32_t word[4];
 	struct length length, point[2];
 	int64_t time;
 	char *string;
 	struct resource *resource;
+	struct retained *batch;
 };
 
 struct properties {

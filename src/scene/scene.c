@@ -52,15 +52,17 @@ size_t scene_object_count(const struct scene *scene)
 }
 
 /* Only the pages that a paint reaches are ever resident. */
-static bool grow_scratch(struct scene *scene)
+bool scene_reserve_scratch(struct scene *scene, size_t count, struct fault *fault)
 {
-	size_t room = MAX(scene->scratch_room * 2, 64);
+	if (count <= scene->scratch_room)
+		return true;
+	size_t room = MAX(scene->scratch_room * 2, count + 64);
 	struct index_hit *hits = reallocarray(NULL, 2 * room, sizeof(*hits));
 	struct stroke *strokes = reallocarray(NULL, room, sizeof(*strokes));
 	if (!hits || !strokes) {
 		free(hits);
 		free(strokes);
-		return false;
+		return FAIL_NO_MEMORY(fault);
 	}
 	free(scene->hits);
 	free(scene->strokes);
@@ -72,8 +74,8 @@ static bool grow_scratch(struct scene *scene)
 
 bool scene_admit(struct scene *scene, struct object *object, struct fault *fault)
 {
-	if (scene->object_count == scene->scratch_room && !grow_scratch(scene))
-		return FAIL_NO_MEMORY(fault);
+	if (!scene_reserve_scratch(scene, scene->object_count + 1, fault))
+		return false;
 	scene->object_count++;
 	object->node.order = scene->next_age++;
 	return true;

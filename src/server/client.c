@@ -189,6 +189,7 @@ static const struct query {
 	[WIRE_REQUEST_LOCK] = {answer_lock, true, false},
 	[WIRE_REQUEST_STATUS] = {answer_status, true, false},
 	[WIRE_REQUEST_LIST] = {answer_list, true, false},
+	[WIRE_REQUEST_OVERLAPS] = {answer_overlaps, true, false},
 	[WIRE_REQUEST_SCREENSHOT] = {answer_screenshot, true, true},
 	[WIRE_REQUEST_STEP] = {answer_step, true, true},
 	[WIRE_REQUEST_SET_OUTPUT] = {.for_admins = true},
@@ -271,8 +272,9 @@ void client_work(struct client *client)
 		case RECEIVE_MESSAGE: {
 			bool heavy =
 				message->opcode < WIRE_REQUEST_COUNT && queries[message->opcode].has_serial;
-			budget -= heavy ? COMMIT_COST : REQUEST_COST;
+			client->query_cost = 0;
 			dispatch(client, message);
+			budget -= (heavy ? COMMIT_COST : REQUEST_COST) + client->query_cost;
 			break;
 		}
 		case RECEIVE_NOTHING:

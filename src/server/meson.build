@@ -10,6 +10,7 @@ server = declare_dependency(
 		'listener.c',
 		'objects.c',
 		'outputs.c',
+		'overlaps.c',
 		'palettes.c',
 		'queries.c',
 		'server.c',

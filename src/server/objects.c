@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "scene/retained.h"
 #include "server/requests.h"
 
 bool run_create_object(struct transaction *transaction, const union request *request)
@@ -87,6 +88,25 @@ static bool set_string(
 	return done;
 }
 
+static struct surface *find_source(void *transaction, uint32_t id, struct fault *fault)
+{
+	const struct draft *draft = handle_draft(transaction, id, "surface", fault);
+	return draft ? draft->surface : NULL;
+}
+
+static bool set_batch(
+	struct transaction *transaction, struct resource *target, const struct request_set *request)
+{
+	struct fault *fault = &transaction->fault;
+	union value value = {0};
+	value.batch = retained_create(
+		transaction->scene, target->account, request->value, find_source, transaction, fault);
+	bool done =
+		value.batch && edit_set(transaction->scene, target, request->property, &value, fault);
+	retained_unref(value.batch);
+	return done;
+}
+
 /* Turns the id in a value into its resource. */
 static bool resolve(
 	struct transaction *transaction, const struct wire_property *property, union value *value)
@@ -111,6 +131,8 @@ bool run_set(struct transaction *transaction, const union request *request)
 	const struct wire_property *property = &wire_properties[id];
 	if (property->type == BLITD_TYPE_STRING)
 		return set_string(transaction, target, &request->set);
+	if (property->type == BLITD_TYPE_BATCH)
+		return set_batch(transaction, target, &request->set);
 
 	union value value;
 	return read_words(property, request->set.value, &value, &transaction->fault) &&

@@ -41,6 +41,7 @@ struct client {
 	struct loop_watch watch;
 	uint32_t watched; /* epoll events */
 	struct transaction transaction;
+	int64_t query_cost; /* in pixels: what the request being answered takes from the slice */
 	struct buffer unshown; /* struct unshown_commit, oldest first */
 
 	struct {
@@ -95,3 +96,7 @@ typedef bool query_handler(
 	struct client *client, const union request *request, struct fault *fault);
 query_handler answer_lock, answer_status, answer_list, answer_screenshot, answer_step;
 void send_outputs(struct client *client, uint32_t serial);
+
+/* overlaps.c */
+
+query_handler answer_overlaps;

@@ -152,6 +152,16 @@ class Editor:
             tint=(0xffffffff, self.color()), keying=("none", self.entry("keying")), key=KEYS)
         return {name: pair[self.rng.random() < 0.3] for name, pair in options.items()}
 
+    def primitive(self):
+        """The bytes, name and fields of one that the painter knows."""
+        name = self.rng.choice([name for name in PRIMITIVES
+                                if name != "blit" or self.pick(self.model.surfaces)])
+        fields = PRIMITIVES[name](self)
+        if wire.PRIMITIVES[name].painted:
+            fields.update(color=self.color(), blend=self.blend())
+        packed = wire.primitive(name, **{key: self.on_wire(fields[key]) for key in fields})
+        return packed, name, fields
+
     def unpainted(self):
         """The bytes of a shape, sometimes in a gradient."""
         name = self.rng.choice(list(UNPAINTED))
@@ -263,16 +273,14 @@ class Editor:
         if not (surface := self.pick(self.model.surfaces)):
             return
         batch = b""
-        for name in self.rng.choices(list(PRIMITIVES), k=self.rng.randint(1, 4)):
-            fields = PRIMITIVES[name](self)
-            if wire.PRIMITIVES[name].painted:
-                fields.update(color=self.color(), blend=self.blend())
+        for _ in range(self.rng.randint(1, 4)):
+            packed, name, fields = self.primitive()
             if self.model.painted:
                 self.clips[surface] = painter.draw(
                     surface, self.clips.get(surface, True), name, **fields)
             else:
                 batch += self.unpainted()
-            batch += wire.primitive(name, **{key: self.on_wire(fields[key]) for key in fields})
+            batch += packed
         self.connection.send("draw", surface=self.on_wire(surface), batch=batch)
 
     def scribble(self, surface, rects):

@@ -1,0 +1,28 @@
+/*
+ * A checked primitive as pieces that can be drawn apart, for those who keep a batch and draw only
+ * some of it. Each element of a run is a piece, and any other primitive is one.
+ */
+#pragma once
+
+#include "raster/raster.h"
+
+struct piece {
+	const void *primitive;
+	uint32_t number;
+	const struct image *source; /* what it reads, if anything; the primitive's slot is 0 */
+};
+
+/* None for a primitive that only sets the clip. */
+size_t piece_count(const void *primitive);
+
+/* Around all that it draws, or the clip that it sets. */
+struct rect piece_bounds(const struct piece *piece);
+
+/* Whether it is a `clear`, perhaps under a gradient; whether it is one in an opaque colour. */
+bool piece_clears(const struct piece *piece);
+bool piece_clears_opaquely(const struct piece *piece);
+
+void piece_draw(const struct piece *piece, const struct canvas *canvas);
+
+/* Around all that a blit draws from this part of its source. */
+struct rect piece_showing(const struct piece *piece, struct rect part);

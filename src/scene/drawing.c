@@ -1,0 +1,174 @@
+/*
+ * A drawing replays its batch straight onto what is under it. With an opacity it does so onto a
+ * copy, which is then mixed in. Under a scale it is drawn in its own units onto a clear scratch,
+ * which is enlarged or reduced.
+ */
+#include <string.h>
+
+#include "pixel/blend.h"
+#include "pixel/kernels.h"
+#include "scene/retained.h"
+
+/* Of the scratch. */
+#define SIDE 64
+/* Under a lesser scale, only the rows or columns that will be sampled are drawn. */
+#define SPARSE_SCALE (NUMBER_ONE / 8)
+
+struct drawing {
+	struct retained *retained; /* a reference, attached to the object; or NULL */
+	struct scale scale;
+	struct rect box; /* in its own units */
+};
+
+static bool is_scaled(const struct drawing *drawing)
+{
+	return drawing->scale.x != NUMBER_ONE || drawing->scale.y != NUMBER_ONE;
+}
+
+/* The unit under the centre of a pixel. */
+static int32_t unit_at(int32_t pixel, int32_t scale)
+{
+	int64_t centre = (int64_t)pixel * NUMBER_ONE + NUMBER_ONE / 2;
+	return rect_saturate(centre / scale - (centre % scale < 0));
+}
+
+/* The first pixel whose centre is in or after a unit. */
+static int32_t pixel_at(int32_t unit, int32_t scale)
+{
+	int64_t pixel = ((int64_t)unit * scale + NUMBER_ONE / 2 - 1) >> 16;
+	return (int32_t)CLAMP(pixel, -OBJECT_REACH, OBJECT_REACH);
+}
+
+static struct rect pixels_of(struct rect units, struct scale scale)
+{
+	return (struct rect){pixel_at(units.x0, scale.x), pixel_at(units.y0, scale.y),
+		pixel_at(units.x1, scale.x), pixel_at(units.y1, scale.y)};
+}
+
+static void drawing_finish(struct object *object)
+{
+	struct drawing *drawing = OBJECT_STATE(struct drawing, object);
+	if (drawing->retained)
+		retained_attach(drawing->retained, NULL);
+	retained_unref(drawing->retained);
+	drawing->retained = NULL;
+}
+
+static struct shape drawing_update(
+	struct scene *scene, struct object *object, const struct site *site)
+{
+	struct drawing *drawing = OBJECT_STATE(struct drawing, object);
+	const union value *value = object_value(object, BLITD_PROPERTY_BATCH);
+	if (!value || value->batch != drawing->retained)
+		drawing_finish(object);
+	if (!value)
+		return (struct shape){0};
+	if (!drawing->retained)
+		drawing->retained = retained_ref(value->batch);
+	retained_attach(drawing->retained, object);
+
+	struct scale scale = drawing->scale = site->scale;
+	if (scale.x <= 0 || scale.y <= 0)
+		return (struct shape){0};
+	drawing->box = (struct rect){0, 0, unit_at(site->size.width - 1, scale.x) + 1,
+		unit_at(site->size.height - 1, scale.y) + 1};
+	struct shape shape = retained_shape(drawing->retained, drawing->box);
+	return (struct shape){pixels_of(shape.bounds, scale), shape.opaque && !is_scaled(drawing)};
+}
+
+/* Each way to paint is given a part of the clip, and a scratch that is large enough for it. */
+typedef void paint_way(const struct drawing *drawing, const struct painting *painting,
+	struct rect part, struct image *scratch);
+
+static void replay(const struct drawing *drawing, const struct painting *painting,
+	struct rect units, const struct image *scratch)
+{
+	const struct canvas canvas = {scratch, -units.x0, -units.y0, units};
+	retained_draw(drawing->retained, &canvas, drawing->box, painting->hits);
+}
+
+static void paint_mixed(const struct drawing *drawing, const struct painting *painting,
+	struct rect part, struct image *scratch)
+{
+	const struct canvas *canvas = &painting->canvas;
+	uint8_t *under = image_at(canvas->image, part.x0 + canvas->dx, part.y0 + canvas->dy);
+	uint8_t coverage[SIDE];
+	memset(coverage, painting->opacity, sizeof(coverage));
+
+	scratch->format = canvas->image->format;
+	kernels.copy(scratch->data, (ptrdiff_t)scratch->pitch, under, (ptrdiff_t)canvas->image->pitch,
+		rect_width(part), rect_height(part));
+	replay(drawing, painting, part, scratch);
+	for (int32_t y = 0; y < rect_height(part); y++, under += canvas->image->pitch)
+		kernels.mix_covered(
+			under, (const uint32_t *)image_at(scratch, 0, y), coverage, rect_width(part));
+}
+
+static void paint_scaled(const struct drawing *drawing, const struct painting *painting,
+	struct rect part, struct image *scratch)
+{
+	const struct canvas *canvas = &painting->canvas;
+	struct scale scale = drawing->scale;
+	struct rect units = {unit_at(part.x0, scale.x), unit_at(part.y0, scale.y),
+		unit_at(part.x1 - 1, scale.x) + 1, unit_at(part.y1 - 1, scale.y) + 1};
+	kernels.fill(
+		scratch->data, (ptrdiff_t)scratch->pitch, rect_width(units), rect_height(units), 0);
+	replay(drawing, painting, units, scratch);
+
+	int32_t columns[SIDE], width = rect_width(part);
+	uint32_t colors[SIDE];
+	const struct image row = {(uint8_t *)colors, sizeof(colors), SIDE, 1, scratch->format, NULL};
+	for (int32_t x = 0; x < width; x++)
+		columns[x] = unit_at(part.x0 + x, scale.x) - units.x0;
+	for (int32_t y = part.y0; y < part.y1; y++) {
+		const uint32_t *from = (uint32_t *)image_at(scratch, 0, unit_at(y, scale.y) - units.y0);
+		for (int32_t x = 0; x < width; x++)
+			colors[x] = from[columns[x]];
+		blend_image(canvas->image, rect_at(part.x0 + canvas->dx, y + canvas->dy, width, 1), &row, 0,
+			0, BLITD_BLEND_OVER, painting->opacity);
+	}
+}
+
+/* How many pixels along an axis are sure to show no more units than the scratch holds. */
+static int32_t step_for(int32_t scale)
+{
+	return scale < SPARSE_SCALE ? 1 : SIDE * MIN(scale, NUMBER_ONE) / NUMBER_ONE;
+}
+
+static void paint_in_parts(
+	const struct drawing *drawing, const struct painting *painting, paint_way *paint)
+{
+	_Alignas(64) uint32_t colors[SIDE * SIDE];
+	struct image scratch = {
+		(uint8_t *)colors, SIDE * sizeof(*colors), SIDE, SIDE, FORMAT(ARGB8888), NULL};
+	struct rect clip = painting->canvas.clip;
+	int32_t width = step_for(drawing->scale.x), height = step_for(drawing->scale.y);
+	for (int32_t y = clip.y0; y < clip.y1; y += height)
+		for (int32_t x = clip.x0; x < clip.x1; x += width)
+			paint(drawing, painting, rect_intersect(rect_at(x, y, width, height), clip), &scratch);
+}
+
+static void drawing_paint(const struct object *object, const struct painting *painting)
+{
+	const struct drawing *drawing = OBJECT_STATE(const struct drawing, object);
+	if (is_scaled(drawing))
+		paint_in_parts(drawing, painting, paint_scaled);
+	else if (painting->opacity != 255)
+		paint_in_parts(drawing, painting, paint_mixed);
+	else
+		retained_draw(drawing->retained, &painting->canvas, drawing->box, painting->hits);
+}
+
+static struct rect drawing_showing(
+	const struct object *object, const struct surface_use *use, struct rect part)
+{
+	struct scale scale = OBJECT_STATE(const struct drawing, object)->scale;
+	return rect_intersect(pixels_of(retained_showing(use, part), scale), object->painted);
+}
+
+const struct object_impl drawing_impl = {
+	.update = drawing_update,
+	.paint = drawing_paint,
+	.showing = drawing_showing,
+	.finish = drawing_finish,
+};

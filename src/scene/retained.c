@@ -1,0 +1,248 @@
+#include "scene/retained.h"
+
+#include <string.h>
+
+#include "raster/batch.h"
+#include "raster/pieces.h"
+#include "scene/private.h"
+
+/* One piece. Its node's bounds are cut to its clip, so drawing it needs no other. */
+struct item {
+	struct index_node node;
+	const void *primitive;
+	const struct source *source; /* or NULL */
+	uint32_t number;
+};
+
+/* What one blit reads. Its bounds follow the size of the surface. */
+struct source {
+	struct surface_use use; /* while it is attached */
+	struct surface *surface; /* a reference */
+	struct item *item;
+	struct rect clip;
+};
+
+struct retained {
+	struct account *account;
+	uint32_t references;
+	struct batch batch;
+	struct buffer sources; /* struct source, in the order of the batch */
+	struct item *items;
+	size_t item_count;
+	size_t charge; /* for the sources and the index */
+	struct index index;
+	struct rect shapes, blits, clears; /* around all of each */
+	struct rect opaque; /* the clip of the last opaque `clear` */
+};
+
+struct builder {
+	struct retained *retained;
+	retained_resolver *resolve;
+	void *data;
+};
+
+static size_t source_count(const struct retained *retained)
+{
+	return retained->sources.size / sizeof(struct source);
+}
+
+static struct piece piece_of(const struct item *item)
+{
+	/* Looked up each time, since publishing may give a surface other pixels. */
+	const struct image *image = item->source ? &item->source->surface->pixels->image : NULL;
+	return (struct piece){item->primitive, item->number, image};
+}
+
+static bool add_source(void *data, uint32_t *slot, struct fault *fault)
+{
+	const struct builder *builder = data;
+	struct surface *surface = builder->resolve(builder->data, *slot, fault);
+	if (!surface)
+		return false;
+	struct source *source = buffer_add(&builder->retained->sources, sizeof(*source));
+	if (!source)
+		return FAIL_NO_MEMORY(fault);
+	resource_ref(&surface->resource);
+	*source = (struct source){.surface = surface};
+	*slot = 0;
+	return true;
+}
+
+static const uint32_t *primitive_at(const struct batch *batch, size_t offset)
+{
+	return (const uint32_t *)batch->data + offset / 4;
+}
+
+static bool make_room(struct retained *retained, struct scene *scene, struct fault *fault)
+{
+	const struct batch *batch = &retained->batch;
+	size_t count = 0;
+	for (size_t at = 0; at < batch->size; at += wire_primitive_size(*primitive_at(batch, at)))
+		count += piece_count(primitive_at(batch, at));
+	if (count > BLITD_MAX_PIECES)
+		return FAIL(fault, BLITD_ERROR_LIMIT, "batch",
+			"a drawing holds at most %d shapes, not %zu; draw them into a surface",
+			BLITD_MAX_PIECES, count);
+	size_t charge = retained->sources.capacity + 2 * count * sizeof(struct index_node *);
+	if (!account_charge(retained->account, charge, fault))
+		return false;
+	retained->charge = charge;
+	retained->item_count = count;
+	if (count == 0)
+		return true;
+	retained->items = account_alloc(retained->account, count * sizeof(struct item), fault);
+	return retained->items && scene_reserve_scratch(scene, count, fault);
+}
+
+static struct rect place(struct retained *retained, struct item *item, struct rect clip)
+{
+	struct piece piece = piece_of(item);
+	index_place(&retained->index, &item->node, rect_intersect(piece_bounds(&piece), clip));
+	return item->node.bounds;
+}
+
+static void add_shape(struct retained *retained, struct item *item, struct rect clip)
+{
+	struct piece piece = piece_of(item);
+	struct rect *around = piece_clears(&piece) ? &retained->clears : &retained->shapes;
+	*around = rect_union(*around, place(retained, item, clip));
+	if (piece_clears_opaquely(&piece))
+		retained->opaque = clip;
+}
+
+static void build_items(struct retained *retained)
+{
+	const struct batch *batch = &retained->batch;
+	struct item *item = retained->items;
+	struct source *source = retained->sources.data;
+	struct rect clip = RECT_EVERYWHERE;
+
+	for (size_t at = 0; at < batch->size; at += wire_primitive_size(*primitive_at(batch, at))) {
+		const uint32_t *primitive = primitive_at(batch, at);
+		uint32_t opcode = wire_primitive_opcode(*primitive);
+		if (opcode == WIRE_PRIMITIVE_CLIP || opcode == WIRE_PRIMITIVE_UNCLIP)
+			clip = piece_bounds(&(struct piece){.primitive = primitive});
+		for (size_t i = 0, count = piece_count(primitive); i < count; i++, item++) {
+			*item = (struct item){.node.order = (uint64_t)(item - retained->items),
+				.primitive = primitive,
+				.number = (uint32_t)i};
+			if (opcode == WIRE_PRIMITIVE_BLIT) {
+				source->item = item;
+				source->clip = clip;
+				item->source = source++;
+			} else {
+				add_shape(retained, item, clip);
+			}
+		}
+	}
+}
+
+static bool copy_batch(struct retained *retained, struct wire_bytes bytes, struct fault *fault)
+{
+	if (bytes.size == 0)
+		return true;
+	void *copy = account_alloc(retained->account, bytes.size, fault);
+	if (copy)
+		retained->batch =
+			(struct batch){.data = memcpy(copy, bytes.data, bytes.size), .size = bytes.size};
+	return copy != NULL;
+}
+
+struct retained *retained_create(struct scene *scene, struct account *account,
+	struct wire_bytes bytes, retained_resolver *resolve, void *data, struct fault *fault)
+{
+	struct retained *retained = account_alloc(account, sizeof(*retained), fault);
+	if (!retained)
+		return NULL;
+	retained->account = account;
+	retained->references = 1;
+	index_init(&retained->index);
+	struct builder builder = {retained, resolve, data};
+	if (!copy_batch(retained, bytes, fault) ||
+		!batch_check(&retained->batch, FORMAT(XRGB8888), add_source, &builder, fault) ||
+		!make_room(retained, scene, fault)) {
+		retained_unref(retained);
+		return NULL;
+	}
+	build_items(retained);
+	return retained;
+}
+
+struct retained *retained_ref(struct retained *retained)
+{
+	retained->references++;
+	return retained;
+}
+
+void retained_unref(struct retained *retained)
+{
+	if (!retained || --retained->references)
+		return;
+	struct account *account = retained->account;
+	struct source *sources = retained->sources.data;
+	for (size_t i = 0; i < source_count(retained); i++)
+		resource_unref(&sources[i].surface->resource);
+	buffer_finish(&retained->sources);
+	index_finish(&retained->index);
+	account_refund(account, retained->charge);
+	account_free(account, retained->items, retained->item_count * sizeof(struct item));
+	account_free(account, retained->batch.data, retained->batch.size);
+	account_free(account, retained, sizeof(*retained));
+}
+
+bool retained_equal(const struct retained *a, const struct retained *b)
+{
+	if (a->batch.size != b->batch.size ||
+		(a->batch.size && memcmp(a->batch.data, b->batch.data, a->batch.size) != 0))
+		return false;
+	const struct source *ours = a->sources.data, *theirs = b->sources.data;
+	for (size_t i = 0; i < source_count(a); i++)
+		if (ours[i].surface != theirs[i].surface)
+			return false;
+	return true;
+}
+
+void retained_attach(struct retained *retained, struct object *object)
+{
+	retained->blits = (struct rect){0};
+	for (size_t i = 0; i < source_count(retained); i++) {
+		struct source *source = (struct source *)retained->sources.data + i;
+		struct surface *old = source->surface;
+		source->surface = surface_from(resource_ref(&surface_latest(old)->resource));
+		resource_unref(&old->resource);
+		if (object && source->use.surface != source->surface)
+			place(retained, source->item, source->clip);
+		surface_use_set(&source->use, object, object ? source->surface : NULL);
+		retained->blits = rect_union(retained->blits, source->item->node.bounds);
+	}
+}
+
+struct shape retained_shape(const struct retained *retained, struct rect box)
+{
+	struct rect bounds = rect_union(
+		rect_union(retained->shapes, retained->blits), rect_intersect(retained->clears, box));
+	return (struct shape){bounds,
+		!rect_empty(bounds) && rect_contains(rect_intersect(retained->opaque, box), bounds)};
+}
+
+void retained_draw(const struct retained *retained, const struct canvas *canvas, struct rect box,
+	struct index_hit *hits)
+{
+	size_t count = index_search(&retained->index, canvas->clip, hits);
+	for (size_t i = 0; i < count; i++) {
+		const struct item *item = CONTAINER_OF(hits[i].node, struct item, node);
+		struct piece piece = piece_of(item);
+		struct canvas clipped = *canvas;
+		clipped.clip = rect_intersect(canvas->clip, item->node.bounds);
+		if (piece_clears(&piece))
+			clipped.clip = rect_intersect(clipped.clip, box);
+		piece_draw(&piece, &clipped);
+	}
+}
+
+struct rect retained_showing(const struct surface_use *use, struct rect part)
+{
+	const struct item *item = CONTAINER_OF(use, struct source, use)->item;
+	struct piece piece = piece_of(item);
+	return rect_intersect(piece_showing(&piece, part), item->node.bounds);
+}

@@ -1,0 +1,36 @@
+/* A batch that is kept: checked once, and indexed so that any part of it is drawn cheaply. */
+#pragma once
+
+#include "scene/object.h"
+
+struct retained;
+
+/* The surface that a blit's id stands for, or NULL with a fault. */
+typedef struct surface *retained_resolver(void *data, uint32_t id, struct fault *fault);
+
+/* Copies a client's bytes. Returns one reference, or NULL with a fault. */
+struct retained *retained_create(struct scene *scene, struct account *account,
+	struct wire_bytes bytes, retained_resolver *resolve, void *data, struct fault *fault);
+
+struct retained *retained_ref(struct retained *retained);
+/* Tolerates NULL. */
+void retained_unref(struct retained *retained);
+
+bool retained_equal(const struct retained *a, const struct retained *b);
+
+/*
+ * Moves its blits on to the surfaces that have replaced theirs, and subscribes `object`, the only
+ * one that may show it, to their damage. NULL ends that.
+ */
+void retained_attach(struct retained *retained, struct object *object);
+
+/* The rest needs it attached. `box` is what a `clear` fills. */
+
+struct shape retained_shape(const struct retained *retained, struct rect box);
+
+/* `hits` is a painting's. */
+void retained_draw(const struct retained *retained, const struct canvas *canvas, struct rect box,
+	struct index_hit *hits);
+
+/* Where the blit that holds `use` shows this part of its surface. */
+struct rect retained_showing(const struct surface_use *use, struct rect part);
