@@ -4,13 +4,26 @@
 
 #include "output/present.h"
 
+/* Works out the view from the panel and the settings. It stays where it is. */
+static void update_view(struct display *display)
+{
+	const struct image *panel = &display->panel;
+	struct output_config config = settings_config(display->settings.values);
+	display->mapping = mapping_make(&config.mapping, panel->width, panel->height);
+
+	struct scene_view *view = &display->view;
+	int32_t width = display->mapping.width;
+	view->area = rect_at(view->area.x0, view->area.y0, width, display->mapping.height);
+	view->format = panel->format;
+	view->palette = format_indexed(panel->format) ? &display->settings.palette : NULL;
+	view->pitch = width == panel->width ? panel->pitch : image_pitch(panel->format, width);
+}
+
 static void set_geometry(struct display *display, const struct image *buffer)
 {
-	struct scene_view *view = &display->view;
-	view->area = rect_at(view->area.x0, view->area.y0, buffer->width, buffer->height);
-	view->format = buffer->format;
-	view->palette = format_indexed(buffer->format) ? &display->settings.palette : NULL;
-	view->pitch = buffer->pitch;
+	display->panel =
+		(struct image){NULL, buffer->pitch, buffer->width, buffer->height, buffer->format};
+	update_view(display);
 }
 
 void displays_init(struct displays *displays, const struct options *options)
@@ -55,6 +68,25 @@ struct display *displays_claim(struct displays *displays, const struct scanout *
 	return display;
 }
 
+static bool reserve(const struct display *display, const union value *values)
+{
+	struct output_config config = settings_config(values);
+	return output_reserve(display->output, &config);
+}
+
+bool display_open(struct display *display, struct loop *loop, struct scanout *scanout,
+	const struct output_listener *listener)
+{
+	display->output = output_create(loop, scanout, listener, display);
+	if (display->output && reserve(display, display->settings.values)) {
+		settings_apply(&display->settings, display->output);
+		return true;
+	}
+	output_destroy(display->output);
+	display->output = NULL;
+	return false;
+}
+
 static size_t view_count(const struct displays *displays)
 {
 	return MAX(displays->count, 1);
@@ -63,14 +95,15 @@ static size_t view_count(const struct displays *displays)
 uint32_t displays_arrange(struct displays *displays, struct scene *scene)
 {
 	struct scene_view views[SCENE_MAX_VIEWS];
-	uint32_t moved = 0;
+	uint32_t changed = 0;
 	int32_t x = 0;
 	for (size_t i = 0; i < view_count(displays); i++) {
 		struct display *display = &displays->all[i];
-		struct rect *area = &display->view.area;
-		if (area->x0 != x)
-			moved |= 1U << i;
+		struct rect *area = &display->view.area, old = *area;
+		update_view(display);
 		*area = rect_move(*area, x - area->x0, 0);
+		if (!rect_equal(*area, old))
+			changed |= 1U << i;
 		if (display->output)
 			output_move(display->output, area->x0, area->y0);
 		if (displays->layout == LAYOUT_EXTEND)
@@ -78,7 +111,7 @@ uint32_t displays_arrange(struct displays *displays, struct scene *scene)
 		views[i] = display->view;
 	}
 	scene_set_views(scene, views, view_count(displays));
-	return moved;
+	return changed;
 }
 
 static bool is_meant(const struct display *display, const char *name)
@@ -86,17 +119,68 @@ static bool is_meant(const struct display *display, const char *name)
 	return !*name || strcmp(display->view.name, name) == 0;
 }
 
+static void start_draft(struct settings *settings)
+{
+	memcpy(settings->draft, settings->values, sizeof(settings->draft));
+}
+
+static void accept_draft(struct settings *settings)
+{
+	memcpy(settings->values, settings->draft, sizeof(settings->values));
+}
+
+static void visit_settings(struct displays *displays, void (*visit)(struct settings *settings))
+{
+	visit(&displays->common);
+	for (size_t i = 0; i < view_count(displays); i++)
+		visit(&displays->all[i].settings);
+}
+
 void displays_set(
 	struct displays *displays, const char *name, enum blitd_property id, const union value *value)
 {
+	if (!displays->drafted)
+		visit_settings(displays, start_draft);
+	displays->drafted = true;
 	if (!value)
 		value = &displays->initial.values[id];
 	if (!*name)
-		displays->common.values[id] = *value;
+		displays->common.draft[id] = *value;
 	for (size_t i = 0; i < view_count(displays); i++)
 		if (is_meant(&displays->all[i], name))
-			displays->all[i].settings.values[id] = *value;
-	displays->edited = true;
+			displays->all[i].settings.draft[id] = *value;
+}
+
+bool displays_prepare(struct displays *displays, struct fault *fault)
+{
+	if (!displays->drafted)
+		return true;
+	if (!settings_check(displays->common.draft, "", '=', fault))
+		return false;
+	for (size_t i = 0; i < view_count(displays); i++)
+		if (!settings_check(displays->all[i].settings.draft, "", '=', fault))
+			return false;
+	displays_for_each_present (display, displays)
+		if (!reserve(display, display->settings.draft))
+			return FAIL(fault, BLITD_ERROR_MEMORY, NULL,
+				"there is no memory for a shadow frame of %s; choose a smaller size, or free some",
+				display->view.name);
+	return true;
+}
+
+void displays_end(struct displays *displays, bool accepted)
+{
+	if (!displays->drafted)
+		return;
+	displays->drafted = false;
+	if (accepted) {
+		visit_settings(displays, accept_draft);
+		displays->edited = true;
+		return;
+	}
+	/* This frees what was reserved. */
+	displays_for_each_present (display, displays)
+		settings_apply(&display->settings, display->output);
 }
 
 void displays_set_colors(
@@ -110,13 +194,14 @@ void displays_set_colors(
 	displays->edited = true;
 }
 
-void displays_apply_settings(struct displays *displays)
+uint32_t displays_apply_settings(struct displays *displays, struct scene *scene)
 {
 	if (!displays->edited)
-		return;
+		return 0;
+	displays->edited = false;
 	displays_for_each_present (display, displays)
 		settings_apply(&display->settings, display->output);
-	displays->edited = false;
+	return displays_arrange(displays, scene);
 }
 
 enum blitd_output_state display_state(const struct display *display)
@@ -148,19 +233,34 @@ bool displays_describe(const struct displays *displays, size_t index, struct eve
 	return true;
 }
 
-static void paint_scene(void *scene, const struct canvas *canvas)
+struct shot {
+	const struct scene *scene;
+	struct rect area;
+	uint32_t background;
+};
+
+static void paint_shot(void *data, const struct canvas *canvas)
 {
-	scene_paint(scene, canvas);
+	const struct shot *shot = data;
+	struct canvas moved = canvas_from(canvas, shot->area.x0, shot->area.y0);
+	scene_paint(shot->scene, &moved, shot->background | 0xff000000);
 }
 
-static void take_picture(const struct scene *scene, struct rect area, struct image *image)
+static void take_picture(
+	const struct display *display, const struct scene *scene, struct image *image)
 {
-	int32_t width = rect_width(area);
+	struct shot shot = {
+		scene, display->view.area, settings_config(display->settings.values).background};
+	int32_t width = rect_width(shot.area);
 	*image = (struct image){image->data, image_pitch(FORMAT(XRGB8888), width), width,
-		rect_height(area), FORMAT(XRGB8888)};
-	struct painter painter = {paint_scene, (void *)scene, area.x0, area.y0};
-	if (image->data)
-		present_direct(&painter, image, image_bounds(image));
+		rect_height(shot.area), FORMAT(XRGB8888)};
+	if (!image->data)
+		return;
+	const struct image *trails = display->output ? output_trails(display->output) : NULL;
+	if (trails)
+		image_present(image, 0, 0, trails, NULL);
+	else
+		present_area(&(struct painter){paint_shot, &shot}, image, image_bounds(image));
 }
 
 static void copy_buffer(const struct image *buffer, struct image *image)
@@ -180,7 +280,7 @@ bool displays_screenshot(const struct displays *displays, const struct scene *sc
 			"there is no such output; blitctl status lists them");
 	const struct display *display = &displays->all[index];
 	if (source == BLITD_SOURCE_PICTURE)
-		take_picture(scene, display->view.area, image);
+		take_picture(display, scene, image);
 	else if (display_state(display) == BLITD_OUTPUT_STATE_ACTIVE)
 		copy_buffer(output_front(display->output), image);
 	else

@@ -9,6 +9,8 @@
 struct display {
 	struct scene_view view;
 	struct settings settings;
+	struct image panel; /* the geometry of its buffers */
+	struct mapping mapping; /* from the view to the panel */
 	uint32_t refresh;
 	const char *backend;
 	struct output *output; /* NULL while it is lost */
@@ -22,6 +24,7 @@ struct displays {
 	enum layout layout;
 	struct settings initial; /* as the options gave them */
 	struct settings common; /* with all that was set for every output: what a new one gets */
+	bool drafted; /* by an open commit */
 	bool edited; /* since the outputs last followed their settings */
 };
 
@@ -39,16 +42,23 @@ void displays_init(struct displays *displays, const struct options *options);
  */
 struct display *displays_claim(struct displays *displays, const struct scanout *scanout);
 
-/* Lays the displays out, and gives the scene its views. Returns a bit for each that has moved. */
+/* Gives a claimed display its output. Returns false when out of memory. */
+bool display_open(struct display *display, struct loop *loop, struct scanout *scanout,
+	const struct output_listener *listener);
+
+/* Lays the displays out and gives the scene its views. Returns a bit for each view that changed. */
 uint32_t displays_arrange(struct displays *displays, struct scene *scene);
 
-/* As `set_output` and `set_output_palette` in struct server_host. */
+/* As `set_output`, `prepare_outputs`, `end_outputs` and `set_output_palette` of the server's host.
+ */
 void displays_set(
 	struct displays *displays, const char *name, enum blitd_property id, const union value *value);
+bool displays_prepare(struct displays *displays, struct fault *fault);
+void displays_end(struct displays *displays, bool accepted);
 void displays_set_colors(struct displays *displays, const char *name, size_t first,
 	const uint32_t *colors, size_t count);
-/* Makes the outputs follow what those two have set. */
-void displays_apply_settings(struct displays *displays);
+/* Makes the outputs and the scene follow what those have set. Returns as displays_arrange(). */
+uint32_t displays_apply_settings(struct displays *displays, struct scene *scene);
 
 enum blitd_output_state display_state(const struct display *display);
 

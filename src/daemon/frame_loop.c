@@ -116,11 +116,11 @@ static void scene_damaged(void *data, struct rect area)
 
 /* What outputs ask for. */
 
-static void paint(void *data, const struct canvas *canvas)
+static void paint(void *data, const struct canvas *canvas, uint32_t background)
 {
 	const struct display *display = data;
 	const struct frame_loop *frames = display->user;
-	scene_paint(frames->scene, canvas);
+	scene_paint(frames->scene, canvas, background);
 }
 
 static void refreshed(void *data, uint64_t sequence, int64_t time)
@@ -151,12 +151,9 @@ static void scanout_added(void *data, struct scanout *scanout)
 		return;
 	}
 	display->user = frames;
-	display->output =
-		output_create(frames->loop, scanout, frames->options->redraw, &output_listener, display);
-	if (display->output) {
+	if (display_open(display, frames->loop, scanout, &output_listener)) {
 		const struct image *buffer = &scanout->buffers[0];
 		scanout->user = display;
-		settings_apply(&display->settings, display->output);
 		output_stamp(display->output, frames->last_change);
 		log_info("%s shows %dx%d at %.5g Hz, as %s with a pitch of %zu", scanout->name,
 			buffer->width, buffer->height, scanout->refresh / 1000.0, buffer->format->name,
@@ -225,7 +222,10 @@ static void scene_changed(void *data, uint64_t change)
 {
 	struct frame_loop *frames = data;
 	frames->last_change = change;
-	displays_apply_settings(&frames->displays);
+	uint32_t reshaped = displays_apply_settings(&frames->displays, frames->scene);
+	for (size_t i = 0; reshaped >> i; i++)
+		if (reshaped >> i & 1)
+			server_output_changed(frames->server, i);
 	advance_scene(frames, true);
 	displays_for_each_present (display, &frames->displays)
 		output_stamp(display->output, change);
@@ -285,6 +285,18 @@ static void set_output(
 	displays_set(&frames->displays, name, id, value);
 }
 
+static bool prepare_outputs(void *data, struct fault *fault)
+{
+	struct frame_loop *frames = data;
+	return displays_prepare(&frames->displays, fault);
+}
+
+static void end_outputs(void *data, bool accepted)
+{
+	struct frame_loop *frames = data;
+	displays_end(&frames->displays, accepted);
+}
+
 static void set_output_palette(
 	void *data, const char *name, size_t first, const uint32_t *colors, size_t count)
 {
@@ -299,6 +311,8 @@ static const struct server_host server_host = {
 	.screenshot = screenshot,
 	.step = step,
 	.set_output = set_output,
+	.prepare_outputs = prepare_outputs,
+	.end_outputs = end_outputs,
 	.set_output_palette = set_output_palette,
 };
 

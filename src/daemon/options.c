@@ -5,7 +5,6 @@
 #include <string.h>
 #include <strings.h>
 
-#include "output/output.h"
 #include "pixel/simd.h"
 #include "scene/scene.h"
 
@@ -26,6 +25,7 @@ struct option {
 	choice_list *choices;
 	const char *expected; /* what is valid, where there is no list */
 	int32_t least, most, step;
+	bool described; /* `help` names the choices itself */
 };
 
 #define CHOICE_LIST(function, ...) \
@@ -38,7 +38,11 @@ struct option {
 CHOICE_LIST(
 	backends, [BACKEND_AUTO] = "auto", [BACKEND_DRM] = "drm", [BACKEND_HEADLESS] = "headless")
 CHOICE_LIST(layouts, [LAYOUT_MIRROR] = "mirror", [LAYOUT_EXTEND] = "extend")
-CHOICE_LIST(redraws, [OUTPUT_REDRAW_PARTIAL] = "partial", [OUTPUT_REDRAW_FULL] = "full")
+CHOICE_LIST(redraws, [BLITD_REDRAW_PARTIAL] = "partial", [BLITD_REDRAW_FULL] = "full")
+CHOICE_LIST(presents, [BLITD_PRESENT_AUTO] = "auto", [BLITD_PRESENT_DIRECT] = "direct",
+	[BLITD_PRESENT_SHADOW] = "shadow")
+CHOICE_LIST(scalers, [BLITD_SCALER_FIT] = "fit", [BLITD_SCALER_INTEGER] = "integer",
+	[BLITD_SCALER_SCALE2X] = "scale2x")
 CHOICE_LIST(clocks, [false] = "real", [true] = "manual")
 CHOICE_LIST(switches, [false] = "off", [true] = "on")
 
@@ -151,12 +155,40 @@ static bool read_size(const struct option *option, const char *text, void *field
 	return true;
 }
 
+static bool take_sides(const char **text, int32_t *width, int32_t *height)
+{
+	return take_int(text, 1, BLITD_MAX_SIDE, width) && take_char(text, 'x') &&
+		take_int(text, 1, BLITD_MAX_SIDE, height);
+}
+
+static bool read_sides(const struct option *option, const char *text, void *field)
+{
+	union value size = {0};
+	if (!take_sides(&text, &size.word[0], &size.word[1]) || *text)
+		return false;
+	*(union value *)field = size;
+	return true;
+}
+
+/* The # is optional, since shells and configuration files take it for a comment. */
+static bool read_color(const struct option *option, const char *text, void *field)
+{
+	take_char(&text, '#');
+	size_t digits = strspn(text, "0123456789abcdefABCDEF");
+	if (text[digits] || (digits != 3 && digits != 6))
+		return false;
+	uint32_t color = (uint32_t)strtoul(text, NULL, 16);
+	if (digits == 3)
+		color = ((color & 0xf00) << 8 | (color & 0xf0) << 4 | (color & 0xf)) * 0x11;
+	*(uint32_t *)field = 0xff000000 | color;
+	return true;
+}
+
 static bool read_mode(const struct option *option, const char *text, void *field)
 {
 	struct backend_config config = *(struct backend_config *)field;
 	config.refresh = 0;
-	if (!take_int(&text, 1, BLITD_MAX_SIDE, &config.width) || !take_char(&text, 'x') ||
-		!take_int(&text, 1, BLITD_MAX_SIDE, &config.height) ||
+	if (!take_sides(&text, &config.width, &config.height) ||
 		(take_char(&text, '@') && !take_millihertz(&text, &config.refresh)) || *text)
 		return false;
 	*(struct backend_config *)field = config;
@@ -188,8 +220,25 @@ static const struct option table[] = {
 		.expected = "a number from 0 to " TEXT(SCENE_MAX_VIEWS), .most = SCENE_MAX_VIEWS},
 	{"layout", "NAME", "how several outputs share the scene", read_choice, FIELD(layout),
 		.choices = layouts},
-	{"redraw", "NAME", "how much a change repaints", read_choice, FIELD(redraw),
+	{"redraw", "NAME", "how much a change repaints", read_choice, SETTING(REDRAW),
 		.choices = redraws},
+	{"restore", "SWITCH", "on, or off to leave old pixels in place of the background", read_choice,
+		SETTING(RESTORE), .choices = switches, .described = true},
+	{"background", "COLOR", "what is under everything, such as '#203040'", read_color,
+		SETTING(BACKGROUND), .expected = "#rgb or #rrggbb, such as '#203040'"},
+	{"size", "WxH", "the logical size, which is scaled to the panel", read_sides,
+		SETTING(LOGICAL_SIZE),
+		.expected = "WxH, such as 320x240, with sides from 1 to " TEXT(BLITD_MAX_SIDE)},
+	{"scale", "NAME", "how the logical size reaches the panel", read_choice, SETTING(SCALER),
+		.choices = scalers},
+	{"smooth", NULL, "average each pixel with its right neighbour", read_choice, SETTING(SMOOTHING),
+		.choices = switches},
+	{"rotate", "DEGREES", "turn the picture clockwise: 0, 90, 180 or 270", read_int,
+		SETTING(ROTATE), .expected = "0, 90, 180 or 270", .most = 270, .step = 90},
+	{"present", "NAME", "how pixels reach the panel", read_choice, SETTING(PRESENT),
+		.choices = presents},
+	{"show-damage", NULL, "tint what each frame repaints", read_choice, SETTING(SHOW_DAMAGE),
+		.choices = switches},
 	{"simd", "LEVEL", "the vector instructions to use", read_choice_name, FIELD(simd),
 		.choices = simd_levels},
 	{"clock", "NAME", "what moves time when headless", read_choice_flag,
@@ -254,6 +303,8 @@ void options_init(struct options *options)
 
 static bool check(const struct options *options, struct fault *fault)
 {
+	if (!settings_check(options->settings.values, "--", ' ', fault))
+		return false;
 	if (options->backend == BACKEND_HEADLESS)
 		return true;
 	if (options->display.manual_clock)
@@ -261,6 +312,13 @@ static bool check(const struct options *options, struct fault *fault)
 	if (options->display.headless_outputs != 1)
 		return REFUSE(fault, "--outputs makes only headless outputs; add --backend headless");
 	return true;
+}
+
+/* A switch needs no value, but takes the next word if that is one. */
+static bool is_value(const struct option *option, const char *word)
+{
+	int choice;
+	return option->placeholder ? strncmp(word, "--", 2) != 0 : read_choice(option, word, &choice);
 }
 
 bool options_parse(struct options *options, int argc, char **argv, struct fault *fault)
@@ -274,7 +332,7 @@ bool options_parse(struct options *options, int argc, char **argv, struct fault 
 			return REFUSE(fault, "unknown option '%.200s'; blitd --help lists the options", word);
 
 		const char *value = *end ? end + 1 : NULL;
-		if (!value && option->placeholder && i + 1 < argc && strncmp(argv[i + 1], "--", 2) != 0)
+		if (!value && i + 1 < argc && is_value(option, argv[i + 1]))
 			value = argv[++i];
 		if (!set_option(options, option, value, fault))
 			return false;
@@ -291,8 +349,8 @@ void options_print_help(FILE *stream)
 		char usage[32];
 		snprintf(usage, sizeof(usage), "--%s %s", option->name,
 			option->placeholder ? option->placeholder : "");
-		bool listed = option->placeholder && option->choices;
-		fprintf(stream, "  %-18s%s%s%s\n", usage, option->help, listed ? ": " : "",
+		bool listed = option->placeholder && option->choices && !option->described;
+		fprintf(stream, "  %-20s%s%s%s\n", usage, option->help, listed ? ": " : "",
 			listed ? valid_values(option).text : "");
 	}
 	fputs("\nThe first of several choices is the default.\n", stream);

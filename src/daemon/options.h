@@ -23,7 +23,6 @@ struct options {
 	struct settings settings; /* that every output starts with */
 	int backend; /* enum backend_choice */
 	int layout; /* enum layout */
-	int redraw; /* enum output_redraw */
 	const char *simd, *socket;
 	bool verbose, help, version;
 };

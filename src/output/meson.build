@@ -1,10 +1,13 @@
 output = declare_dependency(
 	link_with: static_library(
 		'output',
+		'composer.c',
 		'headless.c',
+		'mapping.c',
 		'output.c',
 		'pacer.c',
 		'present.c',
+		'shadow.c',
 		'tiles.c',
 		dependencies: [pixel, util],
 	),

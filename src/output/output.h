@@ -2,20 +2,13 @@
  */
 #pragma once
 
+#include "output/composer.h"
 #include "output/pacer.h"
-#include "output/scanout.h"
-#include "raster/raster.h"
 
 struct output;
 
-enum output_redraw {
-	OUTPUT_REDRAW_PARTIAL,
-	OUTPUT_REDRAW_FULL, /* any damage repaints everything */
-};
-
 struct output_listener {
-	/* Writes every pixel in the clip of an XRGB8888 canvas. Their top bytes do not matter. */
-	void (*paint)(void *data, const struct canvas *canvas);
+	picture_painter *paint;
 	/* `sequence` counts refreshes, those that were not reported too. */
 	void (*refreshed)(void *data, uint64_t sequence, int64_t time);
 };
@@ -25,16 +18,22 @@ struct output_counters {
 	int64_t compose_time; /* of the last frame */
 };
 
-/* Starts at 0, 0 with everything damaged. Returns NULL when out of memory. */
-struct output *output_create(struct loop *loop, struct scanout *scanout, enum output_redraw redraw,
-	const struct output_listener *listener, void *data);
+/* Starts at 0, 0 with the default configuration, and all damaged. NULL when out of memory. */
+struct output *output_create(
+	struct loop *loop, struct scanout *scanout, const struct output_listener *listener, void *data);
 void output_destroy(struct output *output);
 
 /* Chooses the point of the picture that lies at the output's top left. */
 void output_move(struct output *output, int32_t x, int32_t y);
 
-/* Each takes effect with the next frame, and damages everything if it changes what is shown. */
-void output_set_dither(struct output *output, bool dither);
+/* Sets aside the memory that a configuration needs, and changes nothing else. */
+bool output_reserve(struct output *output, const struct output_config *config);
+
+/*
+ * Each takes effect with the next frame, and damages everything if it changes what is shown. The
+ * configuration is the present one or the last reserved; memory set aside for another is freed.
+ */
+void output_configure(struct output *output, const struct output_config *config);
 void output_set_palette(struct output *output, const struct color_table *palette);
 
 /* `area` is in the picture's coordinates, and may be anywhere. */
@@ -64,6 +63,9 @@ const struct pacer *output_pacer(const struct output *output);
 
 /* The buffer last flipped, with the palette that it was painted for. */
 const struct image *output_front(const struct output *output);
+
+/* While it keeps trails, the picture with them, brought up to date; otherwise NULL. */
+const struct image *output_trails(struct output *output);
 
 struct output_counters output_counters(const struct output *output);
 /* Flips in the last second. */

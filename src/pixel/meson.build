@@ -29,6 +29,7 @@ pixel = declare_dependency(
 		'kernels.c',
 		'move.c',
 		'present.c',
+		'reshape.c',
 		'sample.c',
 		'reduce.c',
 		'simd.c',

@@ -6,9 +6,12 @@
 #include "scene/private.h"
 #include "util/fixed.h"
 
+#define LEAST_HOLE 4096 /* pixels */
+
 struct walk {
 	struct rect uncovered; /* by opaque objects in front; in the scene's coordinates */
 	struct stroke *stroke; /* the next free one */
+	struct rect largest; /* of the holes that they make in it */
 };
 
 /* What an object passes on to its children. */
@@ -43,8 +46,12 @@ static void list_object(struct walk *walk, const struct object *object, const st
 	if (rect_empty(clip) || !opacity)
 		return;
 	*walk->stroke++ = (struct stroke){object, clip, own->x, own->y, opacity};
-	if (object->opaque && opacity == 255)
-		walk->uncovered = trim(walk->uncovered, clip);
+	if (object->opaque && opacity == 255) {
+		struct rect rest = trim(walk->uncovered, clip);
+		if (rect_equal(rest, walk->uncovered) && rect_area(clip) > rect_area(walk->largest))
+			walk->largest = clip;
+		walk->uncovered = rest;
+	}
 }
 
 static void list_children(struct walk *walk, const struct container *container,
@@ -68,16 +75,31 @@ static void list_children(struct walk *walk, const struct container *container,
 	}
 }
 
-void scene_paint(const struct scene *scene, const struct canvas *canvas)
+/* Fills `area` around a hole, unless that is so small that filling it too costs less. */
+static void paint_background(
+	const struct canvas *canvas, struct rect area, struct rect hole, uint32_t color)
+{
+	struct paint paint = {.color = color, .blend = BLITD_BLEND_COPY};
+	hole = rect_intersect(hole, area);
+	if (rect_area(hole) < LEAST_HOLE) {
+		raster_fill(canvas, area, &paint);
+		return;
+	}
+	raster_fill(canvas, (struct rect){area.x0, area.y0, area.x1, hole.y0}, &paint);
+	raster_fill(canvas, (struct rect){area.x0, hole.y0, hole.x0, hole.y1}, &paint);
+	raster_fill(canvas, (struct rect){hole.x1, hole.y0, area.x1, hole.y1}, &paint);
+	raster_fill(canvas, (struct rect){area.x0, hole.y1, area.x1, area.y1}, &paint);
+}
+
+void scene_paint(const struct scene *scene, const struct canvas *canvas, uint32_t background)
 {
 	struct walk walk = {canvas->clip, scene->strokes};
 	if (scene->object_count) {
 		struct context root = {.clip = canvas->clip, .opacity = NUMBER_ONE};
 		list_children(&walk, &scene->top_level, &root, scene->hits);
 	}
-	if (!rect_empty(walk.uncovered))
-		raster_fill(canvas, walk.uncovered,
-			&(struct paint){.color = 0xff000000, .blend = BLITD_BLEND_COPY});
+	if (background && !rect_empty(walk.uncovered))
+		paint_background(canvas, walk.uncovered, walk.largest, background);
 	while (walk.stroke != scene->strokes) {
 		const struct stroke *stroke = --walk.stroke;
 		struct painting painting = {*canvas, stroke->opacity, scene->hits};

@@ -33,10 +33,10 @@ void scene_set_views(struct scene *scene, const struct scene_view *views, size_t
 const struct scene_view *scene_find_view(const struct scene *scene, const char *name);
 
 /*
- * Writes every pixel in the clip of an XRGB8888 canvas, background included. Their top bytes are
- * left undefined. Neither allocates nor changes the scene.
+ * Paints the clip of an XRGB8888 canvas over an opaque background, or with 0 over what is there.
+ * Top bytes are left undefined. Neither allocates nor changes the scene.
  */
-void scene_paint(const struct scene *scene, const struct canvas *canvas);
+void scene_paint(const struct scene *scene, const struct canvas *canvas, uint32_t background);
 
 /*
  * Moves all that is animated on to a time, which never goes back, and reports the damage. Returns

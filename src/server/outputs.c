@@ -16,7 +16,7 @@ const struct scene_view *find_view(struct transaction *transaction, const char *
 	return view;
 }
 
-bool check_set_output(struct transaction *transaction, const union request *request)
+bool run_set_output(struct transaction *transaction, const union request *request)
 {
 	const struct request_set_output *set = &request->set_output;
 	struct fault *fault = &transaction->fault;
@@ -27,17 +27,11 @@ bool check_set_output(struct transaction *transaction, const union request *requ
 		return FAIL(fault, BLITD_ERROR_INVALID, property->key,
 			"an output has no property %s; leave it out, or set it on an object", property->key);
 	union value value;
-	return set->value.size == 0 ||
-		(read_words(property, set->value, &value, fault) &&
-			value_check(set->property, &value, fault));
-}
-
-bool apply_set_output(struct transaction *transaction, const union request *request)
-{
-	const struct request_set_output *set = &request->set_output;
-	union value value;
-	bool given = set->value.size &&
-		read_words(&wire_properties[set->property], set->value, &value, &transaction->fault);
+	bool given = set->value.size;
+	if (given &&
+		!(read_words(property, set->value, &value, fault) &&
+			value_check(set->property, &value, fault)))
+		return false;
 	transaction->host->set_output(
 		transaction->host_data, set->output, set->property, given ? &value : NULL);
 	return true;

@@ -22,7 +22,7 @@ bool choose_palette(struct transaction *transaction, const struct image *geometr
 bool check_entries(uint32_t first, struct wire_bytes entries, uint32_t size, struct fault *fault);
 
 /* outputs.c */
-request_handler check_set_output, apply_set_output;
+request_handler run_set_output;
 request_handler check_set_output_palette, apply_set_output_palette;
 /* As scene_find_view(), with a fault. */
 const struct scene_view *find_view(struct transaction *transaction, const char *output);

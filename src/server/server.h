@@ -28,11 +28,16 @@ struct server_host {
 	/* Moves the manual clock by a time that is not negative, and makes a frame. */
 	bool (*step)(void *data, int64_t time, struct fault *fault);
 	/*
-	 * Checked parts of a commit that has succeeded, so `changed` follows. An empty name means all
-	 * outputs, and a NULL value the one that the daemon started with.
+	 * Drafts a setting, as part of a commit. An empty name means all outputs, and a NULL value the
+	 * one that the daemon started with.
 	 */
 	void (*set_output)(
 		void *data, const char *name, enum blitd_property id, const union value *value);
+	/* Checks what is drafted as a whole, and finds the memory for it. */
+	bool (*prepare_outputs)(void *data, struct fault *fault);
+	/* Ends every commit. If it is accepted, `changed` follows; if not, the drafts are dropped. */
+	void (*end_outputs)(void *data, bool accepted);
+	/* A checked part of a commit that is accepted. */
 	void (*set_output_palette)(
 		void *data, const char *name, size_t first, const uint32_t *colors, size_t count);
 };

@@ -29,7 +29,7 @@ static const struct request_handlers {
 	[WIRE_REQUEST_REMOVE_MATCHING] = {.on_commit = run_remove_matching},
 	[WIRE_REQUEST_SET] = {.on_commit = run_set},
 	[WIRE_REQUEST_UNSET] = {.on_commit = run_unset},
-	[WIRE_REQUEST_SET_OUTPUT] = {NULL, check_set_output, apply_set_output},
+	[WIRE_REQUEST_SET_OUTPUT] = {.on_commit = run_set_output},
 	[WIRE_REQUEST_SET_OUTPUT_PALETTE] = {NULL, check_set_output_palette, apply_set_output_palette},
 };
 
@@ -161,7 +161,7 @@ static bool prepare(struct transaction *transaction)
 	list_for_each (struct draft, draft, &transaction->drafts, open_link)
 		if (!draft_prepare(draft, fault))
 			return false;
-	return true;
+	return transaction->host->prepare_outputs(transaction->host_data, fault);
 }
 
 static void unbind_all(struct transaction *transaction, const struct buffer *ids)
@@ -188,7 +188,9 @@ static void start_anew(struct transaction *transaction)
 
 bool transaction_commit(struct transaction *transaction)
 {
-	if (!prepare(transaction)) {
+	bool accepted = prepare(transaction);
+	transaction->host->end_outputs(transaction->host_data, accepted);
+	if (!accepted) {
 		edit_undo(transaction->scene);
 		blame(&transaction->fault, WIRE_REQUEST_COMMIT);
 		return false;

@@ -35,9 +35,9 @@ static void damaged(void *data, struct rect area)
 	output_damage(((struct stage *)data)->output, area);
 }
 
-static void paint(void *data, const struct canvas *canvas)
+static void paint(void *data, const struct canvas *canvas, uint32_t background)
 {
-	scene_paint(((struct stage *)data)->scene, canvas);
+	scene_paint(((struct stage *)data)->scene, canvas, background);
 }
 
 static void refreshed(void *data, uint64_t sequence, int64_t time)
@@ -94,8 +94,7 @@ static void *create(const void *parameters, const struct image *screen)
 	stage->loop = loop_create(true);
 	stage->scanout = (struct scanout){
 		.impl = &scanout_impl, .buffers = {*screen}, .buffer_count = 1, .refresh = 60000};
-	stage->output =
-		output_create(stage->loop, &stage->scanout, OUTPUT_REDRAW_PARTIAL, &listener, stage);
+	stage->output = output_create(stage->loop, &stage->scanout, &listener, stage);
 	stage->scene = scene_create(damaged, stage);
 	scene_set_views(stage->scene, &(struct scene_view){.area = image_bounds(screen)}, 1);
 	account_init(&stage->account, 0);

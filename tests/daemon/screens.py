@@ -1,6 +1,6 @@
 """Short ways to say what the 64×48 screen of the `daemon` fixture shows."""
 
-from harness import pixels
+from harness import pixels, wire
 from harness.daemon import wait_until
 
 RED, GREEN, BLUE, WHITE = 0xffff0000, 0xff00ff00, 0xff0000ff, 0xffffffff
@@ -21,6 +21,13 @@ def shown_surface(client, width=8, height=8, name=""):
     client.create("sprite", surface=surface)
     client.commit()
     return surface
+
+
+def set_output(client, output="", **properties):
+    """None gives the value that the daemon started with."""
+    for name, value in properties.items():
+        client.send("set_output", output=output, property=name,
+                    value=b"" if value is None else wire.property_value(name, value))
 
 
 def assert_shows(client, *rects):

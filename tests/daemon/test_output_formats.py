@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from harness import pixels, wire
-from screens import BLUE, RED, assert_shows, box
+from screens import BLUE, RED, assert_shows, box, set_output
 
 WIDTH, HEIGHT = 131, 70  # several tiles, and rows that are no whole number of words
 MODE = f"{WIDTH}x{HEIGHT}"
@@ -15,13 +15,6 @@ FORMATS = ["XRGB8888", "ARGB8888", "XBGR8888", "ABGR8888", "RGB888", "BGR888", "
            "XRGB1555", "C8"]
 SHALLOW = [name for name in FORMATS if wire.FORMATS[name].bits <= 16]
 DEFAULT_PALETTE = pixels.default_palette(wire.FORMATS["C8"]).tolist()
-
-
-def set_output(client, output="", **properties):
-    """None gives the value that the daemon started with."""
-    for name, value in properties.items():
-        client.send("set_output", output=output, property=name,
-                    value=b"" if value is None else wire.property_value(name, value))
 
 
 def set_colors(client, first, colors, output=""):

@@ -5,7 +5,7 @@
 
 #define BOUNDS ((struct rect){0, 0, RIG_WIDTH, RIG_HEIGHT})
 
-static void paint(void *data, const struct canvas *canvas)
+static void paint(void *data, const struct canvas *canvas, uint32_t background)
 {
 	struct rig *rig = data;
 	struct rect clip = canvas->clip;
@@ -65,7 +65,7 @@ static enum scanout_result flip(
 	return SCANOUT_QUEUED;
 }
 
-struct rig *rig_create(int buffer_count, enum output_redraw redraw)
+struct rig *rig_create(int buffer_count, enum blitd_redraw redraw)
 {
 	static const struct scanout_impl impl = {.backend = "fake", .flip = flip};
 	static const struct output_listener listener = {.paint = paint, .refreshed = refreshed};
@@ -85,8 +85,10 @@ struct rig *rig_create(int buffer_count, enum output_redraw redraw)
 	for (int32_t y = 0; y < RIG_HEIGHT; y++)
 		for (int32_t x = 0; x < RIG_WIDTH; x++)
 			rig->picture[y][x] = 0xff000000 | (uint32_t)(y * RIG_WIDTH + x);
-	rig->output = output_create(rig->loop, &rig->scanout, redraw, &listener, rig);
+	rig->output = output_create(rig->loop, &rig->scanout, &listener, rig);
 	assert_non_null(rig->output);
+	output_configure(
+		rig->output, &(struct output_config){.full_redraw = redraw == BLITD_REDRAW_FULL});
 	assert_int_equal(rig_frame(rig), RIG_WIDTH * RIG_HEIGHT);
 	assert_int_equal(rig->clip_count, 0);
 	return rig;

@@ -37,7 +37,7 @@ struct rig {
 };
 
 /* Its first frame is already shown, at time 0. */
-struct rig *rig_create(int buffer_count, enum output_redraw redraw);
+struct rig *rig_create(int buffer_count, enum blitd_redraw redraw);
 void rig_destroy(struct rig *rig);
 
 /* Changes every pixel of `area`, measured from the output's top left, and reports the damage. */

@@ -9,7 +9,7 @@
 static const struct rect small = {60, 30, 70, 40}, large = {300, 50, 320, 70};
 
 /* Has painted each of its buffers. */
-static struct rig *settled_rig(int buffer_count, enum output_redraw redraw)
+static struct rig *settled_rig(int buffer_count, enum blitd_redraw redraw)
 {
 	struct rig *rig = rig_create(buffer_count, redraw);
 	rig_change(rig, small);
@@ -47,7 +47,7 @@ static void test_every_flip_is_right_whatever_happens(void **state)
 {
 	struct random random = random_seeded();
 	for (int buffers = 1; buffers <= 2; buffers++) {
-		struct rig *rig = rig_create(buffers, OUTPUT_REDRAW_PARTIAL);
+		struct rig *rig = rig_create(buffers, BLITD_REDRAW_PARTIAL);
 		rig->x = 1921;
 		rig->y = -7;
 		output_move(rig->output, rig->x, rig->y);
@@ -60,7 +60,7 @@ static void test_every_flip_is_right_whatever_happens(void **state)
 
 static void test_one_buffer_repaints_only_the_change(void **state)
 {
-	struct rig *rig = settled_rig(1, OUTPUT_REDRAW_PARTIAL);
+	struct rig *rig = settled_rig(1, BLITD_REDRAW_PARTIAL);
 	rig_change(rig, large);
 	assert_int_equal(rig_frame(rig), rect_area(large));
 	rig_destroy(rig);
@@ -68,7 +68,7 @@ static void test_one_buffer_repaints_only_the_change(void **state)
 
 static void test_two_buffers_repaint_two_changes_but_report_one(void **state)
 {
-	struct rig *rig = settled_rig(2, OUTPUT_REDRAW_PARTIAL);
+	struct rig *rig = settled_rig(2, BLITD_REDRAW_PARTIAL);
 	rig_change(rig, large);
 	assert_int_equal(rig_frame(rig), rect_area(small) + rect_area(large));
 	assert_int_equal(rig->clip_count, 1);
@@ -82,7 +82,7 @@ static void test_two_buffers_repaint_two_changes_but_report_one(void **state)
 
 static void test_full_redraw_repaints_all_but_only_when_damaged(void **state)
 {
-	struct rig *rig = settled_rig(2, OUTPUT_REDRAW_FULL);
+	struct rig *rig = settled_rig(2, BLITD_REDRAW_FULL);
 	rig_change(rig, small);
 	assert_int_equal(rig_frame(rig), WHOLE);
 	rig_change(rig, rect_at(RIG_WIDTH, 0, 10, 10));
@@ -93,7 +93,7 @@ static void test_full_redraw_repaints_all_but_only_when_damaged(void **state)
 
 static void test_a_refused_flip_keeps_its_damage_for_a_refresh_later(void **state)
 {
-	struct rig *rig = settled_rig(2, OUTPUT_REDRAW_PARTIAL);
+	struct rig *rig = settled_rig(2, BLITD_REDRAW_PARTIAL);
 	rig->answer = SCANOUT_RETRY;
 	rig_change(rig, large);
 	output_update(rig->output, false);
@@ -113,7 +113,7 @@ static void test_a_refused_flip_keeps_its_damage_for_a_refresh_later(void **stat
 
 static void test_a_pause_drops_the_flip_and_ends_in_a_full_repaint(void **state)
 {
-	struct rig *rig = settled_rig(2, OUTPUT_REDRAW_PARTIAL);
+	struct rig *rig = settled_rig(2, BLITD_REDRAW_PARTIAL);
 	rig_change(rig, large);
 	output_update(rig->output, false);
 	lose_display(rig);
@@ -132,7 +132,7 @@ static void test_a_pause_drops_the_flip_and_ends_in_a_full_repaint(void **state)
 
 static void test_a_stamp_is_shown_when_its_damage_is(void **state)
 {
-	struct rig *rig = settled_rig(2, OUTPUT_REDRAW_PARTIAL);
+	struct rig *rig = settled_rig(2, BLITD_REDRAW_PARTIAL);
 	output_stamp(rig->output, 1);
 	assert_int_equal(output_shown(rig->output), 1);
 

@@ -62,8 +62,7 @@ static struct display *plug(struct desk *desk, const char *name, int32_t width)
 	snprintf(scanout->name, sizeof(scanout->name), "%s", name);
 	struct display *display = displays_claim(&desk->displays, scanout);
 	if (display)
-		display->output =
-			output_create(desk->loop, scanout, OUTPUT_REDRAW_PARTIAL, &listener, NULL);
+		display->output = output_create(desk->loop, scanout, &listener, NULL);
 	desk->moved = displays_arrange(&desk->displays, desk->scene);
 	return display;
 }
@@ -137,6 +136,7 @@ static void test_settings_outlive_a_lost_one(void **state)
 	struct desk *desk = *state;
 	struct display *first = plug(desk, "A", 100);
 	displays_set(&desk->displays, "A", BLITD_PROPERTY_DITHER, &(union value){.word = {1}});
+	displays_end(&desk->displays, true);
 	assert_int_equal(dither_of(plug(desk, "B", 100)), 0);
 	unplug(first);
 	assert_int_equal(dither_of(plug(desk, "A", 100)), 1);
@@ -146,9 +146,11 @@ static void test_settings_for_all_reach_later_ones(void **state)
 {
 	struct desk *desk = *state;
 	displays_set(&desk->displays, "", BLITD_PROPERTY_DITHER, &(union value){.word = {1}});
+	displays_end(&desk->displays, true);
 	displays_set_colors(&desk->displays, "", 9, &(uint32_t){0x123456}, 1);
 	assert_int_equal(dither_of(plug(desk, "A", 100)), 1);
 	displays_set(&desk->displays, "", BLITD_PROPERTY_DITHER, NULL);
+	displays_end(&desk->displays, true);
 	const struct display *second = plug(desk, "B", 100);
 	assert_int_equal(dither_of(second), 0);
 	assert_int_equal(second->settings.palette.colors[9], 0xff123456);

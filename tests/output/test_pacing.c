@@ -5,7 +5,7 @@ static const struct rect dot = {0, 0, 1, 1};
 
 static int set_up(void **state)
 {
-	*state = rig_create(2, OUTPUT_REDRAW_PARTIAL);
+	*state = rig_create(2, BLITD_REDRAW_PARTIAL);
 	return 0;
 }
 
