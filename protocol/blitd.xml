@@ -248,8 +248,8 @@
   <property id="0" name="x" type="length" of="object" default="0" animates="true">Where the anchor lies across the parent.</property>
   <property id="1" name="y" type="length" of="object" default="0" animates="true">Where the anchor lies down the parent.</property>
   <property id="2" name="z" type="int" of="object" default="0" animates="true">Order among siblings: higher is on top, and at equal z the newer.</property>
-  <property id="3" name="width" type="length" of="object" animates="true">Unset, a sprite's is its picture's and any other's is its parent's.</property>
-  <property id="4" name="height" type="length" of="object" animates="true">Unset, a sprite's is its picture's and any other's is its parent's.</property>
+  <property id="3" name="width" type="length" of="object" animates="true">Unset, a sprite's or layer's is its picture's and any other's is its parent's.</property>
+  <property id="4" name="height" type="length" of="object" animates="true">Unset, a sprite's or layer's is its picture's and any other's is its parent's.</property>
   <property id="5" name="anchor" type="point" of="object" default="0">The point of the object that x and y place.</property>
   <property id="6" name="visible" type="switch" of="object" default="1">Whether it and its children are painted.</property>
   <property id="7" name="opacity" type="number" of="object" default="1" min="0" max="1" animates="true">Multiplies into it and into each child.</property>
@@ -307,7 +307,7 @@
   <property id="59" name="ratio_y" type="number" of="layer" default="1" animates="true">As `ratio_x`.</property>
   <property id="60" name="wrap" type="enum" of="layer mode7" enum="wrap" default="0">Along which axes its picture repeats for ever.</property>
   <property id="61" name="tiles" type="surface" of="layer">A sheet of tiles. With it, each pixel of `surface`, which is indexed or has 16 bits, is a tile number: 0 is no tile, and the sheet counts in rows from 1.</property>
-  <property id="62" name="tile_size" type="size" of="layer">Of one tile.</property>
+  <property id="62" name="tile_size" type="size" of="layer">Of one tile. Unset, 16x16.</property>
   <property id="63" name="altitude" type="number" of="mode7" default="32" min="0" animates="true">The camera's height above the floor, in pixels of the map.</property>
   <property id="64" name="focus" type="length" of="mode7" animates="true">The distance at which a pixel of the map is a pixel on screen; a fraction is of its width. Unset, half of its width.</property>
   <property id="65" name="horizon" type="length" of="mode7" default="0" animates="true">The row of the horizon; a fraction is of its height. Nothing is painted above it.</property>

@@ -306,6 +306,17 @@ void sample_colors(const struct sampler *sampler, struct sample_point point,
 	}
 }
 
+void sample_mix(uint32_t *colors, const uint32_t *others, const uint32_t *shares, int32_t count)
+{
+	int32_t i = 0;
+	for (; i + 4 <= count; i += 4)
+		store_four(colors + i,
+			mix_pixels(load_four(colors + i), load_four(others + i), load_four(shares + i)));
+	for (; i < count; i++)
+		colors[i] = mix_pixels(
+			(four_pixels){colors[i]}, (four_pixels){others[i]}, (four_pixels){shares[i]})[0];
+}
+
 void sample_tint(uint32_t *colors, int32_t count, uint32_t tint)
 {
 	for (int32_t i = 0; i < count; i++)

@@ -49,5 +49,8 @@ uint32_t sample_pixel(const struct sampler *sampler, struct sample_point point);
 /* Whether the key leaves out a stored pixel. */
 bool sampler_keys(const struct sampler *sampler, uint32_t pixel);
 
+/* Mixes into each colour so many 256ths of another, rounding as bilinear samples do. */
+void sample_mix(uint32_t *colors, const uint32_t *others, const uint32_t *shares, int32_t count);
+
 /* Multiplies each channel by that of the premultiplied `tint`. */
 void sample_tint(uint32_t *colors, int32_t count, uint32_t tint);

@@ -4,6 +4,7 @@ raster = declare_dependency(
 		'batch.c',
 		'blit.c',
 		'blit_place.c',
+		'floor.c',
 		'gradient.c',
 		'line.c',
 		'outline.c',

@@ -190,12 +190,12 @@ static struct rect seen_of(const struct object *object)
 	return seen;
 }
 
-static void layer_damage(const struct scene *scene, const struct object *object,
+static bool layer_damage(const struct scene *scene, const struct object *object,
 	const struct surface_use *use, struct rect part, int64_t effort)
 {
 	struct rect seen = seen_of(object);
 	if (rect_empty(seen))
-		return;
+		return true;
 	struct layer_picture picture = picture_of(object);
 	bool of_sheet = use == &OBJECT_STATE(const struct layer, object)->tiles;
 	if (picture.map && !of_sheet) {
@@ -203,8 +203,7 @@ static void layer_damage(const struct scene *scene, const struct object *object,
 		part = (struct rect){part.x0 * picture.across.cell, part.y0 * picture.down.cell,
 			part.x1 * picture.across.cell, part.y1 * picture.down.cell};
 	}
-	if (!(of_sheet ? damage_tiles : damage_repeats)(scene, object, &picture, seen, part, effort))
-		object_damage_part(scene, object, seen);
+	return (of_sheet ? damage_tiles : damage_repeats)(scene, object, &picture, seen, part, effort);
 }
 
 static void layer_finish(struct object *object)

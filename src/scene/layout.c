@@ -11,6 +11,7 @@ const struct object_impl *const object_impls[WIRE_KIND_COUNT] = {
 	[BLITD_KIND_LAYER] = &layer_impl,
 	[BLITD_KIND_DRAWING] = &drawing_impl,
 	[BLITD_KIND_FADE] = &fade_impl,
+	[BLITD_KIND_MODE7] = &mode7_impl,
 };
 
 bool scene_frame_for(const struct scene *scene, const struct object *object, struct frame *frame)

@@ -15,6 +15,7 @@ scene = declare_dependency(
 		'layer.c',
 		'layer_paint.c',
 		'layout.c',
+		'mode7.c',
 		'names.c',
 		'object.c',
 		'overlap.c',

@@ -48,8 +48,9 @@ struct object_impl {
 	 * that have a surface_use. */
 	struct rect (*showing)(
 		const struct object *object, const struct surface_use *use, struct rect part);
-	/* Reports that damage instead, where it is scattered, in about `effort` rectangles at most. */
-	void (*damage)(const struct scene *scene, const struct object *object,
+	/* In place of `showing`, reports that damage piece by piece. Returns false to have all of it
+	 * repainted, if that would take much more than `effort` pieces. */
+	bool (*damage)(const struct scene *scene, const struct object *object,
 		const struct surface_use *use, struct rect part, int64_t effort);
 	/* Gives up what `state` holds. */
 	void (*finish)(struct object *object);
@@ -60,6 +61,7 @@ extern const struct object_impl drawing_impl;
 extern const struct object_impl fade_impl;
 extern const struct object_impl group_impl;
 extern const struct object_impl layer_impl;
+extern const struct object_impl mode7_impl;
 extern const struct object_impl scroll_impl;
 extern const struct object_impl sprite_impl;
 extern const struct object_impl *const object_impls[WIRE_KIND_COUNT];

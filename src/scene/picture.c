@@ -157,17 +157,13 @@ static void take_placement(
 
 static void take_look(struct picture *picture, const struct object *sprite)
 {
-	const union value *index = object_value(sprite, BLITD_PROPERTY_KEY_INDEX);
-	const union value *key = index ? index : object_value(sprite, BLITD_PROPERTY_KEY);
-	picture->keying = index ? BLITD_KEYING_INDEX : BLITD_KEYING_NONE;
-	if (key && !index)
-		picture->keying = BLITD_KEYING_COLOR;
-	picture->key = key ? (uint32_t)key->word[0] : 0;
+	picture->keying = object_keying(sprite, &picture->key);
 	picture->tint = color_premultiply((uint32_t)object_word(sprite, BLITD_PROPERTY_TINT));
 	picture->mirror = (unsigned)object_word(sprite, BLITD_PROPERTY_MIRROR);
 	picture->filter = (unsigned)object_word(sprite, BLITD_PROPERTY_FILTER);
 	picture->blend = (uint8_t)object_word(sprite, BLITD_PROPERTY_BLEND);
-	picture->adorned = picture->placed || picture->mirror || key || picture->tint != UINT32_MAX;
+	picture->adorned =
+		picture->placed || picture->mirror || picture->keying || picture->tint != UINT32_MAX;
 }
 
 /* Under a scale or an angle, which are often animated, it goes by halves so as to be made seldom.

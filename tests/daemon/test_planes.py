@@ -148,3 +148,147 @@ def test_the_camera_follows_under_a_scale_and_stays_when_its_object_goes(client)
     client.set(hero, parent=None)
     client.commit()
     assert camera(client) == (93, -55)
+
+
+def test_editing_a_map_or_its_sheet_composes_only_those_tiles(start_daemon):
+    client = start_daemon(mode="640x480", buffers=1).connect()
+    numbers, colors = np.ones((30, 40), int), np.full((16, 32), BLUE)
+    numbers[0, 0] = numbers[29, 39] = 2
+    tile_map, sheet = upload(client, numbers, "C8"), upload(client, colors, "XRGB8888")
+    client.create("layer", surface=tile_map, tiles=sheet, wrap="both")
+    client.commit()
+    before = client.status().pixels_composed
+    numbers[10, 20] = 2
+    edit(client, tile_map, numbers, 20, 10)
+    assert client.status().pixels_composed - before == 16 * 16
+    colors[3, 20] = RED
+    edit(client, sheet, colors, 20, 3)
+    assert 3 <= client.status().pixels_composed - before - 16 * 16 <= 3 * 16
+
+
+def ground(x, y, colors, beyond, wrap, bilinear):
+    """The channels at points of the map, unrounded."""
+    def sample(picture, wrap_x, wrap_y):
+        def at(column, row):
+            height, width = picture.shape
+            row = row % height if wrap_y else np.clip(row, 0, height - 1)
+            column = column % width if wrap_x else np.clip(column, 0, width - 1)
+            return pixels.split(picture)[row.astype(int), column.astype(int)].astype(float)
+
+        if not bilinear:
+            return at(np.floor(x), np.floor(y))
+        (left, across), (top, down) = np.divmod(x - 0.5, 1), np.divmod(y - 0.5, 1)
+        return sum(at(left + i, top + j) * (abs(1 - i - across) * abs(1 - j - down))[..., None]
+                   for i in (0, 1) for j in (0, 1))
+
+    wrap_x, wrap_y = wrap in ("x", "both"), wrap in ("y", "both")
+    inside = (((x >= 0) & (x < colors.shape[1]) | wrap_x) &
+              ((y >= 0) & (y < colors.shape[0]) | wrap_y))
+    return np.where(inside[..., None], sample(colors, wrap_x, wrap_y), sample(beyond, True, True))
+
+
+@pytest.mark.parametrize("filter", ["nearest", "bilinear"])
+@pytest.mark.parametrize("format", ["XRGB8888", "ARGB8888", "C8", "RGB565", "C4"])
+def test_the_floor_is_in_perspective_under_any_clip(start_daemon, rng, format, filter):
+    width, height = 150, 60
+    client = start_daemon(mode=f"{width}x{height}").connect()
+    client.create("box", color=BLUE)
+    for wrap in ["none", "x", "y", "both"]:
+        values, colors = noise(rng, rng.randint(1, 40), rng.randint(1, 40), format)
+        far_values, far = noise(rng, 3, 2, format)
+        beyond = upload(client, far_values, format) if rng.random() < 0.5 else None
+        x, y = rng.randrange(-99, 999) / 32, rng.randrange(-99, 999) / 32
+        angle, altitude = rng.randrange(-3600, 3600) / 8, rng.randrange(1, 80) / 8
+        focus, horizon = rng.choice([None, 20, 99.5]), rng.randint(-20, 30)
+        client.create("mode7", "plane", surface=upload(client, values, format), beyond=beyond,
+                      background=GREEN, wrap=wrap, filter=filter, camera_x=x, camera_y=y,
+                      angle=angle, altitude=altitude, focus=focus, horizon=horizon)
+        client.commit()
+        seen = client.screenshot("scanout")
+
+        top = max(horizon, 0)
+        size = altitude / (np.arange(top, height)[:, None] + 0.5 - horizon)
+        ahead, right = (focus or width / 2) * size, (np.arange(width) + 0.5 - width / 2) * size
+        sin, cos = np.sin(np.radians(angle)), np.cos(np.radians(angle))
+        u, v = x + ahead * sin + right * cos, y - ahead * cos + right * sin
+        far = far if beyond else np.array([[GREEN]], np.uint32)
+        errors = []
+        for du in (-1e-4, 1e-4):  # a centre on the edge of a pixel may fall either way
+            for dv in (-1e-4, 1e-4):
+                shown = ground(u + du, v + dv, colors, far, wrap, filter == "bilinear")
+                shown += pixels.split(BLUE) * (1 - shown[..., 3:] / 255)
+                errors.append(abs(shown - pixels.split(seen[top:])).max(axis=-1))
+        # Two weights and two mixes round, in both colour and alpha; the blend rounds once more.
+        assert np.min(errors, axis=0).max() <= (4.5 if filter == "bilinear" else 0.5)
+        assert np.all(seen[:top] == BLUE)
+
+        for _ in range(3):
+            client.create("box", "patch", color=0x80000000, x=rng.randrange(width),
+                          y=rng.randrange(height), width=37, height=21)
+            client.commit()
+        client.create("group", "patch")
+        client.commit()
+        expect(client, seen)
+
+
+def test_billboards_stand_on_the_floor_far_to_near(client):
+    plane = client.create("mode7", camera_x=100, camera_y=100, altitude=16, horizon=8, angle=90)
+
+    def post(color, **place):
+        surface = upload(client, np.full((8, 4), color), "XRGB8888")
+        return client.create("sprite", parent=plane, surface=surface, anchor=(2, 8), **place)
+
+    post(RED, x=116, y=100, z=-5)
+    post(GREEN, x=132, y=104, z=1)
+    post(BLUE, x=132, y=106)
+    post(BLUE, x=84, y=100)
+    client.commit()
+    expect(client, pixels.picture(
+        WIDTH, HEIGHT, (36, 16, 4, 8, BLUE), (34, 16, 4, 8, GREEN), (28, 24, 8, 16, RED)))
+    client.set(plane, altitude=0)
+    client.commit()
+    expect(client, pixels.picture(
+        WIDTH, HEIGHT, (36, 0, 4, 8, BLUE), (34, 0, 4, 8, GREEN), (28, -8, 8, 16, RED)))
+    client.set(plane, altitude=16, angle=270)
+    client.commit()
+    expect(client, pixels.picture(WIDTH, HEIGHT, (28, 24, 8, 16, BLUE)))
+
+
+def test_extreme_values_leave_nothing_stale(client, rng):
+    def word():
+        return rng.choice([-2**31, 2**31 - 1, 0, 0, 1, -1, 256, 65536, rng.randint(-9999, 99999)])
+
+    def extreme(name):
+        if name in ("logical_size", "tile_size", "dead_zone"):
+            return rng.choice([1, 64, 16384]), rng.choice([1, 48, 16384])
+        if name == "wrap":
+            return rng.choice(["none", "x", "y", "both"])
+        count = {"length": 2, "rect": 4}.get(wire.PROPERTIES[name].type, 1)
+        words = [word() & 0x7fffffff if name == "altitude" else word() for _ in range(count)]
+        return struct.pack(f"<{count}i", *words)
+
+    values = noise(rng, 4, 4, "C4")[0]
+    surface = upload(client, values, "C4")
+    group = client.create("group")
+    scroll = client.create("scroll", parent=group)
+    floor = client.create("mode7", parent=group, surface=surface, beyond=surface, filter="bilinear")
+    hero = client.create("box", parent=scroll, color=0x40ff0000)
+    client.set(scroll, follow=hero)
+    lag = "ratio_x ratio_y wrap"
+    own = {
+        group: "logical_size",
+        scroll: "camera_x camera_y world dead_zone",
+        floor: "camera_x camera_y angle altitude focus horizon wrap",
+        hero: "",
+        client.create("layer", parent=scroll, surface=surface): lag,
+        client.create("layer", parent=scroll, surface=surface, tiles=surface): lag + " tile_size",
+        client.create("sprite", parent=floor, surface=surface): "z",
+    }
+    for _ in range(150):
+        for id, names in own.items():
+            for name in f"x y width height {names}".split():
+                client.set(id, **{name: extreme(name) if rng.random() < 0.25 else None})
+        client.commit()
+        values[1, 2] = rng.randrange(16)
+        edit(client, surface, values, 2, 1)
+        expect(client, client.screenshot())
