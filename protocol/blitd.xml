@@ -319,7 +319,7 @@
   <property id="71" name="restore" type="switch" of="output" default="1">Off leaves old pixels in place of the background.</property>
   <property id="72" name="present" type="enum" of="output" enum="present" default="0">How pixels reach the scanout buffer.</property>
   <property id="73" name="scaler" type="enum" of="output" key="scale" enum="scaler" default="0">How its logical size reaches the panel.</property>
-  <property id="74" name="smoothing" type="switch" of="output" key="smooth" default="0">Averages each pixel of the panel with its right neighbour.</property>
+  <property id="74" name="smoothing" type="switch" of="output" key="smooth" default="0">Averages each scaled pixel with its right neighbour, before turning.</property>
   <property id="75" name="rotate" type="int" of="output" default="0" min="0" max="270">Degrees by which the picture turns clockwise: 0, 90, 180 or 270.</property>
   <property id="76" name="show_damage" type="switch" of="output" default="0">Tints what each frame repainted.</property>
 
@@ -353,7 +353,7 @@
     <field name="palette_of" type="u32">The other surface, or 0 for `own`.</field>
   </request>
   <request id="5" name="create_screen">
-    <doc>Like `create_surface`, with an output's size and its scanout buffer's pitch and format.</doc>
+    <doc>Like `create_surface`, with the size, pitch and format that the `output` event gives.</doc>
     <field name="id" type="u32"/>
     <field name="output" type="string">Empty for the first.</field>
     <field name="name" type="string">Empty for none.</field>
@@ -581,7 +581,7 @@
     <field name="y" type="i32"/>
     <field name="width" type="i32">The logical size.</field>
     <field name="height" type="i32"/>
-    <field name="pitch" type="u32">Of the scanout buffer.</field>
+    <field name="pitch" type="u32">Of the scanout buffer; if that has another width, what a row needs.</field>
     <field name="format" type="u32"/>
     <field name="refresh" type="u32">In millihertz.</field>
     <field name="name" type="string"/>

@@ -1,5 +1,5 @@
-foreach name : ['tiles', 'damage', 'pacing']
-	sources = ['test_@0@.c'.format(name), name == 'tiles' ? [] : 'rig.c']
+foreach name : ['tiles', 'mapping', 'damage', 'pacing']
+	sources = ['test_@0@.c'.format(name), name in ['tiles', 'mapping'] ? [] : 'rig.c']
 	test(name, executable('test_' + name, sources, dependencies: [output, testing]))
 endforeach
 
