@@ -71,6 +71,10 @@ static bool draw_band(const struct primitive_ops *ops, const void *primitive, st
 
 	area.y0 += ops->upwards && ops->upwards(primitive, runner) ? left - rows : *progress;
 	area.y1 = area.y0 + rows;
+	if (rows > 1 && ops->rows) {
+		rows = ops->rows(primitive, runner, &area);
+		area.y1 = area.y0 + rows;
+	}
 	if (rows > 0)
 		ops->draw(primitive, runner, &area);
 	*progress += rows;
@@ -88,7 +92,7 @@ __attribute__((always_inline)) static inline bool run(const struct primitive_ops
 	struct rect area = rect_intersect(ops->bounds(primitive, runner), *clip);
 	if (rect_empty(area))
 		return true;
-	if (progress->rows > 0 || rect_area(area) > runner->budget)
+	if (progress->rows > 0 || ops->rows || rect_area(area) > runner->budget)
 		return draw_band(ops, primitive, runner, area, &progress->rows);
 	ops->draw(primitive, runner, &area);
 	return true;

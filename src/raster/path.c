@@ -115,6 +115,28 @@ struct rect raster_path(
 	return mask_draw(canvas, raster_path_bounds(path, paint), trace, path, paint);
 }
 
+int64_t raster_path_cost(const struct path *path, const struct paint *paint, struct rect area)
+{
+	const int64_t samples_per_pixel_filled = 16;
+	int shift = paint_is_smooth(paint) ? SMOOTH_SHIFT : 0;
+	int64_t width = path->stroke == 0 && path->closed ? 0 : width_of(path);
+	int64_t half = (width + 1) / 2, thickness = (width + COORD_ONE - 1) / COORD_ONE;
+	int64_t rows = 0, pixels = 0;
+
+	for (size_t i = 1; i < path->count + path->closed; i++) {
+		struct position a = position_at(path->points, i - 1);
+		struct position b = position_at(path->points, i < path->count ? i : 0);
+		struct rect box = rect_intersect(area,
+			pixels_under(MIN(a.x, b.x) - half, MIN(a.y, b.y) - half, MAX(a.x, b.x) + half + 1,
+				MAX(a.y, b.y) + half));
+		if (rect_empty(box))
+			continue;
+		rows += rect_height(box);
+		pixels += MIN(rect_area(box), thickness * (rect_width(box) + rect_height(box)));
+	}
+	return (rows << shift) * PATH_STEP_COST + (pixels << 2 * shift) / samples_per_pixel_filled;
+}
+
 static struct path path_of_line(const struct stroked_line *line, int32_t ends[static 4])
 {
 	ends[0] = line->x0;

@@ -67,6 +67,12 @@ struct rect raster_path_bounds(const struct path *path, const struct paint *pain
 struct rect raster_path(
 	const struct canvas *canvas, const struct path *path, const struct paint *paint);
 
+/* What it costs to follow an edge down one row of samples, in pixels filled. */
+#define PATH_STEP_COST 32
+
+/* About what its segments cost to trace inside `area`, in the same unit. */
+int64_t raster_path_cost(const struct path *path, const struct paint *paint, struct rect area);
+
 struct arc {
 	int32_t x, y, radius;
 	int32_t from, to; /* 16.16 degrees, clockwise from twelve o'clock */

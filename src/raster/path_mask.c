@@ -4,7 +4,6 @@
 #include "raster/path_workspace.h"
 #include "raster/span.h"
 
-#define SMOOTH_SHIFT 4
 #define SMOOTH_SIDE (1 << SMOOTH_SHIFT)
 #define PIXELS_IN_WORD (64 / SMOOTH_SIDE)
 

@@ -8,6 +8,7 @@
 
 #include "raster/path_geometry.h"
 
+#define SMOOTH_SHIFT 4
 #define MASK_WORDS (1 << 17)
 #define MASK_ROWS 1024
 #define MASK_COLUMNS (1 << 15)

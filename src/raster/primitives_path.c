@@ -5,6 +5,12 @@
 /* What a point costs each time that its path is traced, in pixels. */
 #define POINT_COST 8
 
+/*
+ * Every band visits every point, so a band may overdraw the budget to do this much for each. Thinner
+ * ones would spend most of their time beginning again.
+ */
+#define BAND_COST_PER_POINT (INT64_C(32) * PATH_STEP_COST)
+
 _Static_assert(sizeof(struct primitive_arc) == sizeof(struct primitive_pie) &&
 		sizeof(struct primitive_polygon) == sizeof(struct primitive_polyline),
 	"each pair is read through one struct");
@@ -60,18 +66,35 @@ static struct rect bounds_path(const void *primitive, const struct runner *runne
 	return raster_path_bounds(&path, &paint);
 }
 
+static int32_t rows_path(const void *primitive, const struct runner *runner, const struct rect *area)
+{
+	struct path path = path_of(primitive);
+	struct paint paint = paint_of(primitive, runner);
+	int64_t allowance = MAX(runner->budget, (int64_t)path.count * BAND_COST_PER_POINT);
+	struct rect band = *area;
+
+	/* The first guess is right unless the segments crowd towards the top. */
+	while (rect_height(band) > 1) {
+		int64_t cost = raster_path_cost(&path, &paint, band);
+		if (cost <= allowance)
+			break;
+		band.y1 = band.y0 + (int32_t)MAX(rect_height(band) / (cost / allowance + 1), 1);
+	}
+	return rect_height(band);
+}
+
 static void draw_path(const void *primitive, struct runner *runner, const struct rect *area)
 {
 	struct path path = path_of(primitive);
 	struct paint paint = paint_of(primitive, runner);
 	struct canvas canvas = canvas_within(runner, area);
-	runner->budget -= (int64_t)path.count * POINT_COST;
+	runner->budget -= (int64_t)path.count * POINT_COST + raster_path_cost(&path, &paint, *area);
 	account_traced(runner, *area, raster_path(&canvas, &path, &paint));
 }
 
 const struct primitive_ops arc_ops = {.check = check_shape, .bounds = bounds_arc, .draw = draw_arc};
 const struct primitive_ops pie_ops = {.check = check_shape, .bounds = bounds_arc, .draw = draw_arc};
 const struct primitive_ops polygon_ops = {
-	.check = check_path, .bounds = bounds_path, .draw = draw_path};
+	.check = check_path, .bounds = bounds_path, .draw = draw_path, .rows = rows_path};
 const struct primitive_ops polyline_ops = {
-	.check = check_path, .bounds = bounds_path, .draw = draw_path};
+	.check = check_path, .bounds = bounds_path, .draw = draw_path, .rows = rows_path};
