@@ -10,20 +10,15 @@
 /* FreeType's pool holds about 680 cells, and it gives up on a row that needs more. */
 #define COLUMN_WIDTH 512
 
-static void outline_empty(struct outline *outline)
+bool outline_init(struct outline *outline, const struct canvas *canvas, struct rect bounds)
 {
+	outline->bounds = bounds;
 	/* The casts serve versions of FreeType that differ in the signs of these. */
 	outline->shape = (FT_Outline){
 		.points = outline->points,
 		.tags = (void *)outline->tags,
 		.contours = (void *)outline->contours,
 	};
-}
-
-bool outline_init(struct outline *outline, const struct canvas *canvas, struct rect bounds)
-{
-	outline->bounds = bounds;
-	outline_empty(outline);
 	return !rect_empty(rect_intersect(bounds, canvas->clip)) && raster_smooth_fits(bounds);
 }
 
@@ -33,13 +28,16 @@ static FT_Pos narrow(int64_t coord)
 	return (FT_Pos)((coord + 2) >> 2);
 }
 
+static FT_Vector vector_at(const struct outline *outline, struct position point)
+{
+	return (FT_Vector){narrow(point.x - (int64_t)outline->bounds.x0 * COORD_ONE),
+		narrow(point.y - (int64_t)outline->bounds.y0 * COORD_ONE)};
+}
+
 void outline_point(struct outline *outline, struct position point)
 {
 	outline->tags[outline->shape.n_points] = FT_CURVE_TAG_ON;
-	outline->points[outline->shape.n_points++] = (FT_Vector){
-		narrow(point.x - (int64_t)outline->bounds.x0 * COORD_ONE),
-		narrow(point.y - (int64_t)outline->bounds.y0 * COORD_ONE),
-	};
+	outline->points[outline->shape.n_points++] = vector_at(outline, point);
 }
 
 /* FreeType would flatten a cubic to within an eighth of a pixel, which shows. These chords stray by
@@ -65,6 +63,21 @@ void outline_end_contour(struct outline *outline)
 void outline_begin_hole(struct outline *outline)
 {
 	FT_Outline_Reverse(&outline->shape);
+}
+
+void outline_line(
+	struct outline *outline, struct position from, struct position to, int64_t width, uint8_t cap)
+{
+	static const FT_Stroker_LineCap caps[] = {
+		[BLITD_CAP_BUTT] = FT_STROKER_LINECAP_BUTT,
+		[BLITD_CAP_ROUND] = FT_STROKER_LINECAP_ROUND,
+		[BLITD_CAP_SQUARE] = FT_STROKER_LINECAP_SQUARE,
+	};
+	struct workspace *workspace = workspace_get();
+
+	if (workspace && workspace_stroke(workspace, vector_at(outline, from), vector_at(outline, to),
+			narrow(width / 2), caps[cap]))
+		FT_Stroker_Export(workspace->stroker, &outline->shape);
 }
 
 struct target {
@@ -119,28 +132,4 @@ struct rect outline_fill(
 			break;
 	}
 	return target.drawn;
-}
-
-struct rect outline_stroke(
-	struct outline *outline, int64_t width, const struct canvas *canvas, const struct paint *paint)
-{
-	static const FT_Stroker_LineCap caps[] = {
-		[BLITD_CAP_BUTT] = FT_STROKER_LINECAP_BUTT,
-		[BLITD_CAP_ROUND] = FT_STROKER_LINECAP_ROUND,
-		[BLITD_CAP_SQUARE] = FT_STROKER_LINECAP_SQUARE,
-	};
-	struct workspace *workspace = workspace_get();
-	FT_UInt points, contours;
-
-	if (!workspace)
-		return (struct rect){0};
-	FT_Stroker_Set(
-		workspace->stroker, narrow(width / 2), caps[paint->cap], FT_STROKER_LINEJOIN_ROUND, 0);
-	if (FT_Stroker_ParseOutline(workspace->stroker, &outline->shape, true) ||
-		FT_Stroker_GetCounts(workspace->stroker, &points, &contours) || points > OUTLINE_POINTS ||
-		contours > OUTLINE_CONTOURS)
-		return (struct rect){0};
-	outline_empty(outline);
-	FT_Stroker_Export(workspace->stroker, &outline->shape);
-	return outline_fill(outline, canvas, paint);
 }

@@ -37,10 +37,10 @@ void outline_end_contour(struct outline *outline);
 /* The contour that follows is a hole in the one before. */
 void outline_begin_hole(struct outline *outline);
 
-/* Each returns the bounds of what it drew. */
+/* The whole contour of a stroked line. */
+void outline_line(
+	struct outline *outline, struct position from, struct position to, int64_t width, uint8_t cap);
+
+/* Returns the bounds of what it drew. */
 struct rect outline_fill(
 	struct outline *outline, const struct canvas *canvas, const struct paint *paint);
-
-/* The outline is one open contour without corners. */
-struct rect outline_stroke(
-	struct outline *outline, int64_t width, const struct canvas *canvas, const struct paint *paint);

@@ -167,8 +167,6 @@ struct rect raster_stroked_line(
 		return raster_path(canvas, &path, paint);
 	if (!outline_init(&outline, canvas, raster_path_bounds(&path, paint)))
 		return (struct rect){0};
-	outline_point(&outline, from);
-	outline_point(&outline, to);
-	outline_end_contour(&outline);
-	return outline_stroke(&outline, path.stroke, canvas, paint);
+	outline_line(&outline, from, to, path.stroke, paint->cap);
+	return outline_fill(&outline, canvas, paint);
 }

@@ -7,7 +7,7 @@
  */
 #pragma once
 
-#include "raster/raster.h"
+#include "raster/shapes.h"
 #include "util/fault.h"
 
 bool raster_smooth_fits(struct rect bounds);
@@ -18,27 +18,11 @@ bool raster_smooth_check(struct rect bounds, struct fault *fault);
 /* Takes this thread's working memory now. After that, only a filled polygon can need more. */
 bool raster_prepare_thread(void);
 
-/* A `stroke` of 0 fills these two; a wider one lies inside the shape. */
+struct rect raster_smooth_rounded_bounds(const struct rounded *shape);
 
-struct smooth_ellipse {
-	int32_t x, y; /* the centre */
-	int32_t radius_x, radius_y;
-	int32_t stroke;
-};
-
-struct smooth_round_rect {
-	int64_t x, y, width, height;
-	int32_t radius; /* cut to half the shorter side; 0 gives a plain rectangle */
-	int32_t stroke;
-};
-
-struct rect raster_smooth_ellipse_bounds(const struct smooth_ellipse *ellipse);
-struct rect raster_smooth_ellipse(
-	const struct canvas *canvas, const struct smooth_ellipse *ellipse, const struct paint *paint);
-
-struct rect raster_smooth_round_rect_bounds(const struct smooth_round_rect *rect);
-struct rect raster_smooth_round_rect(
-	const struct canvas *canvas, const struct smooth_round_rect *rect, const struct paint *paint);
+/* A `stroke` of 0 fills it; a wider one lies inside it. */
+struct rect raster_smooth_rounded(const struct canvas *canvas, const struct rounded *shape,
+	int32_t stroke, const struct paint *paint);
 
 /* `corners` is x and y of each. */
 struct rect raster_smooth_triangle_bounds(const int32_t corners[static 6]);

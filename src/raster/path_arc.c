@@ -125,9 +125,8 @@ struct rect raster_arc(
 
 	struct sector sector = sector_of(arc);
 	if (paint_is_smooth(paint) && sector.sweep == TURN) {
-		struct smooth_ellipse ring = {
-			arc->x, arc->y, arc->radius, arc->radius, (int32_t)sector.width};
-		return raster_smooth_ellipse(canvas, &ring, paint);
+		struct rounded disc = rounded_ellipse(arc->x, arc->y, arc->radius, arc->radius);
+		return raster_smooth_rounded(canvas, &disc, (int32_t)sector.width, paint);
 	}
 	/* Chords would turn the caps of a stroke, and a vast circle needs too many. */
 	if (!paint_is_smooth(paint) || arc->radius > BLITD_MAX_SMOOTH / 2 * COORD_ONE || !sector.filled)

@@ -22,14 +22,23 @@ static void create_key(void)
 	have_key = pthread_key_create(&key, workspace_destroy) == 0;
 }
 
-/* The stroker keeps its arrays, so one long stroke now spares every later one from growing them. */
-static bool stretch_stroker(FT_Stroker stroker)
+bool workspace_stroke(
+	struct workspace *workspace, FT_Vector from, FT_Vector to, FT_Pos radius, FT_Stroker_LineCap cap)
 {
-	FT_Stroker_Set(stroker, 64, FT_STROKER_LINECAP_BUTT, FT_STROKER_LINEJOIN_BEVEL, 0);
-	FT_Error error = FT_Stroker_BeginSubPath(stroker, &(FT_Vector){0, 0}, true);
-	for (FT_Pos i = 1; i <= 256 && !error; i++)
-		error = FT_Stroker_LineTo(stroker, &(FT_Vector){i * 1024, i % 2 * 1024});
-	return !error && !FT_Stroker_EndSubPath(stroker);
+	FT_Stroker stroker = workspace->stroker;
+	FT_UInt points, contours;
+
+	FT_Stroker_Set(stroker, radius, cap, FT_STROKER_LINEJOIN_ROUND, 0);
+	/* Only a stroke that has been counted is exported. */
+	return !FT_Stroker_BeginSubPath(stroker, &from, true) && !FT_Stroker_LineTo(stroker, &to) &&
+		!FT_Stroker_EndSubPath(stroker) && !FT_Stroker_GetCounts(stroker, &points, &contours);
+}
+
+/* The stroker keeps its arrays, and no line needs more of them than one with round caps. */
+static bool stretch_stroker(struct workspace *workspace)
+{
+	return workspace_stroke(
+		workspace, (FT_Vector){0, 0}, (FT_Vector){1024, 0}, 64, FT_STROKER_LINECAP_ROUND);
 }
 
 struct workspace *workspace_get(void)
@@ -48,7 +57,7 @@ struct workspace *workspace_get(void)
 		return NULL;
 	if (FT_Init_FreeType(&workspace->library) ||
 		FT_Stroker_New(workspace->library, &workspace->stroker) ||
-		!stretch_stroker(workspace->stroker) || pthread_setspecific(key, workspace)) {
+		!stretch_stroker(workspace) || pthread_setspecific(key, workspace)) {
 		workspace_destroy(workspace);
 		return NULL;
 	}

@@ -13,15 +13,40 @@ static void account_rows(struct runner *runner, const struct rect *area, struct 
 		account(runner, drawn.bounds, drawn.pixels);
 }
 
+static struct rect bounds_rounded(const void *primitive, const struct rounded *shape)
+{
+	return is_smooth(primitive) ? raster_smooth_rounded_bounds(shape) : rounded_bounds(shape);
+}
+
+static void draw_rounded(const void *primitive, const struct rounded *shape, int32_t stroke,
+	struct runner *runner, const struct rect *area)
+{
+	struct canvas canvas = canvas_within(runner, area);
+	struct paint paint = paint_of(primitive, runner);
+
+	if (is_smooth(primitive))
+		account_traced(runner, raster_smooth_rounded_bounds(shape),
+			raster_smooth_rounded(&canvas, shape, stroke, &paint));
+	else
+		account_rows(runner, area, raster_rounded(&canvas, shape, stroke_pixels(stroke), &paint));
+}
+
 static struct rounded round_rect_of(const struct primitive_round_rect *rect)
 {
 	return rounded_rect(rect->x, rect->y, rect->width, rect->height, rect->radius);
 }
 
-static struct smooth_round_rect smooth_round_rect_of(const struct primitive_round_rect *rect)
+static struct rect bounds_round_rect(const void *primitive, const struct runner *runner)
 {
-	return (struct smooth_round_rect){
-		rect->x, rect->y, rect->width, rect->height, rect->radius, rect->stroke};
+	struct rounded shape = round_rect_of(primitive);
+	return bounds_rounded(primitive, &shape);
+}
+
+static void draw_round_rect(const void *primitive, struct runner *runner, const struct rect *area)
+{
+	const struct primitive_round_rect *wire = primitive;
+	struct rounded shape = round_rect_of(wire);
+	draw_rounded(wire, &shape, wire->stroke, runner, area);
 }
 
 static struct rounded ellipse_of(const struct primitive_ellipse *ellipse)
@@ -29,64 +54,17 @@ static struct rounded ellipse_of(const struct primitive_ellipse *ellipse)
 	return rounded_ellipse(ellipse->x, ellipse->y, ellipse->radius_x, ellipse->radius_y);
 }
 
-static struct smooth_ellipse smooth_ellipse_of(const struct primitive_ellipse *ellipse)
-{
-	return (struct smooth_ellipse){
-		ellipse->x, ellipse->y, ellipse->radius_x, ellipse->radius_y, ellipse->stroke};
-}
-
-static struct rect bounds_round_rect(const void *primitive, const struct runner *runner)
-{
-	if (is_smooth(primitive)) {
-		struct smooth_round_rect shape = smooth_round_rect_of(primitive);
-		return raster_smooth_round_rect_bounds(&shape);
-	}
-	struct rounded shape = round_rect_of(primitive);
-	return rounded_bounds(&shape);
-}
-
-static void draw_round_rect(const void *primitive, struct runner *runner, const struct rect *area)
-{
-	const struct primitive_round_rect *wire = primitive;
-	struct canvas canvas = canvas_within(runner, area);
-	struct paint paint = paint_of(wire, runner);
-
-	if (is_smooth(wire)) {
-		struct smooth_round_rect shape = smooth_round_rect_of(wire);
-		account_traced(runner, bounds_round_rect(wire, runner),
-			raster_smooth_round_rect(&canvas, &shape, &paint));
-	} else {
-		struct rounded shape = round_rect_of(wire);
-		account_rows(
-			runner, area, raster_rounded(&canvas, &shape, stroke_pixels(wire->stroke), &paint));
-	}
-}
-
 static struct rect bounds_ellipse(const void *primitive, const struct runner *runner)
 {
-	if (is_smooth(primitive)) {
-		struct smooth_ellipse shape = smooth_ellipse_of(primitive);
-		return raster_smooth_ellipse_bounds(&shape);
-	}
 	struct rounded shape = ellipse_of(primitive);
-	return rounded_bounds(&shape);
+	return bounds_rounded(primitive, &shape);
 }
 
 static void draw_ellipse(const void *primitive, struct runner *runner, const struct rect *area)
 {
 	const struct primitive_ellipse *wire = primitive;
-	struct canvas canvas = canvas_within(runner, area);
-	struct paint paint = paint_of(wire, runner);
-
-	if (is_smooth(wire)) {
-		struct smooth_ellipse shape = smooth_ellipse_of(wire);
-		account_traced(
-			runner, bounds_ellipse(wire, runner), raster_smooth_ellipse(&canvas, &shape, &paint));
-	} else {
-		struct rounded shape = ellipse_of(wire);
-		account_rows(
-			runner, area, raster_rounded(&canvas, &shape, stroke_pixels(wire->stroke), &paint));
-	}
+	struct rounded shape = ellipse_of(wire);
+	draw_rounded(wire, &shape, wire->stroke, runner, area);
 }
 
 static struct triangle triangle_of(const struct primitive_triangle *wire)

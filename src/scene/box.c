@@ -37,14 +37,13 @@ static void paint_round(
 	const struct box *box, const struct canvas *canvas, struct rect area, struct paint paint)
 {
 	int64_t width = (int64_t)area.x1 * COORD_ONE, height = (int64_t)area.y1 * COORD_ONE;
-	struct smooth_round_rect smooth = {0, 0, width, height, box->radius, box->stroke * COORD_ONE};
+	struct rounded shape = rounded_rect(0, 0, width, height, box->radius);
 
-	if (box->smooth && raster_smooth_fits(raster_smooth_round_rect_bounds(&smooth))) {
+	if (box->smooth && raster_smooth_fits(raster_smooth_rounded_bounds(&shape))) {
 		paint.style = BLITD_STYLE_SMOOTH;
-		raster_smooth_round_rect(canvas, &smooth, &paint);
+		raster_smooth_rounded(canvas, &shape, box->stroke * COORD_ONE, &paint);
 	} else {
-		struct rounded hard = rounded_rect(0, 0, width, height, box->radius);
-		raster_rounded(canvas, &hard, box->stroke, &paint);
+		raster_rounded(canvas, &shape, box->stroke, &paint);
 	}
 }
 
