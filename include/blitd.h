@@ -252,8 +252,6 @@ enum blitd_result blitd_upload(
 
 /* Drawing. Coordinates are pixels, kept to 1/256. Angles are degrees, clockwise. */
 
-#define BLITD_MAX_STOPS 16
-
 struct blitd_stop {
 	double at; /* from 0 to 1, and no less than the one before */
 	uint32_t color;

@@ -31,6 +31,7 @@
   <limit name="smooth" value="16384">Pixels along a side of the bounds of a smooth shape.</limit>
   <limit name="points" value="262144">Points in a polygon or polyline.</limit>
   <limit name="pieces" value="262144">Primitives in a drawing, each element of a run counting as one.</limit>
+  <limit name="stops" value="16">Stops in a gradient.</limit>
   <limit name="depth" value="32">Levels of the object tree.</limit>
 
   <format name="XRGB8888" code="XR24" bits="32" red="0xff0000" green="0xff00" blue="0xff"/>

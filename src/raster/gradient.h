@@ -4,8 +4,6 @@
 
 #include "raster/shapes.h"
 
-#define GRADIENT_MAX_STOPS 16
-
 struct gradient_stop {
 	int32_t offset; /* 16.16, from 0 to 1 */
 	uint32_t color; /* premultiplied */
@@ -25,7 +23,7 @@ struct gradient {
 	int64_t origin, step_x, step_y;
 	int shift;
 	uint32_t count;
-	struct gradient_stop stops[GRADIENT_MAX_STOPS];
+	struct gradient_stop stops[BLITD_MAX_STOPS];
 };
 
 /* From one 24.8 point to another. If they are the same, all of it has the last stop's colour. */

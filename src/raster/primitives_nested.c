@@ -98,9 +98,9 @@ static bool run_elements(const void *primitive, struct runner *runner, const str
 static bool check_stops(
 	const struct primitive_gradient *gradient, size_t words, struct fault *fault)
 {
-	if (gradient->stop_count < 1 || gradient->stop_count > GRADIENT_MAX_STOPS) {
+	if (gradient->stop_count < 1 || gradient->stop_count > BLITD_MAX_STOPS) {
 		return FAIL(fault, BLITD_ERROR_INVALID, "stop_count", "it has %u stops; give from 1 to %u",
-			gradient->stop_count, GRADIENT_MAX_STOPS);
+			gradient->stop_count, BLITD_MAX_STOPS);
 	}
 	if (words <= 2 * (size_t)gradient->stop_count) {
 		return FAIL(fault, BLITD_ERROR_MALFORMED, "words",
