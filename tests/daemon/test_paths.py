@@ -1,4 +1,4 @@
-"""Paths against a definition, and smooth shapes against cairo."""
+"""Paths and rounded boxes, hard and smooth, against definitions and against cairo."""
 
 import math
 
@@ -58,19 +58,39 @@ def test_a_thin_polyline_is_its_lines(coverage, rng):
         assert np.array_equal(coverage("polyline", points=corners), coverage("lines", ends=ends))
 
 
-def by_cairo(trace, stroke=0, cap="butt", join="miter", even_odd=False):
-    """Drawn eight times as large and averaged, since cairo's own sampling is coarse."""
-    surface = cairo.ImageSurface(cairo.FORMAT_A8, 8 * SIDE, 8 * SIDE)
+def figure(trace, stroke=0, cap="butt", join="miter", even_odd=False):
+    def draw(context):
+        context.set_line_width(stroke)
+        context.set_line_cap(CAPS[cap])
+        context.set_line_join(JOINS[join])
+        context.set_miter_limit(4)
+        context.set_fill_rule(cairo.FILL_RULE_EVEN_ODD if even_odd else cairo.FILL_RULE_WINDING)
+        trace(context)
+        context.stroke() if stroke else context.fill()
+    return draw
+
+
+def by_cairo(draw, scale):
+    surface = cairo.ImageSurface(cairo.FORMAT_A8, scale * SIDE, scale * SIDE)
     context = cairo.Context(surface)
-    context.scale(8, 8)
-    context.set_line_width(stroke)
-    context.set_line_cap(CAPS[cap])
-    context.set_line_join(JOINS[join])
-    context.set_miter_limit(4)
-    context.set_fill_rule(cairo.FILL_RULE_EVEN_ODD if even_odd else cairo.FILL_RULE_WINDING)
-    trace(context)
-    context.stroke() if stroke else context.fill()
-    return np.frombuffer(surface.get_data(), np.uint8).reshape(SIDE, 8, SIDE, 8).mean(axis=(1, 3))
+    context.scale(scale, scale)
+    draw(context)
+    return np.frombuffer(surface.get_data(), np.uint8).reshape(SIDE, scale, SIDE, scale)
+
+
+def assert_smooth(actual, draw, what):
+    """Drawn eight times as large and averaged, since cairo's own sampling is coarse."""
+    expected = by_cairo(draw, scale=8).mean(axis=(1, 3))
+    error = np.abs(actual - expected)
+    assert error.max() <= WORST, what
+    assert error[(expected > 0) & (expected < 255)].mean() <= MEAN, what
+
+
+def assert_hard(actual, draw, what):
+    """By the middle of each pixel, enlarged: cairo's own hard edges close gaps one pixel wide."""
+    centres = by_cairo(draw, scale=15)[:, 7, :, 7]
+    on_an_edge = (centres > 0) & (centres < 255)
+    assert np.all((actual == centres) | on_an_edge), what
 
 
 def through(corners, closed):
@@ -85,7 +105,7 @@ def through(corners, closed):
 def polygon(rng):
     corners, even_odd = points(rng, 6), rng.random() < 0.5
     return (dict(points=corners, style="even_odd" * even_odd),
-            by_cairo(through(corners, True), even_odd=even_odd))
+            figure(through(corners, True), even_odd=even_odd))
 
 
 def pen(rng):
@@ -94,19 +114,24 @@ def pen(rng):
 
 def polyline(rng):
     corners, style = points(rng, 4), pen(rng)
-    return dict(style, points=corners), by_cairo(through(corners, False), **style)
+    return dict(style, points=corners), figure(through(corners, False), **style)
+
+
+def stroked_polygon(rng):
+    corners, style = points(rng, 4), pen(rng)
+    return dict(style, points=corners), figure(through(corners, True), **style)
 
 
 def line(rng):
     corners, style = points(rng, 2), pen(rng)
     return (dict(zip(("x0", "y0", "x1", "y1"), corners), **style),
-            by_cairo(through(corners, False), **style))
+            figure(through(corners, False), **style))
 
 
 def triangle(rng):
     corners = points(rng, 3)
     return (dict(zip(("x0", "y0", "x1", "y1", "x2", "y2"), corners), color1=0xffffffff,
-                 color2=0xffffffff), by_cairo(through(corners, True)))
+                 color2=0xffffffff), figure(through(corners, True)))
 
 
 def ellipse(rng):
@@ -116,19 +141,21 @@ def ellipse(rng):
         context.translate(x, y)
         context.scale(across, down)
         context.arc(0, 0, 1, 0, 2 * math.pi)
-    return dict(x=x, y=y, radius_x=across, radius_y=down), by_cairo(trace)
+    return dict(x=x, y=y, radius_x=across, radius_y=down), figure(trace)
 
 
-def round_rect(rng):
-    (x, y), radius, stroke = points(rng, 1), rng.randint(16, 40) / 4, rng.choice([0, 1.5, 3])
-
+def rounded(x, y, radius, stroke):
     def trace(context):
         for turn, (right, down) in enumerate([(1, 1), (0, 1), (0, 0), (1, 0)]):
             centre = x + (40 - radius if right else radius), y + (25 - radius if down else radius)
             context.arc(*centre, radius - stroke / 2, turn * math.pi / 2, (turn + 1) * math.pi / 2)
         context.close_path()
     return (dict(x=x, y=y, width=40, height=25, radius=radius, stroke=stroke),
-            by_cairo(trace, stroke))
+            figure(trace, stroke))
+
+
+def round_rect(rng):
+    return rounded(*points(rng, 1), rng.randint(16, 40) / 4, rng.choice([0, 1.5, 3]))
 
 
 def sweep(rng):
@@ -141,24 +168,64 @@ def sweep(rng):
 def arc(rng):
     (fields, angles), style = sweep(rng), pen(rng)
     middle = fields["radius"] - style["stroke"] / 2
-    return dict(fields, **style), by_cairo(lambda c: c.arc(48.25, 47.5, middle, *angles), **style)
+    return dict(fields, **style), figure(lambda c: c.arc(48.25, 47.5, middle, *angles), **style)
 
 
 def pie(rng):
     fields, angles = sweep(rng)
-    return fields, by_cairo(
+    return fields, figure(
         lambda c: (c.move_to(48.25, 47.5), c.arc(48.25, 47.5, fields["radius"], *angles)))
 
 
-@pytest.mark.parametrize(
-    "shape", [polygon, polyline, line, triangle, ellipse, round_rect, arc, pie])
+def stroked_pie(rng):
+    (fields, angles), style = sweep(rng), pen(rng)
+    middle = fields["radius"] - style["stroke"] / 2
+    return dict(fields, **style), figure(
+        lambda c: (c.move_to(48.25, 47.5), c.arc(48.25, 47.5, middle, *angles), c.close_path()),
+        **style)
+
+
+def primitive(shape):
+    return shape.__name__.removeprefix("stroked_")
+
+
+@pytest.mark.parametrize("shape", [
+    polygon, stroked_polygon, polyline, line, triangle, ellipse, round_rect, arc, pie, stroked_pie])
 def test_a_smooth_shape_is_close_to_cairos(coverage, rng, shape):
     for _ in range(25):
-        fields, expected = shape(rng)
+        fields, draw = shape(rng)
         fields["style"] = "smooth " + fields.get("style", "")
-        error = np.abs(coverage(shape.__name__, **fields) - expected)
-        assert error.max() <= WORST, fields
-        assert error[(expected > 0) & (expected < 255)].mean() <= MEAN, fields
+        assert_smooth(coverage(primitive(shape), **fields), draw, fields)
+
+
+@pytest.mark.parametrize("shape", [stroked_polygon, polyline, line, arc, pie, stroked_pie])
+def test_a_hard_shape_holds_the_centres_that_cairos_does(coverage, rng, shape):
+    for _ in range(25):
+        fields, draw = shape(rng)
+        assert_hard(coverage(primitive(shape), **fields), draw, fields)
+
+
+def test_a_vast_stroked_line_holds_the_centres_within_half_its_width(coverage, rng):
+    y, x = np.mgrid[:SIDE, :SIDE] + 0.5
+    for _ in range(40):
+        (x0, y0), style = points(rng, 1), pen(rng)
+        dx, dy = (rng.randint(-8_000_000, 8_000_000) for _ in range(2))
+        beyond = abs((x - x0) * dy - (y - y0) * dx) / math.hypot(dx, dy) - style["stroke"] / 2
+        actual = coverage("line", x0=x0 - dx, y0=y0 - dy, x1=x0 + dx, y1=y0 + dy, **style)
+        assert np.all((actual == 255 * (beyond < 0)) | (abs(beyond) < 1 / 64))
+
+
+@pytest.mark.parametrize("smooth, stroke", [(False, 0), (True, 0), (True, 3)])
+def test_a_box_has_round_corners(start_daemon, rng, smooth, stroke):
+    client = start_daemon(mode=f"{SIDE}x{SIDE}").connect()
+    for radius in (4, 7.25, 12.5, 99):
+        x, y = rng.randint(-9, 70), rng.randint(-9, 80)
+        client.create("box", "panel", x=x, y=y, width=40, height=25, color=0xffffffff,
+                      radius=radius, stroke=stroke, smooth=smooth)
+        client.commit()
+        _, draw = rounded(x, y, min(radius, 12.5), stroke)
+        check = assert_smooth if smooth else assert_hard
+        check(client.screenshot("scanout") & 0xff, draw, radius)
 
 
 def test_a_plot_of_100000_points_is_one_primitive(coverage):

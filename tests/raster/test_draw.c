@@ -164,7 +164,7 @@ static bool on_oval(struct oval o, int32_t stroke, int64_t x, int64_t y)
 
 static bool on_round_rect(const struct primitive_round_rect *r, int64_t x, int64_t y)
 {
-	int64_t radius = MIN(r->radius, MIN(r->width, r->height) / 2);
+	int64_t side = MIN(r->width, r->height), radius = MIN(r->radius, side / 2);
 	return on_oval((struct oval){r->x, r->y, r->width, r->height, radius, radius}, r->stroke, x, y);
 }
 

@@ -212,6 +212,9 @@ static void holds_everywhere(void **state)
 {
 	const struct property *property = *state;
 	for (uint32_t opcode = 0; opcode < WIRE_PRIMITIVE_COUNT; opcode++) {
+		/* Its glyphs come from a font, which is beyond the rasteriser. */
+		if (opcode == WIRE_PRIMITIVE_TEXT)
+			continue;
 		for (int i = 0; i < TRIALS * WIRE_FORMAT_COUNT; i++) {
 			struct trial trial;
 			trial_init(&trial, opcode, &wire_formats[i % WIRE_FORMAT_COUNT]);

@@ -67,7 +67,8 @@ static void gradients_follow_their_formula(void **state)
 		union primitive p = random_gradient(&clear);
 		struct primitive_gradient *gradient = (void *)&p;
 		gradient->x1 = one_in(8) ? gradient->x0 : random_value(10 * COORD_ONE);
-		gradient->y1 = one_in(4) ? gradient->y0 : gradient->y1;
+		if (one_in(4))
+			gradient->y1 = gradient->y0;
 		draw(&p);
 		for (int32_t x = 0; x < WIDTH; x++)
 			check_gradient_pixel(gradient, x, x % HEIGHT);
