@@ -75,7 +75,8 @@ void outline_line(
 	};
 	struct workspace *workspace = workspace_get();
 
-	if (workspace && workspace_stroke(workspace, vector_at(outline, from), vector_at(outline, to),
+	if (workspace &&
+		workspace_stroke(workspace, vector_at(outline, from), vector_at(outline, to),
 			narrow(width / 2), caps[cap]))
 		FT_Stroker_Export(workspace->stroker, &outline->shape);
 }

@@ -34,7 +34,8 @@ static void add_rounded(struct outline *outline, const struct rounded *shape)
 	const struct position centres[] = {{right, top}, {right, bottom}, {left, bottom}, {left, top}};
 
 	for (int i = 0; i < 4; i++)
-		outline_arc(outline, centres[i], shape->radius_x, shape->radius_y, i * DEGREES(90), DEGREES(90));
+		outline_arc(
+			outline, centres[i], shape->radius_x, shape->radius_y, i * DEGREES(90), DEGREES(90));
 	outline_end_contour(outline);
 }
 

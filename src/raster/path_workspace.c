@@ -22,8 +22,8 @@ static void create_key(void)
 	have_key = pthread_key_create(&key, workspace_destroy) == 0;
 }
 
-bool workspace_stroke(
-	struct workspace *workspace, FT_Vector from, FT_Vector to, FT_Pos radius, FT_Stroker_LineCap cap)
+bool workspace_stroke(struct workspace *workspace, FT_Vector from, FT_Vector to, FT_Pos radius,
+	FT_Stroker_LineCap cap)
 {
 	FT_Stroker stroker = workspace->stroker;
 	FT_UInt points, contours;
@@ -56,8 +56,8 @@ struct workspace *workspace_get(void)
 	if (!workspace)
 		return NULL;
 	if (FT_Init_FreeType(&workspace->library) ||
-		FT_Stroker_New(workspace->library, &workspace->stroker) ||
-		!stretch_stroker(workspace) || pthread_setspecific(key, workspace)) {
+		FT_Stroker_New(workspace->library, &workspace->stroker) || !stretch_stroker(workspace) ||
+		pthread_setspecific(key, workspace)) {
 		workspace_destroy(workspace);
 		return NULL;
 	}

@@ -21,8 +21,8 @@ struct workspace {
 struct workspace *workspace_get(void);
 
 /* Leaves a line's outline, one contour of under 32 points, in the stroker. */
-bool workspace_stroke(
-	struct workspace *workspace, FT_Vector from, FT_Vector to, FT_Pos radius, FT_Stroker_LineCap cap);
+bool workspace_stroke(struct workspace *workspace, FT_Vector from, FT_Vector to, FT_Pos radius,
+	FT_Stroker_LineCap cap);
 
 /* Makes room for one edge more than `count`, keeping those. */
 bool workspace_grow_edges(struct workspace *workspace, size_t count);

@@ -32,7 +32,8 @@ struct primitive_ops {
 	 * from the budget. NULL if the primitive makes its bounds the clip instead.
 	 */
 	void (*draw)(const void *primitive, struct runner *runner, const struct rect *area);
-	/* How many of the top rows of `area` to draw at once, if its pixels are not all that it costs. */
+	/* How many of the top rows of `area` to draw at once, if its pixels are not all that it costs.
+	 */
 	int32_t (*rows)(const void *primitive, const struct runner *runner, const struct rect *area);
 	/* Whether its lowest band must be drawn first. NULL if that is never so. */
 	bool (*upwards)(const void *primitive, const struct runner *runner);

@@ -6,8 +6,8 @@
 #define POINT_COST 8
 
 /*
- * Every band visits every point, so a band may overdraw the budget to do this much for each. Thinner
- * ones would spend most of their time beginning again.
+ * Every band visits every point, so a band may overdraw the budget to do this much for each.
+ * Thinner ones would spend most of their time beginning again.
  */
 #define BAND_COST_PER_POINT (INT64_C(32) * PATH_STEP_COST)
 
@@ -66,7 +66,8 @@ static struct rect bounds_path(const void *primitive, const struct runner *runne
 	return raster_path_bounds(&path, &paint);
 }
 
-static int32_t rows_path(const void *primitive, const struct runner *runner, const struct rect *area)
+static int32_t rows_path(
+	const void *primitive, const struct runner *runner, const struct rect *area)
 {
 	struct path path = path_of(primitive);
 	struct paint paint = paint_of(primitive, runner);
