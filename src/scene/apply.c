@@ -22,6 +22,7 @@ static void replace_surfaces(struct scene *scene)
 		if (!resource_is_surface(resource) || !surface_from(resource)->successor)
 			continue;
 		any = true;
+		edit_renew_users(scene, surface_from(resource));
 		list_for_each (struct surface_use, use, &surface_from(resource)->uses, link)
 			edit_touch(scene, &use->object->resource, TOUCH_LOOK);
 	}
@@ -60,6 +61,8 @@ void edit_apply(struct scene *scene, struct list *owned)
 	edit_forget_undo(scene);
 	replace_surfaces(scene);
 	move_objects(scene);
+	animations_apply(scene);
+	lifetimes_apply(scene);
 	for_each_touched (resource, scene)
 		if (resource->live && resource->touched & TOUCH_REMOVED)
 			resource_destroy(scene, resource);
@@ -69,7 +72,9 @@ void edit_apply(struct scene *scene, struct list *owned)
 		if (resource->touched & TOUCH_OWNER) {
 			bool kept = properties_word(&resource->properties, BLITD_PROPERTY_KEEP);
 			list_remove(&resource->owner_link);
-			list_append(kept ? &resource->account->kept : owned, &resource->owner_link);
+			struct list *owner = kept ? &resource->account->kept : owned;
+			list_append(owner, &resource->owner_link);
+			resource->owner = owner;
 		}
 		if (resource->touched & TOUCH_LOOK)
 			update_from_top(scene, object_from(resource));

@@ -117,8 +117,7 @@ static bool prepare_parent(
 	return object_reserve_container(parent, fault);
 }
 
-/* edit_set() for a value that has been checked. */
-static bool store(struct scene *scene, struct resource *resource, enum blitd_property id,
+bool edit_store(struct scene *scene, struct resource *resource, enum blitd_property id,
 	const union value *value, struct fault *fault)
 {
 	struct properties *properties = &resource->properties;
@@ -145,18 +144,35 @@ static bool store(struct scene *scene, struct resource *resource, enum blitd_pro
 	return true;
 }
 
-bool edit_set(struct scene *scene, struct resource *resource, enum blitd_property id,
-	const union value *value, struct fault *fault)
+bool edit_check_target(const struct resource *resource, enum blitd_property id, struct fault *fault)
 {
 	const struct wire_property *property = &wire_properties[id];
 	if (!(property->kinds >> resource->kind & 1))
 		return FAIL(fault, BLITD_ERROR_INVALID, property->key,
 			"a %s has no property %s; leave it out, or make another kind of object",
 			wire_enum_name(&wire_enum_kind, resource->kind), property->key);
-	if (edit_is_gone(resource)) {
-		if (!resource_is_surface(resource))
-			return FAIL(
-				fault, BLITD_ERROR_NOT_FOUND, "id", "the object has been removed; create it again");
+	return resource_is_surface(resource) || !edit_is_gone(resource) ||
+		FAIL(fault, BLITD_ERROR_NOT_FOUND, "id", "the object has been removed; create it again");
+}
+
+/* Takes over from an animation, and renews lifetimes, even when the value is the same. */
+static bool note_set(
+	struct scene *scene, struct object *object, enum blitd_property id, struct fault *fault)
+{
+	if (!lifetime_prepare(scene, object, id, fault))
+		return false;
+	animations_stop(scene, object, id);
+	lifetime_renew(scene, object);
+	return true;
+}
+
+bool edit_set(struct scene *scene, struct resource *resource, enum blitd_property id,
+	const union value *value, struct fault *fault)
+{
+	const struct wire_property *property = &wire_properties[id];
+	if (!edit_check_target(resource, id, fault))
+		return false;
+	if (resource_is_surface(resource) && edit_is_gone(resource)) {
 		return !value || value->word[0] == BLITD_KEEP_OFF ||
 			FAIL(fault, BLITD_ERROR_INVALID, property->key,
 				"only a surface with a name can be kept; create it with one");
@@ -169,7 +185,8 @@ bool edit_set(struct scene *scene, struct resource *resource, enum blitd_propert
 	if (value && id == BLITD_PROPERTY_PARENT &&
 		!prepare_parent(scene, object_from(resource), object_from(value->resource), fault))
 		return false;
-	return store(scene, resource, id, value, fault);
+	return edit_store(scene, resource, id, value, fault) &&
+		(resource_is_surface(resource) || note_set(scene, object_from(resource), id, fault));
 }
 
 /* Takes over the caller's reference, as the scene's. */
@@ -185,7 +202,7 @@ static bool reset(
 {
 	for (enum blitd_property id = 0; id < WIRE_PROPERTY_COUNT; id++) {
 		bool stacking = id == BLITD_PROPERTY_Z || id == BLITD_PROPERTY_PARENT;
-		if (!stacking && !store(scene, resource, id, NULL, fault))
+		if (!stacking && !edit_store(scene, resource, id, NULL, fault))
 			return false;
 	}
 	struct undo *undo = buffer_add(&scene->undo, sizeof(*undo));
@@ -193,6 +210,8 @@ static bool reset(
 		return FAIL_NO_MEMORY(fault);
 	*undo = (struct undo){{{resource->kind}}, resource, UNDO_KIND, false};
 	resource->kind = kind;
+	animations_stop(scene, object_from(resource), WIRE_PROPERTY_COUNT);
+	lifetime_renew(scene, object_from(resource));
 	edit_touch(scene, resource, TOUCH_OWNER | TOUCH_LOOK);
 	return true;
 }
@@ -290,6 +309,8 @@ void edit_close(struct scene *scene)
 
 void edit_undo(struct scene *scene)
 {
+	animations_undo(scene);
+	lifetimes_undo(scene);
 	struct undo *undos = scene->undo.data;
 	for (size_t i = scene->undo.size / sizeof(*undos); i-- > 0;) {
 		struct undo *undo = &undos[i];

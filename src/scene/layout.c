@@ -7,6 +7,7 @@ const struct object_impl *const object_impls[WIRE_KIND_COUNT] = {
 	[BLITD_KIND_SPRITE] = &sprite_impl,
 	[BLITD_KIND_BOX] = &box_impl,
 	[BLITD_KIND_GROUP] = &group_impl,
+	[BLITD_KIND_CYCLE] = &cycle_impl,
 	[BLITD_KIND_SCROLL] = &scroll_impl,
 	[BLITD_KIND_LAYER] = &layer_impl,
 	[BLITD_KIND_DRAWING] = &drawing_impl,
@@ -50,6 +51,7 @@ static void update_children(
 void object_update(struct scene *scene, struct object *object)
 {
 	object->resource.touched &= ~TOUCH_LOOK;
+	bool was_visible = object->opacity;
 	object_damage(scene, object);
 	const struct object_impl *old_impl = object->impl;
 	take_kind(object);
@@ -76,7 +78,9 @@ void object_update(struct scene *scene, struct object *object)
 	object->opaque = shape.opaque;
 	if (object->container)
 		update_children(scene, object, &site, impl != old_impl || impl->moves_children);
-	object->opacity = has_frame && site.visible ? object_word(object, BLITD_PROPERTY_OPACITY) : 0;
+	bool visible = has_frame && site.visible && !lifetime_hides(object);
+	object->opacity = visible ? object_word(object, BLITD_PROPERTY_OPACITY) : 0;
+	timing_note_update(scene, object, was_visible);
 	object_refile(object);
 	object_damage(scene, object);
 }

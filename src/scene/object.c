@@ -101,6 +101,7 @@ void object_finish(struct scene *scene, struct object *object)
 	}
 	if (object->impl && object->impl->finish)
 		object->impl->finish(object);
+	timing_finish(scene, object);
 	scene->object_count--;
 }
 

@@ -59,6 +59,7 @@ struct object_impl {
 extern const struct object_impl box_impl;
 extern const struct object_impl drawing_impl;
 extern const struct object_impl fade_impl;
+extern const struct object_impl cycle_impl;
 extern const struct object_impl group_impl;
 extern const struct object_impl layer_impl;
 extern const struct object_impl mode7_impl;
@@ -90,6 +91,8 @@ struct object {
 	struct rect clip; /* of itself and its children, likewise */
 	int32_t opacity; /* 16.16; 0 when it is hidden */
 	bool opaque;
+	uint16_t awaited; /* animations and the like that will end */
+	struct timing *timing; /* NULL until it first has an animation or a lifetime */
 	/* The kind's own, zeroed when the kind changes. */
 	union {
 		void *pointer;

@@ -16,7 +16,7 @@ static uint32_t entry_of(const struct palette *palette, const struct palette_dra
 {
 	if (draft && draft->edited[i])
 		return draft->entries[i];
-	return palette->base ? palette->indices[i] : palette->table.colors[i];
+	return palette->base ? palette->indices[i] : palette->plain.colors[i];
 }
 
 /* Works out the colours as they are with these drafts, of it and of its base. Either may be NULL.
@@ -24,7 +24,7 @@ static uint32_t entry_of(const struct palette *palette, const struct palette_dra
 static void resolve(const struct palette *palette, const struct palette_draft *draft,
 	const struct palette_draft *base_draft, struct color_table *table)
 {
-	table->count = palette->table.count;
+	table->count = palette->plain.count;
 	table->opaque = true;
 	for (size_t i = 0; i < table->count; i++) {
 		uint32_t entry = entry_of(palette, draft, i);
@@ -33,14 +33,41 @@ static void resolve(const struct palette *palette, const struct palette_draft *d
 	}
 }
 
+static void apply_turn(const struct palette_turn *turn, struct color_table *table)
+{
+	int32_t count = MIN(turn->count, (int32_t)table->count - turn->first);
+	if (count <= 0)
+		return;
+	int32_t shift = turn->shift(turn) % count + count;
+	uint32_t before[LENGTH(table->colors)], *range = table->colors + turn->first;
+	memcpy(before, range, (size_t)count * sizeof(*range));
+	for (int32_t i = 0; i < count; i++)
+		range[(i + shift) % count] = before[i];
+}
+
+static void work_out_table(const struct palette *palette, struct color_table *table)
+{
+	*table = palette->plain;
+	if (palette->base) {
+		table->opaque = true;
+		for (size_t i = 0; i < table->count; i++) {
+			table->colors[i] = palette->base->table.colors[palette->indices[i]];
+			table->opaque &= table->colors[i] >> 24 == 255;
+		}
+	}
+	list_for_each (struct palette_turn, turn, &palette->turns, link)
+		apply_turn(turn, table);
+}
+
 struct palette *palette_create(struct account *account, const struct color_table *table,
 	struct palette *base, struct fault *fault)
 {
 	struct palette *palette = account_alloc(account, sizeof(*palette), fault);
 	if (!palette)
 		return NULL;
-	*palette = (struct palette){.table = *table, .account = account, .references = 1, .base = base};
+	*palette = (struct palette){.plain = *table, .account = account, .references = 1, .base = base};
 	list_init(&palette->surfaces);
+	list_init(&palette->turns);
 	list_init(&palette->drafts);
 	list_init(&palette->mapped);
 	list_init(&palette->base_link);
@@ -49,8 +76,9 @@ struct palette *palette_create(struct account *account, const struct color_table
 		list_append(&base->mapped, &palette->base_link);
 		for (size_t i = 0; i < LENGTH(palette->indices); i++)
 			palette->indices[i] = (uint8_t)i;
-		resolve(palette, NULL, NULL, &palette->table);
+		resolve(palette, NULL, NULL, &palette->plain);
 	}
+	work_out_table(palette, &palette->table);
 	return palette;
 }
 
@@ -58,6 +86,7 @@ void palette_unref(struct palette *palette)
 {
 	if (!palette || --palette->references)
 		return;
+	alarm_stop(&palette->review);
 	list_remove(&palette->base_link);
 	palette_unref(palette->base);
 	account_free(palette->account, palette, sizeof(*palette));
@@ -84,7 +113,7 @@ const struct color_table *palette_view(
 {
 	const struct palette_draft *base_draft = palette->base ? find_draft(palette->base, open) : NULL;
 	if (!base_draft && !find_draft(palette, open))
-		return &palette->table;
+		return &palette->plain;
 	struct palette_draft *draft = palette_draft(palette, open, fault);
 	if (!draft)
 		return NULL;
@@ -95,16 +124,28 @@ const struct color_table *palette_view(
 /* Objects are updated, not just damaged: whether they are opaque may have changed. */
 static void refresh(struct palette *palette, const struct palette_draft *draft, struct scene *scene)
 {
-	struct color_table table = palette->table;
-	resolve(palette, draft, NULL, &table);
-	if (memcmp(table.colors, palette->table.colors, sizeof(table.colors)) == 0)
-		return;
-	palette->table = table;
-	list_for_each (struct surface, surface, &palette->surfaces, palette_link)
-		list_for_each (struct surface_use, use, &surface->uses, link)
-			edit_touch(scene, &use->object->resource, TOUCH_LOOK);
+	resolve(palette, draft, NULL, &palette->plain);
+	struct color_table table;
+	work_out_table(palette, &table);
+	if (memcmp(table.colors, palette->table.colors, sizeof(table.colors)) != 0) {
+		palette->table = table;
+		list_for_each (struct surface, surface, &palette->surfaces, palette_link)
+			list_for_each (struct surface_use, use, &surface->uses, link)
+				edit_touch(scene, &use->object->resource, TOUCH_LOOK);
+	}
 	list_for_each (struct palette, mapped, &palette->mapped, base_link)
 		refresh(mapped, NULL, scene);
+}
+
+static void review(struct scene *scene, struct alarm *alarm)
+{
+	refresh(CONTAINER_OF(alarm, struct palette, review), NULL, scene);
+}
+
+void palette_review(struct palette *palette, struct scene *scene)
+{
+	palette->review.ring = review;
+	alarm_start(scene, &palette->review, scene->now);
 }
 
 void palette_publish(const struct palette_draft *draft, struct scene *scene)

@@ -3,11 +3,20 @@
 
 #include "pixel/image.h"
 #include "scene/account.h"
+#include "scene/alarm.h"
 
-struct scene;
+/* A range of entries whose colours are shown moved up, wrapping round. */
+struct palette_turn {
+	struct list link; /* in palette.turns */
+	uint16_t first, count;
+	int32_t (*shift)(const struct palette_turn *turn);
+};
 
 struct palette {
-	struct color_table table;
+	struct color_table plain; /* as it was set */
+	struct color_table table; /* as it is shown: after its base's turns, and then its own */
+	struct list turns;
+	struct alarm review;
 	struct account *account;
 	uint32_t references;
 	struct list surfaces; /* surface.palette_link */
@@ -42,6 +51,9 @@ struct palette_draft *palette_draft(
 /* The colours with the edits in `open`. Valid until the transaction ends. NULL with a fault. */
 const struct color_table *palette_view(
 	struct palette *palette, struct list *open, struct fault *fault);
+
+/* Has `table` follow the turns, when the scene next advances. */
+void palette_review(struct palette *palette, struct scene *scene);
 
 /* Makes the edits part of the scene's open edit, and cannot fail. The draft must still be freed. */
 void palette_publish(const struct palette_draft *draft, struct scene *scene);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "scene/object.h"
+#include "scene/timing.h"
 #include "util/buffer.h"
 
 enum touch {
@@ -34,6 +35,7 @@ struct scene {
 
 	int64_t now;
 	struct list tickers;
+	struct timeline timeline;
 	struct list cameras; /* the scroll planes that follow an object */
 
 	/* Scratch space with room for every object, so that painting never allocates. */
@@ -75,6 +77,12 @@ void scene_aim_cameras(struct scene *scene);
 
 /* Notes what the open edit has done to a resource. */
 void edit_touch(struct scene *scene, struct resource *resource, enum touch how);
+
+/* The first and the last part of edit_set(), for animations. The value must have been checked. */
+bool edit_check_target(
+	const struct resource *resource, enum blitd_property id, struct fault *fault);
+bool edit_store(struct scene *scene, struct resource *resource, enum blitd_property id,
+	const union value *value, struct fault *fault);
 
 static inline struct object *object_of_node(const struct index_node *node)
 {

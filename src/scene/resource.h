@@ -11,9 +11,11 @@ struct resource {
 	struct account *account;
 	struct name *name; /* or NULL */
 	struct list owner_link; /* in its connection's list, or its account's `kept` */
+	const struct list *owner; /* that list */
 	struct resource *next_touched;
 	struct properties properties;
 	uint32_t references;
+	uint32_t creator_id; /* what the last connection to create it called it */
 	uint8_t kind; /* enum blitd_kind */
 	uint8_t touched; /* enum touch: what the open edit has done to it */
 	bool live;

@@ -13,6 +13,7 @@ struct scene *scene_create(scene_damage_handler *damaged, void *data)
 	scene->root.container = &scene->top_level;
 	container_init(&scene->top_level);
 	list_init(&scene->tickers);
+	timeline_init(&scene->timeline);
 	list_init(&scene->cameras);
 	scene->touched_end = &scene->touched;
 	return scene;

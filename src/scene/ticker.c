@@ -1,5 +1,6 @@
 #include "scene/ticker.h"
 
+#include "scene/edit.h"
 #include "scene/private.h"
 
 void ticker_stop(struct ticker *ticker)
@@ -29,13 +30,32 @@ bool object_shown(const struct object *object)
 
 void scene_set_watched(struct scene *scene, bool watched)
 {
+	if (watched && !scene->root.opacity)
+		timing_wake_all(scene);
 	scene->root.opacity = watched ? NUMBER_ONE : 0;
+}
+
+/* All that are due share one edit, and applying it may make more of them due. */
+static void ring_alarms(struct scene *scene)
+{
+	for (;;) {
+		struct alarm *alarm = scene->timeline.alarms;
+		if (alarm && alarm->due <= scene->now) {
+			alarm_stop(alarm);
+			alarm->ring(scene, alarm);
+		} else if (scene->touched) {
+			edit_apply(scene, NULL);
+		} else {
+			return;
+		}
+	}
 }
 
 /* A tick may stop any other ticker, so those still to run wait in a list of their own. */
 int64_t scene_advance(struct scene *scene, int64_t now)
 {
 	scene->now = MAX(scene->now, now);
+	ring_alarms(scene);
 	struct list waiting;
 	list_append(&scene->tickers, &waiting);
 	list_remove(&scene->tickers);
@@ -48,5 +68,5 @@ int64_t scene_advance(struct scene *scene, int64_t now)
 		next = MIN(next, due);
 	}
 	scene_aim_cameras(scene);
-	return next;
+	return scene->timeline.alarms ? MIN(next, scene->timeline.alarms->due) : next;
 }

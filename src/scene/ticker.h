@@ -19,5 +19,10 @@ void ticker_stop(struct ticker *ticker);
 
 int64_t scene_now(const struct scene *scene);
 
+/* A `wait` on the object lasts until every hold is released. For what is not an animation, but
+ * ends. */
+void object_hold_waits(struct object *object);
+void object_release_waits(struct object *object);
+
 /* Whether it and all of its ancestors are visible. A ticker should ask for no frames otherwise. */
 bool object_shown(const struct object *object);

@@ -51,6 +51,7 @@ void client_create(struct server *server, int fd)
 	client->watch = (struct loop_watch){fd, client_ready};
 	client->watched = EPOLLIN;
 	connection_init(&client->connection, fd);
+	list_init(&client->waits);
 	struct fault fault = {.request = "hello"};
 	if (!admit(client, &fault)) {
 		client_refuse(client, 0, &fault, 0);
@@ -67,6 +68,7 @@ void client_create(struct server *server, int fd)
 
 bool client_destroy(struct client *client)
 {
+	client_cancel_waits(client);
 	bool changed = transaction_finish(&client->transaction);
 	user_disconnect(client->user);
 	loop_remove(client->server->loop, &client->watch);
@@ -187,6 +189,8 @@ static const struct query {
 	[WIRE_REQUEST_DISCARD] = {answer_discard, false, false},
 	[WIRE_REQUEST_FRAMES] = {answer_frames, false, false},
 	[WIRE_REQUEST_LOCK] = {answer_lock, true, false},
+	[WIRE_REQUEST_WAIT] = {answer_wait, true, false},
+	[WIRE_REQUEST_LISTEN] = {answer_listen, false, false},
 	[WIRE_REQUEST_STATUS] = {answer_status, true, false},
 	[WIRE_REQUEST_LIST] = {answer_list, true, false},
 	[WIRE_REQUEST_OVERLAPS] = {answer_overlaps, true, false},

@@ -15,6 +15,7 @@ server = declare_dependency(
 		'queries.c',
 		'server.c',
 		'surfaces.c',
+		'time.c',
 		'transaction.c',
 		'users.c',
 		dependencies: server_dependencies,

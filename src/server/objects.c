@@ -13,6 +13,8 @@ bool run_create_object(struct transaction *transaction, const union request *req
 		return false;
 	struct resource *object = edit_add_object(
 		transaction->scene, transaction->account, create->kind, create->name, fault);
+	if (object)
+		object->creator_id = create->id;
 	return object && handle_bind(transaction, create->id, object);
 }
 

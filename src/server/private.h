@@ -1,6 +1,7 @@
 /* What the server's own files share. */
 #pragma once
 
+#include "scene/animation.h"
 #include "server/connection.h"
 #include "server/listener.h"
 #include "server/server.h"
@@ -42,6 +43,8 @@ struct client {
 	uint32_t watched; /* epoll events */
 	struct transaction transaction;
 	int64_t query_cost; /* in pixels: what the request being answered takes from the slice */
+	bool listens; /* to the events of all its user's objects */
+	struct list waits;
 	struct buffer unshown; /* struct unshown_commit, oldest first */
 
 	struct {
@@ -100,3 +103,9 @@ void send_outputs(struct client *client, uint32_t serial);
 /* overlaps.c */
 
 query_handler answer_overlaps;
+
+/* time.c */
+
+query_handler answer_wait, answer_listen;
+void client_cancel_waits(struct client *client);
+extern const struct time_listener server_time_listener;

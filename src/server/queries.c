@@ -85,6 +85,7 @@ static void list_object(void *data, const struct object *object, struct scene_pl
 
 bool answer_list(struct client *client, const union request *request, struct fault *fault)
 {
+	scene_catch_up(client->server->scene);
 	scene_visit(client->server->scene, list_object, client);
 	const struct names *surfaces = &client->user->account.surfaces;
 	for (size_t i = 0; i < surfaces->bucket_count; i++) {
@@ -109,6 +110,7 @@ bool answer_screenshot(struct client *client, const union request *request, stru
 	if (*shot->output && !server_find_output(server, shot->output, &output))
 		return FAIL(fault, BLITD_ERROR_NOT_FOUND, "output",
 			"there is no output named \"%s\"; `blitctl status` lists them", shot->output);
+	scene_catch_up(server->scene);
 	struct image geometry = {0};
 	if (!server->host->screenshot(server->data, output, shot->source, &geometry, fault))
 		return false;

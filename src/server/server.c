@@ -58,6 +58,7 @@ struct server *server_create(struct loop *loop, struct scene *scene, const char 
 		server_destroy(server);
 		return NULL;
 	}
+	scene_set_time_listener(scene, &server_time_listener, server);
 	return server;
 }
 

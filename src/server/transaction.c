@@ -1,5 +1,6 @@
 #include <string.h>
 
+#include "scene/animation.h"
 #include "server/requests.h"
 #include "util/utf8.h"
 
@@ -30,6 +31,8 @@ static const struct request_handlers {
 	[WIRE_REQUEST_SET] = {.on_commit = run_set},
 	[WIRE_REQUEST_UNSET] = {.on_commit = run_unset},
 	[WIRE_REQUEST_SET_OUTPUT] = {.on_commit = run_set_output},
+	[WIRE_REQUEST_ANIMATE] = {.on_commit = run_animate},
+	[WIRE_REQUEST_SEQUENCE] = {.on_commit = run_sequence},
 	[WIRE_REQUEST_SET_OUTPUT_PALETTE] = {NULL, check_set_output_palette, apply_set_output_palette},
 };
 
@@ -195,8 +198,10 @@ bool transaction_commit(struct transaction *transaction)
 		blame(&transaction->fault, WIRE_REQUEST_COMMIT);
 		return false;
 	}
-	list_for_each_safe (struct draft, draft, &transaction->drafts, open_link)
+	list_for_each_safe (struct draft, draft, &transaction->drafts, open_link) {
+		edit_renew_users(transaction->scene, draft->surface);
 		draft_publish(draft, transaction->scene);
+	}
 	list_for_each (struct palette_draft, draft, &transaction->palettes, open_link)
 		palette_publish(draft, transaction->scene);
 	edit_apply(transaction->scene, &transaction->owned);
