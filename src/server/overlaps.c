@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "scene/overlap.h"
+#include "scene/ticker.h"
 #include "server/private.h"
 #include "server/requests.h"
 
@@ -64,6 +65,8 @@ bool answer_overlaps(struct client *client, const union request *request, struct
 		return FAIL(
 			fault, BLITD_ERROR_INVALID, "by_pixel", "by_pixel is %u; use 0 or 1", query->by_pixel);
 
+	if (!object_shown(object_from(resource)))
+		scene_catch_up(client->server->scene);
 	struct buffer found = {0};
 	bool done = scene_find_overlaps(client->server->scene, object_from(resource), query->by_pixel,
 					&found, &client->query_cost, fault) &&
