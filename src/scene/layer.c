@@ -194,9 +194,9 @@ static bool layer_damage(const struct scene *scene, const struct object *object,
 	const struct surface_use *use, struct rect part, int64_t effort)
 {
 	struct rect seen = seen_of(object);
-	if (rect_empty(seen))
-		return true;
 	struct layer_picture picture = picture_of(object);
+	if (!picture.sheet || rect_empty(seen))
+		return true;
 	bool of_sheet = use == &OBJECT_STATE(const struct layer, object)->tiles;
 	if (picture.map && !of_sheet) {
 		part = rect_intersect(part, image_bounds(picture.map));
