@@ -292,3 +292,17 @@ def test_extreme_values_leave_nothing_stale(client, rng):
         values[1, 2] = rng.randrange(16)
         edit(client, surface, values, 2, 1)
         expect(client, client.screenshot())
+
+
+def test_the_camera_follows_an_animation_in_the_same_frame(client):
+    plane = client.create("scroll", "plane")
+    hero = client.create("box", parent=plane, x=30, y=22, width=4, height=4, color=RED)
+    client.set(plane, follow=hero)
+    client.commit()
+    client.send("animate", id=hero, property="x", value=wire.property_value("x", 430),
+                duration=10**9, ease="linear", passes=1)
+    client.commit()
+    for left in (100, 200, 300, 400):
+        client.step(250_000_000)
+        assert camera(client) == (left, 0)
+        expect(client, pixels.picture(WIDTH, HEIGHT, (30, 22, 4, 4, RED)))
