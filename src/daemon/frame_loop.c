@@ -4,6 +4,7 @@
 
 #include "daemon/displays.h"
 #include "pixel/simd.h"
+#include "scene/text_layout.h"
 #include "server/server.h"
 #include "util/log.h"
 
@@ -98,6 +99,8 @@ static void scene_timer_expired(struct loop_timer *timer)
 static void update_outputs(struct frame_loop *frames)
 {
 	bool manual_clock = frames->options->display.manual_clock;
+	if (manual_clock)
+		scene_await_text(frames->scene);
 	displays_for_each_present (display, &frames->displays) {
 		output_update(display->output,
 			!manual_clock && server_wants_refreshes(frames->server, index_of(display)));
@@ -343,6 +346,7 @@ struct frame_loop *frame_loop_create(struct loop *loop, const struct options *op
 	}
 	frames->loop = loop;
 	frames->options = options;
+	scene_add_fonts(frames->scene, options->font_dir);
 	frames->scene_due = SCENE_NEVER;
 	frames->scene_timer.expired = scene_timer_expired;
 	if (!start(frames)) {

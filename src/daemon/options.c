@@ -243,6 +243,8 @@ static const struct option table[] = {
 		.choices = simd_levels},
 	{"clock", "NAME", "what moves time when headless", read_choice_flag,
 		FIELD(display.manual_clock), .choices = clocks},
+	{"font-dir", "PATH", "a folder of fonts, beside the system's", read_string, FIELD(font_dir),
+		.expected = "a folder of font files"},
 	{"socket", "PATH", "default: $BLITD_SOCKET, else " WIRE_DEFAULT_SOCKET, read_string,
 		FIELD(socket), .expected = "a path such as " WIRE_DEFAULT_SOCKET},
 	{"verbose", NULL, "log more", read_choice_flag, FIELD(verbose), .choices = switches},

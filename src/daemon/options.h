@@ -23,7 +23,7 @@ struct options {
 	struct settings settings; /* that every output starts with */
 	int backend; /* enum backend_choice */
 	int layout; /* enum layout */
-	const char *simd, *socket;
+	const char *simd, *socket, *font_dir;
 	bool verbose, help, version;
 };
 

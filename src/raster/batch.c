@@ -47,8 +47,9 @@ bool primitive_check(uint32_t *header, size_t room, const struct checker *checke
 bool batch_check(struct batch *batch, const struct wire_format *target, batch_resolver *resolve,
 	void *data, struct fault *fault)
 {
-	const struct checker checker = {target, resolve, data, fault};
+	const struct checker checker = {target, resolve, data, fault, &batch->text_count};
 
+	batch->text_count = 0;
 	if (batch->size % 4) {
 		return FAIL(fault, BLITD_ERROR_MALFORMED, "batch",
 			"a batch of %zu bytes is not a multiple of 4; send whole primitives", batch->size);

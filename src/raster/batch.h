@@ -10,6 +10,7 @@ struct batch {
 	size_t size;
 	const struct image *const *images; /* by slot */
 	uint8_t *spare; /* as large as the target's pixels, if batch_needs_spare(); else NULL */
+	uint32_t text_count; /* of its text primitives, as batch_check() found */
 };
 
 /* Turns the id of a surface into a slot of `images`, in place, or fails with a fault. */

@@ -20,6 +20,7 @@ raster = declare_dependency(
 		'primitives_nested.c',
 		'primitives_path.c',
 		'primitives_shapes.c',
+		'primitives_text.c',
 		'raster.c',
 		'rounded.c',
 		'shade.c',

@@ -10,6 +10,7 @@ struct checker {
 	batch_resolver *resolve;
 	void *data;
 	struct fault *fault;
+	uint32_t *text_count;
 };
 
 struct runner {
@@ -62,6 +63,7 @@ extern const struct primitive_ops pixels_ops;
 extern const struct primitive_ops lines_ops;
 extern const struct primitive_ops rects_ops;
 extern const struct primitive_ops gradient_ops;
+extern const struct primitive_ops text_ops;
 
 extern const struct primitive_ops *const primitive_ops[WIRE_PRIMITIVE_COUNT];
 

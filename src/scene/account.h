@@ -15,6 +15,7 @@ struct account {
 	size_t memory, resources;
 	struct names objects, surfaces;
 	struct list kept; /* resource.owner_link: what outlives its connection */
+	void *layouts; /* a tsearch() tree of struct text_layout */
 };
 
 void account_init(struct account *account, uid_t uid);

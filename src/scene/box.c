@@ -1,7 +1,8 @@
+#include "scene/box.h"
+
 #include "pixel/color.h"
 #include "raster/path.h"
 #include "raster/shapes.h"
-#include "scene/object.h"
 #include "util/fixed.h"
 
 struct box {
@@ -45,6 +46,15 @@ static void paint_round(
 	} else {
 		raster_rounded(canvas, &shape, box->stroke, &paint);
 	}
+}
+
+void box_fill(const struct canvas *canvas, struct size size, int32_t radius, struct paint paint)
+{
+	struct rect area = {0, 0, size.width, size.height};
+	if (radius)
+		paint_round(&(struct box){.radius = radius, .smooth = true}, canvas, area, paint);
+	else
+		raster_fill(canvas, area, &paint);
 }
 
 static void box_paint(const struct object *object, const struct painting *painting)

@@ -307,6 +307,15 @@ void edit_close(struct scene *scene)
 		scene_close_age_gaps(scene);
 }
 
+/* It keeps its name, so that a commit which waits for text can add it again. */
+static void withdraw_surface(struct resource *resource)
+{
+	if (!(resource->touched & TOUCH_REMOVED))
+		resource_list_name(resource, false);
+	resource->live = false;
+	resource_unref(resource);
+}
+
 void edit_undo(struct scene *scene)
 {
 	animations_undo(scene);
@@ -325,7 +334,9 @@ void edit_undo(struct scene *scene)
 		properties_put(&resource->properties, undo->property, undo->was_set ? &undo->value : NULL);
 	}
 	for_each_touched (resource, scene) {
-		if (resource->touched & TOUCH_ADDED)
+		if (resource->touched & TOUCH_ADDED && resource_is_surface(resource))
+			withdraw_surface(resource);
+		else if (resource->touched & TOUCH_ADDED)
 			resource_destroy(scene, resource);
 		else if (resource->touched & TOUCH_REMOVED)
 			resource_list_name(resource, true);

@@ -8,6 +8,7 @@ const struct object_impl *const object_impls[WIRE_KIND_COUNT] = {
 	[BLITD_KIND_BOX] = &box_impl,
 	[BLITD_KIND_GROUP] = &group_impl,
 	[BLITD_KIND_CYCLE] = &cycle_impl,
+	[BLITD_KIND_TEXT] = &text_impl,
 	[BLITD_KIND_SCROLL] = &scroll_impl,
 	[BLITD_KIND_LAYER] = &layer_impl,
 	[BLITD_KIND_DRAWING] = &drawing_impl,

@@ -1,4 +1,4 @@
-scene_dependencies = [raster]
+scene_dependencies = [raster, text]
 
 scene = declare_dependency(
 	link_with: static_library(
@@ -22,6 +22,7 @@ scene = declare_dependency(
 		'mode7.c',
 		'lifetime.c',
 		'motion.c',
+		'marquee.c',
 		'names.c',
 		'object.c',
 		'overlap.c',
@@ -37,6 +38,10 @@ scene = declare_dependency(
 		'site.c',
 		'sprite.c',
 		'surface.c',
+		'text.c',
+		'text_batch.c',
+		'text_layout.c',
+		'text_predict.c',
 		'ticker.c',
 		'timing.c',
 		dependencies: scene_dependencies,

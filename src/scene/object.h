@@ -65,6 +65,7 @@ extern const struct object_impl layer_impl;
 extern const struct object_impl mode7_impl;
 extern const struct object_impl scroll_impl;
 extern const struct object_impl sprite_impl;
+extern const struct object_impl text_impl;
 extern const struct object_impl *const object_impls[WIRE_KIND_COUNT];
 
 struct container {

@@ -38,6 +38,9 @@ struct scene {
 	struct timeline timeline;
 	struct list cameras; /* the scroll planes that follow an object */
 
+	struct text_worker *text_worker;
+	size_t text_waiters;
+
 	/* Scratch space with room for every object, so that painting never allocates. */
 	size_t scratch_room;
 	struct index_hit *hits;

@@ -2,12 +2,17 @@
 #include <string.h>
 
 #include "scene/private.h"
+#include "text/worker.h"
 
 struct scene *scene_create(scene_damage_handler *damaged, void *data)
 {
 	struct scene *scene = calloc(1, sizeof(*scene));
-	if (!scene)
+	if (scene)
+		scene->text_worker = text_worker_create();
+	if (!scene || !scene->text_worker) {
+		free(scene);
 		return NULL;
+	}
 	scene->damaged = damaged;
 	scene->data = data;
 	scene->root.container = &scene->top_level;
@@ -23,6 +28,7 @@ void scene_destroy(struct scene *scene)
 {
 	if (!scene)
 		return;
+	text_worker_destroy(scene->text_worker);
 	index_finish(&scene->top_level.index);
 	buffer_finish(&scene->undo);
 	free(scene->hits);

@@ -81,13 +81,19 @@ static int64_t given_side(
 	return value ? MAX(within_reach(resolve(&value->length, whole, scale)), 0) : -1;
 }
 
-static struct measure find_measure(
+struct measure object_given_measure(
 	const struct object *object, struct rect area, struct scale scale)
 {
-	struct measure measure = {
+	return (struct measure){
 		given_side(object, BLITD_PROPERTY_WIDTH, rect_width(area), scale.x),
 		given_side(object, BLITD_PROPERTY_HEIGHT, rect_height(area), scale.y),
 	};
+}
+
+static struct measure find_measure(
+	const struct object *object, struct rect area, struct scale scale)
+{
+	struct measure measure = object_given_measure(object, area, scale);
 	if (object_wanted_impl(object)->measure)
 		object_wanted_impl(object)->measure(object, scale, &measure);
 	if (measure.width < 0)

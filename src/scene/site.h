@@ -61,6 +61,10 @@ void object_locate(const struct object *object, const struct frame *outer, struc
 int64_t object_length(
 	const struct object *object, enum blitd_property id, int32_t whole, int32_t scale);
 
+/* What its `width` and `height` come to inside an area. */
+struct measure object_given_measure(
+	const struct object *object, struct rect area, struct scale scale);
+
 /* The anchor, measured from the top left of a box of this size. */
 struct position object_anchor(const struct object *object, struct size size, struct scale scale);
 

@@ -47,7 +47,7 @@ struct text_hold {
 struct text_layout *text_hold_add(
 	struct text_hold *hold, const struct text_spec *spec, struct fault *fault);
 /* Whether it is too soon to try again. */
-bool text_hold_waiting(const struct text_hold *hold);
+bool text_hold_waiting(struct text_hold *hold);
 /* Comes before each new try, which waits only for what it adds. */
 void text_hold_retry(struct text_hold *hold);
 /* Lets go of all, and is ready for another request. */
@@ -61,3 +61,6 @@ int scene_text_fd(const struct scene *scene);
 bool scene_collect_text(struct scene *scene);
 /* The same, blocking until no object waits for a layout. */
 void scene_await_text(struct scene *scene);
+
+/* Makes a style from a request's 16.16 size and its width, if they are in range. */
+bool text_style_init(struct text_style *style, int32_t size, int32_t width, struct fault *fault);

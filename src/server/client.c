@@ -104,9 +104,10 @@ void client_refuse(struct client *client, uint32_t serial, const struct fault *f
 	}
 }
 
-bool client_congested(const struct client *client)
+bool client_stalled(struct client *client)
 {
-	return connection_unsent(&client->connection) > CONGESTED_BYTES ||
+	return text_hold_waiting(&client->transaction.text) ||
+		connection_unsent(&client->connection) > CONGESTED_BYTES ||
 		client->connection.passed_fd >= 0 ||
 		client->unshown.size >= MAX_UNSHOWN * sizeof(struct unshown_commit);
 }
@@ -114,10 +115,10 @@ bool client_congested(const struct client *client)
 void client_flush(struct client *client)
 {
 	connection_flush(&client->connection);
-	bool congested = client_congested(client);
+	bool stalled = client_stalled(client);
 	/* A hang-up is reported whatever is asked for: edge triggering keeps that from spinning. */
 	uint32_t wanted =
-		(congested ? EPOLLET : EPOLLIN) | (connection_unsent(&client->connection) ? EPOLLOUT : 0);
+		(stalled ? EPOLLET : EPOLLIN) | (connection_unsent(&client->connection) ? EPOLLOUT : 0);
 	if (wanted != client->watched)
 		loop_modify(client->server->loop, &client->watch, wanted);
 	client->watched = wanted;
@@ -145,7 +146,10 @@ static bool answer_commit(struct client *client, const union request *request, s
 		(void)FAIL_NO_MEMORY(fault);
 		transaction_fail(transaction, fault);
 	}
-	if (!transaction_commit(transaction)) {
+	enum commit_result result = transaction_commit(transaction);
+	if (result == COMMIT_WAITING)
+		return true;
+	if (result == COMMIT_REFUSED) {
 		client_refuse(client, serial, &transaction->fault, transaction->mark);
 		transaction_discard(transaction);
 		return true;
@@ -194,6 +198,7 @@ static const struct query {
 	[WIRE_REQUEST_STATUS] = {answer_status, true, false},
 	[WIRE_REQUEST_LIST] = {answer_list, true, false},
 	[WIRE_REQUEST_OVERLAPS] = {answer_overlaps, true, false},
+	[WIRE_REQUEST_MEASURE] = {answer_measure, true, false},
 	[WIRE_REQUEST_SCREENSHOT] = {answer_screenshot, true, true},
 	[WIRE_REQUEST_STEP] = {answer_step, true, true},
 	[WIRE_REQUEST_SET_OUTPUT] = {.for_admins = true},
@@ -264,12 +269,26 @@ static void dispatch(struct client *client, struct wire_header *message)
 		transaction_discard(&client->transaction);
 }
 
+/* The message stays where it is until the next is received. A `draw` carries on by itself. */
+static void dispatch_or_postpone(struct client *client, struct wire_header *message)
+{
+	dispatch(client, message);
+	bool waits = client->transaction.text.layouts.size && message->opcode != WIRE_REQUEST_DRAW;
+	client->postponed = waits ? message : NULL;
+}
+
 void client_work(struct client *client)
 {
 	int64_t budget = SLICE;
 	int packets = SLICE_PACKETS;
 	while (transaction_draw(&client->transaction, &budget) && budget > 0 && !client->doomed &&
-		!client_congested(client)) {
+		!client_stalled(client)) {
+		if (client->postponed) {
+			budget -= COMMIT_COST;
+			text_hold_retry(&client->transaction.text);
+			dispatch_or_postpone(client, client->postponed);
+			continue;
+		}
 		struct wire_header *message;
 		struct fault fault;
 		switch (connection_receive(&client->connection, &packets, &message, &fault)) {
@@ -277,7 +296,7 @@ void client_work(struct client *client)
 			bool heavy =
 				message->opcode < WIRE_REQUEST_COUNT && queries[message->opcode].has_serial;
 			client->query_cost = 0;
-			dispatch(client, message);
+			dispatch_or_postpone(client, message);
 			budget -= (heavy ? COMMIT_COST : REQUEST_COST) + client->query_cost;
 			break;
 		}

@@ -1,4 +1,5 @@
 /* The `draw` request: a batch, run into a draft slice by slice. */
+#include "scene/text_batch.h"
 #include "server/requests.h"
 
 /* An image as the connection sees it. Pinning keeps it whole while the batch yields to a commit. */
@@ -49,11 +50,16 @@ static bool add_source(void *data, uint32_t *surface, struct fault *fault)
 static bool fill_slots(struct drawing *drawing, struct fault *fault)
 {
 	const struct source *sources = drawing->sources.data;
-	if (!buffer_reserve(&drawing->slots, source_count(drawing) * sizeof(struct image *)))
+	size_t mask_count = text_masks_count(&drawing->masks);
+	if (!buffer_reserve(
+			&drawing->slots, (source_count(drawing) + mask_count) * sizeof(struct image *)))
 		return FAIL_NO_MEMORY(fault);
 	for (size_t i = 0; i < source_count(drawing); i++)
 		*(const struct image **)buffer_add(&drawing->slots, sizeof(struct image *)) =
 			&sources[i].image;
+	for (size_t i = 0; i < mask_count; i++)
+		*(const struct image **)buffer_add(&drawing->slots, sizeof(struct image *)) =
+			text_masks_image(&drawing->masks, i);
 	drawing->batch.images = drawing->slots.data;
 	return true;
 }
@@ -81,6 +87,8 @@ void drawing_stop(struct drawing *drawing)
 	drawing->spare = NULL;
 	buffer_clear(&drawing->sources);
 	buffer_clear(&drawing->slots);
+	text_masks_finish(&drawing->masks);
+	drawing->started = false;
 	drawing->draft = NULL;
 }
 
@@ -95,13 +103,34 @@ bool run_draw(struct transaction *transaction, const union request *request)
 		return false;
 	drawing->batch =
 		(struct batch){.data = request->draw.batch.data, .size = request->draw.batch.size};
-	if (!batch_check(&drawing->batch, drawing->target.format, add_source, transaction, fault) ||
-		!fill_slots(drawing, fault) || !add_spare(transaction))
+	if (!batch_check(&drawing->batch, drawing->target.format, add_source, transaction, fault))
 		return false;
 	drawing->cursor = BATCH_START;
 	drawing->cursor.clip = draft->clip;
 	drawing->draft = draft;
 	return true;
+}
+
+/* Leaves `started` false while its text is not ready. */
+static bool try_to_start(struct transaction *transaction)
+{
+	struct drawing *drawing = &transaction->drawing;
+	struct text_hold *hold = &transaction->text;
+	struct fault *fault = &transaction->fault;
+	if (drawing->batch.text_count) {
+		if (text_hold_waiting(hold))
+			return true;
+		text_hold_retry(hold);
+		bool good = text_batch_resolve(
+			hold, &drawing->batch, (uint32_t)source_count(drawing), &drawing->masks, fault);
+		if (good && text_hold_waiting(hold))
+			return true;
+		text_hold_release(hold);
+		if (!good)
+			return false;
+	}
+	drawing->started = true;
+	return fill_slots(drawing, fault) && add_spare(transaction);
 }
 
 bool transaction_draw(struct transaction *transaction, int64_t *budget)
@@ -110,6 +139,14 @@ bool transaction_draw(struct transaction *transaction, int64_t *budget)
 	struct draft *draft = drawing->draft;
 	if (!draft)
 		return true;
+	if (!drawing->started && !try_to_start(transaction)) {
+		if (!transaction->fault.request)
+			transaction->fault.request = wire_requests[WIRE_REQUEST_DRAW].name;
+		drawing_stop(drawing);
+		return true;
+	}
+	if (!drawing->started)
+		return false;
 	struct canvas canvas = canvas_of(&drawing->target);
 	if (!batch_run(&drawing->batch, &drawing->cursor, &canvas, &draft->changes, budget))
 		return false;

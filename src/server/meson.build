@@ -16,6 +16,7 @@ server = declare_dependency(
 		'server.c',
 		'surfaces.c',
 		'time.c',
+		'text.c',
 		'transaction.c',
 		'users.c',
 		dependencies: server_dependencies,

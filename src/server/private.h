@@ -22,6 +22,7 @@ struct server {
 	void *data;
 	struct listener listener;
 	struct loop_watch accepting;
+	struct loop_watch text_watch;
 	struct loop_timer accept_pause;
 	struct list users, clients;
 	uint32_t client_count;
@@ -42,6 +43,7 @@ struct client {
 	struct loop_watch watch;
 	uint32_t watched; /* epoll events */
 	struct transaction transaction;
+	struct wire_header *postponed; /* a request to run again once its text is ready */
 	int64_t query_cost; /* in pixels: what the request being answered takes from the slice */
 	bool listens; /* to the events of all its user's objects */
 	struct list waits;
@@ -75,14 +77,18 @@ bool client_destroy(struct client *client);
 /* Handles requests for one slice, and sets `has_work` and `doomed`. */
 void client_work(struct client *client);
 void client_flush(struct client *client);
-/* Whether its requests wait until it has read more events. */
-bool client_congested(const struct client *client);
+/* Whether its requests wait, until it has read more events or its text is ready. */
+bool client_stalled(struct client *client);
 
 void client_send(struct client *client, enum wire_event event, const void *fields);
 void client_send_fd(struct client *client, enum wire_event event, const void *fields, int fd);
 /* With serial 0, also ends the connection. */
 void client_refuse(
 	struct client *client, uint32_t serial, const struct fault *fault, uint32_t mark);
+
+/* text.c */
+
+void server_text_ready(struct loop_watch *watch, uint32_t events);
 
 /* users.c */
 
@@ -97,7 +103,8 @@ void users_destroy(struct server *server);
 /* Answers a request that is no part of a transaction, or returns false with a fault. */
 typedef bool query_handler(
 	struct client *client, const union request *request, struct fault *fault);
-query_handler answer_lock, answer_status, answer_list, answer_screenshot, answer_step;
+query_handler answer_lock, answer_status, answer_list, answer_screenshot, answer_step,
+	answer_measure;
 void send_outputs(struct client *client, uint32_t serial);
 
 /* overlaps.c */

@@ -52,7 +52,9 @@ struct server *server_create(struct loop *loop, struct scene *scene, const char 
 	}
 	server->accepting = (struct loop_watch){server->listener.fd, accept_clients};
 	server->accept_pause.expired = resume_accepting;
-	if (!loop_add(loop, &server->accepting, EPOLLIN)) {
+	server->text_watch = (struct loop_watch){scene_text_fd(scene), server_text_ready};
+	if (!loop_add(loop, &server->accepting, EPOLLIN) ||
+		!loop_add(loop, &server->text_watch, EPOLLIN)) {
 		log_error(
 			"cannot watch the socket: %s; stop another program and try again", strerror(errno));
 		server_destroy(server);
@@ -71,6 +73,7 @@ void server_destroy(struct server *server)
 	users_destroy(server);
 	loop_timer_stop(&server->accept_pause);
 	loop_remove(server->loop, &server->accepting);
+	loop_remove(server->loop, &server->text_watch);
 	listener_finish(&server->listener);
 	free(server);
 }
@@ -80,9 +83,9 @@ void server_note_change(struct server *server)
 	server->host->changed(server->data, ++server->change);
 }
 
-static bool runnable(const struct client *client)
+static bool runnable(struct client *client)
 {
-	return client->doomed || (client->has_work && !client_congested(client));
+	return client->doomed || (client->has_work && !client_stalled(client));
 }
 
 bool server_work(struct server *server)

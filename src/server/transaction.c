@@ -1,6 +1,7 @@
 #include <string.h>
 
 #include "scene/animation.h"
+#include "scene/text.h"
 #include "server/requests.h"
 #include "util/utf8.h"
 
@@ -51,6 +52,7 @@ void transaction_init(struct transaction *transaction, struct scene *scene, stru
 {
 	*transaction = (struct transaction){
 		.scene = scene, .account = account, .host = host, .host_data = host_data};
+	transaction->text = (struct text_hold){.scene = scene, .account = account};
 	list_init(&transaction->owned);
 	list_init(&transaction->drafts);
 	list_init(&transaction->palettes);
@@ -159,7 +161,8 @@ static bool prepare(struct transaction *transaction)
 		}
 		return false;
 	}
-	if (!play_requests(transaction) || !edit_check(transaction->scene, fault))
+	if (!play_requests(transaction) || !edit_check(transaction->scene, fault) ||
+		!edit_request_text(&transaction->text, fault) || text_hold_waiting(&transaction->text))
 		return false;
 	list_for_each (struct draft, draft, &transaction->drafts, open_link)
 		if (!draft_prepare(draft, fault))
@@ -167,9 +170,10 @@ static bool prepare(struct transaction *transaction)
 	return transaction->host->prepare_outputs(transaction->host_data, fault);
 }
 
-static void unbind_all(struct transaction *transaction, const struct buffer *ids)
+/* Unbinds the ids that come after the first `kept` bytes. */
+static void unbind_from(struct transaction *transaction, struct buffer *ids, size_t kept)
 {
-	for (size_t i = 0; i < ids->size / sizeof(uint32_t); i++)
+	for (size_t i = kept / sizeof(uint32_t); i < ids->size / sizeof(uint32_t); i++)
 		handle_unbind(transaction, ((uint32_t *)ids->data)[i]);
 }
 
@@ -177,7 +181,8 @@ static void start_anew(struct transaction *transaction)
 {
 	list_for_each_safe (struct palette_draft, draft, &transaction->palettes, open_link)
 		palette_draft_destroy(draft);
-	unbind_all(transaction, &transaction->released_ids);
+	unbind_from(transaction, &transaction->released_ids, 0);
+	text_hold_release(&transaction->text);
 	names_finish(&transaction->new_surfaces);
 	names_init(&transaction->new_surfaces);
 	buffer_clear(&transaction->requests);
@@ -189,14 +194,20 @@ static void start_anew(struct transaction *transaction)
 	transaction->fault.request = NULL;
 }
 
-bool transaction_commit(struct transaction *transaction)
+enum commit_result transaction_commit(struct transaction *transaction)
 {
+	size_t bound_on_arrival = transaction->new_ids.size;
 	bool accepted = prepare(transaction);
 	transaction->host->end_outputs(transaction->host_data, accepted);
 	if (!accepted) {
 		edit_undo(transaction->scene);
+		if (!transaction->fault.error) {
+			unbind_from(transaction, &transaction->new_ids, bound_on_arrival);
+			transaction->new_ids.size = bound_on_arrival;
+			return COMMIT_WAITING;
+		}
 		blame(&transaction->fault, WIRE_REQUEST_COMMIT);
-		return false;
+		return COMMIT_REFUSED;
 	}
 	list_for_each_safe (struct draft, draft, &transaction->drafts, open_link) {
 		edit_renew_users(transaction->scene, draft->surface);
@@ -208,7 +219,7 @@ bool transaction_commit(struct transaction *transaction)
 	if (transaction->awaits_success)
 		play_successes(transaction);
 	start_anew(transaction);
-	return true;
+	return COMMIT_APPLIED;
 }
 
 void transaction_discard(struct transaction *transaction)
@@ -216,7 +227,7 @@ void transaction_discard(struct transaction *transaction)
 	drawing_stop(&transaction->drawing);
 	list_for_each_safe (struct draft, draft, &transaction->drafts, open_link)
 		draft_discard(draft);
-	unbind_all(transaction, &transaction->new_ids);
+	unbind_from(transaction, &transaction->new_ids, 0);
 	start_anew(transaction);
 }
 

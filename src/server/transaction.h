@@ -9,6 +9,7 @@
 
 #include "scene/draft.h"
 #include "scene/edit.h"
+#include "scene/text_layout.h"
 #include "server/server.h"
 
 #define TRANSACTION_MAX_SIZE ((size_t)64 << 20)
@@ -21,6 +22,8 @@ struct drawing {
 	struct image target;
 	struct buffer sources, slots; /* what the batch reads, and pointers to each */
 	struct pixels *spare; /* if the batch needs one */
+	struct buffer masks; /* of its text */
+	bool started; /* its text is ready */
 };
 
 struct transaction {
@@ -38,6 +41,7 @@ struct transaction {
 	struct list drafts; /* draft.open_link */
 	struct list palettes; /* palette_draft.open_link */
 	struct drawing drawing;
+	struct text_hold text; /* for the request under way; nothing is done while it waits */
 	uint32_t mark;
 	struct fault fault; /* the first; once set, edits are skipped and `mark` stands still */
 };
@@ -64,6 +68,11 @@ bool transaction_draw(struct transaction *transaction, int64_t *budget);
 const struct image *transaction_lock(
 	struct transaction *transaction, uint32_t id, int *fd, struct fault *fault);
 
-/* Applies it or, returning false, leaves `fault` and `mark` for the caller to send and discard. */
-bool transaction_commit(struct transaction *transaction);
+enum commit_result {
+	COMMIT_APPLIED,
+	COMMIT_REFUSED, /* `fault` and `mark` are left for the caller to send, and then discard */
+	COMMIT_WAITING, /* nothing has changed; commit again when `text` no longer waits */
+};
+
+enum commit_result transaction_commit(struct transaction *transaction);
 void transaction_discard(struct transaction *transaction);

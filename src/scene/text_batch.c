@@ -1,0 +1,91 @@
+#include "scene/text_batch.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "raster/text.h"
+#include "util/fixed.h"
+#include "util/utf8.h"
+
+/* NULL with a fault. */
+static char *copy_string(const char *bytes, size_t size, const char *field, struct fault *fault)
+{
+	char *string = strndup(bytes, size);
+	if (!string) {
+		(void)FAIL_NO_MEMORY(fault);
+	} else if (strlen(string) < size || !utf8_valid(string)) {
+		fault_set(fault, BLITD_ERROR_INVALID, field,
+			"the %s is not valid UTF-8, or has a NUL byte; convert it first", field);
+		free(string);
+		return NULL;
+	}
+	return string;
+}
+
+static struct text_layout *request(
+	struct text_hold *hold, const struct primitive_text *wire, struct fault *fault)
+{
+	struct text_style style;
+	if (!text_style_init(&style, wire->size, wire->width, fault))
+		return NULL;
+	style.align = (int32_t)wire->align;
+	const char *bytes = (const char *)wire->words;
+	char *font = copy_string(bytes, wire->font_size, "font", fault);
+	char *text = font ? copy_string(bytes + wire->font_size, wire->text_size, "text", fault) : NULL;
+	struct text_layout *layout =
+		text ? text_hold_add(hold, &(struct text_spec){text, font, style}, fault) : NULL;
+	free(text);
+	free(font);
+	return layout;
+}
+
+static int32_t moved(int32_t coord, int32_t pixels)
+{
+	return (int32_t)CLAMP(coord + (int64_t)pixels * COORD_ONE, INT32_MIN, INT32_MAX);
+}
+
+static void give_slots(struct batch *batch, uint32_t first_slot, const struct buffer *masks)
+{
+	size_t offset = 0;
+	for (uint32_t i = 0; i < batch->text_count; i++) {
+		struct primitive_text *wire = batch_next_text(batch, &offset);
+		const struct text_result *result =
+			text_layout_result(((struct text_layout **)masks->data)[i]);
+		wire->slot = first_slot + i;
+		wire->x = moved(wire->x, result->x);
+		wire->y = moved(wire->y, result->y);
+	}
+}
+
+bool text_batch_resolve(struct text_hold *hold, struct batch *batch, uint32_t first_slot,
+	struct buffer *masks, struct fault *fault)
+{
+	if (!buffer_reserve(masks, batch->text_count * sizeof(struct text_layout *)))
+		return FAIL_NO_MEMORY(fault);
+	bool ready = true;
+	size_t offset = 0;
+	for (uint32_t i = 0; i < batch->text_count; i++) {
+		struct text_layout *layout = request(hold, batch_next_text(batch, &offset), fault);
+		if (!layout) {
+			fault->request = wire_primitives[WIRE_PRIMITIVE_TEXT].name;
+			text_masks_finish(masks);
+			return false;
+		}
+		ready &= !text_layout_pending(layout);
+		*(struct text_layout **)buffer_add(masks, sizeof(struct text_layout *)) =
+			text_layout_ref(layout);
+	}
+	if (ready)
+		give_slots(batch, first_slot, masks);
+	else
+		text_masks_finish(masks);
+	return true;
+}
+
+void text_masks_finish(struct buffer *masks)
+{
+	for (size_t i = 0; i < text_masks_count(masks); i++)
+		text_layout_unref(((struct text_layout **)masks->data)[i]);
+	buffer_finish(masks);
+	*masks = (struct buffer){0};
+}

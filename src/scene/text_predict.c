@@ -1,0 +1,65 @@
+/* Finds the text that an open edit affects, by working out sites ahead of time. */
+#include <string.h>
+
+#include "scene/edit.h"
+#include "scene/private.h"
+#include "scene/text.h"
+
+/* While its size is being animated, a label needs something new at each try. */
+#define MAX_RETRIES 8
+
+static struct frame frame_around(const struct scene *scene, const struct object *object)
+{
+	const struct object *parent = object_wanted_parent(object);
+	struct site site;
+	if (parent) {
+		struct frame outer = frame_around(scene, parent);
+		object_locate(parent, &outer, &site);
+	} else {
+		scene_frame_for(scene, object, &site.inner);
+	}
+	return site.inner;
+}
+
+static bool may_have_text(const struct text_hold *hold, const struct object *object)
+{
+	return object->resource.kind == BLITD_KIND_TEXT ||
+		(hold->account->layouts && object->container && object->container->count);
+}
+
+/* Children that the edit has touched get a visit of their own. */
+static bool visit(struct text_hold *hold, const struct object *object, const struct frame *outer,
+	struct fault *fault)
+{
+	struct site site;
+	object_locate(object, outer, &site);
+	if (object->resource.kind == BLITD_KIND_TEXT &&
+		!text_request(hold, object, outer, site.scale, fault))
+		return false;
+	const struct object_impl *impl = object_wanted_impl(object);
+	const struct container *container = object->container;
+	if (!container ||
+		(impl == object->impl && !impl->hold &&
+			memcmp(&container->frame, &site.inner, sizeof(site.inner)) == 0))
+		return true;
+	list_for_each (struct object, child, &container->children, sibling_link)
+		if (!(child->resource.touched & (TOUCH_LOOK | TOUCH_REMOVED)) &&
+			may_have_text(hold, child) && !visit(hold, child, &site.inner, fault))
+			return false;
+	return true;
+}
+
+bool edit_request_text(struct text_hold *hold, struct fault *fault)
+{
+	if (hold->retries > MAX_RETRIES)
+		return true;
+	for_each_touched (resource, hold->scene) {
+		if (!(resource->touched & TOUCH_LOOK) || !may_have_text(hold, object_from(resource)) ||
+			edit_is_gone(resource))
+			continue;
+		struct frame outer = frame_around(hold->scene, object_from(resource));
+		if (!visit(hold, object_from(resource), &outer, fault))
+			return false;
+	}
+	return true;
+}

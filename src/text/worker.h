@@ -1,0 +1,37 @@
+/* The thread that sets text. All of these are for the main thread. */
+#pragma once
+
+#include "text/text.h"
+#include "util/list.h"
+
+struct text_worker;
+
+struct text_job {
+	void *owner; /* the caller's */
+	struct text_result result;
+	struct fault *fault; /* NULL if it succeeded */
+
+	struct list link;
+	struct text_spec spec;
+	char strings[];
+};
+
+/* The thread starts with the first job. Returns NULL when out of memory or descriptors. */
+struct text_worker *text_worker_create(void);
+/* Every job must be destroyed. */
+void text_worker_destroy(struct text_worker *worker);
+
+/* Adds a folder of fonts to the system's, before the first job. The path is borrowed. */
+void text_worker_add_fonts(struct text_worker *worker, const char *folder);
+
+/* An eventfd, which is written whenever a job is done. Only the caller reads it. */
+int text_worker_fd(const struct text_worker *worker);
+
+/* Copies the spec. Jobs in bulk take turns with the rest, so a flood starves nobody. */
+struct text_job *text_job_create(
+	struct text_worker *worker, const struct text_spec *spec, bool bulk, struct fault *fault);
+/* At any stage, without waiting. */
+void text_job_destroy(struct text_worker *worker, struct text_job *job);
+
+/* The next job that is done, or NULL. With `wait` there must be one still to come. */
+struct text_job *text_worker_take(struct text_worker *worker, bool wait);
