@@ -34,6 +34,7 @@ static void end_fade(struct sprite *sprite, struct object *object)
 	surface_use_set(&fade->use, object, NULL);
 	account_free(object->resource.account, fade, sizeof(*fade));
 	sprite->fade = NULL;
+	object_release_waits(object);
 }
 
 static int64_t fade_tick(struct scene *scene, struct ticker *ticker)
@@ -58,20 +59,25 @@ static void begin_fade(struct scene *scene, struct sprite *sprite, struct object
 {
 	const union value *transition = object_value(object, BLITD_PROPERTY_TRANSITION);
 	struct fault ignored;
-	end_fade(sprite, object);
+	struct cross_fade *fade = NULL;
 	if (transition && transition->time > 0 && sprite->use.surface)
-		sprite->fade = account_alloc(object->resource.account, sizeof(*sprite->fade), &ignored);
-	if (!sprite->fade)
+		fade = account_alloc(object->resource.account, sizeof(*fade), &ignored);
+	/* Before the last one ends, so that a wait lasts through both. */
+	if (fade)
+		object_hold_waits(object);
+	end_fade(sprite, object);
+	if (!fade)
 		return;
-	*sprite->fade = (struct cross_fade){
+	sprite->fade = fade;
+	*fade = (struct cross_fade){
 		.ticker.tick = fade_tick,
 		.picture = sprite->picture,
 		.start = scene_now(scene),
 		.duration = MIN(transition->time, INT64_MAX / 256),
 	};
 	sprite->picture.reduced = NULL;
-	surface_use_set(&sprite->fade->use, object, sprite->use.surface);
-	ticker_start(scene, &sprite->fade->ticker);
+	surface_use_set(&fade->use, object, sprite->use.surface);
+	ticker_start(scene, &fade->ticker);
 }
 
 static struct shape sprite_update(

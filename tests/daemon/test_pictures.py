@@ -87,14 +87,18 @@ def test_frames_count_in_rows_and_wrap(client, frame, color):
 def test_a_replaced_picture_cross_fades(client, format, new, midway):
     client.create("box", color=BLUE)
     surface = holding(client, [[RED, RED]], format, "s")
-    client.create("sprite", surface=surface, transition=500 * MILLISECOND)
+    sprite = client.create("sprite", surface=surface, transition=500 * MILLISECOND)
     client.commit()
     holding(client, new, format, "s")
     client.commit()
     assert client.screenshot("scanout")[0, :2].tolist() == [RED, RED]
     client.step(100 * MILLISECOND)
     assert client.screenshot("scanout")[0, :2].tolist() == midway
+    client.send("wait", serial=1000, id=sprite)
+    client.status()
+    assert not client.take("done")
     client.step(400 * MILLISECOND)
+    client.wait("done", 1000)
     assert shows(client, (0, 0, 64, 48, BLUE), (0, 0, len(new[0]), 1, GREEN))
     frames = client.status().frames
     client.step(100 * MILLISECOND)
