@@ -12,7 +12,12 @@
 
 enum {
 	MAX_PALETTE_SIZE = 256,
+	/* What a message holds, less room for its own fields. */
+	MAX_BATCH = BLITD_MAX_MESSAGE - 64,
 };
+
+/* Of the query that handle.c sends as a fence, and of no other request. */
+#define FENCE_SERIAL UINT32_MAX
 
 /* A blitd_failure with room for its strings. It points into itself: use failure_copy(). */
 struct failure {
@@ -25,17 +30,30 @@ struct mapping {
 	size_t size;
 };
 
+struct blitd_canvas {
+	struct blitd *blitd;
+	uint32_t id;
+	bool records; /* it is the start of a struct recording */
+};
+
+/* A drawing's batch, which is sent whole. It starts afresh in each transaction. */
+struct recording {
+	struct blitd_canvas canvas;
+	struct recording *next; /* among those of the open transaction */
+	char *data;
+	size_t used, capacity;
+	uint32_t mark; /* in force when it was last added to */
+	bool open, unsent;
+};
+
 struct blitd_object {
 	struct blitd *blitd;
 	struct blitd_object *next_released;
 	uint32_t id;
-	bool is_surface;
+	uint64_t fence; /* until this many have passed, an event with its id is of an earlier object */
+	bool is_surface, released;
+	struct recording *recording; /* once it has been asked for its canvas */
 	const char *output; /* if it stands for outputs: a name, or empty for all */
-};
-
-struct blitd_canvas {
-	struct blitd *blitd;
-	uint32_t id;
 };
 
 struct blitd_surface {
@@ -52,6 +70,8 @@ struct handles {
 	uint32_t *spare_ids;
 	uint32_t highest_id, spare_count, capacity;
 	struct blitd_object *released; /* freed, with their ids, when the transaction ends */
+	uint64_t fences_sent, fences_passed;
+	bool needs_fence; /* an object's id has been freed since the last was sent */
 };
 
 struct outbox {
@@ -70,7 +90,7 @@ struct inbox {
 struct queued_event {
 	struct queued_event *next;
 	struct blitd_event event;
-	struct failure failure[]; /* one for a refusal */
+	struct failure failure[]; /* one for a refusal; or else the bytes of the name */
 };
 
 struct events {
@@ -109,6 +129,7 @@ struct blitd {
 	bool mistaken;
 	struct failure mistake;
 	struct blitd_surface *locked;
+	struct recording *recordings;
 
 	struct failure last_failure, loss;
 	struct blitd_event disconnected;
@@ -121,6 +142,8 @@ struct blitd {
 	struct blitd_status status;
 	char simd[32];
 	struct blitd_entry *entries;
+	struct blitd_extent extent;
+	struct blitd_overlap *overlaps;
 	struct mapping screenshot;
 	bool screenshot_is_indexed;
 	uint32_t screenshot_palette[MAX_PALETTE_SIZE];
@@ -156,6 +179,18 @@ void outbox_open_draw(const struct blitd_canvas *canvas, size_t size);
 void outbox_extend_draw(struct blitd *blitd, size_t size);
 void outbox_flush(struct blitd *blitd);
 
+/* recording.c */
+
+/* Room for `size` more bytes. On NULL the transaction has failed. */
+void *recording_append(struct recording *recording, size_t size);
+
+/* Sends what has been recorded, ahead of a request that must come after it. */
+void recordings_send(struct blitd *blitd);
+
+/* Forgets what has been recorded, for a value that replaces it. */
+void recording_clear(struct recording *recording);
+void recordings_end_transaction(struct blitd *blitd);
+
 /* inbox.c */
 
 /* Handles one packet. Returns false if none came within the timeout, or a signal came first. */
@@ -168,6 +203,9 @@ void events_push(struct blitd *blitd, const struct blitd_event *event);
 
 /* Unlinks the event that `link` points to, for the caller to free. */
 struct queued_event *events_unlink(struct events *events, struct queued_event **link);
+
+/* Takes released handles out of the events, before they are freed. */
+void events_forget_released(struct events *events);
 void events_finish(struct events *events);
 
 /* output.c */
@@ -187,6 +225,9 @@ void transaction_answer(struct blitd *blitd, const struct blitd_event *answer);
 void handles_end_transaction(struct handles *handles);
 void handles_finish(struct handles *handles);
 
+/* The program's handle for the object that the daemon knows by `id`, or NULL. */
+struct blitd_object *handles_find(const struct handles *handles, uint32_t id);
+
 /* Whether `used` is a handle of this connection. If not, the transaction fails. */
 bool handle_check(struct blitd *blitd, const struct blitd_object *used, const char *request);
 
@@ -200,10 +241,16 @@ void locks_end_transaction(struct blitd *blitd);
 /* Sends a request that carries the query's serial, and waits for the whole answer. */
 enum blitd_result query_run(
 	struct blitd *blitd, struct query *query, enum wire_request request, const void *fields);
+void overlaps_destroy(struct blitd_overlap *first);
 
 /* list.c */
 
 void entries_destroy(struct blitd_entry *first);
+
+/* text.c */
+
+/* `options`, which may be NULL, with the defaults filled in. */
+struct blitd_text text_options(const struct blitd_text *options);
 
 /* `value` as fixed point with `bits` of fraction. If it does not fit, the transaction fails. */
 static inline int32_t to_fixed(

@@ -106,10 +106,12 @@ void blitd_disconnect(struct blitd *blitd)
 	if (!blitd)
 		return;
 	close(blitd->fd);
+	recordings_end_transaction(blitd);
 	handles_finish(&blitd->handles);
 	events_finish(&blitd->events);
 	outputs_destroy(blitd->outputs);
 	entries_destroy(blitd->entries);
+	overlaps_destroy(blitd->overlaps);
 	mapping_finish(&blitd->screenshot);
 	free(blitd->promises.items);
 	free(blitd->inbox.data);

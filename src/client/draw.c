@@ -1,4 +1,4 @@
-/* The drawing calls. Each writes its primitive straight into the packet. */
+/* The drawing calls. Each writes its primitive straight into the packet, or a drawing's batch. */
 #include <string.h>
 
 #include "client.h"
@@ -10,11 +10,24 @@ enum {
 	RUN_PART = 2048,
 };
 
+static void *record(const struct blitd_canvas *canvas, size_t size)
+{
+	void *room = recording_append((struct recording *)canvas, size);
+	if (room)
+		return room;
+	/* The transaction is doomed. The primitive goes into an empty packet, and is never sent. */
+	outbox_flush(canvas->blitd);
+	return canvas->blitd->outbox.packet;
+}
+
 static inline void *append(const struct blitd_canvas *canvas, size_t size)
 {
 	struct outbox *outbox = &canvas->blitd->outbox;
-	if (outbox->canvas != canvas || size > BLITD_MAX_PACKET - outbox->used)
+	if (outbox->canvas != canvas || size > BLITD_MAX_PACKET - outbox->used) {
+		if (canvas->records)
+			return record(canvas, size);
 		outbox_open_draw(canvas, size);
+	}
 	outbox->used += size;
 	return outbox->packet + outbox->used - size;
 }
@@ -80,21 +93,36 @@ static inline struct wire_paint pack(const struct blitd_paint *paint)
 	do { \
 		APPEND_HEAD( \
 			name, opcode, paint->gradient, (count) * sizeof(int32_t), pack(paint), __VA_ARGS__); \
-		append_coords(canvas->blitd, #name, values, count); \
+		append_coords(canvas, #name, values, count); \
 	} while (0)
 
-static void append_coords(
-	struct blitd *blitd, const char *primitive, const double *values, size_t count)
+/* Announces the `size` bytes that end a primitive, which append_word() then writes. */
+static void open_tail(const struct blitd_canvas *canvas, size_t size)
 {
-	struct outbox *outbox = &blitd->outbox;
-	outbox_extend_draw(blitd, count * sizeof(int32_t));
-	for (size_t i = 0; i < count; i++) {
-		int32_t coord = to_fixed(blitd, values[i], COORD_BITS, primitive, "coordinate");
-		if (outbox->used == BLITD_MAX_PACKET)
-			outbox_flush(blitd);
-		memcpy(outbox->packet + outbox->used, &coord, sizeof(coord));
-		outbox->used += sizeof(coord);
+	if (!canvas->records)
+		outbox_extend_draw(canvas->blitd, size);
+}
+
+static inline void append_word(const struct blitd_canvas *canvas, int32_t word)
+{
+	if (canvas->records) {
+		memcpy(record(canvas, sizeof(word)), &word, sizeof(word));
+		return;
 	}
+	struct outbox *outbox = &canvas->blitd->outbox;
+	if (outbox->used == BLITD_MAX_PACKET)
+		outbox_flush(canvas->blitd);
+	memcpy(outbox->packet + outbox->used, &word, sizeof(word));
+	outbox->used += sizeof(word);
+}
+
+static void append_coords(
+	const struct blitd_canvas *canvas, const char *primitive, const double *values, size_t count)
+{
+	open_tail(canvas, count * sizeof(int32_t));
+	for (size_t i = 0; i < count; i++)
+		append_word(
+			canvas, to_fixed(canvas->blitd, values[i], COORD_BITS, primitive, "coordinate"));
 }
 
 void blitd_draw_clip(struct blitd_canvas *canvas, double x, double y, double width, double height)
@@ -268,4 +296,29 @@ void blitd_draw_blit(struct blitd_canvas *canvas, struct blitd_surface *source, 
 		(uint8_t)options->filter, options->tint ? options->tint : 0xffffffff, options->keying,
 		options->key, NUMBER(scale_x), NUMBER(scale_y), NUMBER(angle), COORD(pivot_x),
 		COORD(pivot_y));
+}
+
+void blitd_draw_text(struct blitd_canvas *canvas, const struct blitd_paint *paint, double x,
+	double y, const char *text, const struct blitd_text *options)
+{
+	if (!canvas)
+		return;
+	struct blitd_text style = text_options(options);
+	size_t font_bytes = strlen(style.font), text_bytes = text ? strlen(text) : 0;
+	if (font_bytes > BLITD_MAX_STRING || text_bytes > BLITD_MAX_STRING) {
+		fail_transaction(canvas->blitd, BLITD_ERROR_LIMIT, "text", "text",
+			"the text or the font's name is too long; give at most %d bytes", BLITD_MAX_STRING);
+		return;
+	}
+	size_t bytes = font_bytes + text_bytes, padded = (bytes + 3) / 4 * 4;
+	double size = style.font_size;
+	APPEND_HEAD(text, WIRE_PRIMITIVE_TEXT, paint->gradient, padded, pack(paint), COORD(x), COORD(y),
+		NUMBER(size), style.width, style.align, 0, (uint32_t)font_bytes, (uint32_t)text_bytes);
+	open_tail(canvas, padded);
+	for (size_t at = 0; at < bytes; at += 4) {
+		int32_t word = 0;
+		for (size_t i = at; i < at + 4 && i < bytes; i++)
+			((char *)&word)[i - at] = *(i < font_bytes ? &style.font[i] : &text[i - font_bytes]);
+		append_word(canvas, word);
+	}
 }

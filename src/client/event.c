@@ -1,5 +1,6 @@
 /* The queue of events that the program has yet to take. */
 #include <stdlib.h>
+#include <string.h>
 #include <time.h>
 
 #include "client.h"
@@ -15,8 +16,9 @@ void events_push(struct blitd *blitd, const struct blitd_event *event)
 		return;
 	}
 
+	size_t name_size = event->name ? strlen(event->name) + 1 : 0;
 	struct queued_event *queued =
-		calloc(1, sizeof(*queued) + (event->failure ? sizeof(struct failure) : 0));
+		calloc(1, sizeof(*queued) + (event->failure ? sizeof(struct failure) : name_size));
 	if (!queued) {
 		fail_connection_for_memory(blitd);
 		return;
@@ -25,6 +27,8 @@ void events_push(struct blitd *blitd, const struct blitd_event *event)
 	if (event->failure) {
 		failure_copy(queued->failure, event->failure);
 		queued->event.failure = &queued->failure->view;
+	} else if (event->name) {
+		queued->event.name = memcpy(queued->failure, event->name, name_size);
 	}
 	if (event->type == BLITD_EVENT_FRAME)
 		events->frame = queued;
@@ -41,6 +45,13 @@ struct queued_event *events_unlink(struct events *events, struct queued_event **
 	if (events->frame == queued)
 		events->frame = NULL;
 	return queued;
+}
+
+void events_forget_released(struct events *events)
+{
+	for (struct queued_event *queued = events->first; queued; queued = queued->next)
+		if (queued->event.object && queued->event.object->released)
+			queued->event.object = NULL;
 }
 
 void events_finish(struct events *events)
@@ -74,7 +85,10 @@ const struct blitd_event *blitd_next_event(struct blitd *blitd, int timeout_ms)
 	}
 	if (events->first) {
 		events->taken = events_unlink(events, &events->first);
-		return &events->taken->event;
+		struct blitd_event *event = &events->taken->event;
+		if (event->object && event->object->released)
+			event->object = NULL;
+		return event;
 	}
 	blitd->disconnected =
 		(struct blitd_event){.type = BLITD_EVENT_DISCONNECTED, .failure = &blitd->loss.view};
@@ -84,5 +98,11 @@ const struct blitd_event *blitd_next_event(struct blitd *blitd, int timeout_ms)
 void blitd_frames(struct blitd *blitd, uint32_t every, const char *output)
 {
 	outbox_add(blitd, WIRE_REQUEST_FRAMES, &(struct request_frames){every, output});
+	outbox_flush(blitd);
+}
+
+void blitd_listen(struct blitd *blitd, bool all)
+{
+	outbox_add(blitd, WIRE_REQUEST_LISTEN, &(struct request_listen){all});
 	outbox_flush(blitd);
 }

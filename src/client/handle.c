@@ -46,7 +46,10 @@ static struct blitd_object *handle_create(
 
 static void handle_destroy(struct blitd_object *object)
 {
-	if (object && object->is_surface)
+	if (!object)
+		return;
+	free(object->recording);
+	if (object->is_surface)
 		mapping_finish(&((struct blitd_surface *)object)->mapping);
 	free(object);
 }
@@ -58,6 +61,7 @@ void handles_end_transaction(struct handles *handles)
 		handles->released = object->next_released;
 		handles->by_id[object->id] = NULL;
 		handles->spare_ids[handles->spare_count++] = object->id;
+		handles->needs_fence |= !object->is_surface;
 		handle_destroy(object);
 	}
 }
@@ -68,6 +72,21 @@ void handles_finish(struct handles *handles)
 		handle_destroy(handles->by_id[id]);
 	free(handles->by_id);
 	free(handles->spare_ids);
+}
+
+struct blitd_object *handles_find(const struct handles *handles, uint32_t id)
+{
+	struct blitd_object *object = id && id <= handles->highest_id ? handles->by_id[id] : NULL;
+	if (!object || object->released || object->is_surface)
+		return NULL;
+	return object->fence <= handles->fences_passed ? object : NULL;
+}
+
+/* What takes a name may take the place of something that a recording is for, or blits. */
+static void claim_name(struct blitd *blitd, const char *name)
+{
+	if (name && *name)
+		recordings_send(blitd);
 }
 
 bool handle_check(struct blitd *blitd, const struct blitd_object *used, const char *request)
@@ -97,7 +116,7 @@ static struct blitd_surface *open_surface(
 		(struct blitd_surface *)open_object(blitd, sizeof(*surface), request, fields, id);
 	if (surface) {
 		surface->object.is_surface = true;
-		surface->canvas = (struct blitd_canvas){blitd, *id};
+		surface->canvas = (struct blitd_canvas){.blitd = blitd, .id = *id};
 	}
 	return surface;
 }
@@ -116,6 +135,7 @@ struct blitd_surface *blitd_surface_create_indexed(struct blitd *blitd, const ch
 	struct request_create_surface create = {0, width, height, format, name, use, 0};
 	if (other && handle_check(blitd, &other->object, "create_surface"))
 		create.palette_of = other->object.id;
+	claim_name(blitd, name);
 	return open_surface(blitd, WIRE_REQUEST_CREATE_SURFACE, &create, &create.id);
 }
 
@@ -123,6 +143,7 @@ struct blitd_surface *blitd_surface_create_screen(
 	struct blitd *blitd, const char *name, const char *output)
 {
 	struct request_create_screen create = {0, output, name};
+	claim_name(blitd, name);
 	return open_surface(blitd, WIRE_REQUEST_CREATE_SCREEN, &create, &create.id);
 }
 
@@ -132,19 +153,37 @@ struct blitd_surface *blitd_surface_find(struct blitd *blitd, const char *name)
 	return open_surface(blitd, WIRE_REQUEST_FIND_SURFACE, &find, &find.id);
 }
 
+/*
+ * Events may still be on their way for the object that last had a reused id. They all come before
+ * the answer to a later query, and the cheapest is a `wait` for no object, which is refused.
+ */
+static struct blitd_object *open_fenced(
+	struct blitd *blitd, enum wire_request request, const void *fields, uint32_t *id)
+{
+	struct handles *handles = &blitd->handles;
+	if (handles->needs_fence) {
+		outbox_add(blitd, WIRE_REQUEST_WAIT, &(struct request_wait){FENCE_SERIAL, 0});
+		handles->fences_sent++;
+		handles->needs_fence = false;
+	}
+	struct blitd_object *object = open_object(blitd, sizeof(*object), request, fields, id);
+	if (object)
+		object->fence = handles->fences_sent;
+	return object;
+}
+
 struct blitd_object *blitd_object_create(
 	struct blitd *blitd, const char *name, enum blitd_kind kind)
 {
 	struct request_create_object create = {0, kind, name};
-	return open_object(
-		blitd, sizeof(struct blitd_object), WIRE_REQUEST_CREATE_OBJECT, &create, &create.id);
+	claim_name(blitd, name);
+	return open_fenced(blitd, WIRE_REQUEST_CREATE_OBJECT, &create, &create.id);
 }
 
 struct blitd_object *blitd_object_find(struct blitd *blitd, const char *name)
 {
 	struct request_find_object find = {0, name};
-	return open_object(
-		blitd, sizeof(struct blitd_object), WIRE_REQUEST_FIND_OBJECT, &find, &find.id);
+	return open_fenced(blitd, WIRE_REQUEST_FIND_OBJECT, &find, &find.id);
 }
 
 /* The wire names outputs, so the daemon never learns this handle's id. */
@@ -191,6 +230,7 @@ void blitd_object_release(struct blitd_object *object)
 		return;
 	struct blitd *blitd = object->blitd;
 	outbox_add(blitd, WIRE_REQUEST_RELEASE, &(struct request_release){object->id});
+	object->released = true;
 	object->next_released = blitd->handles.released;
 	blitd->handles.released = object;
 }
@@ -202,8 +242,10 @@ void blitd_surface_release(struct blitd_surface *surface)
 
 void blitd_object_remove(struct blitd_object *object)
 {
-	if (object)
-		outbox_add(object->blitd, WIRE_REQUEST_REMOVE, &(struct request_remove){object->id});
+	if (!object)
+		return;
+	recordings_send(object->blitd);
+	outbox_add(object->blitd, WIRE_REQUEST_REMOVE, &(struct request_remove){object->id});
 }
 
 void blitd_surface_remove(struct blitd_surface *surface)
@@ -213,5 +255,6 @@ void blitd_surface_remove(struct blitd_surface *surface)
 
 void blitd_remove_matching(struct blitd *blitd, const char *pattern)
 {
+	recordings_send(blitd);
 	outbox_add(blitd, WIRE_REQUEST_REMOVE_MATCHING, &(struct request_remove_matching){pattern});
 }

@@ -34,6 +34,8 @@ static void take_refusal(struct blitd *blitd, const struct event_refused *refuse
 		refused->error, refused->mark, refused->request, refused->field, refused->message};
 	if (!refused->serial) {
 		fail_connection(blitd, failure.code, failure.message);
+	} else if (refused->serial == FENCE_SERIAL) {
+		blitd->handles.fences_passed++;
 	} else if (blitd->query && blitd->query->serial == refused->serial) {
 		blitd->query->finished = blitd->query->refused = true;
 		fail_call(blitd, &failure);
@@ -77,6 +79,21 @@ static bool dispatch(struct blitd *blitd, struct wire_header *header)
 				.time = event.frame.time,
 				.sequence = event.frame.sequence,
 				.missed = event.frame.missed});
+		return true;
+	case WIRE_EVENT_FINISHED:
+		events_push(blitd,
+			&(struct blitd_event){.type = BLITD_EVENT_FINISHED,
+				.time = event.finished.time,
+				.name = event.finished.name,
+				.object = handles_find(&blitd->handles, event.finished.id),
+				.property = event.finished.property});
+		return true;
+	case WIRE_EVENT_EXPIRED:
+		events_push(blitd,
+			&(struct blitd_event){.type = BLITD_EVENT_EXPIRED,
+				.time = event.expired.time,
+				.name = event.expired.name,
+				.object = handles_find(&blitd->handles, event.expired.id)});
 		return true;
 	case WIRE_EVENT_OUTPUT:
 		outputs_update(blitd, &event.output);

@@ -1,5 +1,7 @@
 /* Requests that wait for their answer. */
 #include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 
 #include "client.h"
 
@@ -31,6 +33,8 @@ static bool take_status(
 		.clients = event->status.clients,
 		.objects = event->status.objects,
 		.simd = blitd->simd,
+		.compose_time = event->status.compose_time,
+		.missed_frames = event->status.missed_frames,
 	};
 	return true;
 }
@@ -48,4 +52,63 @@ enum blitd_result blitd_step(struct blitd *blitd, int64_t time)
 {
 	struct query query = {.serial = next_serial(blitd), .last = WIRE_EVENT_DONE};
 	return query_run(blitd, &query, WIRE_REQUEST_STEP, &(struct request_step){query.serial, time});
+}
+
+enum blitd_result blitd_wait_object(struct blitd_object *object)
+{
+	if (!object)
+		return BLITD_REFUSED;
+	struct query query = {.serial = next_serial(object->blitd), .last = WIRE_EVENT_DONE};
+	return query_run(
+		object->blitd, &query, WIRE_REQUEST_WAIT, &(struct request_wait){query.serial, object->id});
+}
+
+static bool take_overlap(
+	struct blitd *blitd, enum wire_event type, const union event *event, void *data)
+{
+	if (type != WIRE_EVENT_OVERLAP)
+		return false;
+	size_t name_size = strlen(event->overlap.name) + 1;
+	struct blitd_overlap **last = data, *overlap = malloc(sizeof(*overlap) + name_size);
+	if (!overlap) {
+		fail_connection_for_memory(blitd);
+		return true;
+	}
+	*overlap = (struct blitd_overlap){
+		.name = memcpy(overlap + 1, event->overlap.name, name_size),
+		.object = handles_find(&blitd->handles, event->overlap.id),
+	};
+	if (*last)
+		(*last)->next = overlap;
+	else
+		blitd->overlaps = overlap;
+	*last = overlap;
+	return true;
+}
+
+void overlaps_destroy(struct blitd_overlap *first)
+{
+	for (const struct blitd_overlap *overlap = first, *next; overlap; overlap = next) {
+		next = overlap->next;
+		free((void *)overlap);
+	}
+}
+
+enum blitd_result blitd_overlaps(
+	struct blitd_object *object, uint32_t flags, const struct blitd_overlap **first)
+{
+	*first = NULL;
+	if (!object)
+		return BLITD_REFUSED;
+	struct blitd *blitd = object->blitd;
+	overlaps_destroy(blitd->overlaps);
+	blitd->overlaps = NULL;
+	struct blitd_overlap *last = NULL;
+	struct query query = {
+		.serial = next_serial(blitd), .last = WIRE_EVENT_DONE, .take = take_overlap, .data = &last};
+	struct request_overlaps request = {query.serial, object->id, flags & BLITD_OVERLAP_BY_PIXEL};
+	enum blitd_result result = query_run(blitd, &query, WIRE_REQUEST_OVERLAPS, &request);
+	if (result == BLITD_OK)
+		*first = blitd->overlaps;
+	return result;
 }

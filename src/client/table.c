@@ -27,12 +27,22 @@ const struct blitd_property_info *blitd_property_info(enum blitd_property proper
 	return (uint32_t)property < WIRE_PROPERTY_COUNT ? &properties[property] : NULL;
 }
 
-const struct blitd_property_info *blitd_property_by_key(const char *key)
+static const struct blitd_property_info *find_key(const char *key, size_t first)
 {
-	for (size_t i = 0; i < WIRE_PROPERTY_COUNT; i++)
+	for (size_t i = first; i < WIRE_PROPERTY_COUNT; i++)
 		if (strcmp(properties[i].key, key) == 0)
 			return &properties[i];
 	return NULL;
+}
+
+const struct blitd_property_info *blitd_property_by_key(const char *key)
+{
+	return find_key(key, 0);
+}
+
+const struct blitd_property_info *blitd_property_next_by_key(const struct blitd_property_info *info)
+{
+	return info ? find_key(info->key, info->property + 1) : NULL;
 }
 
 const char *blitd_property_enum_name(enum blitd_property property, uint32_t value)

@@ -6,7 +6,7 @@
 
 uint32_t next_serial(struct blitd *blitd)
 {
-	blitd->serial = blitd->serial % UINT32_MAX + 1;
+	blitd->serial = blitd->serial % (FENCE_SERIAL - 1) + 1;
 	return blitd->serial;
 }
 
@@ -66,6 +66,9 @@ static void end_transaction(struct blitd *blitd)
 {
 	outbox_flush(blitd);
 	locks_end_transaction(blitd);
+	recordings_end_transaction(blitd);
+	if (blitd->handles.released)
+		events_forget_released(&blitd->events);
 	handles_end_transaction(&blitd->handles);
 	blitd->mark = 0;
 	blitd->mistaken = false;
@@ -84,6 +87,7 @@ uint32_t blitd_commit(struct blitd *blitd, uint32_t stages)
 		fail_transaction(blitd, BLITD_ERROR_INVALID, "commit", "stages",
 			"%#x is not a set of stages; use the values of enum blitd_stage", stages);
 
+	recordings_send(blitd);
 	if (blitd->lost) {
 		end_transaction(blitd);
 	} else if (blitd->mistaken) {

@@ -215,7 +215,7 @@ static void a_blocked_send_reads_events_through_signals(void **state)
 	pthread_join(thread, NULL);
 }
 
-/* The id in the next `find_object` that the library sends. */
+/* The id in the next `find_object` that the library sends, after the fence for a reused id. */
 static uint32_t id_of_new_handle(struct blitd *blitd, struct blitd_object **object)
 {
 	uint32_t words[64];
@@ -225,8 +225,9 @@ static uint32_t id_of_new_handle(struct blitd *blitd, struct blitd_object **obje
 	*object = blitd_object_find(blitd, "any");
 	blitd_frames(blitd, 0, NULL);
 	assert_true(recv(peer, words, sizeof(words), 0) > 0);
-	assert_int_equal(words[1], WIRE_REQUEST_FIND_OBJECT);
-	return words[2];
+	const uint32_t *find = words[1] == WIRE_REQUEST_WAIT ? words + words[0] / 4 : words;
+	assert_int_equal(find[1], WIRE_REQUEST_FIND_OBJECT);
+	return find[2];
 }
 
 static void an_id_comes_back_only_after_its_transaction(void **state)
