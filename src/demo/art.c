@@ -38,6 +38,15 @@ double art_noise(uint32_t item, uint32_t trait)
 	return bits / 4294967296.0;
 }
 
+struct blitd_surface *art_sheet(
+	struct blitd *blitd, int width, int height, struct blitd_canvas **canvas)
+{
+	struct blitd_surface *sheet =
+		blitd_surface_create(blitd, NULL, width, height, BLITD_FORMAT_ARGB8888);
+	*canvas = blitd_surface_canvas(sheet);
+	return sheet;
+}
+
 struct blitd_surface *art_shade(struct blitd *blitd, int side, shader *shade, uint32_t tint)
 {
 	const struct blitd_format_info *format = blitd_format_info(BLITD_FORMAT_ARGB8888);

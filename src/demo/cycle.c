@@ -1,4 +1,4 @@
-/* Palette cycling: a C8 picture is drawn once, and each frame sends only its 256 colours. */
+/* Palette cycling: a C8 picture is drawn once, and the daemon turns its colours by itself. */
 #include <math.h>
 
 #include "demo.h"
@@ -23,16 +23,33 @@ static uint8_t index_at(double x, double y, double grain)
 	return (uint8_t)(shade * PHASES + (int)((phase - floor(phase)) * PHASES + grain) % PHASES);
 }
 
+static void cycle_shade(const struct stage *stage, struct blitd_surface *picture, int shade)
+{
+	uint32_t colors[PHASES];
+	for (int phase = 0; phase < PHASES; phase++) {
+		uint32_t color = art_wheel(wheel, LENGTH(wheel), (double)phase / PHASES);
+		colors[phase] = art_mix(0xff05030f, color, shade / (SHADES - 1.0));
+	}
+	blitd_set_palette(picture, (uint32_t)shade * PHASES, colors, PHASES);
+
+	struct blitd_object *cycle = blitd_object_create(stage->blitd, NULL, BLITD_KIND_CYCLE);
+	blitd_set_surface(cycle, BLITD_PROPERTY_SURFACE, picture);
+	blitd_set_int(cycle, BLITD_PROPERTY_FIRST, shade * PHASES);
+	blitd_set_int(cycle, BLITD_PROPERTY_COUNT, PHASES);
+	blitd_animate_int(cycle, BLITD_PROPERTY_SHIFT, PHASES,
+		BLITD_ANIMATION(.duration = BLITD_SECONDS(1.6), .passes = BLITD_FOREVER));
+}
+
 static void build(void *state, const struct stage *stage)
 {
-	struct blitd_surface **picture = state;
-	*picture =
+	struct blitd_surface *picture =
 		blitd_surface_create(stage->blitd, NULL, stage->width, stage->height, BLITD_FORMAT_C8);
-	struct blitd_object *sprite = blitd_object_create(stage->blitd, NULL, BLITD_KIND_SPRITE);
-	blitd_set_surface(sprite, BLITD_PROPERTY_SURFACE, *picture);
+	add_sprite(stage, NULL, picture, 0, 0);
+	for (int shade = 0; shade < SHADES; shade++)
+		cycle_shade(stage, picture, shade);
 
 	struct blitd_pixels pixels;
-	if (blitd_lock(*picture, &pixels) != BLITD_OK)
+	if (blitd_lock(picture, &pixels) != BLITD_OK)
 		return;
 	double reach = fmin(stage->width, stage->height) / 2;
 	for (int y = 0; y < pixels.height; y++) {
@@ -44,25 +61,11 @@ static void build(void *state, const struct stage *stage)
 				(x - pixels.width / 2.0) / reach, (y - pixels.height / 2.0) / reach, grain);
 		}
 	}
-	blitd_unlock(*picture, NULL, 0, BLITD_UNLOCK_LAST);
-}
-
-static void animate(void *state, const struct stage *stage, double seconds)
-{
-	struct blitd_surface **picture = state;
-	uint32_t palette[SHADES * PHASES];
-	for (int phase = 0; phase < PHASES; phase++) {
-		uint32_t color = art_wheel(wheel, LENGTH(wheel), (double)phase / PHASES - seconds * 0.4);
-		for (int shade = 0; shade < SHADES; shade++)
-			palette[shade * PHASES + phase] = art_mix(0xff05030f, color, shade / (SHADES - 1.0));
-	}
-	blitd_set_palette(*picture, 0, palette, LENGTH(palette));
+	blitd_unlock(picture, NULL, 0, BLITD_UNLOCK_LAST);
 }
 
 const struct demo_scene cycle_scene = {
 	.name = "cycle",
 	.summary = "palette cycling on a C8 surface",
-	.state_size = sizeof(struct blitd_surface *),
 	.build = build,
-	.animate = animate,
 };

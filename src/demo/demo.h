@@ -13,22 +13,41 @@ struct stage {
 	int width, height;
 };
 
-/* Each call is optional, and none commits. `state` is `state_size` bytes that start as zeros. */
+/*
+ * Each call is optional, and none commits. `state` is `state_size` bytes that start as zeros.
+ * Without `animate` the program sleeps, and whatever moves is the daemon's work.
+ */
 struct demo_scene {
 	const char *name, *summary;
 	size_t state_size;
 	void (*build)(void *state, const struct stage *stage);
 	void (*animate)(void *state, const struct stage *stage, double seconds);
+	void (*finished)(void *state, const struct blitd_event *event); /* an animation has */
 	void (*report)(const void *state, const struct stage *stage); /* at the end, or now and then */
 };
 
-extern const struct demo_scene bubbles_scene, card_scene, cycle_scene, pixels_scene, solid_scene;
+extern const struct demo_scene bubbles_scene, card_scene, cycle_scene, mode7_scene, parallax_scene,
+	pixels_scene, sign_scene, solid_scene;
 
 /*
  * Plays `frames` frames, or without end if negative, and leaves the last on screen. Returns NULL,
  * or a line that says what went wrong.
  */
 const char *play(struct blitd *blitd, const struct demo_scene *scene, long frames);
+
+/* An object without a name, at x, y in `parent`. */
+struct blitd_object *add_object(const struct stage *stage, struct blitd_object *parent,
+	enum blitd_kind kind, double x, double y);
+struct blitd_object *add_sprite(const struct stage *stage, struct blitd_object *parent,
+	struct blitd_surface *surface, double x, double y);
+
+/* A group with a logical size, as large as the screen allows. */
+struct blitd_object *add_logical_group(const struct stage *stage, int width, int height);
+void set_extent(struct blitd_object *object, double width, double height);
+
+/* A clear ARGB8888 surface, and its canvas. */
+struct blitd_surface *art_sheet(
+	struct blitd *blitd, int width, int height, struct blitd_canvas **canvas);
 
 /* The colour at x, y, each from -1 to 1 across the picture. */
 typedef uint32_t shader(double x, double y, uint32_t tint);

@@ -19,6 +19,9 @@ static const struct demo_scene *const scenes[] = {
 	&bubbles_scene,
 	&card_scene,
 	&cycle_scene,
+	&mode7_scene,
+	&parallax_scene,
+	&sign_scene,
 	&solid_scene,
 	&pixels_scene,
 };

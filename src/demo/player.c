@@ -1,4 +1,4 @@
-/* Runs a scene, one commit for each refresh of the display. */
+/* Runs a scene, with one commit for each refresh of the display if it animates itself. */
 #include <stdlib.h>
 
 #include "demo.h"
@@ -19,15 +19,40 @@ struct pace {
 	bool following, alone;
 };
 
-/* Returns NULL when it is time for the next frame, or else what went wrong. */
-static const char *await_frame(struct blitd *blitd, struct pace *pace)
+static void pass_on(const struct demo_scene *scene, void *state, const struct stage *stage,
+	const struct blitd_event *event)
 {
+	if (event->type == BLITD_EVENT_FINISHED && scene->finished) {
+		scene->finished(state, event);
+		blitd_commit(stage->blitd, 0);
+	}
+}
+
+/* Returns only with what went wrong. */
+static const char *leave_to_daemon(
+	const struct demo_scene *scene, void *state, const struct stage *stage)
+{
+	for (;;) {
+		const struct blitd_event *event = blitd_next_event(stage->blitd, -1);
+		if (event && event->failure)
+			return event->failure->message;
+		if (event)
+			pass_on(scene, state, stage, event);
+	}
+}
+
+/* Returns NULL when it is time for the next frame, or else what went wrong. */
+static const char *await_frame(
+	const struct demo_scene *scene, void *state, const struct stage *stage, struct pace *pace)
+{
+	struct blitd *blitd = stage->blitd;
 	const struct blitd_event *event;
 	while ((event = blitd_next_event(blitd, pace->alone ? STAND_IN_MS : PATIENCE_MS))) {
 		if (event->failure)
 			return event->failure->message;
 		if (event->type == BLITD_EVENT_FRAME)
 			break;
+		pass_on(scene, state, stage, event);
 	}
 	bool measured = event && pace->following;
 	pace->seconds += measured ? (double)(event->time - pace->last_frame) / 1e9 : STAND_IN_MS / 1e3;
@@ -52,10 +77,12 @@ static const char *run(
 	if (scene->animate)
 		scene->animate(state, stage, 0);
 	const char *error = show(stage->blitd);
+	if (!error && !scene->animate && frames < 0)
+		return leave_to_daemon(scene, state, stage);
 
 	blitd_frames(stage->blitd, 1, NULL);
 	for (long shown = 1; !error && shown != frames; shown += frames > 0) {
-		error = await_frame(stage->blitd, &pace);
+		error = await_frame(scene, state, stage, &pace);
 		if (error)
 			break;
 		if (scene->animate)

@@ -19,7 +19,8 @@ def test_the_screenshot_fills_any_screen(start_daemon, tmp_path, width, height):
 
 
 @pytest.mark.parametrize("scene, clock", [
-    ("bubbles", None), ("bubbles", "manual"), ("cycle", None), ("solid", None), ("pixels", None)])
+    ("bubbles", None), ("bubbles", "manual"), ("cycle", None), ("solid", None), ("pixels", None),
+    ("parallax", None), ("mode7", None), ("mode7", "manual"), ("sign", None)])
 def test_a_scene_moves_on_either_clock(start_daemon, tmp_path, scene, clock):
     daemon = start_daemon(mode="320x240", clock=clock)
     for frames in (1, 10):
@@ -54,7 +55,7 @@ def test_every_listed_scene_plays(start_daemon, mode, format):
     daemon = start_daemon(mode=mode, format=format, clock=None)
     listing = run(DEMO, "--list", socket=daemon.socket).stdout
     scenes = [line.split()[0] for line in listing.splitlines()]
-    assert {"bubbles", "card", "cycle", "solid", "pixels"} <= set(scenes)
+    assert set(scenes) >= set("bubbles card cycle mode7 parallax sign solid pixels".split())
     for scene in scenes:
         run(DEMO, scene, "--frames", 2, socket=daemon.socket)
 
