@@ -10,7 +10,10 @@ static void properties_and_names_are_found_both_ways(void **state)
 	uint32_t count = 0;
 	for (; (info = blitd_property_info(count)); count++) {
 		assert_int_equal(info->property, count);
-		assert_ptr_equal(blitd_property_by_key(info->key), info);
+		const struct blitd_property_info *found = blitd_property_by_key(info->key);
+		while (found && found != info)
+			found = blitd_property_next_by_key(found);
+		assert_ptr_equal(found, info);
 	}
 	assert_true(count > BLITD_PROPERTY_STROKE);
 	assert_null(blitd_property_by_key("colour"));
