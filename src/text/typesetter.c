@@ -211,6 +211,24 @@ static bool render(const struct page *page, struct text_result *result, struct f
 		FAIL_NO_MEMORY(fault);
 }
 
+/*
+ * Pango shapes the rest of a run again for each line that it takes from it, so an attribute that
+ * changes nothing keeps the runs short.
+ */
+static PangoAttrList *wrapping_attributes(const char *text)
+{
+	PangoAttrList *attributes = pango_attr_list_new();
+	pango_attr_list_insert(attributes, pango_attr_insert_hyphens_new(FALSE));
+	for (guint start = 0; text[start];) {
+		PangoAttribute *run = pango_attr_fallback_new(TRUE);
+		run->start_index = start;
+		start += (guint)breaks_piece(text + start, TEXT_MAX_PIECE, false);
+		run->end_index = start;
+		pango_attr_list_insert(attributes, run);
+	}
+	return attributes;
+}
+
 static PangoLayout *lay_out(PangoContext *context, const struct text_spec *spec)
 {
 	int32_t task = spec->style.task;
@@ -222,6 +240,8 @@ static PangoLayout *lay_out(PangoContext *context, const struct text_spec *spec)
 	if (spec->style.width) {
 		pango_layout_set_width(layout, spec->style.width * PANGO_SCALE);
 		pango_layout_set_wrap(layout, PANGO_WRAP_WORD_CHAR);
+		g_autoptr(PangoAttrList) attributes = wrapping_attributes(loose);
+		pango_layout_set_attributes(layout, attributes);
 	}
 	return layout;
 }

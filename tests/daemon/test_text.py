@@ -104,7 +104,7 @@ def test_a_refusal_names_its_cause_and_changes_nothing(client, text, properties,
     before = shown(client, "old")
     label(client, text, **properties)
     refusal = client.refusal()
-    assert (refusal.error, refusal.field) == (wire.enum_value("error", error), field)
+    assert (refusal.error, refusal.field) == (error, field)
     assert (ink(client) == before).all()
 
 
@@ -177,8 +177,8 @@ def test_text_follows_the_scale_of_a_group(client):
 def test_an_animated_size_is_exact_on_the_manual_clock(client):
     expected = shown(client, LATIN, font_size=20)
     id = label(client, LATIN, font_size=10)
-    client.send("animate", id=id, property="font_size", duration=SECOND,
-                to=wire.property_value("font_size", 30))
+    client.send("animate", id=id, property="font_size", duration=SECOND, passes=1,
+                value=wire.property_value("font_size", 30))
     client.commit()
     client.step(SECOND // 2)
     assert (client.screenshot("scanout") & 255 == expected).all()
