@@ -11,3 +11,6 @@ DEMO = BUILD / "src/demo/blitd-demo"
 
 # Seconds after which a wait counts as a hang. No passing test comes near it.
 PATIENCE = 30
+
+os.environ.setdefault(
+    "LSAN_OPTIONS", f"suppressions={ROOT}/tests/harness/leaks.supp:print_suppressions=0")
