@@ -235,14 +235,16 @@ static PangoLayout *lay_out(PangoContext *context, const struct text_spec *spec)
 	if (task == TEXT_RENDER_PIECE || task == TEXT_RENDER_PIECE_RTL)
 		return excerpt(context, spec->text, strlen(spec->text), task == TEXT_RENDER_PIECE_RTL, "");
 	PangoLayout *layout = pango_layout_new(context);
-	g_autofree char *loose = spec->style.width ? breaks_loosen(spec->text) : NULL;
-	pango_layout_set_text(layout, loose ? loose : spec->text, -1);
-	if (spec->style.width) {
-		pango_layout_set_width(layout, spec->style.width * PANGO_SCALE);
-		pango_layout_set_wrap(layout, PANGO_WRAP_WORD_CHAR);
-		g_autoptr(PangoAttrList) attributes = wrapping_attributes(loose);
-		pango_layout_set_attributes(layout, attributes);
+	if (!spec->style.width) {
+		pango_layout_set_text(layout, spec->text, -1);
+		return layout;
 	}
+	g_autofree char *loose = breaks_loosen(spec->text);
+	g_autoptr(PangoAttrList) attributes = wrapping_attributes(loose);
+	pango_layout_set_text(layout, loose, -1);
+	pango_layout_set_attributes(layout, attributes);
+	pango_layout_set_width(layout, spec->style.width * PANGO_SCALE);
+	pango_layout_set_wrap(layout, PANGO_WRAP_WORD_CHAR);
 	return layout;
 }
 
