@@ -22,6 +22,8 @@ struct rect piece_bounds(const struct piece *piece);
 bool piece_clears(const struct piece *piece);
 bool piece_clears_opaquely(const struct piece *piece);
 
+bool piece_is_text(const struct piece *piece);
+
 void piece_draw(const struct piece *piece, const struct canvas *canvas);
 
 /* Around all that a blit draws from this part of its source. */

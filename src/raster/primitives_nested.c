@@ -229,6 +229,11 @@ bool piece_clears_opaquely(const struct piece *piece)
 	return paint_replaces(&paint);
 }
 
+bool piece_is_text(const struct piece *piece)
+{
+	return ops_of(shape_of(piece->primitive)) == &text_ops;
+}
+
 void piece_draw(const struct piece *piece, const struct canvas *canvas)
 {
 	struct runner runner = {.images = &piece->source, .canvas = canvas, .budget = INT64_MAX};

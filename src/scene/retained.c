@@ -4,13 +4,16 @@
 
 #include "raster/batch.h"
 #include "raster/pieces.h"
+#include "raster/text.h"
 #include "scene/private.h"
+#include "scene/text_batch.h"
 
 /* One piece. Its node's bounds are cut to its clip, so drawing it needs no other. */
 struct item {
 	struct index_node node;
 	const void *primitive;
-	const struct source *source; /* or NULL */
+	const struct source *source; /* of a blit */
+	const struct image *mask; /* of text */
 	uint32_t number;
 };
 
@@ -27,9 +30,10 @@ struct retained {
 	uint32_t references;
 	struct batch batch;
 	struct buffer sources; /* struct source, in the order of the batch */
+	struct buffer masks;
 	struct item *items;
 	size_t item_count;
-	size_t charge; /* for the sources and the index */
+	size_t charge; /* for the buffers and the index */
 	struct index index;
 	struct rect shapes, blits, clears; /* around all of each */
 	struct rect opaque; /* the clip of the last opaque `clear` */
@@ -49,7 +53,7 @@ static size_t source_count(const struct retained *retained)
 static struct piece piece_of(const struct item *item)
 {
 	/* Looked up each time, since publishing may give a surface other pixels. */
-	const struct image *image = item->source ? &item->source->surface->pixels->image : NULL;
+	const struct image *image = item->source ? &item->source->surface->pixels->image : item->mask;
 	return (struct piece){item->primitive, item->number, image};
 }
 
@@ -83,7 +87,8 @@ static bool make_room(struct retained *retained, struct scene *scene, struct fau
 		return FAIL(fault, BLITD_ERROR_LIMIT, "batch",
 			"a drawing holds at most %d shapes, not %zu; draw them into a surface",
 			BLITD_MAX_PIECES, count);
-	size_t charge = retained->sources.capacity + 2 * count * sizeof(struct index_node *);
+	size_t charge = retained->sources.capacity + retained->masks.capacity +
+		2 * count * sizeof(struct index_node *);
 	if (!account_charge(retained->account, charge, fault))
 		return false;
 	retained->charge = charge;
@@ -110,6 +115,18 @@ static void add_shape(struct retained *retained, struct item *item, struct rect 
 		retained->opaque = clip;
 }
 
+/* Text whose mask is not ready has no slot, and draws nothing. */
+static void take_mask(struct retained *retained, struct item *item, size_t offset)
+{
+	if (!piece_is_text(&(struct piece){.primitive = item->primitive}))
+		return;
+	struct primitive_text *text = batch_next_text(&retained->batch, &offset);
+	if (text->slot < text_masks_count(&retained->masks)) {
+		item->mask = text_masks_image(&retained->masks, text->slot);
+		text->slot = 0;
+	}
+}
+
 static void build_items(struct retained *retained)
 {
 	const struct batch *batch = &retained->batch;
@@ -131,6 +148,7 @@ static void build_items(struct retained *retained)
 				source->clip = clip;
 				item->source = source++;
 			} else {
+				take_mask(retained, item, at);
 				add_shape(retained, item, clip);
 			}
 		}
@@ -149,7 +167,8 @@ static bool copy_batch(struct retained *retained, struct wire_bytes bytes, struc
 }
 
 struct retained *retained_create(struct scene *scene, struct account *account,
-	struct wire_bytes bytes, retained_resolver *resolve, void *data, struct fault *fault)
+	struct text_hold *hold, struct wire_bytes bytes, retained_resolver *resolve, void *data,
+	struct fault *fault)
 {
 	struct retained *retained = account_alloc(account, sizeof(*retained), fault);
 	if (!retained)
@@ -160,6 +179,7 @@ struct retained *retained_create(struct scene *scene, struct account *account,
 	struct builder builder = {retained, resolve, data};
 	if (!copy_batch(retained, bytes, fault) ||
 		!batch_check(&retained->batch, FORMAT(XRGB8888), add_source, &builder, fault) ||
+		!text_batch_resolve(hold, &retained->batch, 0, &retained->masks, fault) ||
 		!make_room(retained, scene, fault)) {
 		retained_unref(retained);
 		return NULL;
@@ -183,6 +203,7 @@ void retained_unref(struct retained *retained)
 	for (size_t i = 0; i < source_count(retained); i++)
 		resource_unref(&sources[i].surface->resource);
 	buffer_finish(&retained->sources);
+	text_masks_finish(&retained->masks);
 	index_finish(&retained->index);
 	account_refund(account, retained->charge);
 	account_free(account, retained->items, retained->item_count * sizeof(struct item));

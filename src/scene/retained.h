@@ -4,13 +4,18 @@
 #include "scene/object.h"
 
 struct retained;
+struct text_hold;
 
 /* The surface that a blit's id stands for, or NULL with a fault. */
 typedef struct surface *retained_resolver(void *data, uint32_t id, struct fault *fault);
 
-/* Copies a client's bytes. Returns one reference, or NULL with a fault. */
+/*
+ * Copies a client's bytes. Returns one reference, or NULL with a fault. If it leaves `hold`
+ * waiting, it has no text, and the edit must be undone and made again.
+ */
 struct retained *retained_create(struct scene *scene, struct account *account,
-	struct wire_bytes bytes, retained_resolver *resolve, void *data, struct fault *fault);
+	struct text_hold *hold, struct wire_bytes bytes, retained_resolver *resolve, void *data,
+	struct fault *fault);
 
 struct retained *retained_ref(struct retained *retained);
 /* Tolerates NULL. */

@@ -101,8 +101,8 @@ static bool set_batch(
 {
 	struct fault *fault = &transaction->fault;
 	union value value = {0};
-	value.batch = retained_create(
-		transaction->scene, target->account, request->value, find_source, transaction, fault);
+	value.batch = retained_create(transaction->scene, target->account, &transaction->text,
+		request->value, find_source, transaction, fault);
 	bool done =
 		value.batch && edit_set(transaction->scene, target, request->property, &value, fault);
 	retained_unref(value.batch);
