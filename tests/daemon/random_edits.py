@@ -8,23 +8,30 @@ import itertools
 import struct
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
+from typing import Optional
 
 import numpy as np
 
 import painter
 from harness import pixels, wire
 from harness.wire import Length
+from random_values import CHANCES, KEYS, KINDS, MILLISECOND, MODELLED, VALUES, WORDS
 
-MOST_NODES = 30
 MOST_SURFACES = 6
 ENTRIES = {name: [entry.name for entry in enum.entries]
            for name, enum in wire.PROTOCOL.enums.items()}
-KEYS = [0xff000000, 0xffff00ff]  # noise has patches of these
+MOVING = {"int", "number", "color", "length", "rect"}  # the types that can be animated
+
+# What a kind needs around it to show all that it does.
+COMPANIONS = dict(group=["sprite", "box", "text"], scroll=["layer", "box"], layer=["scroll"],
+                  mode7=["sprite", "box"], cycle=["sprite", "layer", "drawing"], fade=["sprite"],
+                  drawing=["group"], text=["group"])
 
 
 @dataclass
 class Model:
     painted: bool
+    focus: Optional[str] = None  # the kind of most objects, in a scene of few
     nodes: list = field(default_factory=list)  # oldest first
     surfaces: list = field(default_factory=list)  # those that can still be reached by id or name
 
@@ -32,41 +39,6 @@ class Model:
         self.nodes = [node for node in self.nodes if not any(map(doomed, node.lineage()))]
         self.surfaces = [surface for surface in self.surfaces if not doomed(surface)]
 
-
-# How to make a value for each property, given the Editor and the object.
-VALUES = {
-    "x": lambda e, node: e.length(-20, 150),
-    "y": lambda e, node: e.length(-20, 100),
-    "z": lambda e, node: e.rng.randint(-2, 2),
-    "width": lambda e, node: e.side(node),
-    "height": lambda e, node: e.side(node),
-    "anchor": lambda e, node: (e.length(-5, 5), e.length(-5, 5)),
-    "visible": lambda e, node: e.rng.random() < 0.6,
-    "opacity": lambda e, node: e.rng.choice([0, 1, 0.5, e.rng.random(), e.rng.random()]),
-    "parent": lambda e, node: e.parent_for(node),
-    "output": lambda e, node: e.rng.choice(e.outputs).name,
-    "clip": lambda e, node: e.rect(-10, 100),
-    "surface": lambda e, node: e.pick(e.model.surfaces),
-    "crop": lambda e, node: e.rect(0, 50),
-    "blend": lambda e, node: e.blend(),
-    "color": lambda e, node: e.color(),
-    "stroke": lambda e, node: e.rng.choice([0, 1, 2, 7, 40]),
-    "radius": lambda e, node: 0 if e.model.painted else e.rng.choice([0, 1, 4.5, 12, 99]),
-    "smooth": lambda e, node: e.rng.random() < 0.5,
-    "scale": lambda e, node: e.scale(),
-    "scale_x": lambda e, node: e.scale(),
-    "scale_y": lambda e, node: e.scale(),
-    "angle": lambda e, node: e.angle(),
-    "mirror": lambda e, node: e.entry("mirror"),
-    "filter": lambda e, node: e.entry("filter"),
-    "tint": lambda e, node: e.color(),
-    "key": lambda e, node: e.rng.choice(KEYS),
-    "key_index": lambda e, node: e.rng.randrange(4),
-}
-
-# A new object is likelier to get these properties, so that most objects can be seen.
-CHANCES = dict(x=0.9, y=0.9, width=0.9, height=0.9, surface=0.9, color=0.9, parent=0.5,
-               filter=0.7, angle=0.4, radius=0.5)
 
 # How to make the fields of each primitive, its paint aside.
 PRIMITIVES = {
@@ -101,7 +73,8 @@ class Editor:
         self.removed_ids = []
 
     def edit(self, count):
-        for edit in self.rng.choices(list(EDITS), EDITS.values(), k=count):
+        edits = EDITS if self.model.painted else {**EDITS, **UNMODELLED_EDITS}
+        for edit in self.rng.choices(list(edits), edits.values(), k=count):
             edit(self)
 
     def commit(self):
@@ -120,6 +93,25 @@ class Editor:
         return (self.rng.randint(low, high // 3), self.rng.randint(low, high // 3),
                 self.rng.randint(0, high), self.rng.randint(0, high))
 
+    def size(self, low, high):
+        return self.rng.randint(low, high), self.rng.randint(low, high)
+
+    def time(self, most):
+        return self.rng.randint(MILLISECOND, most * MILLISECOND)
+
+    def level(self):
+        return self.rng.choice([0, 1, 2, self.rng.uniform(0, 2)])
+
+    def text(self):
+        return " ".join(self.rng.choices(WORDS, k=self.rng.choice([0, 1, 1, 2, 3, 8])))
+
+    def kind(self):
+        if self.model.painted:
+            return self.rng.choice(list(painter.KINDS))
+        if self.model.focus and self.rng.random() < 0.8:
+            return self.rng.choice([self.model.focus] * 2 + COMPANIONS.get(self.model.focus, []))
+        return self.rng.choice(KINDS)
+
     def coords(self, *names):
         return {name: self.rng.randint(-10, 60) for name in names}
 
@@ -134,7 +126,8 @@ class Editor:
         return self.rng.choice(ENTRIES[enum])
 
     def side(self, node):
-        return None if node.kind == "sprite" and self.rng.random() < 0.6 else self.length(0, 90)
+        natural = node.kind in ("sprite", "text", "layer") and self.rng.random() < 0.6
+        return None if natural else self.length(0, 90)
 
     def scale(self):
         return self.rng.randint(0, 24) / 8 if self.model.painted else self.rng.uniform(0, 3)
@@ -179,13 +172,25 @@ class Editor:
         return wire.primitive("gradient", **self.coords("x0", "y0", "x1", "y1"), stop_count=2,
                               words=words)
 
+    def lettering(self):
+        """The bytes of a `text` primitive."""
+        text = self.text().encode()
+        return wire.primitive(
+            "text", color=self.color(), blend=self.blend(), **self.coords("x", "y"),
+            size=self.rng.uniform(6, 30), width=self.rng.choice([0, 40]), align=self.entry("align"),
+            text_size=len(text), words=np.frombuffer(text + bytes(-len(text) % 4), "<u4"))
+
+    def batch(self):
+        makers = [lambda: self.primitive()[0], self.unpainted, self.lettering]
+        return b"".join(make() for make in self.rng.choices(makers, [12, 6, 1], k=8))
+
     def pick(self, resources):
         usable = [resource for resource in resources if resource.owner in (self.me, None)]
         return self.rng.choice(usable) if usable else None
 
     def parent_for(self, node):
         allowed = [other for other in self.model.nodes if node not in other.lineage()]
-        groups = [other for other in allowed if other.kind == "group"]
+        groups = [other for other in allowed if other.kind in ("group", "scroll", "mode7")]
         return self.pick(self.rng.choice([groups, groups, allowed]))
 
     def on_wire(self, value):
@@ -208,29 +213,34 @@ class Editor:
             self.connection.set(id, keep="restart")
 
     def assign(self, node, name, value):
+        if self.model.painted and name == "filter":
+            value = value or "nearest"  # the painter does not know how a sprite chooses one
         self.connection.set(self.on_wire(node), **{name: self.on_wire(value)})
         node.values.pop(name, None)
         if value is not None:
             node.values[name] = value
 
     def properties_of(self, node):
-        return [name for name in VALUES if node.kind in wire.PROPERTIES[name].kinds]
+        return [name for name in (MODELLED if self.model.painted else VALUES)
+                if node.kind in wire.PROPERTIES[name].kinds]
 
     def furnish(self, node):
         self.adopt(node, self.connection.new("create_object", kind=node.kind, name=node.name))
         for name in self.properties_of(node):
             if self.rng.random() < CHANCES.get(name, 0.2):
                 self.assign(node, name, VALUES[name](self, node))
+            elif name == "filter":
+                self.assign(node, name, None)
 
     def create_object(self):
-        if len(self.model.nodes) < MOST_NODES:
-            node = painter.Node(*self.identity(), self.rng.choice(list(painter.KINDS)))
+        if len(self.model.nodes) < (7 if self.model.focus else 30):
+            node = painter.Node(*self.identity(), self.kind())
             self.model.nodes.append(node)
             self.furnish(node)
 
     def replace_object(self):
         if node := self.pick([node for node in self.model.nodes if node.name]):
-            node.kind = self.rng.choice(list(painter.KINDS))
+            node.kind = self.kind()
             node.values = {name: node.values[name] for name in {"z", "parent"} & node.values.keys()}
             self.furnish(node)
 
@@ -245,10 +255,40 @@ class Editor:
             fraction, offset = Length.of(node.get(name, 0))
             self.assign(node, name, Length(fraction, offset + self.rng.randint(-6, 6)))
 
+    def move(self, request, types, fields):
+        """Starts to move a property. `fields` makes the request's own, given a maker of values."""
+        if not (node := self.pick(self.model.nodes)):
+            return
+        name = self.rng.choice([name for name in self.properties_of(node)
+                                if wire.PROPERTIES[name].animates
+                                and wire.PROPERTIES[name].type in types])
+
+        def value():
+            while (made := VALUES[name](self, node)) is None:
+                pass
+            return wire.property_value(name, made)
+
+        if name not in node.values and wire.PROPERTIES[name].default is None:
+            self.connection.set(self.on_wire(node), **{name: value()})
+        self.connection.send(
+            request, id=self.on_wire(node), property=name, passes=self.rng.choice([0, 1, 1, 2, 3]),
+            delay=self.rng.choice([0, self.time(60)]), flags=self.rng.choice([0, "ping_pong"]),
+            **fields(value))
+
+    def animate(self):
+        self.move("animate", MOVING, lambda value: dict(
+            value=value(), duration=self.time(200), ease=self.entry("ease")))
+
+    def sequence(self):
+        self.move("sequence", {"int", "number", "color"}, lambda value: dict(
+            steps=b"".join(value() + struct.pack("<q", self.time(60)) for _ in range(3))))
+
     def new_surface(self, name, owner):
         width, height = self.rng.randint(1, 80), self.rng.randint(1, 70)
         format = self.rng.choice([name for name, format in wire.FORMATS.items()
                                   if not (self.model.painted and pixels.indexed(format))])
+        if self.model.focus in ("cycle", "layer") and self.rng.random() < 0.6:
+            format = self.rng.choice(["C4", "C8"])
         cleared = pixels.widen(np.zeros((height, width)), wire.FORMATS[format])
         surface = painter.Surface(name, owner, format, cleared)
         self.adopt(surface, self.connection.surface(width, height, format, name))
@@ -279,7 +319,7 @@ class Editor:
                 self.clips[surface] = painter.draw(
                     surface, self.clips.get(surface, True), name, **fields)
             else:
-                batch += self.unpainted()
+                batch += self.lettering() if self.rng.random() < 0.1 else self.unpainted()
             batch += packed
         self.connection.send("draw", surface=self.on_wire(surface), batch=batch)
 
@@ -340,3 +380,4 @@ EDITS = {
     Editor.remove: 4,
     Editor.remove_matching: 1,
 }
+UNMODELLED_EDITS = {Editor.animate: 10, Editor.sequence: 4}

@@ -41,6 +41,7 @@ def test_it_equals_the_batch_drawn_at_once(start_daemon, rng, alpha):
 
     for _ in range(25):
         batch = b"".join(editor.unpainted() + editor.primitive()[0] for _ in range(4))
+        batch += editor.lettering() + editor.lettering()
         surface = client.surface(101, 79, "XRGB8888")
         client.draw(surface, "clear", color=0xff406080)
         client.send("draw", surface=surface, batch=batch)

@@ -7,6 +7,7 @@ import pytest
 
 import painter
 import random_edits
+import random_values
 from harness import pixels, wire
 from harness.daemon import wait_until
 
@@ -22,6 +23,17 @@ SETUPS = {
     "plain-c": dict(mode="150x131", simd="none"),
     "mirrored": dict(mode="131x99", outputs=2, layout="mirror"),
     "extended": dict(mode="101x131", outputs=2, layout="extend"),
+}
+PRESENTS = {
+    "shadow": dict(present="shadow", background=0xff204060),
+    "fit-enlarged": dict(logical_size=(90, 70), scaler="fit"),
+    "fit-reduced": dict(logical_size=(260, 150), scaler="fit"),
+    "integer": dict(logical_size=(95, 66), scaler="integer"),
+    "scale2x": dict(logical_size=(100, 70), scaler="scale2x"),
+    "smoothing": dict(smoothing=True),
+    "turned-90": dict(rotate=90, present="direct"),
+    "turned-180": dict(rotate=180, present="shadow"),
+    "all": dict(rotate=270, logical_size=(70, 100), scaler="scale2x", smoothing=True, dither=True),
 }
 
 
@@ -42,12 +54,20 @@ class Twins:
 
 
 class Scenario:
-    def __init__(self, rng, daemons, painted):
-        self.rng, self.daemons = rng, daemons
-        self.model = random_edits.Model(painted)
-        self.observer = Twins(daemons)
+    def __init__(self, rng, start_daemon, setup, model):
+        self.rng, self.model = rng, model
+        self.daemons = [start_daemon(redraw=redraw, **SETUPS[setup])
+                        for redraw in ("partial", "full")]
+        self.observer = Twins(self.daemons)
         self.outputs = self.observer.clients[0].outputs
-        self.connections = [Twins(daemons) for _ in range(3)]
+        self.settings = {output.name: {} for output in self.outputs}
+        self.connections = [Twins(self.daemons) for _ in range(3)]
+        self.full = self.observer.clients[1]
+        self.specks = [self.full.create("box", output=output.name, width=1, height=1, color=0)
+                       for output in self.outputs]
+        self.full.commit()
+        if not model.painted:
+            self.observer.send("listen", all=1)
 
     def edit(self, model, count):
         editor = random_edits.Editor(self.rng, model, self.rng.choice(self.connections),
@@ -82,8 +102,48 @@ class Scenario:
                                for status in self.observer.each("status")), "the client is gone")
         self.connections.append(Twins(self.daemons))
 
+    def wait(self):
+        """Lets time pass, and takes what has expired for good out of the model."""
+        self.observer.step(self.rng.choice([1, 17, 17, 50, 300]) * random_values.MILLISECOND)
+        for connection in self.observer, *self.connections:
+            connection.status()
+            for event in connection.take("expired"):
+                self.model.remove(lambda resource: (
+                    isinstance(resource, painter.Node) and resource.get("expire") == "remove"
+                    and (resource.name == event.name if event.name
+                         else resource.ids.get(connection.number) == event.id)))
+
+    def set_output(self, output, **values):
+        """None unsets. A setting that needs the shadow ends direct present."""
+        settings = self.settings[output]
+        settings.update(values)
+        if settings.get("present") == "direct" and (
+                settings.get("logical_size") or settings.get("smoothing") or "restore" in values):
+            values = {"present": None} | values | {"present": None}  # first, and unset
+            del settings["present"]
+        for name, value in values.items():
+            self.observer.send("set_output", output=output, property=name,
+                               value=b"" if value is None else wire.property_value(name, value))
+        self.observer.commit()
+
+    def configure(self):
+        name, make = self.rng.choice(list(random_values.OUTPUT_VALUES.items()))
+        value = make(self.edit(self.model, 0)) if self.rng.random() < 0.8 else None
+        self.set_output(self.rng.choice(self.outputs).name, **{name: value})
+
+    def interlude(self):
+        name, value = self.rng.choice(list(random_values.OUTPUT_INTERLUDES.items()))
+        output = self.rng.choice(self.outputs).name
+        self.set_output(output, **{name: value})
+        self.commit()
+        self.set_output(output, **{name: None})
+
     def check(self, frame):
         """Returns the pictures."""
+        # An unseen change makes the full redraw happen even if a step has reported no damage.
+        for speck in self.specks:
+            self.full.set(speck, color=frame + 1)
+        self.full.commit()
         pictures = []
         for output in self.outputs:
             what = f"frame {frame} of {output.name}"
@@ -98,35 +158,58 @@ class Scenario:
             pictures.append(partial.data)
         return pictures
 
+    def run(self, steps):
+        for _ in range(4):
+            self.commit(edits=20)
 
-STEPS = {Scenario.commit: 88, Scenario.refuse: 6, Scenario.discard: 3, Scenario.leave: 3}
+        seen = set()
+        for frame, step in enumerate(self.rng.choices(list(steps), steps.values(), k=MOST_FRAMES)):
+            step(self)
+            seen.add(hash(tuple(self.check(frame))))
+            if len(seen) == PICTURES:
+                break
+
+        assert len(seen) == PICTURES, "too few edits could be seen for the test to mean much"
+        partial, full = self.observer.each("status")
+        assert partial.pixels_composed < full.pixels_composed
+        assert partial.objects == full.objects - len(self.specks) == len(self.model.nodes)
 
 
-@pytest.mark.parametrize("painted", [True, False], ids=["modelled", "any-edit"])
+EDITING = {Scenario.commit: 88, Scenario.refuse: 6, Scenario.discard: 3, Scenario.leave: 3}
+TIMED = {**EDITING, Scenario.wait: 40}
+CONFIGURING = {**TIMED, Scenario.configure: 15, Scenario.interlude: 5}
+
+
 @pytest.mark.parametrize("setup", SETUPS)
-def test_partial_redraw_equals_full_redraw_and_the_model(start_daemon, rng, setup, painted):
-    scenario = Scenario(rng, [start_daemon(redraw=redraw, **SETUPS[setup])
-                              for redraw in ("partial", "full")], painted)
-    for _ in range(4):
-        scenario.commit(edits=20)
+def test_partial_redraw_equals_full_redraw_and_the_model(start_daemon, rng, setup):
+    Scenario(rng, start_daemon, setup, random_edits.Model(painted=True)).run(EDITING)
 
-    seen = set()
-    for frame, step in enumerate(rng.choices(list(STEPS), STEPS.values(), k=MOST_FRAMES)):
-        step(scenario)
-        seen.add(hash(tuple(scenario.check(frame))))
-        if len(seen) == PICTURES:
-            break
 
-    assert len(seen) == PICTURES, "too few edits could be seen for the test to mean much"
-    partial, full = scenario.observer.each("status")
-    assert partial.pixels_composed < full.pixels_composed
-    assert partial.objects == full.objects == len(scenario.model.nodes)
+@pytest.mark.parametrize("setup", SETUPS)
+def test_with_any_edit_and_changing_outputs(start_daemon, rng, setup):
+    Scenario(rng, start_daemon, setup, random_edits.Model(painted=False)).run(CONFIGURING)
+
+
+@pytest.mark.parametrize("kind", random_values.KINDS)
+def test_with_few_objects_so_that_no_other_damage_hides_a_fault(start_daemon, rng, kind):
+    Scenario(rng, start_daemon, "one-buffer", random_edits.Model(False, focus=kind)).run(TIMED)
+
+
+@pytest.mark.parametrize("present", PRESENTS)
+def test_with_each_present_option(start_daemon, rng, present):
+    setup = rng.choice(["odd-size", "one-buffer", "rgb565"])
+    scenario = Scenario(rng, start_daemon, setup, random_edits.Model(False, focus="box"))
+    scenario.set_output(scenario.outputs[0].name, **PRESENTS[present])
+    scenario.run(TIMED)
 
 
 def test_the_tables_cover_the_protocol():
-    kinds = {entry.name for entry in wire.PROTOCOL.enums["kind"].entries}
-    assert {*painter.KINDS, "surface", "output"} == kinds
-    assert {*random_edits.VALUES, "keep"} == {
+    assert {*random_values.KINDS, "surface", "output"} == set(random_edits.ENTRIES["kind"])
+    assert {*random_values.VALUES, "keep"} == {
         name for name, spec in wire.PROPERTIES.items() if set(spec.kinds) != {"output"}}
-    assert {*random_edits.PRIMITIVES, *random_edits.UNPAINTED, "gradient"} == set(wire.PRIMITIVES)
+    assert {*random_values.OUTPUT_VALUES, *random_values.OUTPUT_INTERLUDES} == {
+        name for name, spec in wire.PROPERTIES.items() if "output" in spec.kinds}
+    assert {spec.type for spec in wire.PROPERTIES.values() if spec.animates} == random_edits.MOVING
+    assert {*random_edits.PRIMITIVES, *random_edits.UNPAINTED, "gradient", "text"} == set(
+        wire.PRIMITIVES)
     assert set(pixels.BLENDS) == set(random_edits.ENTRIES["blend"])
