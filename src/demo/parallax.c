@@ -75,10 +75,10 @@ static struct blitd_surface *make_clouds(struct blitd *blitd)
 /* From 0 to 1, jagged, and the same at both ends of the strip. */
 static double ridge(int x, int peaks, uint32_t seed)
 {
-	double height = 0, weight = 0.55;
-	for (uint32_t octave = 0; octave < 4; octave++, peaks *= 2, weight /= 2) {
+	double height = 0;
+	for (uint32_t octave = 0; octave < 4; octave++, peaks *= 2) {
 		double turns = (double)x * peaks / STRIP + art_noise(seed, octave);
-		height += weight * fabs(2 * (turns - floor(turns)) - 1);
+		height += 0.55 / (1 << octave) * fabs(2 * (turns - floor(turns)) - 1);
 	}
 	return height;
 }
