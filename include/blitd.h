@@ -116,6 +116,8 @@ enum blitd_event_type {
 	BLITD_EVENT_SHOWN, /* serial, time, visible */
 	BLITD_EVENT_FRAME, /* time, sequence, missed */
 	BLITD_EVENT_OUTPUT, /* output, which is new or has changed */
+	BLITD_EVENT_FINISHED, /* time, name, object, property: an animation or sequence has ended */
+	BLITD_EVENT_EXPIRED, /* time, name, object: its `ttl` has run out */
 };
 
 struct blitd_event {
@@ -127,6 +129,9 @@ struct blitd_event {
 	bool visible; /* false if no output is active */
 	const struct blitd_failure *failure;
 	const struct blitd_output *output;
+	const char *name; /* empty for none */
+	struct blitd_object *object; /* NULL if the program has no handle for it */
+	enum blitd_property property;
 };
 
 /*
@@ -140,6 +145,9 @@ int blitd_fd(const struct blitd *blitd);
 
 /* Asks at once for a frame event at every Nth refresh of one output. 0 stops them. */
 void blitd_frames(struct blitd *blitd, uint32_t every, const char *output);
+
+/* Asks at once for the events of all the user's objects, not only those that end with `blitd`. */
+void blitd_listen(struct blitd *blitd, bool all);
 
 /* Surfaces and objects. Creating and finding give NULL only when out of memory or ids. */
 
@@ -197,6 +205,9 @@ void blitd_set_color(struct blitd_object *object, enum blitd_property property, 
 void blitd_set_string(struct blitd_object *object, enum blitd_property property, const char *text);
 void blitd_set_rect(
 	struct blitd_object *object, enum blitd_property property, struct blitd_rect rect);
+void blitd_set_size(
+	struct blitd_object *object, enum blitd_property property, int32_t width, int32_t height);
+void blitd_set_time(struct blitd_object *object, enum blitd_property property, int64_t time);
 
 /* `fraction` of the parent's size, plus `pixels`. */
 void blitd_set_length(
@@ -220,6 +231,53 @@ void blitd_unset(struct blitd_object *object, enum blitd_property property);
 
 /* Sets x and y, in pixels. */
 void blitd_move(struct blitd_object *object, double x, double y);
+
+/* Animations. The daemon runs each from the commit, until the property is set or animated again. */
+
+#define BLITD_SECONDS(seconds) ((int64_t)((seconds)*1e9 + 0.5))
+#define BLITD_FOREVER UINT32_MAX
+
+/* Make one with BLITD_ANIMATION(). Zero is the default of every field, now and to come. */
+struct blitd_animation {
+	size_t size; /* of this struct, as the program was compiled */
+	int64_t duration; /* of one pass */
+	int64_t delay; /* before the first */
+	enum blitd_ease ease;
+	uint32_t passes; /* 0 means 1; or BLITD_FOREVER */
+	bool ping_pong; /* every second pass runs backwards */
+};
+
+/* BLITD_ANIMATION(.duration = BLITD_SECONDS(0.3), .ease = BLITD_EASE_OUT). */
+#define BLITD_ANIMATION(...) \
+	(&(const struct blitd_animation){.size = sizeof(struct blitd_animation), __VA_ARGS__})
+
+/* Each goes from the property's value at the commit to the one that its setter would give. */
+void blitd_animate_int(struct blitd_object *object, enum blitd_property property, int32_t value,
+	const struct blitd_animation *options);
+void blitd_animate_number(struct blitd_object *object, enum blitd_property property, double value,
+	const struct blitd_animation *options);
+void blitd_animate_color(struct blitd_object *object, enum blitd_property property, uint32_t color,
+	const struct blitd_animation *options);
+void blitd_animate_rect(struct blitd_object *object, enum blitd_property property,
+	struct blitd_rect rect, const struct blitd_animation *options);
+void blitd_animate_length(struct blitd_object *object, enum blitd_property property,
+	double fraction, double pixels, const struct blitd_animation *options);
+void blitd_animate_raw(struct blitd_object *object, enum blitd_property property, const void *value,
+	size_t size, const struct blitd_animation *options);
+
+/* This struct never grows. */
+struct blitd_keyframe {
+	int32_t value; /* one word, as enum blitd_type describes it */
+	int64_t hold;
+};
+
+/* Steps through values, as of `frame`. `options` may be NULL, and its duration and ease are unused.
+ */
+void blitd_sequence(struct blitd_object *object, enum blitd_property property,
+	const struct blitd_keyframe *steps, size_t count, const struct blitd_animation *options);
+
+/* Waits until the committed object has no animation, sequence or cross-fade left that will end. */
+enum blitd_result blitd_wait_object(struct blitd_object *object);
 
 /* Palettes. A change shows in every surface that shares the palette or is mapped into it. */
 
@@ -301,8 +359,24 @@ struct blitd_blit {
 /* BLITD_BLIT(.crop = &frame, .transparency = 0.25). */
 #define BLITD_BLIT(...) (&(const struct blitd_blit){.size = sizeof(struct blitd_blit), __VA_ARGS__})
 
+/* Make one with BLITD_TEXT(). Zero is the default of every field, now and to come. */
+struct blitd_text {
+	size_t size; /* of this struct, as the program was compiled */
+	const char *font; /* as the `font` property; NULL for the sans-serif */
+	double font_size; /* the em, in pixels; 0 means 24 */
+	int32_t width; /* to wrap at and align in */
+	enum blitd_align align;
+	int32_t lines; /* as the `lines` property; for measuring only */
+};
+
+/* BLITD_TEXT(.font = "Serif Bold", .font_size = 40). */
+#define BLITD_TEXT(...) (&(const struct blitd_text){.size = sizeof(struct blitd_text), __VA_ARGS__})
+
 /* Where the drawing calls go: here, into a surface. It lasts as long as the handle. */
 struct blitd_canvas *blitd_surface_canvas(struct blitd_surface *surface);
+
+/* Or into a drawing: what one transaction draws replaces its batch. blitd_unset() empties that. */
+struct blitd_canvas *blitd_object_canvas(struct blitd_object *drawing);
 
 /* A clip replaces the one before it, and lasts until the transaction ends. */
 void blitd_draw_clip(struct blitd_canvas *canvas, double x, double y, double width, double height);
@@ -359,12 +433,18 @@ void blitd_draw_rects(struct blitd_canvas *canvas, const struct blitd_paint *pai
 void blitd_draw_blit(struct blitd_canvas *canvas, struct blitd_surface *source, double x, double y,
 	const struct blitd_blit *options);
 
+/* UTF-8, with the top left of its box at x, y. `options` may be NULL. */
+void blitd_draw_text(struct blitd_canvas *canvas, const struct blitd_paint *paint, double x,
+	double y, const char *text, const struct blitd_text *options);
+
 /* Queries. Each waits for its answer, which is valid until the same query is made again. */
 
 struct blitd_status {
 	uint64_t frames, pixels_composed, wakeups; /* so far */
 	uint32_t fps, clients, objects;
 	const char *simd;
+	int64_t compose_time; /* of the last frame */
+	uint64_t missed_frames; /* so far */
 };
 
 /* Also brings blitd_outputs() up to date. */
@@ -395,6 +475,30 @@ enum blitd_list_flags {
 /* The user's objects (parents first, siblings from the bottom up), then the named surfaces. */
 enum blitd_result blitd_list(struct blitd *blitd, uint32_t flags, const struct blitd_entry **first);
 
+struct blitd_extent {
+	int32_t width, height;
+	int32_t baseline; /* of the first line, from the top */
+	int32_t lines;
+};
+
+/* The pixels that text takes, in a text object or a batch. `options` may be NULL. */
+enum blitd_result blitd_measure(struct blitd *blitd, const char *text,
+	const struct blitd_text *options, const struct blitd_extent **extent);
+
+struct blitd_overlap {
+	const struct blitd_overlap *next;
+	const char *name; /* empty for none */
+	struct blitd_object *object; /* NULL if the program has no handle for it */
+};
+
+enum blitd_overlap_flags {
+	BLITD_OVERLAP_BY_PIXEL = 1, /* boxes are not enough: both must paint a pixel */
+};
+
+/* The user's other objects that show where this committed one does, from the bottom up. */
+enum blitd_result blitd_overlaps(
+	struct blitd_object *object, uint32_t flags, const struct blitd_overlap **first);
+
 /* For administrators. */
 enum blitd_result blitd_screenshot(
 	struct blitd *blitd, const char *output, enum blitd_source source, struct blitd_pixels *pixels);
@@ -418,7 +522,11 @@ struct blitd_property_info {
 
 /* NULL for one that is unknown. Properties count up from 0 without gaps. */
 const struct blitd_property_info *blitd_property_info(enum blitd_property property);
+
+/* Kinds may give one key to different properties. This finds the first, and the next the others. */
 const struct blitd_property_info *blitd_property_by_key(const char *key);
+const struct blitd_property_info *blitd_property_next_by_key(
+	const struct blitd_property_info *info);
 
 /* NULL for a value that is unknown. Values count up from 0 without gaps. */
 const char *blitd_property_enum_name(enum blitd_property property, uint32_t value);

@@ -37,13 +37,13 @@ pid_t spawn(const char *variable, char *arguments[])
 	return process;
 }
 
-static int start_daemon(void **state, char *format)
+static int start_daemon(void **state, char *format, char *clock)
 {
 	folder_setup(state);
 	struct fixture *fixture = *state;
 	fixture->daemon = spawn("BLITD",
-		(char *[]){NULL, "--backend", "headless", "--clock", "manual", "--mode", "320x240",
-			"--format", format, "--pitch", "1344", "--socket", fixture->socket, NULL});
+		(char *[]){NULL, "--backend", "headless", "--clock", clock, "--mode", "320x240", "--format",
+			format, "--pitch", "1344", "--socket", fixture->socket, NULL});
 	while (!(fixture->blitd = blitd_connect(fixture->socket, NULL, 0))) {
 		assert_int_equal(waitpid(fixture->daemon, NULL, WNOHANG), 0);
 		usleep(2000);
@@ -53,12 +53,17 @@ static int start_daemon(void **state, char *format)
 
 int daemon_setup(void **state)
 {
-	return start_daemon(state, "XRGB8888");
+	return start_daemon(state, "XRGB8888", "manual");
 }
 
 int c8_daemon_setup(void **state)
 {
-	return start_daemon(state, "C8");
+	return start_daemon(state, "C8", "manual");
+}
+
+int running_daemon_setup(void **state)
+{
+	return start_daemon(state, "XRGB8888", "real");
 }
 
 void fixture_kill_daemon(struct fixture *fixture)

@@ -25,12 +25,15 @@ struct fixture {
 #define WITH_DAEMON(test) cmocka_unit_test_setup_teardown(test, daemon_setup, fixture_teardown)
 #define WITH_C8_DAEMON(test) \
 	cmocka_unit_test_setup_teardown(test, c8_daemon_setup, fixture_teardown)
+#define WITH_REAL_CLOCK(test) \
+	cmocka_unit_test_setup_teardown(test, running_daemon_setup, fixture_teardown)
 #define WITH_FOLDER(test) cmocka_unit_test_setup_teardown(test, folder_setup, fixture_teardown)
 
 /* All point BLITD_SOCKET into a new folder. */
 int folder_setup(void **state);
 int daemon_setup(void **state);
 int c8_daemon_setup(void **state);
+int running_daemon_setup(void **state);
 int fixture_teardown(void **state);
 
 /* Starts the program that an environment variable names, which becomes `arguments[0]`. */

@@ -24,8 +24,10 @@ foreach name : [
 	'fake_daemon',
 	'objects',
 	'palettes',
+	'retained',
 	'shapes',
 	'tables',
+	'time',
 	'transactions',
 ]
 	test(
