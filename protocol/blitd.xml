@@ -707,7 +707,7 @@
     <field name="key" type="u32"/>
     <field name="scale_x" type="number">About the pivot. 0 or less draws nothing.</field>
     <field name="scale_y" type="number"/>
-    <field name="angle" type="number">Degrees clockwise, about the pivot. Of a mode 7 plane, the way that the camera faces: 0 is up the map.</field>
+    <field name="angle" type="number">Degrees clockwise, about the pivot.</field>
     <field name="pivot_x" type="coord">The point that lands on x, y: unscaled, from the top left of the crop as mirrored.</field>
     <field name="pivot_y" type="coord"/>
   </primitive>
