@@ -197,6 +197,16 @@ def test_a_commit_that_waits_keeps_its_surfaces_and_ids(client):
     assert (mixed == shown(client, "new", y=80)).all()
 
 
+def test_text_in_a_drawing(client):
+    drawing = client.create("drawing")
+    for text in "one", "two":
+        client.set(drawing, visible=1, batch=primitive("a") + primitive(text, x=50, y=9))
+        drawn = ink(client)
+        client.set(drawing, visible=0)
+        assert (drawn == shown(client, "a") + shown(client, text, x=50, y=9)).all()
+        client.send("remove_matching", pattern="label")
+
+
 @pytest.mark.parametrize("fields, field", [
     ({"text": b"\xc3"}, "text"), ({"text": b"a\0b"}, "text"), ({"size": 0}, "size"),
     ({"text_size": 99}, "words"), ({"width": -1}, "width"), ({"align": 9}, "align")])
