@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "failure.h"
+#include "property.h"
 
 struct command {
 	const char *name;
@@ -20,6 +21,8 @@ static const struct command commands[] = {
 		"Show a picture file: load and sprite in one.", "logo logo.png x=50% y=50% anchor=center"},
 	{"box", command_box, 1, "NAME [KEY=VALUE...]", "Show a rectangle of one colour.",
 		"bar y=100%-20 width=60% height=20 color=#20c040"},
+	{"text", command_text, 2, "NAME STRING [KEY=VALUE...]", "Show a label, or a marquee.",
+		"clock 12:04 x=50% y=50% anchor=center size=96 color=white ttl=90s"},
 	{"group", command_group, 1, "NAME [KEY=VALUE...]",
 		"Make a group, which moves, clips, hides and fades its children.",
 		"panel x=20 y=20 width=200 height=100"},
@@ -33,6 +36,18 @@ static const struct command commands[] = {
 		"NAME W H [format=ARGB8888] [palette=OTHER | palette-map=OTHER] [keep=restart]",
 		"Make a cleared surface. An indexed one may share another's palette, or map into it.",
 		"tiles 128 32 format=C4"},
+	{"scroll", command_scroll, 1, "NAME [KEY=VALUE...]",
+		"Make a scroll plane: a camera on the layers and other children that it holds.",
+		"level width=320 height=200 camera-x=100"},
+	{"layer", command_layer, 2, "NAME SURFACE [KEY=VALUE...]",
+		"Show a surface or tile map that can repeat, and lag behind its plane's camera.",
+		"hills sheet parent=level wrap=x ratio-x=0.5"},
+	{"mode7", command_mode7, 1, "NAME [KEY=VALUE...]",
+		"Show a floor in perspective, on which its children stand.",
+		"track surface=sheet wrap=both horizon=40% altitude=24 angle=30"},
+	{"cycle", command_cycle, 2, "NAME SURFACE [KEY=VALUE...]",
+		"Rotate a range of a surface's palette by shift, which can be animated.",
+		"water tiles first=8 count=4 shift=1"},
 	{"palette", command_palette, 2, "NAME FIRST COLOR... | NAME FIRST INDEX... | NAME file=FILE",
 		"Set entries of a surface's palette. A file is a raw table of 768 or 1024 bytes.",
 		"tiles 0 transparent navy '#fc0'"},
@@ -96,7 +111,7 @@ static void print_keys(void)
 		printf("  %s:", blitd_kind_name(kind));
 		const struct blitd_property_info *info;
 		for (enum blitd_property property = 0; (info = blitd_property_info(property)); property++) {
-			if (info->kinds & 1u << kind)
+			if (property_suits(info, KIND_BIT(kind)))
 				printf(" %s", info->key);
 		}
 		putchar('\n');

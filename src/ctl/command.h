@@ -12,9 +12,13 @@ bool command_print_help(const char *name, GError **error);
 /* Each finds in `args` at least the fixed arguments that its row of the table counts. */
 typedef bool command_function(struct session *session, struct args *args, GError **error);
 
+/* create.c */
+command_function command_box, command_group, command_scroll, command_mode7, command_sprite,
+	command_layer, command_cycle, command_text;
+
 /* edit.c */
-command_function command_screen, command_surface, command_load, command_image, command_sprite,
-	command_box, command_group, command_set, command_output, command_remove;
+command_function command_screen, command_surface, command_load, command_image, command_set,
+	command_output, command_remove;
 
 /* palette.c */
 command_function command_palette, command_output_palette;

@@ -1,23 +1,13 @@
-/* The commands that make, change and remove surfaces and objects. */
+/* The commands that make surfaces, and that change and remove things. */
 #include <blitd-image.h>
 #include <limits.h>
 #include <string.h>
 
 #include "command.h"
+#include "create.h"
 #include "failure.h"
 #include "number.h"
 #include "property.h"
-
-/* What blitctl makes must outlive blitctl. */
-static const char *keep_of(struct args *args)
-{
-	return args_value(args, "keep", "restart");
-}
-
-static bool check_name(const char *name, GError **error)
-{
-	return *name || fail(error, STATUS_USAGE, "the name is empty; give one");
-}
 
 /* Takes over a new surface. */
 static bool adopt_surface(struct session *session, const char *name, struct blitd_surface *surface,
@@ -25,38 +15,6 @@ static bool adopt_surface(struct session *session, const char *name, struct blit
 {
 	session_add_surface(session, name, surface);
 	return property_set(session, blitd_as_object(surface), BLITD_PROPERTY_KEEP, keep, error);
-}
-
-/* `surface` is the name of the one that a sprite shows, or NULL. */
-static bool create_object(struct session *session, enum blitd_kind kind, const char *name,
-	const char *surface, struct args *args, GError **error)
-{
-	if (!check_name(name, error))
-		return false;
-	struct blitd *blitd = session_edit(session, NULL);
-	struct blitd_object *object = blitd ? blitd_object_create(blitd, name, kind) : NULL;
-	session_add_object(session, name, object);
-	if (surface)
-		blitd_set_surface(object, BLITD_PROPERTY_SURFACE, session_surface(session, surface));
-	return property_set(session, object, BLITD_PROPERTY_KEEP, keep_of(args), error) &&
-		property_set_all(session, object, KIND_BIT(kind), args, error);
-}
-
-bool command_box(struct session *session, struct args *args, GError **error)
-{
-	return create_object(session, BLITD_KIND_BOX, args_next(args), NULL, args, error);
-}
-
-bool command_group(struct session *session, struct args *args, GError **error)
-{
-	return create_object(session, BLITD_KIND_GROUP, args_next(args), NULL, args, error);
-}
-
-bool command_sprite(struct session *session, struct args *args, GError **error)
-{
-	const char *name = args_next(args);
-	const char *surface = args_next(args);
-	return create_object(session, BLITD_KIND_SPRITE, name, surface, args, error);
 }
 
 bool command_screen(struct session *session, struct args *args, GError **error)
@@ -67,8 +25,9 @@ bool command_screen(struct session *session, struct args *args, GError **error)
 
 	struct blitd *blitd = session_edit(session, NULL);
 	struct blitd_surface *surface = blitd ? blitd_surface_create_screen(blitd, name, output) : NULL;
-	return adopt_surface(session, name, surface, keep_of(args), error) &&
-		create_object(session, BLITD_KIND_SPRITE, name, name, args, error);
+	return adopt_surface(session, name, surface, create_keep(args), error) &&
+		create_object_of(
+			session, BLITD_KIND_SPRITE, name, BLITD_PROPERTY_SURFACE, name, args, error);
 }
 
 static const struct blitd_format_info *parse_format(const char *text, GError **error)
@@ -88,10 +47,10 @@ bool command_surface(struct session *session, struct args *args, GError **error)
 	const char *name = args_next(args);
 	int32_t width;
 	int32_t height;
-	if (!check_name(name, error) || !number_parse_int(args_next(args), &width, error) ||
+	if (!create_check_name(name, error) || !number_parse_int(args_next(args), &width, error) ||
 		!number_parse_int(args_next(args), &height, error))
 		return false;
-	const char *keep = keep_of(args);
+	const char *keep = create_keep(args);
 	const struct blitd_format_info *format =
 		parse_format(args_value(args, "format", "ARGB8888"), error);
 	const char *shared = args_value(args, "palette", NULL);
@@ -132,7 +91,7 @@ static bool read_loading(struct args *args, struct loading *loading, GError **er
 		g_prefix_error(error, "indexed: ");
 		return false;
 	}
-	*loading = (struct loading){.keep = keep_of(args), .indexed = indexed};
+	*loading = (struct loading){.keep = create_keep(args), .indexed = indexed};
 	if (!format_name)
 		return true;
 	const struct blitd_format_info *format = parse_format(format_name, error);
@@ -147,7 +106,7 @@ static bool read_loading(struct args *args, struct loading *loading, GError **er
 static bool load_surface(struct session *session, const char *name, const char *path,
 	const struct loading *loading, GError **error)
 {
-	if (!check_name(name, error) || !session_check_input(session, path, error))
+	if (!create_check_name(name, error) || !session_check_input(session, path, error))
 		return false;
 	struct blitd *blitd = session_edit(session, NULL);
 	if (!blitd)
@@ -187,13 +146,16 @@ bool command_image(struct session *session, struct args *args, GError **error)
 	struct loading loading;
 	return read_loading(args, &loading, error) &&
 		load_surface(session, name, path, &loading, error) &&
-		create_object(session, BLITD_KIND_SPRITE, name, name, args, error);
+		create_object_of(
+			session, BLITD_KIND_SPRITE, name, BLITD_PROPERTY_SURFACE, name, args, error);
 }
 
 bool command_set(struct session *session, struct args *args, GError **error)
 {
-	struct blitd_object *object = session_object(session, args_next(args));
-	return property_set_all(session, object, ANY_OBJECT, args, error);
+	const char *name = args_next(args);
+	uint32_t kinds;
+	return property_kinds_for(session, name, args, &kinds, error) &&
+		property_set_all(session, session_object(session, name), kinds, args, error);
 }
 
 bool command_output(struct session *session, struct args *args, GError **error)
@@ -210,12 +172,9 @@ bool command_output(struct session *session, struct args *args, GError **error)
 
 bool command_remove(struct session *session, struct args *args, GError **error)
 {
-	struct blitd *blitd = session_edit(session, error);
-	if (!blitd)
-		return false;
-	for (const char *pattern; (pattern = args_next(args));)
-		blitd_remove_matching(blitd, pattern);
-	/* Only the daemon knows which children went too. */
-	session_forget_names(session);
+	for (const char *pattern; (pattern = args_next(args));) {
+		if (!session_remove(session, pattern, error))
+			return false;
+	}
 	return true;
 }

@@ -25,7 +25,7 @@ static void print_entry(const struct blitd_entry *entry)
 			answer_format_name(entry->format));
 	for (const struct blitd_value *value = entry->values; value; value = value->next) {
 		const struct blitd_property_info *info = blitd_property_info(value->property);
-		if (!info || value->is_default)
+		if (!info || value->is_default || info->type == BLITD_TYPE_BATCH)
 			continue;
 		g_autofree char *text = value_to_text(value);
 		printf(" %s=", info->key);
@@ -53,12 +53,12 @@ static struct json_object *entry_to_json(const struct blitd_entry *entry)
 	/* The empty string is how `set` spells a property that has no value. */
 	const struct blitd_property_info *info;
 	for (enum blitd_property property = 0; (info = blitd_property_info(property)); property++) {
-		if (blitd_kind_name(entry->kind) && info->kinds & KIND_BIT(entry->kind))
+		if (blitd_kind_name(entry->kind) && property_suits(info, KIND_BIT(entry->kind)))
 			answer_add_text(json, info->key, "");
 	}
 	for (const struct blitd_value *value = entry->values; value; value = value->next) {
 		info = blitd_property_info(value->property);
-		if (info)
+		if (info && info->type != BLITD_TYPE_BATCH)
 			json_object_object_add(json, info->key, value_to_json(value));
 	}
 

@@ -19,6 +19,7 @@ void session_init(struct session *session)
 		.surfaces = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, release_surface),
 		.bounds = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
 	};
+	kinds_init(&session->kinds);
 }
 
 void session_finish(struct session *session)
@@ -26,6 +27,7 @@ void session_finish(struct session *session)
 	g_hash_table_unref(session->objects);
 	g_hash_table_unref(session->surfaces);
 	g_hash_table_unref(session->bounds);
+	kinds_finish(&session->kinds);
 	if (session->blitd)
 		blitd_disconnect(session->blitd);
 }
@@ -65,12 +67,22 @@ static void drop_events(struct blitd *blitd)
 	} while (event && event->type != BLITD_EVENT_DISCONNECTED);
 }
 
+/* Releases the handles, so that names are looked up again. */
+static void forget_names(struct session *session)
+{
+	g_hash_table_remove_all(session->objects);
+	g_hash_table_remove_all(session->surfaces);
+	g_hash_table_remove_all(session->bounds);
+}
+
 bool session_commit(struct session *session, GError **error)
 {
 	struct blitd *blitd = session_connect(session, error);
 	if (!blitd)
 		return false;
-	session_forget_names(session);
+	forget_names(session);
+	kinds_finish(&session->kinds);
+	kinds_init(&session->kinds);
 	session->edited = false;
 	session->begun = false;
 	session->marked_line = 0;
@@ -118,7 +130,7 @@ struct blitd_object *session_object(struct session *session, const char *name)
 	struct blitd_object *object = g_hash_table_lookup(session->objects, name);
 	if (!object && blitd) {
 		object = blitd_object_find(blitd, name);
-		session_add_object(session, name, object);
+		g_hash_table_insert(session->objects, g_strdup(name), object);
 	}
 	return object;
 }
@@ -154,9 +166,19 @@ bool session_surface_bounds(
 	return true;
 }
 
-void session_add_object(struct session *session, const char *name, struct blitd_object *object)
+bool session_kind(struct session *session, const char *name, enum blitd_kind *kind, GError **error)
 {
+	struct blitd *blitd = session_connect(session, error);
+	return blitd && session_check(session, kinds_find(&session->kinds, blitd, name, kind), error);
+}
+
+struct blitd_object *session_create(struct session *session, const char *name, enum blitd_kind kind)
+{
+	struct blitd *blitd = session_edit(session, NULL);
+	struct blitd_object *object = blitd ? blitd_object_create(blitd, name, kind) : NULL;
 	g_hash_table_insert(session->objects, g_strdup(name), object);
+	kinds_note_made(&session->kinds, name, kind);
+	return object;
 }
 
 void session_add_surface(struct session *session, const char *name, struct blitd_surface *surface)
@@ -165,9 +187,14 @@ void session_add_surface(struct session *session, const char *name, struct blitd
 	g_hash_table_remove(session->bounds, name);
 }
 
-void session_forget_names(struct session *session)
+bool session_remove(struct session *session, const char *pattern, GError **error)
 {
-	g_hash_table_remove_all(session->objects);
-	g_hash_table_remove_all(session->surfaces);
-	g_hash_table_remove_all(session->bounds);
+	struct blitd *blitd = session_edit(session, error);
+	if (!blitd)
+		return false;
+	/* Only the daemon knows which children go too. */
+	forget_names(session);
+	blitd_remove_matching(blitd, pattern);
+	kinds_note_removal(&session->kinds, pattern);
+	return true;
 }

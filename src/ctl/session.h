@@ -10,12 +10,15 @@
 #include <blitd.h>
 #include <glib.h>
 
+#include "kinds.h"
+
 struct session {
 	const char *socket; /* NULL for the default. */
 	struct blitd *blitd;
 	char connect_error[BLITD_ERROR_SIZE];
 	GHashTable *objects, *surfaces; /* Handles by name. */
 	GHashTable *bounds; /* Of surfaces by name, once asked for. */
+	struct kinds kinds;
 	bool edited; /* The open transaction is not empty. */
 	bool begun; /* Only `commit` commits. */
 	uint32_t begin_line, marked_line;
@@ -61,9 +64,15 @@ struct blitd_surface *session_surface(struct session *session, const char *name)
 bool session_surface_bounds(
 	struct session *session, const char *name, struct blitd_rect *bounds, GError **error);
 
-/* These take over the handle of something new. */
-void session_add_object(struct session *session, const char *name, struct blitd_object *object);
+/* As kinds_find(). */
+bool session_kind(struct session *session, const char *name, enum blitd_kind *kind, GError **error);
+
+/* Makes or resets an object. The handle lasts as those above do. */
+struct blitd_object *session_create(
+	struct session *session, const char *name, enum blitd_kind kind);
+
+/* Takes over the handle of a new surface. */
 void session_add_surface(struct session *session, const char *name, struct blitd_surface *surface);
 
-/* Releases every handle, so that names are looked up again. */
-void session_forget_names(struct session *session);
+/* Removes the objects and surfaces whose names match. */
+bool session_remove(struct session *session, const char *pattern, GError **error);

@@ -89,6 +89,14 @@ static bool parse_time(const char *text, int32_t words[2], GError **error)
 	return parsed;
 }
 
+static bool check_utf8(const char *text, GError **error)
+{
+	const char *end;
+	return g_utf8_validate(text, -1, &end) ||
+		fail(error, STATUS_REFUSED, "invalid UTF-8 at byte %td; convert it, say with iconv",
+			end - text + 1);
+}
+
 bool value_parse(const struct blitd_property_info *info, const char *text,
 	struct blitd_value *value, GError **error)
 {
@@ -115,12 +123,13 @@ bool value_parse(const struct blitd_property_info *info, const char *text,
 		return parse_ints(text, ",", 4, "X,Y,W,H", words, error);
 	case BLITD_TYPE_TIME:
 		return parse_time(text, words, error);
-	case BLITD_TYPE_BATCH:
 	case BLITD_TYPE_STRING:
 	case BLITD_TYPE_OBJECT:
 	case BLITD_TYPE_SURFACE:
 		value->text = text;
-		return true;
+		return check_utf8(text, error);
+	case BLITD_TYPE_BATCH:
+		return fail(error, STATUS_USAGE, "no word can spell it; use the drawing command");
 	}
 	return fail(error, STATUS_USAGE, "its type is new to this blitctl; upgrade it");
 }

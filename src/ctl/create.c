@@ -1,0 +1,89 @@
+/* The commands that make an object and nothing else. */
+#include "create.h"
+
+#include "command.h"
+#include "failure.h"
+#include "property.h"
+
+bool create_check_name(const char *name, GError **error)
+{
+	return *name || fail(error, STATUS_USAGE, "the name is empty; give one");
+}
+
+const char *create_keep(struct args *args)
+{
+	return args_value(args, "keep", "restart");
+}
+
+bool create_set_keys(struct session *session, struct blitd_object *object, enum blitd_kind kind,
+	struct args *args, GError **error)
+{
+	return property_set(session, object, BLITD_PROPERTY_KEEP, create_keep(args), error) &&
+		property_set_all(session, object, KIND_BIT(kind), args, error);
+}
+
+bool create_object_of(struct session *session, enum blitd_kind kind, const char *name,
+	enum blitd_property subject, const char *text, struct args *args, GError **error)
+{
+	if (!create_check_name(name, error))
+		return false;
+	struct blitd_object *object = session_create(session, name, kind);
+	return property_set(session, object, subject, text, error) &&
+		create_set_keys(session, object, kind, args, error);
+}
+
+static bool create_from_name(
+	struct session *session, enum blitd_kind kind, struct args *args, GError **error)
+{
+	const char *name = args_next(args);
+	return create_check_name(name, error) &&
+		create_set_keys(session, session_create(session, name, kind), kind, args, error);
+}
+
+static bool create_from_subject(struct session *session, enum blitd_kind kind,
+	enum blitd_property subject, struct args *args, GError **error)
+{
+	const char *name = args_next(args);
+	const char *text = args_next(args);
+	return create_object_of(session, kind, name, subject, text, args, error);
+}
+
+bool command_box(struct session *session, struct args *args, GError **error)
+{
+	return create_from_name(session, BLITD_KIND_BOX, args, error);
+}
+
+bool command_group(struct session *session, struct args *args, GError **error)
+{
+	return create_from_name(session, BLITD_KIND_GROUP, args, error);
+}
+
+bool command_scroll(struct session *session, struct args *args, GError **error)
+{
+	return create_from_name(session, BLITD_KIND_SCROLL, args, error);
+}
+
+bool command_mode7(struct session *session, struct args *args, GError **error)
+{
+	return create_from_name(session, BLITD_KIND_MODE7, args, error);
+}
+
+bool command_sprite(struct session *session, struct args *args, GError **error)
+{
+	return create_from_subject(session, BLITD_KIND_SPRITE, BLITD_PROPERTY_SURFACE, args, error);
+}
+
+bool command_layer(struct session *session, struct args *args, GError **error)
+{
+	return create_from_subject(session, BLITD_KIND_LAYER, BLITD_PROPERTY_SURFACE, args, error);
+}
+
+bool command_cycle(struct session *session, struct args *args, GError **error)
+{
+	return create_from_subject(session, BLITD_KIND_CYCLE, BLITD_PROPERTY_SURFACE, args, error);
+}
+
+bool command_text(struct session *session, struct args *args, GError **error)
+{
+	return create_from_subject(session, BLITD_KIND_TEXT, BLITD_PROPERTY_TEXT, args, error);
+}

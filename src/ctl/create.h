@@ -1,0 +1,19 @@
+#pragma once
+
+/* What the commands that make things share. */
+
+#include "args.h"
+#include "session.h"
+
+bool create_check_name(const char *name, GError **error);
+
+/* The value of `keep`. By default, what blitctl makes outlives blitctl. */
+const char *create_keep(struct args *args);
+
+/* Gives a new object its `keep`, and a property for each unclaimed word. */
+bool create_set_keys(struct session *session, struct blitd_object *object, enum blitd_kind kind,
+	struct args *args, GError **error);
+
+/* Makes an object, sets `subject` to the fixed argument `text`, and then sets the keys. */
+bool create_object_of(struct session *session, enum blitd_kind kind, const char *name,
+	enum blitd_property subject, const char *text, struct args *args, GError **error);
