@@ -1,9 +1,9 @@
 #include "command.h"
 
-#include <errno.h>
 #include <stdio.h>
 #include <string.h>
 
+#include "answer.h"
 #include "failure.h"
 #include "property.h"
 
@@ -27,7 +27,7 @@ static const struct command commands[] = {
 		"Make a group, which moves, clips, hides and fades its children.",
 		"panel x=20 y=20 width=200 height=100"},
 	{"sprite", command_sprite, 2, "NAME SURFACE [KEY=VALUE...]", "Show a surface.",
-		"hero sheet crop=0,0,32,32 x=100 y=80"},
+		"hero sheet frame-size=32x32 x=100 y=80"},
 	{"screen", command_screen, 1, "NAME [KEY=VALUE...]",
 		"Make a surface like the screen's, and a sprite that shows it.", "canvas z=-1"},
 	{"load", command_load, 2, "NAME FILE [indexed=on] [format=C8] [keep=restart]",
@@ -48,15 +48,31 @@ static const struct command commands[] = {
 	{"cycle", command_cycle, 2, "NAME SURFACE [KEY=VALUE...]",
 		"Rotate a range of a surface's palette by shift, which can be animated.",
 		"water tiles first=8 count=4 shift=1"},
+	{"fade", command_fade, 4, "NAME R G B [time=T] [KEY=VALUE...]",
+		"Fade what is under it, per channel: 0 is black, 1 unchanged and 2 full.",
+		"night 0.2 0.2 0.5 time=2s z=100"},
 	{"palette", command_palette, 2, "NAME FIRST COLOR... | NAME FIRST INDEX... | NAME file=FILE",
 		"Set entries of a surface's palette. A file is a raw table of 768 or 1024 bytes.",
 		"tiles 0 transparent navy '#fc0'"},
 	{"draw", command_draw, 2, "SURFACE PRIMITIVE [ARG...] [KEY=VALUE...]", "Draw into a surface.",
 		"canvas line 0 0 99 49 color=gold"},
+	{"drawing", command_drawing, 2, "NAME PRIMITIVE [ARG...] [KEY=VALUE...]",
+		"Show primitives: one commit's lines for NAME become one object.",
+		"dial arc 50 50 40 -135 90 stroke=8 smooth=on x=20 y=20"},
 	{"set", command_set, 2, "NAME KEY=VALUE...",
 		"Change an object's properties. An empty value unsets one.", "bar width=80% color=tomato"},
+	{"animate", command_animate, 2,
+		"NAME KEY=VALUE... time=T [ease=linear] [delay=T] [repeat=N|forever] [ping-pong=on]",
+		"Move properties to new values. An ease is linear, in, out, in-out, back or bounce.",
+		"bar width=60% time=500ms ease=out"},
+	{"sequence", command_sequence, 2,
+		"NAME FRAME... time=T [delay=T] [repeat=N|forever] [ping-pong=on]",
+		"Step a sprite through frames of its sheet, each for T or for a time of its own.",
+		"hero 0-6 7:250ms time=80ms repeat=forever"},
+	{"wait", command_wait, 1, "NAME", "Wait until an object has no animation left that will end.",
+		"clock"},
 	{"output", command_output, 1, "[NAME] KEY=VALUE...",
-		"Change the properties of one output, or of all.", "dither=on"},
+		"Change the properties of one output, or of all.", "background=navy dither=on"},
 	{"output-palette", command_output_palette, 1, "FIRST COLOR... | file=FILE [output=NAME]",
 		"Set entries of the palette of one C8 output, or of all.", "0 black white"},
 	{"remove", command_remove, 1, "PATTERN...",
@@ -75,6 +91,11 @@ static const struct command commands[] = {
 	{"status", command_status, 0, "[--json]", "Print the daemon's counters and outputs.", "--json"},
 	{"list", command_list, 0, "[--json] [--surfaces]", "Print your objects, or your surfaces.",
 		"--json"},
+	{"measure", command_measure, 1, "STRING [font=NAME] [size=24] [width=W] [lines=N] [--json]",
+		"Print the width and height of some text.", "'Gate 7' size=48"},
+	{"overlaps", command_overlaps, 1, "NAME [by=box|pixel] [--json]",
+		"Print the objects that show where this one does.", "hero by=pixel"},
+	{"events", command_events, 0, "", "Print events as lines of JSON, until stopped.", ""},
 	{"help", command_help, 0, "[COMMAND]", "Print this help.", "draw"},
 };
 
@@ -125,7 +146,7 @@ bool command_print_help(const char *name, GError **error)
 		if (!command)
 			return false;
 		print_command(command);
-		if (command->function == command_draw)
+		if (command->function == command_draw || command->function == command_drawing)
 			draw_print_help();
 		return true;
 	}
@@ -157,10 +178,5 @@ bool command_execute(struct session *session, char **words, GError **error)
 	if (!args_has(&args, command->fixed))
 		return fail(
 			error, STATUS_USAGE, "too few arguments; usage: %s %s", command->name, command->usage);
-	if (!command->function(session, &args, error))
-		return false;
-	/* A program at the other end of a pipe may be waiting for the answer. */
-	if (fflush(stdout) != 0 || ferror(stdout))
-		return fail(error, STATUS_REFUSED, "cannot write the answer: %s", g_strerror(errno));
-	return true;
+	return command->function(session, &args, error) && answer_flush(error);
 }

@@ -24,15 +24,21 @@ command_function command_screen, command_surface, command_load, command_image, c
 command_function command_palette, command_output_palette;
 
 /* draw.c */
-command_function command_draw;
+command_function command_draw, command_drawing;
 void draw_print_help(void);
+
+/* animate.c */
+command_function command_animate, command_sequence, command_fade, command_wait;
+
+/* events.c */
+command_function command_events;
 
 /* flow.c */
 command_function command_run, command_quote, command_begin, command_commit, command_sleep,
 	command_step;
 
 /* query.c */
-command_function command_screenshot, command_status;
+command_function command_screenshot, command_status, command_measure, command_overlaps;
 
 /* list.c */
 command_function command_list;

@@ -1,11 +1,13 @@
-/* The draw command and its primitives. */
+/* The draw and drawing commands, and their primitives. */
 #include <stdio.h>
 #include <string.h>
 
 #include "color.h"
 #include "command.h"
+#include "create.h"
 #include "failure.h"
 #include "number.h"
+#include "property.h"
 #include "style.h"
 
 #define PAINT (STYLE_COLOR | STYLE_BLEND)
@@ -16,6 +18,7 @@ struct figure {
 	struct blitd_canvas *canvas;
 	const char *source_name;
 	struct blitd_surface *source;
+	const char *text;
 	double *at; /* The numbers, in order. */
 	size_t number_count;
 	uint32_t colors[3];
@@ -26,8 +29,8 @@ struct figure {
 struct primitive {
 	const char *name;
 	/*
-	 * A letter for each argument: `n` is a coordinate, `a` an angle, `c` a colour and `s` a
-	 * surface. A final `+` repeats the others.
+	 * A letter for each argument: `n` is a coordinate, `a` an angle, `c` a colour, `s` a
+	 * surface and `t` text. A final `+` repeats the others.
 	 */
 	const char *form;
 	const char *usage;
@@ -124,6 +127,11 @@ static void draw_blit(const struct figure *f)
 	blitd_draw_blit(f->canvas, f->source, f->at[0], f->at[1], &f->style.blit);
 }
 
+static void draw_text(const struct figure *f)
+{
+	blitd_draw_text(f->canvas, &f->style.paint, f->at[0], f->at[1], f->text, &f->style.text);
+}
+
 static void draw_clip(const struct figure *f)
 {
 	blitd_draw_clip(f->canvas, f->at[0], f->at[1], f->at[2], f->at[3]);
@@ -155,6 +163,7 @@ static const struct primitive primitives[] = {
 	{"lines", "nnnn+", " X0 Y0 X1 Y1 ...", SHAPE | STYLE_CAP, draw_lines},
 	{"rects", "nnnn+", " X Y W H ...", SHAPE, draw_rects},
 	{"blit", "snn", " SURFACE X Y", STYLE_BLEND | STYLE_BLIT, draw_blit},
+	{"text", "nnt", " X Y STRING", PAINT | STYLE_FONT | STYLE_ALIGN, draw_text},
 	{"clip", "nnnn", " X Y W H", 0, draw_clip},
 	{"unclip", "", "", 0, draw_unclip},
 };
@@ -166,9 +175,11 @@ static size_t period_of(const struct primitive *primitive)
 
 static size_t count_arguments(const struct primitive *primitive, struct args args)
 {
-	/* A surface's name may look like a key. */
-	size_t names = primitive->form[0] == 's' && args_next(&args);
-	return names + args_count_plain(&args);
+	/* A surface's name or a text may look like a key. */
+	size_t count = 0;
+	while (strpbrk(primitive->form + count, "st") && args_next(&args))
+		count++;
+	return count + args_count_plain(&args);
 }
 
 static bool takes(const struct primitive *primitive, size_t count)
@@ -178,8 +189,9 @@ static bool takes(const struct primitive *primitive, size_t count)
 }
 
 static const struct primitive *find_primitive(
-	const char *name, const struct args *args, GError **error)
+	const char *command, struct args *args, GError **error)
 {
+	const char *name = args_next(args);
 	g_autoptr(GString) usage = NULL;
 	size_t count = 0;
 	for (const struct primitive *row = primitives; row < primitives + G_N_ELEMENTS(primitives);
@@ -193,8 +205,8 @@ static const struct primitive *find_primitive(
 		g_string_append_printf(usage, "%s%s", name, row->usage);
 	}
 	if (usage) {
-		fail(error, STATUS_USAGE, "found %zu argument%s; usage: draw SURFACE %s [KEY=VALUE...]",
-			count, count == 1 ? "" : "s", usage->str);
+		fail(error, STATUS_USAGE, "found %zu argument%s; usage: %s %s [KEY=VALUE...]", count,
+			count == 1 ? "" : "s", command, usage->str);
 		return NULL;
 	}
 	GPtrArray *choices = g_ptr_array_new();
@@ -210,6 +222,9 @@ static bool read_argument(struct figure *figure, char letter, const char *text, 
 	case 's':
 		figure->source_name = text;
 		return true;
+	case 't':
+		figure->text = text;
+		return property_parse(BLITD_PROPERTY_TEXT, text, &(struct blitd_value){0}, error);
 	case 'c':
 		return color_parse(text, &figure->colors[figure->color_count++], error);
 	default:
@@ -232,36 +247,83 @@ static bool find_source(struct session *session, struct figure *figure, GError *
 	return true;
 }
 
-bool command_draw(struct session *session, struct args *args, GError **error)
+static bool read_figure(struct figure *figure, const struct primitive *primitive,
+	const char *target, struct args *args, GError **error)
 {
-	const char *target = args_next(args);
-	const char *name = args_next(args);
-	const struct primitive *primitive = find_primitive(name, args, error);
-	if (!primitive)
-		return false;
-
 	size_t count = count_arguments(primitive, *args);
-	g_autofree double *numbers = g_new0(double, count);
-	struct figure figure = {
-		.canvas = blitd_surface_canvas(session_surface(session, target)),
-		.at = numbers,
-	};
 	for (size_t i = 0; i < count; i++) {
 		char letter = primitive->form[i % period_of(primitive)];
-		if (!read_argument(&figure, letter, args_next(args), error))
+		if (!read_argument(figure, letter, args_next(args), error))
 			return false;
 	}
 
 	bool erases = primitive->draw == draw_clear;
-	bool copies = erases || g_strcmp0(figure.source_name, target) == 0;
+	bool copies = erases || (target && g_strcmp0(figure->source_name, target) == 0);
 	style_init(
-		&figure.style, erases ? 0 : 0xffffffff, copies ? BLITD_BLEND_COPY : BLITD_BLEND_OVER);
-	const char *owner = figure.color_count ? "a shaded triangle" : name;
-	if (!style_read(&figure.style, primitive->keys, owner, args, error) ||
-		(figure.source_name && !find_source(session, &figure, error)))
+		&figure->style, erases ? 0 : 0xffffffff, copies ? BLITD_BLEND_COPY : BLITD_BLEND_OVER);
+	const char *owner = figure->color_count ? "a shaded triangle" : primitive->name;
+	return style_read(&figure->style, primitive->keys, owner, args, error);
+}
+
+/* `target` is the name of the canvas's surface, or NULL. */
+static bool draw(struct session *session, const struct primitive *primitive,
+	struct blitd_canvas *canvas, const char *target, struct args *args, GError **error)
+{
+	size_t count = count_arguments(primitive, *args);
+	struct figure figure = {.canvas = canvas, .at = g_new0(double, count)};
+	bool ready = read_figure(&figure, primitive, target, args, error) &&
+		(!figure.source_name || find_source(session, &figure, error));
+	if (ready)
+		primitive->draw(&figure);
+	g_free(figure.at);
+	return ready;
+}
+
+bool command_draw(struct session *session, struct args *args, GError **error)
+{
+	const char *name = args_next(args);
+	const struct primitive *primitive = find_primitive("draw SURFACE", args, error);
+	if (!primitive)
 		return false;
-	primitive->draw(&figure);
-	return true;
+	struct blitd_canvas *canvas = blitd_surface_canvas(session_surface(session, name));
+	return draw(session, primitive, canvas, name, args, error);
+}
+
+/* The transaction's first line for a name makes the drawing. */
+static bool open_drawing(
+	struct session *session, const char *name, struct args *keys, GError **error)
+{
+	const enum blitd_kind kind = BLITD_KIND_DRAWING;
+	if (session_is_drawing(session, name))
+		return property_set_all(
+			session, session_object(session, name), KIND_BIT(kind), keys, error);
+	return create_set_keys(session, session_create(session, name, kind), kind, keys, error);
+}
+
+bool command_drawing(struct session *session, struct args *args, GError **error)
+{
+	const char *name = args_next(args);
+	const struct primitive *primitive =
+		create_check_name(name, error) ? find_primitive("drawing NAME", args, error) : NULL;
+	if (!primitive)
+		return false;
+
+	g_autoptr(GPtrArray) for_primitive = g_ptr_array_new();
+	g_autoptr(GPtrArray) for_object = g_ptr_array_new();
+	size_t count = count_arguments(primitive, *args);
+	for (char *word; (word = args_next(args));) {
+		bool is_property = for_primitive->len >= count && !style_takes(primitive->keys, word) &&
+			property_of_word(word, KIND_BIT(BLITD_KIND_DRAWING));
+		g_ptr_array_add(is_property ? for_object : for_primitive, word);
+	}
+	g_ptr_array_add(for_primitive, NULL);
+	g_ptr_array_add(for_object, NULL);
+
+	struct args figure = {.words = (char **)for_primitive->pdata};
+	return open_drawing(
+			   session, name, &(struct args){.words = (char **)for_object->pdata}, error) &&
+		draw(session, primitive, blitd_object_canvas(session_object(session, name)), NULL, &figure,
+			error);
 }
 
 void draw_print_help(void)
@@ -276,5 +338,6 @@ void draw_print_help(void)
 		"\n  $ blitctl draw canvas arc 50 50 40 -135 90 stroke=8 cap=round smooth=on color=lime\n"
 		"  $ blitctl draw canvas rect 0 0 100 20 radius=6 gradient=0,0,100,0 stops=red,30%:#0f0,blue\n"
 		"  $ blitctl draw canvas triangle 50 0 red 100 80 lime 0 80 blue\n"
+		"  $ blitctl draw canvas text 0 10 'Gate 7' size=32 font='Serif Bold' width=200 align=center\n"
 		"  $ blitctl draw canvas blit sheet 50 50 anchor=center angle=30 scale=2 filter=bilinear");
 }

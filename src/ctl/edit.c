@@ -87,10 +87,8 @@ static bool read_loading(struct args *args, struct loading *loading, GError **er
 	const char *format_name = args_value(args, "format", NULL);
 	int32_t indexed;
 	if (!value_parse_switch(
-			args_value(args, "indexed", format_name ? "on" : "off"), &indexed, error)) {
-		g_prefix_error(error, "indexed: ");
-		return false;
-	}
+			args_value(args, "indexed", format_name ? "on" : "off"), &indexed, error))
+		return fail_in(error, "indexed");
 	*loading = (struct loading){.keep = create_keep(args), .indexed = indexed};
 	if (!format_name)
 		return true;

@@ -15,6 +15,12 @@ bool fail(GError **error, enum status status, const char *format, ...)
 	return false;
 }
 
+bool fail_in(GError **error, const char *key)
+{
+	g_prefix_error(error, "%s: ", key);
+	return false;
+}
+
 /* Counts the insertions, deletions, changes and swaps that turn `a` into `b`, ignoring case. */
 static size_t edit_distance(const char *a, const char *b)
 {

@@ -16,6 +16,9 @@ enum status {
 /* Sets `error` and returns false. */
 bool fail(GError **error, enum status status, const char *format, ...) G_GNUC_PRINTF(3, 4);
 
+/* Says under which key a failure arose, and returns false. */
+bool fail_in(GError **error, const char *key);
+
 /*
  * Fails as wrong usage because `word` is no known `what`. Suggests the nearest of `choices`, an
  * array of strings, or lists them all if none is near. Frees the array.

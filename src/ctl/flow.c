@@ -8,8 +8,6 @@
 #include "number.h"
 #include "script.h"
 
-#define SECOND 1000000000
-
 static bool run_script(struct session *session, struct script *script, GError **error)
 {
 	for (;;) {

@@ -76,10 +76,6 @@ bool gradient_parse(
 	const char *ends, const char *stops, struct blitd_gradient *gradient, GError **error)
 {
 	if (!parse_ends(ends, gradient, error))
-		g_prefix_error(error, "gradient: ");
-	else if (!parse_stops(stops, gradient, error))
-		g_prefix_error(error, "stops: ");
-	else
-		return true;
-	return false;
+		return fail_in(error, "gradient");
+	return parse_stops(stops, gradient, error) || fail_in(error, "stops");
 }

@@ -1,25 +1,14 @@
 /* The list command. */
 #include <stdio.h>
-#include <string.h>
 
 #include "answer.h"
 #include "command.h"
 #include "property.h"
-#include "script.h"
-
-/* Prints text as one word of a script, quoted only if it must be. */
-static void print_word(const char *text)
-{
-	static const char plain[] = G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "#%+,-./:_";
-	bool is_plain = *text && !text[strspn(text, plain)] && strcmp(text, "#") != 0;
-	g_autofree char *quoted = is_plain ? NULL : script_quote(text);
-	fputs(quoted ? quoted : text, stdout);
-}
 
 static void print_entry(const struct blitd_entry *entry)
 {
 	printf("%*s%s ", (int)entry->depth * 2, "", answer_name(blitd_kind_name(entry->kind)));
-	print_word(entry->name);
+	answer_print_word(entry->name);
 	if (entry->kind == BLITD_KIND_SURFACE)
 		printf(" %d %d format=%s", entry->bounds.width, entry->bounds.height,
 			answer_format_name(entry->format));
@@ -29,7 +18,7 @@ static void print_entry(const struct blitd_entry *entry)
 			continue;
 		g_autofree char *text = value_to_text(value);
 		printf(" %s=", info->key);
-		print_word(text);
+		answer_print_word(text);
 	}
 	putchar('\n');
 }

@@ -8,6 +8,7 @@ ctl_dependencies = [
 ctl = declare_dependency(
 	link_with: static_library(
 		'ctl',
+		'animate.c',
 		'answer.c',
 		'args.c',
 		'color.c',
@@ -15,6 +16,7 @@ ctl = declare_dependency(
 		'create.c',
 		'draw.c',
 		'edit.c',
+		'events.c',
 		'failure.c',
 		'flow.c',
 		'gradient.c',
@@ -27,6 +29,7 @@ ctl = declare_dependency(
 		'script.c',
 		'session.c',
 		'style.c',
+		'timing.c',
 		'value.c',
 		dependencies: ctl_dependencies,
 	),

@@ -14,6 +14,8 @@
 #define UNIT_NUMBER 65536.0
 #define UNIT_PERCENT (UNIT_NUMBER / 100)
 
+#define SECOND 1000000000
+
 bool number_parse_int(const char *text, int32_t *value, GError **error);
 
 /* Reads a decimal and rounds it to the nearest 1/`unit`. */

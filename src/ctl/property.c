@@ -63,10 +63,7 @@ bool property_parse(
 	enum blitd_property property, const char *text, struct blitd_value *value, GError **error)
 {
 	const struct blitd_property_info *info = blitd_property_info(property);
-	if (value_parse(info, text, value, error))
-		return true;
-	g_prefix_error(error, "%s: ", info->key);
-	return false;
+	return value_parse(info, text, value, error) || fail_in(error, info->key);
 }
 
 bool property_set(struct session *session, struct blitd_object *object,

@@ -1,4 +1,4 @@
-/* The screenshot and status commands. */
+/* The screenshot, status, measure and overlaps commands. */
 #include <blitd-image.h>
 #include <inttypes.h>
 #include <limits.h>
@@ -8,7 +8,8 @@
 #include "answer.h"
 #include "command.h"
 #include "failure.h"
-#include "number.h"
+#include "property.h"
+#include "style.h"
 
 bool command_screenshot(struct session *session, struct args *args, GError **error)
 {
@@ -33,26 +34,6 @@ bool command_screenshot(struct session *session, struct args *args, GError **err
 		fail(error, STATUS_REFUSED, "%s", cause);
 }
 
-static struct json_object *output_to_json(const struct blitd_output *output)
-{
-	g_autoptr(GString) hertz = g_string_new(NULL);
-	number_print_fixed(hertz, (int32_t)output->refresh, 1000);
-
-	struct json_object *json = json_object_new_object();
-	answer_add_text(json, "name", output->name);
-	answer_add_text(json, "backend", output->backend);
-	answer_add_text(json, "state", answer_name(blitd_output_state_name(output->state)));
-	answer_add_int(json, "x", output->x);
-	answer_add_int(json, "y", output->y);
-	answer_add_int(json, "width", output->width);
-	answer_add_int(json, "height", output->height);
-	answer_add_int(json, "pitch", output->pitch);
-	answer_add_text(json, "format", answer_format_name(output->format));
-	json_object_object_add(
-		json, "refresh", json_object_new_double_s(output->refresh / 1000.0, hertz->str));
-	return json;
-}
-
 static struct json_object *counters_to_json(const struct blitd_status *status)
 {
 	struct json_object *json = json_object_new_object();
@@ -60,6 +41,8 @@ static struct json_object *counters_to_json(const struct blitd_status *status)
 	answer_add_int(json, "pixels_composed", (int64_t)status->pixels_composed);
 	answer_add_int(json, "wakeups", (int64_t)status->wakeups);
 	answer_add_int(json, "fps", status->fps);
+	answer_add_decimal(json, "compose_ms", status->compose_time / 1000, 3);
+	answer_add_int(json, "missed_frames", (int64_t)status->missed_frames);
 	answer_add_text(json, "simd", status->simd);
 	answer_add_int(json, "clients", status->clients);
 	answer_add_int(json, "objects", status->objects);
@@ -69,8 +52,11 @@ static struct json_object *counters_to_json(const struct blitd_status *status)
 static void print_status_json(const struct blitd_status *status, const struct blitd_output *output)
 {
 	struct json_object *outputs = json_object_new_array();
-	for (; output; output = output->next)
-		json_object_array_add(outputs, output_to_json(output));
+	for (; output; output = output->next) {
+		struct json_object *item = json_object_new_object();
+		answer_add_output(item, output);
+		json_object_array_add(outputs, item);
+	}
 	struct json_object *json = counters_to_json(status);
 	json_object_object_add(json, "outputs", outputs);
 	answer_print_json(json);
@@ -106,4 +92,72 @@ bool command_status(struct session *session, struct args *args, GError **error)
 	else
 		print_status(status, blitd_outputs(blitd));
 	return true;
+}
+
+bool command_measure(struct session *session, struct args *args, GError **error)
+{
+	const char *text = args_next(args);
+	bool as_json = args_flag(args, "--json");
+	struct style style;
+	style_init(&style, 0, BLITD_BLEND_OVER);
+	if (!style_read(&style, STYLE_FONT | STYLE_LINES, "measure", args, error) ||
+		!property_parse(BLITD_PROPERTY_TEXT, text, &(struct blitd_value){0}, error))
+		return false;
+	struct blitd *blitd = session_query(session, error);
+	const struct blitd_extent *size;
+	if (!blitd || !session_check(session, blitd_measure(blitd, text, &style.text, &size), error))
+		return false;
+
+	if (as_json) {
+		struct json_object *json = json_object_new_object();
+		answer_add_int(json, "width", size->width);
+		answer_add_int(json, "height", size->height);
+		answer_add_int(json, "baseline", size->baseline);
+		answer_add_int(json, "lines", size->lines);
+		answer_print_json(json);
+	} else {
+		printf("%d %d", size->width, size->height);
+	}
+	putchar('\n');
+	return true;
+}
+
+static void print_overlaps(const struct blitd_overlap *overlap)
+{
+	for (; overlap; overlap = overlap->next) {
+		answer_print_word(overlap->name);
+		putchar('\n');
+	}
+}
+
+static void print_overlaps_json(const struct blitd_overlap *overlap)
+{
+	struct json_object *names = json_object_new_array();
+	for (; overlap; overlap = overlap->next)
+		json_object_array_add(names, json_object_new_string(overlap->name));
+	answer_print_json(names);
+	putchar('\n');
+}
+
+bool command_overlaps(struct session *session, struct args *args, GError **error)
+{
+	static const char *const ways[] = {"box", "pixel", NULL};
+	const char *name = args_next(args);
+	bool as_json = args_flag(args, "--json");
+	unsigned by_pixel;
+	if (!value_parse_choice("value", args_value(args, "by", "box"), ways, &by_pixel, error))
+		return fail_in(error, "by");
+	if (!args_check(args, error))
+		return false;
+
+	struct session aside;
+	struct blitd_object *object = session_query_object(session, name, &aside, error);
+	const struct blitd_overlap *first;
+	bool done = object &&
+		session_check(
+			&aside, blitd_overlaps(object, by_pixel ? BLITD_OVERLAP_BY_PIXEL : 0, &first), error);
+	if (done)
+		(as_json ? print_overlaps_json : print_overlaps)(first);
+	session_finish(&aside);
+	return done;
 }

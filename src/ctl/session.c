@@ -1,5 +1,7 @@
 #include "session.h"
 
+#include <fnmatch.h>
+
 #include "failure.h"
 
 static void release_object(void *object)
@@ -17,6 +19,7 @@ void session_init(struct session *session)
 	*session = (struct session){
 		.objects = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, release_object),
 		.surfaces = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, release_surface),
+		.drawings = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, release_object),
 		.bounds = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
 	};
 	kinds_init(&session->kinds);
@@ -26,6 +29,7 @@ void session_finish(struct session *session)
 {
 	g_hash_table_unref(session->objects);
 	g_hash_table_unref(session->surfaces);
+	g_hash_table_unref(session->drawings);
 	g_hash_table_unref(session->bounds);
 	kinds_finish(&session->kinds);
 	if (session->blitd)
@@ -58,6 +62,20 @@ struct blitd *session_query(struct session *session, GError **error)
 	return session_flush(session, error) ? session_connect(session, error) : NULL;
 }
 
+struct blitd_object *session_query_object(
+	struct session *session, const char *name, struct session *aside, GError **error)
+{
+	session_init(aside);
+	aside->socket = session->socket;
+	if (!session_flush(session, error) || !session_connect(aside, error))
+		return NULL;
+	struct blitd_object *object = session_object(aside, name);
+	uint32_t serial = blitd_commit(aside->blitd, BLITD_STAGE_APPLIED);
+	return session_check(aside, blitd_wait(aside->blitd, serial, BLITD_STAGE_APPLIED), error)
+		? object
+		: NULL;
+}
+
 /* Nothing here listens for events, and the library would keep them. */
 static void drop_events(struct blitd *blitd)
 {
@@ -81,6 +99,7 @@ bool session_commit(struct session *session, GError **error)
 	if (!blitd)
 		return false;
 	forget_names(session);
+	g_hash_table_remove_all(session->drawings);
 	kinds_finish(&session->kinds);
 	kinds_init(&session->kinds);
 	session->edited = false;
@@ -128,6 +147,8 @@ struct blitd_object *session_object(struct session *session, const char *name)
 {
 	struct blitd *blitd = session_edit(session, NULL);
 	struct blitd_object *object = g_hash_table_lookup(session->objects, name);
+	if (!object)
+		object = g_hash_table_lookup(session->drawings, name);
 	if (!object && blitd) {
 		object = blitd_object_find(blitd, name);
 		g_hash_table_insert(session->objects, g_strdup(name), object);
@@ -176,15 +197,27 @@ struct blitd_object *session_create(struct session *session, const char *name, e
 {
 	struct blitd *blitd = session_edit(session, NULL);
 	struct blitd_object *object = blitd ? blitd_object_create(blitd, name, kind) : NULL;
-	g_hash_table_insert(session->objects, g_strdup(name), object);
+	bool is_drawing = kind == BLITD_KIND_DRAWING;
+	g_hash_table_remove(is_drawing ? session->objects : session->drawings, name);
+	g_hash_table_insert(is_drawing ? session->drawings : session->objects, g_strdup(name), object);
 	kinds_note_made(&session->kinds, name, kind);
 	return object;
+}
+
+bool session_is_drawing(const struct session *session, const char *name)
+{
+	return g_hash_table_contains(session->drawings, name);
 }
 
 void session_add_surface(struct session *session, const char *name, struct blitd_surface *surface)
 {
 	g_hash_table_insert(session->surfaces, g_strdup(name), surface);
 	g_hash_table_remove(session->bounds, name);
+}
+
+static gboolean name_matches(void *name, void *handle, void *pattern)
+{
+	return fnmatch(pattern, name, 0) == 0;
 }
 
 bool session_remove(struct session *session, const char *pattern, GError **error)
@@ -194,6 +227,7 @@ bool session_remove(struct session *session, const char *pattern, GError **error
 		return false;
 	/* Only the daemon knows which children go too. */
 	forget_names(session);
+	g_hash_table_foreach_remove(session->drawings, name_matches, (void *)pattern);
 	blitd_remove_matching(blitd, pattern);
 	kinds_note_removal(&session->kinds, pattern);
 	return true;

@@ -17,6 +17,7 @@ struct session {
 	struct blitd *blitd;
 	char connect_error[BLITD_ERROR_SIZE];
 	GHashTable *objects, *surfaces; /* Handles by name. */
+	GHashTable *drawings; /* Of those that take more lines; they are not in `objects`. */
 	GHashTable *bounds; /* Of surfaces by name, once asked for. */
 	struct kinds kinds;
 	bool edited; /* The open transaction is not empty. */
@@ -40,6 +41,14 @@ struct blitd *session_edit(struct session *session, GError **error);
 
 /* Likewise, for a command that looks at the scene: outside `begin`, commits first. */
 struct blitd *session_query(struct session *session, GError **error);
+
+/*
+ * For a question about one committed object: outside `begin`, commits first. A name is only looked
+ * up by a commit, which an open `begin` forbids, so the handle is of `aside`, a session of its own.
+ * Finish that whether or not this fails.
+ */
+struct blitd_object *session_query_object(
+	struct session *session, const char *name, struct session *aside, GError **error);
 
 /* Commits and waits until that is shown. */
 bool session_commit(struct session *session, GError **error);
@@ -70,6 +79,9 @@ bool session_kind(struct session *session, const char *name, enum blitd_kind *ki
 /* Makes or resets an object. The handle lasts as those above do. */
 struct blitd_object *session_create(
 	struct session *session, const char *name, enum blitd_kind kind);
+
+/* Whether `name` stands for a drawing that this transaction has made. */
+bool session_is_drawing(const struct session *session, const char *name);
 
 /* Takes over the handle of a new surface. */
 void session_add_surface(struct session *session, const char *name, struct blitd_surface *surface);

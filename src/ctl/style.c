@@ -34,6 +34,11 @@ static const struct {
 	{"angle", STYLE_BLIT},
 	{"anchor", STYLE_BLIT},
 	{"filter", STYLE_BLIT},
+	{"font", STYLE_FONT},
+	{"size", STYLE_FONT},
+	{"width", STYLE_FONT},
+	{"align", STYLE_ALIGN},
+	{"lines", STYLE_LINES},
 };
 
 static const char *const caps[] = {
@@ -61,14 +66,23 @@ void style_print_keys(GString *out, unsigned keys)
 	}
 }
 
+bool style_takes(unsigned keys, const char *word)
+{
+	for (size_t i = 0; i < G_N_ELEMENTS(all_keys); i++) {
+		if (all_keys[i].group & keys && args_match(word, all_keys[i].name))
+			return true;
+	}
+	return false;
+}
+
 static bool check_word(
 	const char *word, unsigned keys, const char *primitive, struct args *args, GError **error)
 {
+	if (style_takes(keys, word) || args_is_claimed(args, word))
+		return true;
 	for (size_t i = 0; i < G_N_ELEMENTS(all_keys); i++) {
 		if (!args_match(word, all_keys[i].name))
 			continue;
-		if (all_keys[i].group & keys)
-			return true;
 		g_autoptr(GString) suitable = g_string_new(NULL);
 		style_print_keys(suitable, keys);
 		return fail(error, STATUS_USAGE, "the key '%s' does not suit %s, which takes%s%s",
@@ -100,8 +114,7 @@ static bool read_value(
 	if (value_parse(info, text, value, &reader->error) &&
 		value_check_range(info, value, &reader->error))
 		return true;
-	g_prefix_error(&reader->error, "%s: ", key);
-	return false;
+	return fail_in(&reader->error, key);
 }
 
 static bool read_word(
@@ -130,16 +143,10 @@ static double read_number(struct reader *reader, enum blitd_property property)
 static unsigned read_choice(struct reader *reader, const char *key, const char *const *names)
 {
 	const char *text = text_of(reader, key);
-	if (!text)
-		return 0;
-	g_autoptr(GPtrArray) choices = g_ptr_array_new();
-	for (unsigned i = 0; names[i]; i++) {
-		if (strcmp(text, names[i]) == 0)
-			return i;
-		choices_add(choices, names[i]);
-	}
-	fail_unknown(&reader->error, key, text, g_steal_pointer(&choices));
-	return 0;
+	unsigned index = 0;
+	if (text)
+		value_parse_choice(key, text, names, &index, &reader->error);
+	return index;
 }
 
 static void read_color(struct reader *reader, struct style *style)
@@ -217,6 +224,21 @@ static void read_blit(struct reader *reader, struct style *style)
 	read_transform(reader, style);
 }
 
+static void read_font(struct reader *reader, struct style *style)
+{
+	struct blitd_text *text = &style->text;
+	*text = *BLITD_TEXT(.font_size = read_number(reader, BLITD_PROPERTY_FONT_SIZE));
+	struct blitd_value font;
+	if (read_value(reader, "font", BLITD_PROPERTY_FONT, &font))
+		text->font = font.text;
+	text->align = read_property(reader, BLITD_PROPERTY_ALIGN, BLITD_ALIGN_START);
+	text->lines = (int32_t)read_property(reader, BLITD_PROPERTY_LINES, 0);
+	/* With no parent to take a share of, a width is a plain count too. */
+	uint32_t width = 0;
+	read_word(reader, "width", BLITD_PROPERTY_LINES, &width);
+	text->width = (int32_t)width;
+}
+
 bool style_read(
 	struct style *style, unsigned keys, const char *primitive, struct args *args, GError **error)
 {
@@ -228,6 +250,8 @@ bool style_read(
 	read_paint(&reader, style);
 	if (keys & STYLE_BLIT)
 		read_blit(&reader, style);
+	if (keys & STYLE_FONT)
+		read_font(&reader, style);
 	if (!reader.error)
 		return true;
 	g_propagate_error(error, reader.error);

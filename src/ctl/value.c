@@ -37,6 +37,20 @@ bool value_parse_switch(const char *text, int32_t *word, GError **error)
 	return fail(error, STATUS_USAGE, "'%s' is not a switch; use on or off", text);
 }
 
+bool value_parse_choice(
+	const char *what, const char *text, const char *const *names, unsigned *index, GError **error)
+{
+	g_autoptr(GPtrArray) choices = g_ptr_array_new();
+	for (unsigned i = 0; names[i]; i++) {
+		if (strcmp(text, names[i]) == 0) {
+			*index = i;
+			return true;
+		}
+		choices_add(choices, names[i]);
+	}
+	return fail_unknown(error, what, text, g_steal_pointer(&choices));
+}
+
 static bool parse_enum(
 	enum blitd_property property, const char *text, int32_t *word, GError **error)
 {

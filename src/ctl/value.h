@@ -16,6 +16,10 @@ bool value_check_range(
 
 bool value_parse_switch(const char *text, int32_t *word, GError **error);
 
+/* Finds `text` in `names`, which end with NULL. `what` names it in a failure. */
+bool value_parse_choice(
+	const char *what, const char *text, const char *const *names, unsigned *index, GError **error);
+
 /* How many bytes of a value's words count. 0 for one that is text. */
 size_t value_size(enum blitd_type type);
 

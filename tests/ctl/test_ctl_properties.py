@@ -105,6 +105,7 @@ def test_status(start_daemon):
     blitctl("box", "a")
     status = json.loads(blitctl("status", "--json").stdout)
     assert status["frames"] >= 1 and status["pixels_composed"] >= 40 * 30 and "fps" in status
+    assert status["compose_ms"] >= 0 and status["missed_frames"] == 0
     assert (status["simd"], status["clients"], status["objects"]) == ("none", 1, 1)
     [output] = status["outputs"]
     assert output["name"] and output.items() >= dict(

@@ -61,6 +61,27 @@ def alone(socket_folder):
     ("palette s 0", "no colour follows"),
     ("output-palette 0 1", "not indices"),
     ("output x=1", "use dither"),
+    ("text a", "usage: text NAME STRING"),
+    ("text a two words", "quote what has spaces"),
+    ("text a b size=4x4", "size: '4x4' is not a number"),
+    ("draw s text 0 0", "usage: draw SURFACE text X Y STRING"),
+    ("draw s text 0 0 a lines=2", "'lines' does not suit text"),
+    ("drawing d rect 0 0", "usage: drawing NAME rect X Y W H"),
+    ("animate a x=1 ease=out", "time=500ms"),
+    ("animate a time=1s", "nothing to animate"),
+    ("animate a x=1 time=1", "time: '1' is not a time"),
+    ("animate a x= time=1s", "x: '' is not a length"),
+    ("animate a x=1 time=1s ease=inout", "did you mean 'in-out'"),
+    ("animate a x=1 time=1s repeat=0", "1 or more, or forever"),
+    ("animate a x=1 time=1s pingpong=on", "did you mean 'ping-pong'"),
+    ("sequence a time=1s", "no frame"),
+    ("sequence a 1:1s 2", "'2' has no time"),
+    ("sequence a 1- time=1s", "0-7"),
+    ("sequence a '' time=1s", "0-7"),
+    ("fade f 0 0 0 ease=in", "needs a time"),
+    ("fade f 0 0 time=1s", "blue: 'time=1s' is not a number"),
+    ("measure a --jsno", "did you mean '--json'"),
+    ("overlaps a by=colour", "box or pixel"),
     ("output HDMI-A-1", "KEY=VALUE"),
     ("set a dither=on", "unknown key 'dither'"),
     ("sleep 5", "500ms"),
@@ -74,7 +95,8 @@ def test_wrong_usage_is_one_line_with_the_fix(alone, command, hint):
 
 
 @pytest.mark.parametrize("command", [
-    "box a", "set a x=1", "remove a", "draw s clear", "status", "list", "run -", "commit"])
+    "box a", "set a x=1", "remove a", "draw s clear", "status", "list", "run -", "commit",
+    "set a size=", "drawing a clear", "fade a 0 0 0 time=1s", "wait a", "measure a", "events"])
 def test_no_daemon(alone, command):
     result = alone(*command.split(), status=3)
     assert "none.sock" in result.stderr and result.stderr.count("\n") == 1
@@ -100,7 +122,8 @@ def test_every_example_of_the_help_works(start_daemon, tmp_path):
     (tmp_path / "scene.blit").write_text("box a\n")
     blitctl("surface", "sheet", 32, 32)
     examples = re.findall(r"\$ blitctl (.*)", blitctl("--help").stdout)
-    assert len(examples) >= 19
+    assert len(examples) >= 31
+    examples.remove("events")  # It never ends.
     for example in examples:
         blitctl(*shlex.split(example), cwd=tmp_path, status=1 if example == "begin" else 0)
 
@@ -113,6 +136,8 @@ def test_every_example_of_the_help_works(start_daemon, tmp_path):
     "draw s clear index=256", "draw s circle 0 0 1 stroke=-1", "draw s blit s 0 0 scale=-1",
     "draw s clear gradient=0,0,1,1 stops=50%:red,10%:blue", "draw s blit none 0 0 anchor=center",
     "palette s 0 red", "palette s 255 red red", "output nowhere dither=on", "output-palette 0 red",
+    "sequence a 0-2147483647 time=1s", "fade f 0 0 3", "fade f 0 0 3 time=1s", "set nobody size=",
+    "text a b size=0", "measure a size=4096", "box a fallback=nobody", "animate a x=1 time=1s",
     "run missing.blit", "run .", "screenshot missing/a.png", "screenshot /dev/full",
 ])
 def test_refusals_change_nothing(blitctl, command, tmp_path):
