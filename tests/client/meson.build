@@ -38,7 +38,9 @@ foreach name : [
 			link_with: client_fixture,
 			dependencies: [testing, libblitd, protocol, pixman, cc.find_library('m'), dependency('threads')],
 		),
-		env: {'BLITD': blitd.full_path(), 'FIRST_PROGRAM': first_program.full_path()},
+		env: {
+	'LSAN_OPTIONS': 'print_suppressions=0:suppressions=' + meson.project_source_root() / 'tests/harness/leaks.supp',
+	'BLITD': blitd.full_path(), 'FIRST_PROGRAM': first_program.full_path()},
 		depends: [blitd, first_program],
 		suite: 'client',
 	)
