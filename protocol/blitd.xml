@@ -200,6 +200,48 @@
     <entry name="scale2x" value="2">Scale2x, then the largest whole multiple of that.</entry>
   </enum>
 
+  <enum name="input">
+    <doc>What input an object asks for.</doc>
+    <entry name="none" value="0">None: touches pass through it.</entry>
+    <entry name="touch" value="1">Touches, clicks and the wheel.</entry>
+    <entry name="keys" value="2">Keys and gamepads.</entry>
+    <entry name="all" value="3">Both.</entry>
+    <entry name="block" value="4">It swallows touches, and tells nobody.</entry>
+  </enum>
+
+  <enum name="action">
+    <doc>What an input event says.</doc>
+    <entry name="down" value="0">A finger or a button of the pointer went down.</entry>
+    <entry name="move" value="1">It moved; or, with nothing down, the pointer did.</entry>
+    <entry name="up" value="2">It lifted.</entry>
+    <entry name="cancel" value="3">It is gone without lifting: undo what it began.</entry>
+    <entry name="click" value="4">Follows `up` if it lifted inside the object.</entry>
+    <entry name="wheel" value="5">`dx` and `dy` are notches, positive right and down.</entry>
+    <entry name="key" value="6">A key: `code` is evdev's, and `value` is 1 pressed, 0 released or 2 repeated.</entry>
+    <entry name="button" value="7">A button of a gamepad: `code` is evdev's, and `value` is 1 or 0.</entry>
+    <entry name="axis" value="8">An axis of a gamepad: `code` is evdev's, and `value` runs from -65536 to 65536.</entry>
+  </enum>
+
+  <enum name="modifier" flags="true">
+    <doc>Modifiers in force.</doc>
+    <entry name="shift" value="1">Shift.</entry>
+    <entry name="control" value="2">Control.</entry>
+    <entry name="alt" value="4">Alt.</entry>
+    <entry name="logo" value="8">The logo key.</entry>
+  </enum>
+
+  <enum name="output_change">
+    <doc>Why an `output` event was sent.</doc>
+    <entry name="none" value="0">It only describes the output.</entry>
+    <entry name="added" value="1">It is new.</entry>
+    <entry name="lost" value="2">It was unplugged.</entry>
+    <entry name="restored" value="3">It is back.</entry>
+    <entry name="resized" value="4">Its size, place, format or refresh has changed.</entry>
+    <entry name="removed" value="5">It is forgotten, and its name means nothing now.</entry>
+    <entry name="paused" value="6">Drawing has stopped: it is off, or lent out.</entry>
+    <entry name="resumed" value="7">Drawing goes on.</entry>
+  </enum>
+
   <enum name="keep">
     <doc>How long a resource lives.</doc>
     <entry name="off" value="0">Until its connection ends.</entry>
@@ -229,6 +271,7 @@
     <entry name="active" value="0">It shows the scene.</entry>
     <entry name="paused" value="1">Another program or console has the display.</entry>
     <entry name="lost" value="2">It is unplugged, and keeps its size.</entry>
+    <entry name="off" value="3">It is powered off, by request or for being idle.</entry>
   </enum>
 
   <type name="int" words="1">A signed integer.</type>
@@ -244,6 +287,7 @@
   <type name="string" words="0">UTF-8 without a NUL.</type>
   <type name="object" words="1">The id of an object.</type>
   <type name="surface" words="1">The id of a surface.</type>
+  <type name="mode" words="3">Width, height, and a refresh rate in millihertz or 0 for any.</type>
   <type name="batch" words="0">Whole primitives.</type>
 
   <property id="0" name="x" type="length" of="object" default="0" animates="true">Where the anchor lies across the parent.</property>
@@ -323,6 +367,13 @@
   <property id="74" name="smoothing" type="switch" of="output" key="smooth" default="0">Averages each scaled pixel with its right neighbour, before turning.</property>
   <property id="75" name="rotate" type="int" of="output" default="0" min="0" max="270">Degrees by which the picture turns clockwise: 0, 90, 180 or 270.</property>
   <property id="76" name="show_damage" type="switch" of="output" default="0">Tints what each frame repainted.</property>
+  <property id="77" name="input" type="enum" of="object" enum="input" default="0">What input it asks for. Its box counts, or what it paints if it is scaled or turned, less what is clipped.</property>
+  <property id="78" name="mode" type="mode" of="output">One of its modes. Unset, the one already on screen, or else the preferred one.</property>
+  <property id="79" name="position" type="rect" of="output">Where its top left lies in the scene; the last two words are 0. Unset, as the daemon's layout has it.</property>
+  <property id="80" name="margin" type="rect" of="output">Black pixels of the panel at the picture's left, top, right and bottom, for a television's overscan.</property>
+  <property id="81" name="power" type="switch" of="output" default="1">Whether it is on.</property>
+  <property id="82" name="backlight" type="number" of="output" min="0" max="1">The level of its backlight. Unset, that is left alone.</property>
+  <property id="83" name="idle" type="time" of="output" default="0">How long without input it stays on. 0 is for ever.</property>
 
   <request id="0" name="hello">
     <doc>The first message. Answered by `welcome`, after an `output` event for each output.</doc>
@@ -519,6 +570,36 @@
     <field name="id" type="u32"/>
     <field name="by_pixel" type="u32">0 compares boxes; 1 needs a pixel that both paint.</field>
   </request>
+  <request id="31" name="inject">
+    <doc>Feeds input as a device would, at once, with x and y in the scene's coordinates. Answered by `done`. For administrators. `click` cannot be injected: it follows from `down` and `up`.</doc>
+    <field name="serial" type="u32"/>
+    <field name="action" type="u32" enum="action"/>
+    <field name="contact" type="u32">Tells fingers apart; 0 is the pointer. Of a gamepad, its number.</field>
+    <field name="x" type="coord"/>
+    <field name="y" type="coord"/>
+    <field name="dx" type="number"/>
+    <field name="dy" type="number"/>
+    <field name="code" type="u32">For the pointer, evdev's button; 0 for a finger.</field>
+    <field name="value" type="i32"/>
+    <field name="text" type="string">For `key`, what it types in place of what the layout says; may be empty.</field>
+  </request>
+  <request id="32" name="set_pointer">
+    <doc>Chooses the pointer's picture, which is copied at the commit. For administrators.</doc>
+    <field name="visible" type="u32">0 turns the pointer off.</field>
+    <field name="surface" type="u32">0 for the daemon's own arrow.</field>
+    <field name="hot_x" type="i32"/>
+    <field name="hot_y" type="i32"/>
+  </request>
+  <request id="33" name="modes">
+    <doc>Answered by a `mode` event for each, then `done`.</doc>
+    <field name="serial" type="u32"/>
+    <field name="output" type="string">Empty for the first.</field>
+  </request>
+  <request id="34" name="lend">
+    <doc>Gives the displays and input devices up to another program, or takes them back. Answered by `done` once that is so. For administrators.</doc>
+    <field name="serial" type="u32"/>
+    <field name="lent" type="u32">1 or 0.</field>
+  </request>
 
   <event id="0" name="welcome">
     <doc>The connection is ready.</doc>
@@ -587,6 +668,8 @@
     <field name="refresh" type="u32">In millihertz.</field>
     <field name="name" type="string"/>
     <field name="backend" type="string"/>
+    <field name="change" type="u32" enum="output_change"/>
+    <field name="method" type="string">How it shows a frame, such as `atomic` or `pan, vsync`.</field>
   </event>
   <event id="9" name="status">
     <doc>The daemon's counters.</doc>
@@ -641,6 +724,34 @@
     <doc>An object that overlaps the one asked about.</doc>
     <field name="id" type="u32">An id that this connection has for the object, or 0.</field>
     <field name="name" type="string"/>
+  </event>
+  <event id="16" name="input">
+    <doc>Input for an object. x and y are in its own coordinates, in the units of its children.</doc>
+    <field name="id" type="u32">An id that this connection has for the object, or 0.</field>
+    <field name="name" type="string"/>
+    <field name="time" type="time"/>
+    <field name="action" type="u32" enum="action"/>
+    <field name="contact" type="u32">Tells fingers apart; 0 is the pointer. Of a gamepad, its number.</field>
+    <field name="x" type="coord"/>
+    <field name="y" type="coord"/>
+    <field name="dx" type="number"/>
+    <field name="dy" type="number"/>
+    <field name="code" type="u32">For the pointer, evdev's button; 0 for a finger.</field>
+    <field name="value" type="i32"/>
+    <field name="modifiers" type="u32" enum="modifier"/>
+    <field name="key" type="string">xkbcommon's name for a key, such as `Return`, or evdev's for a button or axis.</field>
+    <field name="text" type="string">What a key types, in UTF-8.</field>
+    <field name="device_x" type="number">Where a finger is on its device, from 0 to 1, before any calibration.</field>
+    <field name="device_y" type="number"/>
+    <field name="device" type="string">The name of that device.</field>
+  </event>
+  <event id="17" name="mode">
+    <doc>A mode of an output.</doc>
+    <field name="width" type="i32"/>
+    <field name="height" type="i32"/>
+    <field name="refresh" type="u32">In millihertz.</field>
+    <field name="current" type="u32">1 or 0.</field>
+    <field name="preferred" type="u32">1 or 0.</field>
   </event>
 
   <primitive id="0" name="clip">

@@ -7,6 +7,7 @@ subdir('raster')
 subdir('text')
 subdir('scene')
 subdir('output')
+subdir('input')
 subdir('server')
 subdir('daemon')
 

@@ -142,6 +142,7 @@ bool value_parse(const struct blitd_property_info *info, const char *text,
 	case BLITD_TYPE_SURFACE:
 		value->text = text;
 		return check_utf8(text, error);
+	case BLITD_TYPE_MODE:
 	case BLITD_TYPE_BATCH:
 		return fail(error, STATUS_USAGE, "no word can spell it; use the drawing command");
 	}
@@ -176,6 +177,7 @@ size_t value_size(enum blitd_type type)
 	case BLITD_TYPE_POINT:
 	case BLITD_TYPE_RECT:
 		return 4 * sizeof(int32_t);
+	case BLITD_TYPE_MODE:
 	case BLITD_TYPE_BATCH:
 	case BLITD_TYPE_STRING:
 	case BLITD_TYPE_OBJECT:
@@ -251,6 +253,7 @@ char *value_to_text(const struct blitd_value *value)
 	case BLITD_TYPE_TIME:
 		print_time(out, words);
 		break;
+	case BLITD_TYPE_MODE:
 	case BLITD_TYPE_BATCH:
 	case BLITD_TYPE_STRING:
 	case BLITD_TYPE_OBJECT:

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "pixel/image.h"
+#include "util/fault.h"
 #include "util/loop.h"
 
 struct scanout;
@@ -10,6 +11,12 @@ enum scanout_result {
 	SCANOUT_QUEUED, /* `flipped` follows, never from inside the call */
 	SCANOUT_RETRY, /* nothing changed; try again a refresh later */
 	SCANOUT_FAILED, /* nothing changed; the back end will pause or remove it, outside the call */
+};
+
+struct scanout_mode {
+	int32_t width, height;
+	uint32_t refresh; /* millihertz */
+	bool preferred;
 };
 
 struct scanout_impl {
@@ -22,6 +29,14 @@ struct scanout_impl {
 	 */
 	enum scanout_result (*flip)(
 		struct scanout *scanout, int buffer, const struct rect *changed, size_t count);
+	/* Turns the display off. A flip in flight is never answered, and the next turns it on again. */
+	void (*power_off)(struct scanout *scanout);
+	/*
+	 * Asks for one of its `modes`, or with NULL for the back end's own choice. If that differs, the
+	 * back end removes the scanout and adds it again under the same name, outside the call. It
+	 * remembers the wish while the display is unplugged. NULL if the mode cannot be changed.
+	 */
+	void (*request_mode)(struct scanout *scanout, const struct scanout_mode *mode);
 };
 
 /* Owned by its back end. The description stays the same from `added` to `removed`. */
@@ -31,6 +46,10 @@ struct scanout {
 	struct image buffers[2]; /* alike; may be write-combined, so read only for screenshots */
 	int buffer_count;
 	uint32_t refresh; /* millihertz, never 0 */
+	const char *method; /* static: how it shows a frame, for status */
+	const struct scanout_mode *modes; /* at least the one in use */
+	size_t mode_count;
+	int quarters; /* clockwise turns that make a picture upright on this panel */
 	void *user; /* the listener's */
 };
 
@@ -81,6 +100,12 @@ static inline struct image backend_default_buffer(const struct backend_config *c
 struct backend {
 	/* Removes each scanout, gives back the display, and frees the back end. */
 	void (*destroy)(struct backend *backend);
+	/*
+	 * Lets go of the displays at once, for another console or program, or takes them back. Each
+	 * scanout is paused before this returns, and resumed once it is had again. While it is
+	 * suspended, the back end touches no display.
+	 */
+	void (*set_suspended)(struct backend *backend, bool suspended);
 };
 
 /*
@@ -88,6 +113,8 @@ struct backend {
  * cannot work, each logs one line with the cause and the fix, and returns NULL.
  */
 struct backend *drm_backend_create(struct loop *loop, const struct backend_config *config,
+	const struct backend_listener *listener, void *data);
+struct backend *fbdev_backend_create(struct loop *loop, const struct backend_config *config,
 	const struct backend_listener *listener, void *data);
 struct backend *headless_backend_create(struct loop *loop, const struct backend_config *config,
 	const struct backend_listener *listener, void *data);
