@@ -2,6 +2,7 @@
 
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
 
 #include "util/utf8.h"
 
@@ -23,4 +24,11 @@ void log_line(enum log_level level, const char *format, ...)
 	va_end(arguments);
 	utf8_replace_controls(line);
 	fprintf(stderr, "blitd: %s\n", line);
+}
+
+void log_library(const char *library, const char *format, va_list arguments)
+{
+	char message[256];
+	vsnprintf(message, sizeof(message), format, arguments);
+	log_debug("%s: %.*s", library, (int)strcspn(message, "\n"), message);
 }

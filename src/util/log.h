@@ -1,6 +1,8 @@
 /* Lines on standard error. Control characters in them are replaced, so clients cannot forge any. */
 #pragma once
 
+#include <stdarg.h>
+
 #include "util/macros.h"
 
 /* The values are syslog's. */
@@ -14,6 +16,9 @@ enum log_level {
 void log_set_level(enum log_level level);
 
 PRINTF_LIKE(2, 3) void log_line(enum log_level level, const char *format, ...);
+
+/* Passes on a library's message, for --verbose. */
+PRINTF_LIKE(2, 0) void log_library(const char *library, const char *format, va_list arguments);
 
 #define log_error(...) log_line(LOG_LEVEL_ERROR, __VA_ARGS__)
 #define log_warning(...) log_line(LOG_LEVEL_WARNING, __VA_ARGS__)
