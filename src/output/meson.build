@@ -9,6 +9,7 @@ output = declare_dependency(
 		'present.c',
 		'shadow.c',
 		'tiles.c',
+		'vt.c',
 		dependencies: [pixel, util],
 	),
 	dependencies: [pixel, util],

@@ -6,7 +6,6 @@
 #include <sys/stat.h>
 
 #include "output/drm/display.h"
-#include "output/vt.h"
 #include "util/log.h"
 
 #define CARD_NAMES "card[0-9]*"
@@ -18,7 +17,6 @@ struct drm_backend {
 	struct udev_monitor *monitor;
 	struct loop_watch monitor_watch;
 	struct list cards;
-	struct vt *vt;
 };
 
 struct held_card {
@@ -117,11 +115,8 @@ static void probe_card(struct drm_backend *backend, const char *path, struct sca
 	}
 	drm_connectors_finish(&connectors);
 
-	/* The VT comes last: giving it back would put the console over whoever has the display. */
 	if (list_empty(&card->displays))
 		release_card(backend, held);
-	else if (!backend->vt)
-		backend->vt = vt_create();
 }
 
 /* The node of a card that blitd may use, or NULL. Connectors match the name, but have no node. */
@@ -215,7 +210,6 @@ static void destroy(struct backend *base)
 	struct drm_backend *backend = CONTAINER_OF(base, struct drm_backend, base);
 	list_for_each_safe (struct held_card, held, &backend->cards, link)
 		release_card(backend, held);
-	vt_destroy(backend->vt);
 	if (backend->monitor)
 		loop_remove(backend->context.loop, &backend->monitor_watch);
 	udev_monitor_unref(backend->monitor);

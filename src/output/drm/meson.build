@@ -17,7 +17,6 @@ drm_backend = declare_dependency(
 		'offer.c',
 		'property.c',
 		'route.c',
-		'../vt.c',
 		dependencies: drm_dependencies,
 	),
 	dependencies: drm_dependencies,
