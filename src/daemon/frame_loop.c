@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "daemon/console.h"
 #include "daemon/displays.h"
 #include "pixel/simd.h"
 #include "scene/text_layout.h"
@@ -14,6 +15,7 @@ struct frame_loop {
 	struct scene *scene;
 	struct server *server;
 	struct backend *backend;
+	struct console *console;
 	struct displays displays;
 	uint64_t last_change, last_shown;
 	struct output_counters lost; /* of the outputs that are gone */
@@ -154,6 +156,7 @@ static void scanout_added(void *data, struct scanout *scanout)
 		return;
 	}
 	display->user = frames;
+	console_display_added(frames->console);
 	if (display_open(display, frames->loop, scanout, &output_listener)) {
 		const struct image *buffer = &scanout->buffers[0];
 		scanout->user = display;
@@ -219,7 +222,31 @@ static const struct backend_listener backend_listener = {
 	.flipped = scanout_flipped,
 };
 
+/* What the console asks for. */
+
+static void suspend_input(void *data, bool suspended)
+{
+	/* No device is open. */
+}
+
+static void suspend_displays(void *data, bool suspended)
+{
+	struct frame_loop *frames = data;
+	frames->backend->set_suspended(frames->backend, suspended);
+}
+
+static const struct console_listener console_listener = {
+	.suspend_input = suspend_input,
+	.suspend_displays = suspend_displays,
+};
+
 /* What the server asks for. */
+
+static void lend(void *data, bool lent)
+{
+	struct frame_loop *frames = data;
+	console_lend(frames->console, lent);
+}
 
 static void scene_changed(void *data, uint64_t change)
 {
@@ -313,6 +340,7 @@ static const struct server_host server_host = {
 	.describe_status = describe_status,
 	.screenshot = screenshot,
 	.step = step,
+	.lend = lend,
 	.set_output = set_output,
 	.prepare_outputs = prepare_outputs,
 	.end_outputs = end_outputs,
@@ -327,6 +355,9 @@ static bool start(struct frame_loop *frames)
 	frames->server =
 		server_create(frames->loop, frames->scene, options->socket, &server_host, frames);
 	if (!frames->server)
+		return false;
+	frames->console = console_create(frames->loop, options, &console_listener, frames);
+	if (!frames->console)
 		return false;
 	frames->backend = options->backend == BACKEND_HEADLESS
 		? headless_backend_create(frames->loop, &options->display, &backend_listener, frames)
@@ -364,6 +395,7 @@ void frame_loop_destroy(struct frame_loop *frames)
 	loop_timer_stop(&frames->scene_timer);
 	if (frames->backend)
 		frames->backend->destroy(frames->backend);
+	console_destroy(frames->console);
 	if (frames->server)
 		server_destroy(frames->server);
 	scene_destroy(frames->scene);

@@ -5,6 +5,7 @@
 #include <sys/signalfd.h>
 #include <unistd.h>
 
+#include "daemon/console.h"
 #include "daemon/frame_loop.h"
 #include "pixel/simd.h"
 #include "util/log.h"
@@ -21,7 +22,7 @@ static void signal_arrived(struct loop_watch *watch, uint32_t events)
 	struct signalfd_siginfo info;
 	if (read(watch->fd, &info, sizeof(info)) != sizeof(info))
 		return;
-	log_debug("stopping on SIG%s", info.ssi_signo == SIGINT ? "INT" : "TERM");
+	log_debug("stopping on SIG%s", sigabbrev_np((int)info.ssi_signo));
 	CONTAINER_OF(watch, struct signals, watch)->stop = true;
 }
 
@@ -32,6 +33,11 @@ static bool watch_signals(struct signals *signals, struct loop *loop)
 	sigemptyset(&stops);
 	sigaddset(&stops, SIGINT);
 	sigaddset(&stops, SIGTERM);
+	sigaddset(&stops, SIGQUIT);
+	/* A blocked signal arrives even if it is ignored, which would defeat nohup. */
+	struct sigaction hangup;
+	if (sigaction(SIGHUP, NULL, &hangup) == 0 && hangup.sa_handler != SIG_IGN)
+		sigaddset(&stops, SIGHUP);
 	sigprocmask(SIG_BLOCK, &stops, NULL);
 	signal(SIGPIPE, SIG_IGN);
 	signals->watch.fd = signalfd(-1, &stops, SFD_CLOEXEC | SFD_NONBLOCK);
@@ -85,6 +91,8 @@ int main(int argc, char **argv)
 	}
 	if (options.verbose)
 		log_set_level(LOG_LEVEL_DEBUG);
+	if (options.reset_console)
+		return console_reset() ? EXIT_SUCCESS : EXIT_FAILURE;
 	simd_select(options.simd);
 	return run(&options) ? EXIT_SUCCESS : EXIT_FAILURE;
 }

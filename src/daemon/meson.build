@@ -3,6 +3,7 @@ displays_source = files('displays.c', 'settings.c')
 blitd = executable(
 	'blitd',
 	displays_source,
+	'console.c',
 	'frame_loop.c',
 	'main.c',
 	'options.c',

@@ -243,6 +243,21 @@ static const struct option table[] = {
 		.choices = simd_levels},
 	{"clock", "NAME", "what moves time when headless", read_choice_flag,
 		FIELD(display.manual_clock), .choices = clocks},
+	{"keyboard-layout", "NAME", "the XKB layout, such as de", read_string, FIELD(input.layout),
+		.expected = "an XKB layout such as us or de"},
+	{"keyboard-variant", "NAME", "its variant, such as nodeadkeys", read_string,
+		FIELD(input.variant), .expected = "an XKB variant such as nodeadkeys"},
+	{"keyboard-options", "LIST", "XKB options, such as ctrl:nocaps", read_string,
+		FIELD(input.options), .expected = "XKB options such as ctrl:nocaps"},
+	{"repeat-delay", "MS", "how long a key is held before it repeats", read_int,
+		FIELD(input.repeat_delay), .expected = "milliseconds from 1 to 10000", .least = 1,
+		.most = 10000},
+	{"repeat-rate", "N", "repeats a second, or 0 for none", read_int, FIELD(input.repeat_rate),
+		.expected = "a number from 0 to 100", .most = 100},
+	{"lock-vt", NULL, "refuse to switch to another console", read_choice_flag, FIELD(lock_vt),
+		.choices = switches},
+	{"reset-console", NULL, "mend the console that a killed blitd left, and exit", read_choice_flag,
+		FIELD(reset_console), .choices = switches},
 	{"font-dir", "PATH", "a folder of fonts, beside the system's", read_string, FIELD(font_dir),
 		.expected = "a folder of font files"},
 	{"socket", "PATH", "default: $BLITD_SOCKET, else " WIRE_DEFAULT_SOCKET, read_string,
@@ -297,6 +312,7 @@ void options_init(struct options *options)
 	const char *socket = getenv("BLITD_SOCKET");
 	*options = (struct options){
 		.display.headless_outputs = 1,
+		.input = {.repeat_delay = 500, .repeat_rate = 25},
 		.simd = "auto",
 		.socket = socket && *socket ? socket : WIRE_DEFAULT_SOCKET,
 	};
@@ -352,7 +368,7 @@ void options_print_help(FILE *stream)
 		snprintf(usage, sizeof(usage), "--%s %s", option->name,
 			option->placeholder ? option->placeholder : "");
 		bool listed = option->placeholder && option->choices && !option->described;
-		fprintf(stream, "  %-20s%s%s%s\n", usage, option->help, listed ? ": " : "",
+		fprintf(stream, "  %-25s%s%s%s\n", usage, option->help, listed ? ": " : "",
 			listed ? valid_values(option).text : "");
 	}
 	fputs("\nThe first of several choices is the default.\n", stream);

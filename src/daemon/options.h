@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "daemon/settings.h"
+#include "input/input.h"
 #include "util/fault.h"
 
 enum backend_choice {
@@ -21,6 +22,8 @@ enum layout {
 struct options {
 	struct backend_config display;
 	struct settings settings; /* that every output starts with */
+	struct input_config input; /* but for `devices` */
+	bool lock_vt, reset_console;
 	int backend; /* enum backend_choice */
 	int layout; /* enum layout */
 	const char *simd, *socket, *font_dir;

@@ -48,6 +48,15 @@ static enum scanout_result flip(
 
 static const struct scanout_impl headless_impl = {.backend = "headless", .flip = flip};
 
+static void set_suspended(struct backend *backend, bool suspended)
+{
+	struct headless *headless = CONTAINER_OF(backend, struct headless, base);
+	for (int i = 0; i < headless->count; i++) {
+		loop_timer_stop(&headless->scanouts[i].vblank);
+		headless->listener->paused(headless->data, &headless->scanouts[i].base, suspended);
+	}
+}
+
 static void release(struct headless *headless)
 {
 	for (int i = 0; i < headless->count; i++) {
@@ -107,6 +116,7 @@ struct backend *headless_backend_create(struct loop *loop, const struct backend_
 		return NULL;
 	}
 	headless->base.destroy = destroy;
+	headless->base.set_suspended = set_suspended;
 	headless->loop = loop;
 	headless->listener = listener;
 	headless->data = data;

@@ -1,13 +1,29 @@
-/* The virtual terminal under the picture, whose console must not draw while blitd does. */
+/* The virtual terminal under the picture, whose console must neither draw nor read keys. */
 #pragma once
+
+#include <signal.h>
+#include <stdbool.h>
+
+/* Sent while it is taken. The first asks to leave it, and awaits vt_answer(). */
+#define VT_LEAVE_SIGNAL SIGUSR1
+#define VT_ENTER_SIGNAL SIGUSR2
 
 struct vt;
 
-/*
- * Puts the controlling terminal, or else the console on screen, in graphics mode. Returns NULL if
- * there is none that blitd may change, which is no failure.
- */
+/* The controlling terminal, or else the console on screen. Returns NULL with errno set. */
 struct vt *vt_create(void);
-
-/* Brings back the text console. That takes the screen even from a DRM master. Accepts NULL. */
+/* Leaves its modes as they are. Accepts NULL. */
 void vt_destroy(struct vt *vt);
+
+/*
+ * Enters graphics mode, mutes the keyboard, and makes switches wait for an answer. All of that
+ * outlives the process. Returns false with errno set.
+ */
+bool vt_take(struct vt *vt);
+/* Undoes it, whoever did it. That takes the screen even from a DRM master. Fails as above. */
+bool vt_give_back(struct vt *vt);
+
+void vt_answer(struct vt *vt, bool may_leave);
+bool vt_in_front(struct vt *vt);
+/* Asks for a switch, which comes later. 0 means to this terminal. */
+void vt_switch(struct vt *vt, int number);

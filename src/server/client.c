@@ -201,6 +201,7 @@ static const struct query {
 	[WIRE_REQUEST_MEASURE] = {answer_measure, true, false},
 	[WIRE_REQUEST_SCREENSHOT] = {answer_screenshot, true, true},
 	[WIRE_REQUEST_STEP] = {answer_step, true, true},
+	[WIRE_REQUEST_LEND] = {answer_lend, true, true},
 	[WIRE_REQUEST_SET_OUTPUT] = {.for_admins = true},
 	[WIRE_REQUEST_SET_OUTPUT_PALETTE] = {.for_admins = true},
 };

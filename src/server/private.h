@@ -103,7 +103,7 @@ void users_destroy(struct server *server);
 /* Answers a request that is no part of a transaction, or returns false with a fault. */
 typedef bool query_handler(
 	struct client *client, const union request *request, struct fault *fault);
-query_handler answer_lock, answer_status, answer_list, answer_screenshot, answer_step,
+query_handler answer_lock, answer_status, answer_list, answer_screenshot, answer_step, answer_lend,
 	answer_measure;
 void send_outputs(struct client *client, uint32_t serial);
 

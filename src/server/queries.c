@@ -134,6 +134,16 @@ bool answer_screenshot(struct client *client, const union request *request, stru
 	return true;
 }
 
+bool answer_lend(struct client *client, const union request *request, struct fault *fault)
+{
+	if (request->lend.lent > 1)
+		return FAIL(fault, BLITD_ERROR_INVALID, "lent", "lent cannot be %u; give 1 or 0",
+			request->lend.lent);
+	client->server->host->lend(client->server->data, request->lend.lent);
+	send_done(client, request->lend.serial);
+	return true;
+}
+
 bool answer_step(struct client *client, const union request *request, struct fault *fault)
 {
 	const struct server *server = client->server;

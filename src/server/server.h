@@ -27,6 +27,8 @@ struct server_host {
 		struct fault *fault);
 	/* Moves the manual clock by a time that is not negative, and makes a frame. */
 	bool (*step)(void *data, int64_t time, struct fault *fault);
+	/* Gives up the displays and the input devices, or takes them back. */
+	void (*lend)(void *data, bool lent);
 	/*
 	 * Drafts a setting, as part of a commit. An empty name means all outputs, and a NULL value the
 	 * one that the daemon started with.
