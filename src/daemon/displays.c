@@ -65,6 +65,8 @@ struct display *displays_claim(struct displays *displays, const struct scanout *
 	set_geometry(display, &scanout->buffers[0]);
 	display->refresh = scanout->refresh;
 	display->backend = scanout->impl->backend;
+	display->method = scanout->method;
+	display->displays = displays;
 	return display;
 }
 
@@ -80,11 +82,22 @@ bool display_open(struct display *display, struct loop *loop, struct scanout *sc
 	display->output = output_create(loop, scanout, listener, display);
 	if (display->output && reserve(display, display->settings.values)) {
 		settings_apply(&display->settings, display->output);
+		display->loop = loop;
+		display->scanout = scanout;
+		display_wake(display);
 		return true;
 	}
+	display_close(display);
+	return false;
+}
+
+void display_close(struct display *display)
+{
+	loop_timer_stop(&display->idle_timer);
 	output_destroy(display->output);
 	display->output = NULL;
-	return false;
+	display->scanout = NULL;
+	display->taken = display->darkened = false;
 }
 
 static size_t view_count(const struct displays *displays)
@@ -146,9 +159,13 @@ void displays_set(
 		value = &displays->initial.values[id];
 	if (!*name)
 		displays->common.draft[id] = *value;
-	for (size_t i = 0; i < view_count(displays); i++)
-		if (is_meant(&displays->all[i], name))
-			displays->all[i].settings.draft[id] = *value;
+	for (size_t i = 0; i < view_count(displays); i++) {
+		struct display *display = &displays->all[i];
+		if (is_meant(display, name)) {
+			display->settings.draft[id] = *value;
+			display->roused |= id == BLITD_PROPERTY_POWER || id == BLITD_PROPERTY_IDLE;
+		}
+	}
 }
 
 bool displays_prepare(struct displays *displays, struct fault *fault)
@@ -179,8 +196,10 @@ void displays_end(struct displays *displays, bool accepted)
 		return;
 	}
 	/* This frees what was reserved. */
-	displays_for_each_present (display, displays)
+	displays_for_each_present (display, displays) {
 		settings_apply(&display->settings, display->output);
+		display->roused = false;
+	}
 }
 
 void displays_set_colors(
@@ -199,8 +218,12 @@ uint32_t displays_apply_settings(struct displays *displays, struct scene *scene)
 	if (!displays->edited)
 		return 0;
 	displays->edited = false;
-	displays_for_each_present (display, displays)
+	displays_for_each_present (display, displays) {
 		settings_apply(&display->settings, display->output);
+		if (display->roused)
+			display_wake(display);
+		display->roused = false;
+	}
 	return displays_arrange(displays, scene);
 }
 
@@ -208,6 +231,8 @@ enum blitd_output_state display_state(const struct display *display)
 {
 	if (!display->output)
 		return BLITD_OUTPUT_STATE_LOST;
+	if (display->darkened)
+		return BLITD_OUTPUT_STATE_OFF;
 	return output_paused(display->output) ? BLITD_OUTPUT_STATE_PAUSED : BLITD_OUTPUT_STATE_ACTIVE;
 }
 
@@ -229,6 +254,7 @@ bool displays_describe(const struct displays *displays, size_t index, struct eve
 		.refresh = display->refresh,
 		.name = view->name,
 		.backend = display->backend,
+		.method = display->method,
 	};
 	return true;
 }

@@ -12,7 +12,15 @@ struct display {
 	struct image panel; /* the geometry of its buffers */
 	struct mapping mapping; /* from the view to the panel */
 	uint32_t refresh;
-	const char *backend;
+	const char *backend, *method;
+	struct displays *displays;
+	struct loop *loop;
+	struct scanout *scanout; /* NULL while it is lost */
+	bool taken; /* by another program or console */
+	bool dozing; /* for being idle */
+	bool darkened; /* the scanout is powered off */
+	bool roused; /* a commit has set its power or idle time */
+	struct loop_timer idle_timer;
 	struct output *output; /* NULL while it is lost */
 	void *user;
 };
@@ -24,6 +32,7 @@ struct displays {
 	enum layout layout;
 	struct settings initial; /* as the options gave them */
 	struct settings common; /* with all that was set for every output: what a new one gets */
+	void (*changed)(void *user); /* a display's state did, outside a commit */
 	bool drafted; /* by an open commit */
 	bool edited; /* since the outputs last followed their settings */
 };
@@ -45,6 +54,16 @@ struct display *displays_claim(struct displays *displays, const struct scanout *
 /* Gives a claimed display its output. Returns false when out of memory. */
 bool display_open(struct display *display, struct loop *loop, struct scanout *scanout,
 	const struct output_listener *listener);
+
+/* Takes its output away again. */
+void display_close(struct display *display);
+
+/* Call it on every input. Restarts idle timeouts, and says whether that lit a dark screen. */
+bool displays_wake(struct displays *displays);
+/* The same for one that is present, without telling anyone. Returns whether it was dozing. */
+bool display_wake(struct display *display);
+/* Pauses and darkens one that is present, or resumes it, as its state and settings demand. */
+void display_follow_power(struct display *display);
 
 /* Lays the displays out and gives the scene its views. Returns a bit for each view that changed. */
 uint32_t displays_arrange(struct displays *displays, struct scene *scene);

@@ -145,6 +145,13 @@ static void announce(struct frame_loop *frames, const struct display *display)
 	report_shown(frames, loop_now(frames->loop));
 }
 
+static void displays_changed(void *data)
+{
+	struct frame_loop *frames = data;
+	displays_for_each_present (display, &frames->displays)
+		announce(frames, display);
+}
+
 static void scanout_added(void *data, struct scanout *scanout)
 {
 	struct frame_loop *frames = data;
@@ -190,8 +197,7 @@ static void scanout_removed(void *data, struct scanout *scanout)
 	if (!display)
 		return;
 	add_counters(&frames->lost, display->output);
-	output_destroy(display->output);
-	display->output = NULL;
+	display_close(display);
 	if (!frames->stopping) {
 		log_info("%s is lost", scanout->name);
 		announce(frames, display);
@@ -204,7 +210,8 @@ static void scanout_paused(void *data, struct scanout *scanout, bool paused)
 	if (!display)
 		return;
 	log_debug("%s is %s", scanout->name, paused ? "paused" : "active again");
-	output_set_paused(display->output, paused);
+	display->taken = paused;
+	display_wake(display);
 	announce(data, display);
 }
 
@@ -351,6 +358,7 @@ static bool start(struct frame_loop *frames)
 {
 	const struct options *options = frames->options;
 	displays_init(&frames->displays, options);
+	frames->displays.changed = displays_changed;
 	displays_arrange(&frames->displays, frames->scene);
 	frames->server =
 		server_create(frames->loop, frames->scene, options->socket, &server_host, frames);

@@ -1,4 +1,4 @@
-displays_source = files('displays.c', 'settings.c')
+displays_source = files('displays.c', 'power.c', 'settings.c')
 
 blitd = executable(
 	'blitd',

@@ -53,6 +53,18 @@ struct scanout {
 	void *user; /* the listener's */
 };
 
+/* The one in use. */
+static inline struct scanout_mode scanout_mode(const struct scanout *scanout)
+{
+	return (struct scanout_mode){
+		scanout->buffers[0].width, scanout->buffers[0].height, scanout->refresh, false};
+}
+
+static inline bool scanout_mode_equal(struct scanout_mode a, struct scanout_mode b)
+{
+	return a.width == b.width && a.height == b.height && a.refresh == b.refresh;
+}
+
 /* Formats of less than a byte, and those with alpha alone, are only for surfaces. */
 static inline bool scanout_can_have(const struct wire_format *format)
 {

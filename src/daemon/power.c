@@ -1,0 +1,54 @@
+/* When a display is dark: by request, for being idle, or because another program has it. */
+#include "daemon/displays.h"
+
+static int64_t idle_time(const struct display *display)
+{
+	return display->settings.values[BLITD_PROPERTY_IDLE].time;
+}
+
+void display_follow_power(struct display *display)
+{
+	bool off = display->dozing || !display->settings.values[BLITD_PROPERTY_POWER].word[0];
+	bool darken = off && !display->taken;
+	if (darken && !display->darkened && display->scanout->impl->power_off)
+		display->scanout->impl->power_off(display->scanout);
+	display->darkened = darken;
+	if (output_paused(display->output) != (off || display->taken))
+		output_set_paused(display->output, off || display->taken);
+}
+
+static void idle_expired(struct loop_timer *timer)
+{
+	struct display *display = CONTAINER_OF(timer, struct display, idle_timer);
+	display->dozing = true;
+	display_follow_power(display);
+	display->displays->changed(display->user);
+}
+
+bool display_wake(struct display *display)
+{
+	bool dozed = display->dozing;
+	display->dozing = false;
+	display->idle_timer.expired = idle_expired;
+	if (idle_time(display) && !display->taken) {
+		int64_t now = loop_now(display->loop);
+		loop_timer_start(
+			display->loop, &display->idle_timer, now + MIN(idle_time(display), INT64_MAX - now));
+	} else {
+		loop_timer_stop(&display->idle_timer);
+	}
+	display_follow_power(display);
+	return dozed;
+}
+
+bool displays_wake(struct displays *displays)
+{
+	bool woken = false;
+	displays_for_each_present (display, displays) {
+		if (display_wake(display) && !display->darkened) {
+			woken = true;
+			displays->changed(display->user);
+		}
+	}
+	return woken;
+}
