@@ -103,9 +103,13 @@ struct blitd_output {
 	int32_t x, y, width, height; /* the logical size */
 	uint32_t pitch, format; /* of the scanout buffer */
 	uint32_t refresh; /* millihertz */
+	const char *method; /* how it shows a frame, such as "atomic" */
 };
 
-/* The first output, or NULL. Outputs last as long as the connection, and change as it reads. */
+/*
+ * The first output, or NULL. Outputs change as the connection reads. One that is removed leaves
+ * the list, but a pointer to it is good for as long as the connection.
+ */
 const struct blitd_output *blitd_outputs(const struct blitd *blitd);
 
 /* Programs skip the types that they do not know. */
@@ -115,9 +119,25 @@ enum blitd_event_type {
 	BLITD_EVENT_APPLIED, /* serial */
 	BLITD_EVENT_SHOWN, /* serial, time, visible */
 	BLITD_EVENT_FRAME, /* time, sequence, missed */
-	BLITD_EVENT_OUTPUT, /* output, which is new or has changed */
+	BLITD_EVENT_OUTPUT, /* output, change */
 	BLITD_EVENT_FINISHED, /* time, name, object, property: an animation or sequence has ended */
 	BLITD_EVENT_EXPIRED, /* time, name, object: its `ttl` has run out */
+	BLITD_EVENT_INPUT, /* time, name, object, input */
+};
+
+/* What is unused by an action is zero, or an empty string. */
+struct blitd_input_event {
+	enum blitd_action action;
+	uint32_t contact; /* tells fingers apart, and 0 is the pointer; of a gamepad, its number */
+	double x, y; /* within the object, in the units of its children */
+	double dx, dy; /* notches of the wheel */
+	uint32_t code; /* evdev's key, button or axis; 0 for a finger */
+	int32_t value; /* 1 pressed, 0 released, 2 repeated; of an axis, from -65536 to 65536 */
+	uint32_t modifiers; /* a set of enum blitd_modifier */
+	const char *key; /* xkbcommon's name for a key, or evdev's for a button or axis */
+	const char *text; /* what a key types */
+	double device_x, device_y; /* where a finger is on `device`, from 0 to 1, uncalibrated */
+	const char *device;
 };
 
 struct blitd_event {
@@ -132,6 +152,8 @@ struct blitd_event {
 	const char *name; /* empty for none */
 	struct blitd_object *object; /* NULL if the program has no handle for it */
 	enum blitd_property property;
+	enum blitd_output_change change;
+	const struct blitd_input_event *input;
 };
 
 /*
@@ -208,6 +230,9 @@ void blitd_set_rect(
 void blitd_set_size(
 	struct blitd_object *object, enum blitd_property property, int32_t width, int32_t height);
 void blitd_set_time(struct blitd_object *object, enum blitd_property property, int64_t time);
+
+/* `refresh` is in millihertz, or 0 for any. */
+void blitd_set_mode(struct blitd_object *output, int32_t width, int32_t height, uint32_t refresh);
 
 /* `fraction` of the parent's size, plus `pixels`. */
 void blitd_set_length(
@@ -509,6 +534,32 @@ const uint32_t *blitd_screenshot_palette(const struct blitd *blitd);
 /* Moves the daemon's manual clock on by `time`, and makes one frame. For administrators. */
 enum blitd_result blitd_step(struct blitd *blitd, int64_t time);
 
+struct blitd_mode {
+	const struct blitd_mode *next;
+	int32_t width, height;
+	uint32_t refresh; /* millihertz */
+	bool current, preferred;
+};
+
+enum blitd_result blitd_modes(
+	struct blitd *blitd, const char *output, const struct blitd_mode **first);
+
+/* Input and the seat. For administrators. */
+
+/*
+ * Feeds input at once, as a device would, with x and y in the scene. It reads the fields from
+ * `action` to `value`, and `text`, which may be NULL.
+ */
+enum blitd_result blitd_inject(struct blitd *blitd, const struct blitd_input_event *input);
+
+/* At the commit, the pointer becomes a copy of `picture`, or the arrow for NULL; or is turned off.
+ */
+void blitd_set_pointer(
+	struct blitd *blitd, bool visible, struct blitd_surface *picture, int32_t hot_x, int32_t hot_y);
+
+/* Gives the displays and input devices to another program, or takes them back, and waits. */
+enum blitd_result blitd_lend(struct blitd *blitd, bool lent);
+
 /* Tables, for tools. None needs a connection. */
 
 struct blitd_property_info {
@@ -532,6 +583,8 @@ const struct blitd_property_info *blitd_property_next_by_key(
 const char *blitd_property_enum_name(enum blitd_property property, uint32_t value);
 const char *blitd_kind_name(enum blitd_kind kind);
 const char *blitd_output_state_name(enum blitd_output_state state);
+const char *blitd_output_change_name(enum blitd_output_change change);
+const char *blitd_action_name(enum blitd_action action);
 
 struct blitd_format_info {
 	const char *name;

@@ -90,7 +90,8 @@ struct inbox {
 struct queued_event {
 	struct queued_event *next;
 	struct blitd_event event;
-	struct failure failure[]; /* one for a refusal; or else the bytes of the name */
+	struct blitd_input_event input;
+	struct failure failure[]; /* one for a refusal; or else the bytes of the strings */
 };
 
 struct events {
@@ -136,7 +137,8 @@ struct blitd {
 	struct handles handles;
 	struct promises promises;
 	struct events events;
-	struct output *outputs;
+	struct output *outputs; /* those that were removed too */
+	const struct blitd_output *first_output;
 
 	struct query *query;
 	struct blitd_status status;
@@ -144,6 +146,7 @@ struct blitd {
 	struct blitd_entry *entries;
 	struct blitd_extent extent;
 	struct blitd_overlap *overlaps;
+	struct blitd_mode *modes;
 	struct mapping screenshot;
 	bool screenshot_is_indexed;
 	uint32_t screenshot_palette[MAX_PALETTE_SIZE];
@@ -208,10 +211,15 @@ struct queued_event *events_unlink(struct events *events, struct queued_event **
 void events_forget_released(struct events *events);
 void events_finish(struct events *events);
 
+/* input.c */
+
+void input_queue(struct blitd *blitd, const struct event_input *input);
+
 /* output.c */
 
 void outputs_update(struct blitd *blitd, const struct event_output *update);
 void outputs_destroy(struct output *first);
+void modes_destroy(struct blitd_mode *first);
 
 /* transaction.c */
 

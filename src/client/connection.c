@@ -111,6 +111,7 @@ void blitd_disconnect(struct blitd *blitd)
 	events_finish(&blitd->events);
 	outputs_destroy(blitd->outputs);
 	entries_destroy(blitd->entries);
+	modes_destroy(blitd->modes);
 	overlaps_destroy(blitd->overlaps);
 	mapping_finish(&blitd->screenshot);
 	free(blitd->promises.items);

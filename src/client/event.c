@@ -5,6 +5,35 @@
 
 #include "client.h"
 
+static size_t size_of_strings(const struct blitd_event *event)
+{
+	size_t size = event->name ? strlen(event->name) + 1 : 0;
+	const struct blitd_input_event *input = event->input;
+	if (input)
+		size += strlen(input->key) + strlen(input->text) + strlen(input->device) + 3;
+	return size;
+}
+
+/* Moves a string to `room`, and gives the room after it. */
+static char *keep_string(char *room, const char **string)
+{
+	char *end = stpcpy(room, *string);
+	*string = room;
+	return end + 1;
+}
+
+static void keep_strings(struct queued_event *queued)
+{
+	char *room = keep_string((char *)queued->failure, &queued->event.name);
+	if (!queued->event.input)
+		return;
+	queued->input = *queued->event.input;
+	queued->event.input = &queued->input;
+	room = keep_string(room, &queued->input.key);
+	room = keep_string(room, &queued->input.text);
+	keep_string(room, &queued->input.device);
+}
+
 void events_push(struct blitd *blitd, const struct blitd_event *event)
 {
 	struct events *events = &blitd->events;
@@ -16,9 +45,8 @@ void events_push(struct blitd *blitd, const struct blitd_event *event)
 		return;
 	}
 
-	size_t name_size = event->name ? strlen(event->name) + 1 : 0;
-	struct queued_event *queued =
-		calloc(1, sizeof(*queued) + (event->failure ? sizeof(struct failure) : name_size));
+	struct queued_event *queued = calloc(
+		1, sizeof(*queued) + (event->failure ? sizeof(struct failure) : size_of_strings(event)));
 	if (!queued) {
 		fail_connection_for_memory(blitd);
 		return;
@@ -28,7 +56,7 @@ void events_push(struct blitd *blitd, const struct blitd_event *event)
 		failure_copy(queued->failure, event->failure);
 		queued->event.failure = &queued->failure->view;
 	} else if (event->name) {
-		queued->event.name = memcpy(queued->failure, event->name, name_size);
+		keep_strings(queued);
 	}
 	if (event->type == BLITD_EVENT_FRAME)
 		events->frame = queued;

@@ -95,6 +95,9 @@ static bool dispatch(struct blitd *blitd, struct wire_header *header)
 				.name = event.expired.name,
 				.object = handles_find(&blitd->handles, event.expired.id)});
 		return true;
+	case WIRE_EVENT_INPUT:
+		input_queue(blitd, &event.input);
+		return true;
 	case WIRE_EVENT_OUTPUT:
 		outputs_update(blitd, &event.output);
 		return true;

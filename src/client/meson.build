@@ -9,6 +9,7 @@ libblitd_shared = shared_library(
 	'failure.c',
 	'handle.c',
 	'inbox.c',
+	'input.c',
 	'list.c',
 	'outbox.c',
 	'output.c',

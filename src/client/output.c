@@ -8,7 +8,8 @@
 struct output {
 	struct blitd_output view;
 	struct output *next;
-	char backend[32];
+	bool removed;
+	char backend[32], method[64];
 	char name[];
 };
 
@@ -25,13 +26,25 @@ static struct output *find_output(struct blitd *blitd, const char *name)
 	if (!output)
 		return NULL;
 	memcpy(output->name, name, size);
-	if (last) {
+	if (last)
 		last->next = output;
-		last->view.next = &output->view;
-	} else {
+	else
 		blitd->outputs = output;
-	}
 	return output;
+}
+
+/* The program's list leaves out removed outputs, which stay in memory since events point to them.
+ */
+static void link_views(struct blitd *blitd)
+{
+	const struct blitd_output **link = &blitd->first_output;
+	for (struct output *output = blitd->outputs; output; output = output->next) {
+		if (output->removed)
+			continue;
+		*link = &output->view;
+		link = &output->view.next;
+	}
+	*link = NULL;
 }
 
 void outputs_update(struct blitd *blitd, const struct event_output *update)
@@ -42,8 +55,9 @@ void outputs_update(struct blitd *blitd, const struct event_output *update)
 		return;
 	}
 	snprintf(output->backend, sizeof(output->backend), "%s", update->backend);
+	snprintf(output->method, sizeof(output->method), "%s", update->method);
+	output->removed = update->change == BLITD_OUTPUT_CHANGE_REMOVED;
 	output->view = (struct blitd_output){
-		.next = output->view.next,
 		.name = output->name,
 		.backend = output->backend,
 		.state = update->state,
@@ -54,10 +68,13 @@ void outputs_update(struct blitd *blitd, const struct event_output *update)
 		.pitch = update->pitch,
 		.format = update->format,
 		.refresh = update->refresh,
+		.method = output->method,
 	};
+	link_views(blitd);
 	if (blitd->welcomed && !update->serial)
-		events_push(
-			blitd, &(struct blitd_event){.type = BLITD_EVENT_OUTPUT, .output = &output->view});
+		events_push(blitd,
+			&(struct blitd_event){
+				.type = BLITD_EVENT_OUTPUT, .output = &output->view, .change = update->change});
 }
 
 void outputs_destroy(struct output *first)
@@ -71,5 +88,58 @@ void outputs_destroy(struct output *first)
 
 const struct blitd_output *blitd_outputs(const struct blitd *blitd)
 {
-	return blitd->outputs ? &blitd->outputs->view : NULL;
+	return blitd->first_output;
+}
+
+static bool take_mode(
+	struct blitd *blitd, enum wire_event type, const union event *event, void *data)
+{
+	if (type != WIRE_EVENT_MODE)
+		return false;
+	struct blitd_mode **last = data, *mode = malloc(sizeof(*mode));
+	if (!mode) {
+		fail_connection_for_memory(blitd);
+		return true;
+	}
+	*mode = (struct blitd_mode){
+		.width = event->mode.width,
+		.height = event->mode.height,
+		.refresh = event->mode.refresh,
+		.current = event->mode.current,
+		.preferred = event->mode.preferred,
+	};
+	if (*last)
+		(*last)->next = mode;
+	else
+		blitd->modes = mode;
+	*last = mode;
+	return true;
+}
+
+void modes_destroy(struct blitd_mode *first)
+{
+	for (const struct blitd_mode *mode = first, *next; mode; mode = next) {
+		next = mode->next;
+		free((void *)mode);
+	}
+}
+
+enum blitd_result blitd_modes(
+	struct blitd *blitd, const char *output, const struct blitd_mode **first)
+{
+	modes_destroy(blitd->modes);
+	blitd->modes = NULL;
+	struct blitd_mode *last = NULL;
+	struct query query = {
+		.serial = next_serial(blitd), .last = WIRE_EVENT_DONE, .take = take_mode, .data = &last};
+	enum blitd_result result =
+		query_run(blitd, &query, WIRE_REQUEST_MODES, &(struct request_modes){query.serial, output});
+	*first = result == BLITD_OK ? blitd->modes : NULL;
+	return result;
+}
+
+enum blitd_result blitd_lend(struct blitd *blitd, bool lent)
+{
+	struct query query = {.serial = next_serial(blitd), .last = WIRE_EVENT_DONE};
+	return query_run(blitd, &query, WIRE_REQUEST_LEND, &(struct request_lend){query.serial, lent});
 }

@@ -124,6 +124,12 @@ void blitd_set_size(
 		blitd_set_raw(object, property, words, sizeof(words));
 }
 
+void blitd_set_mode(struct blitd_object *output, int32_t width, int32_t height, uint32_t refresh)
+{
+	const uint32_t words[] = {(uint32_t)width, (uint32_t)height, refresh};
+	blitd_set_raw(output, BLITD_PROPERTY_MODE, words, sizeof(words));
+}
+
 void blitd_set_time(struct blitd_object *object, enum blitd_property property, int64_t time)
 {
 	if (suits(object, property, 1U << BLITD_TYPE_TIME, "set", __func__))

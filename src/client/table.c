@@ -62,6 +62,16 @@ const char *blitd_output_state_name(enum blitd_output_state state)
 	return wire_enum_name(&wire_enum_output_state, state);
 }
 
+const char *blitd_output_change_name(enum blitd_output_change change)
+{
+	return wire_enum_name(&wire_enum_output_change, change);
+}
+
+const char *blitd_action_name(enum blitd_action action)
+{
+	return wire_enum_name(&wire_enum_action, action);
+}
+
 static const struct blitd_format_info *published(const struct wire_format *format)
 {
 	return format ? &formats[format - wire_formats] : NULL;

@@ -46,6 +46,7 @@ void answer_add_output(struct json_object *json, const struct blitd_output *outp
 {
 	answer_add_text(json, "name", output->name);
 	answer_add_text(json, "backend", output->backend);
+	answer_add_text(json, "method", output->method);
 	answer_add_text(json, "state", answer_name(blitd_output_state_name(output->state)));
 	answer_add_int(json, "x", output->x);
 	answer_add_int(json, "y", output->y);

@@ -96,6 +96,15 @@ static const struct command commands[] = {
 	{"overlaps", command_overlaps, 1, "NAME [by=box|pixel] [--json]",
 		"Print the objects that show where this one does.", "hero by=pixel"},
 	{"events", command_events, 0, "", "Print events as lines of JSON, until stopped.", ""},
+	{"inject", command_inject, 1,
+		"tap|down|move|up X Y [id=1] | cancel [id=1] | click X Y [button=left] | wheel X Y DX DY"
+		" | key NAME [down|up] | text STRING | button NAME [down|up] | axis NAME VALUE",
+		"Feed input as a device would. id=0 is the pointer.", "tap 100 80"},
+	{"pointer", command_pointer, 1, "on | off | SURFACE [X Y]",
+		"Choose the pointer: the arrow, none, or a picture and its hot spot.", "off"},
+	{"modes", command_modes, 0, "[OUTPUT] [--json]", "Print the modes of an output.", "--json"},
+	{"release", command_release, 0, "", "Lend the display and input to another program.", ""},
+	{"acquire", command_acquire, 0, "", "Take them back.", ""},
 	{"help", command_help, 0, "[COMMAND]", "Print this help.", "draw"},
 };
 

@@ -33,6 +33,12 @@ command_function command_animate, command_sequence, command_fade, command_wait;
 /* events.c */
 command_function command_events;
 
+/* inject.c */
+command_function command_inject;
+
+/* seat.c */
+command_function command_modes, command_pointer, command_release, command_acquire;
+
 /* flow.c */
 command_function command_run, command_quote, command_begin, command_commit, command_sleep,
 	command_step;

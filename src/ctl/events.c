@@ -1,4 +1,5 @@
 /* The events command. */
+#include <math.h>
 #include <stdio.h>
 #include <time.h>
 
@@ -17,13 +18,68 @@ static struct json_object *start_line(const char *type, const char *name, int64_
 }
 
 /* The daemon gives this event no time. */
-static struct json_object *output_to_json(const struct blitd_output *output)
+static struct json_object *output_to_json(
+	const struct blitd_output *output, enum blitd_output_change change)
 {
 	struct timespec now;
 	clock_gettime(CLOCK_MONOTONIC, &now);
 	struct json_object *json =
 		start_line("output", output->name, (int64_t)now.tv_sec * SECOND + now.tv_nsec);
+	answer_add_text(json, "change", answer_name(blitd_output_change_name(change)));
 	answer_add_output(json, output);
+	return json;
+}
+
+static void add_real(struct json_object *json, const char *key, double number)
+{
+	answer_add_decimal(json, key, llround(number * 1e4), 4);
+}
+
+static void add_modifiers(struct json_object *json, uint32_t modifiers)
+{
+	static const char *const names[] = {"shift", "control", "alt", "logo"};
+	struct json_object *held = json_object_new_array();
+	for (size_t bit = 0; bit < G_N_ELEMENTS(names); bit++) {
+		if (modifiers & 1U << bit)
+			json_object_array_add(held, json_object_new_string(names[bit]));
+	}
+	json_object_object_add(json, "modifiers", held);
+}
+
+static void add_key(struct json_object *json, const struct blitd_input_event *input)
+{
+	answer_add_text(json, "key", input->key);
+	answer_add_int(json, "code", input->code);
+	add_real(json, "value", input->value / (input->action == BLITD_ACTION_AXIS ? UNIT_NUMBER : 1));
+}
+
+static struct json_object *input_to_json(const struct blitd_event *event)
+{
+	const struct blitd_input_event *input = event->input;
+	struct json_object *json =
+		start_line(answer_name(blitd_action_name(input->action)), event->name, event->time);
+	switch (input->action) {
+	case BLITD_ACTION_KEY:
+		add_key(json, input);
+		answer_add_text(json, "text", input->text);
+		add_modifiers(json, input->modifiers);
+		break;
+	case BLITD_ACTION_BUTTON:
+	case BLITD_ACTION_AXIS:
+		answer_add_int(json, "id", input->contact);
+		add_key(json, input);
+		break;
+	default:
+		add_real(json, "x", input->x);
+		add_real(json, "y", input->y);
+		answer_add_int(json, "id", input->contact);
+		if (input->code)
+			answer_add_int(json, "code", input->code);
+	}
+	if (input->action == BLITD_ACTION_WHEEL) {
+		add_real(json, "dx", input->dx);
+		add_real(json, "dy", input->dy);
+	}
 	return json;
 }
 
@@ -40,7 +96,9 @@ static struct json_object *event_to_json(const struct blitd_event *event)
 	case BLITD_EVENT_EXPIRED:
 		return start_line("expired", event->name, event->time);
 	case BLITD_EVENT_OUTPUT:
-		return output_to_json(event->output);
+		return output_to_json(event->output, event->change);
+	case BLITD_EVENT_INPUT:
+		return input_to_json(event);
 	default:
 		return NULL;
 	}
@@ -66,7 +124,7 @@ bool command_events(struct session *session, struct args *args, GError **error)
 	if (!session_check(session, blitd_status(blitd, &status), error))
 		return false;
 	for (const struct blitd_output *output = blitd_outputs(blitd); output; output = output->next) {
-		if (!print_line(output_to_json(output), error))
+		if (!print_line(output_to_json(output, BLITD_OUTPUT_CHANGE_NONE), error))
 			return false;
 	}
 

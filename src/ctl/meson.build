@@ -2,6 +2,7 @@ ctl_dependencies = [
 	libblitd_image,
 	dependency('glib-2.0', version: '>=2.68', include_type: 'system'),
 	dependency('json-c', include_type: 'system'),
+	dependency('libevdev', include_type: 'system'),
 	cc.find_library('m', required: false),
 ]
 
@@ -20,6 +21,7 @@ ctl = declare_dependency(
 		'failure.c',
 		'flow.c',
 		'gradient.c',
+		'inject.c',
 		'kinds.c',
 		'list.c',
 		'number.c',
@@ -27,6 +29,7 @@ ctl = declare_dependency(
 		'property.c',
 		'query.c',
 		'script.c',
+		'seat.c',
 		'session.c',
 		'style.c',
 		'timing.c',

@@ -12,6 +12,7 @@
 /* What 1 becomes in each fixed-point form. */
 #define UNIT_COORD 256.0
 #define UNIT_NUMBER 65536.0
+#define UNIT_HERTZ 1000.0
 #define UNIT_PERCENT (UNIT_NUMBER / 100)
 
 #define SECOND 1000000000

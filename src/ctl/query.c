@@ -74,10 +74,10 @@ static void print_status(const struct blitd_status *status, const struct blitd_o
 	json_object_put(counters);
 
 	for (; output; output = output->next)
-		printf("%-16s %s: %dx%d at %d,%d, %g Hz, %s, pitch %" PRIu32 ", %s, %s\n", "output",
+		printf("%-16s %s: %dx%d at %d,%d, %g Hz, %s, pitch %" PRIu32 ", %s (%s), %s\n", "output",
 			output->name, output->width, output->height, output->x, output->y,
 			output->refresh / 1000.0, answer_format_name(output->format), output->pitch,
-			output->backend, answer_name(blitd_output_state_name(output->state)));
+			output->backend, output->method, answer_name(blitd_output_state_name(output->state)));
 }
 
 bool command_status(struct session *session, struct args *args, GError **error)

@@ -95,6 +95,28 @@ static bool parse_ints(const char *text, const char *separator, unsigned count, 
 	return true;
 }
 
+static bool parse_rect(
+	enum blitd_property property, const char *text, int32_t words[4], GError **error)
+{
+	if (property == BLITD_PROPERTY_POSITION)
+		return parse_ints(text, ",", 2, "X,Y", words, error);
+	if (property != BLITD_PROPERTY_MARGIN)
+		return parse_ints(text, ",", 4, "X,Y,W,H", words, error);
+	if (strchr(text, ','))
+		return parse_ints(text, ",", 4, "N or L,T,R,B", words, error);
+	bool parsed = number_parse_int(text, words, error);
+	words[1] = words[2] = words[3] = words[0];
+	return parsed;
+}
+
+static bool parse_mode(const char *text, int32_t words[3], GError **error)
+{
+	const char *at = strchr(text, '@');
+	g_autofree char *size = g_strndup(text, strcspn(text, "@"));
+	return parse_ints(size, "x", 2, "WxH[@HZ]", words, error) &&
+		(!at || number_parse_fixed(at + 1, UNIT_HERTZ, &words[2], error));
+}
+
 static bool parse_time(const char *text, int32_t words[2], GError **error)
 {
 	int64_t time = 0;
@@ -134,7 +156,9 @@ bool value_parse(const struct blitd_property_info *info, const char *text,
 	case BLITD_TYPE_SIZE:
 		return parse_ints(text, "x", 2, "WxH", words, error);
 	case BLITD_TYPE_RECT:
-		return parse_ints(text, ",", 4, "X,Y,W,H", words, error);
+		return parse_rect(info->property, text, words, error);
+	case BLITD_TYPE_MODE:
+		return parse_mode(text, words, error);
 	case BLITD_TYPE_TIME:
 		return parse_time(text, words, error);
 	case BLITD_TYPE_STRING:
@@ -142,7 +166,6 @@ bool value_parse(const struct blitd_property_info *info, const char *text,
 	case BLITD_TYPE_SURFACE:
 		value->text = text;
 		return check_utf8(text, error);
-	case BLITD_TYPE_MODE:
 	case BLITD_TYPE_BATCH:
 		return fail(error, STATUS_USAGE, "no word can spell it; use the drawing command");
 	}
@@ -178,6 +201,7 @@ size_t value_size(enum blitd_type type)
 	case BLITD_TYPE_RECT:
 		return 4 * sizeof(int32_t);
 	case BLITD_TYPE_MODE:
+		return 3 * sizeof(int32_t);
 	case BLITD_TYPE_BATCH:
 	case BLITD_TYPE_STRING:
 	case BLITD_TYPE_OBJECT:
@@ -254,6 +278,9 @@ char *value_to_text(const struct blitd_value *value)
 		print_time(out, words);
 		break;
 	case BLITD_TYPE_MODE:
+		g_string_append_printf(out, "%dx%d@", words[0], words[1]);
+		number_print_fixed(out, words[2], UNIT_HERTZ);
+		break;
 	case BLITD_TYPE_BATCH:
 	case BLITD_TYPE_STRING:
 	case BLITD_TYPE_OBJECT:

@@ -1,0 +1,73 @@
+/* Input: its events, injecting it, and the pointer. */
+#include "client.h"
+
+static double from_fixed(int32_t value, int bits)
+{
+	return (double)value / (1 << bits);
+}
+
+void input_queue(struct blitd *blitd, const struct event_input *input)
+{
+	const struct blitd_input_event view = {
+		.action = input->action,
+		.contact = input->contact,
+		.x = from_fixed(input->x, COORD_BITS),
+		.y = from_fixed(input->y, COORD_BITS),
+		.dx = from_fixed(input->dx, NUMBER_BITS),
+		.dy = from_fixed(input->dy, NUMBER_BITS),
+		.code = input->code,
+		.value = input->value,
+		.modifiers = input->modifiers,
+		.key = input->key,
+		.text = input->text,
+		.device_x = from_fixed(input->device_x, NUMBER_BITS),
+		.device_y = from_fixed(input->device_y, NUMBER_BITS),
+		.device = input->device,
+	};
+	events_push(blitd,
+		&(struct blitd_event){.type = BLITD_EVENT_INPUT,
+			.time = input->time,
+			.name = input->name,
+			.object = handles_find(&blitd->handles, input->id),
+			.input = &view});
+}
+
+/* Injecting is no part of the transaction, so a number that does not fit must not doom that. */
+static bool fits(double value, int bits)
+{
+	int limit = INT32_MAX >> bits;
+	return value >= -limit && value <= limit;
+}
+
+enum blitd_result blitd_inject(struct blitd *blitd, const struct blitd_input_event *input)
+{
+	if (!fits(input->x, COORD_BITS) || !fits(input->y, COORD_BITS) ||
+		!fits(input->dx, NUMBER_BITS) || !fits(input->dy, NUMBER_BITS))
+		return fail_call(blitd,
+			&(struct blitd_failure){BLITD_ERROR_INVALID, 0, "inject", "",
+				"a position or a turn of the wheel is out of range; give a smaller number"});
+
+	struct query query = {.serial = next_serial(blitd), .last = WIRE_EVENT_DONE};
+	struct request_inject request = {
+		.serial = query.serial,
+		.action = input->action,
+		.contact = input->contact,
+		.x = to_fixed(blitd, input->x, COORD_BITS, "inject", "x"),
+		.y = to_fixed(blitd, input->y, COORD_BITS, "inject", "y"),
+		.dx = to_fixed(blitd, input->dx, NUMBER_BITS, "inject", "dx"),
+		.dy = to_fixed(blitd, input->dy, NUMBER_BITS, "inject", "dy"),
+		.code = input->code,
+		.value = input->value,
+		.text = input->text,
+	};
+	return query_run(blitd, &query, WIRE_REQUEST_INJECT, &request);
+}
+
+void blitd_set_pointer(
+	struct blitd *blitd, bool visible, struct blitd_surface *picture, int32_t hot_x, int32_t hot_y)
+{
+	if (picture && !handle_check(blitd, &picture->object, "set_pointer"))
+		return;
+	outbox_add(blitd, WIRE_REQUEST_SET_POINTER,
+		&(struct request_set_pointer){visible, picture ? picture->object.id : 0, hot_x, hot_y});
+}
