@@ -8,7 +8,7 @@
 static void update_view(struct display *display)
 {
 	const struct image *panel = &display->panel;
-	struct output_config config = settings_config(display->settings.values);
+	struct output_config config = settings_config(&display->settings, display->settings.values);
 	display->mapping = mapping_make(&config.mapping, panel->width, panel->height);
 
 	struct scene_view *view = &display->view;
@@ -30,8 +30,26 @@ void displays_init(struct displays *displays, const struct options *options)
 {
 	*displays = (struct displays){.layout = options->layout};
 	displays->initial = displays->common = displays->all[0].settings = options->settings;
+	displays->backlight_device = options->backlight_device;
+	displays->named_count = options->named_count;
+	memcpy(displays->named, options->named, sizeof(displays->named));
+	memcpy(displays->named_initial, options->named, sizeof(displays->named));
 	struct image buffer = backend_default_buffer(&options->display);
 	set_geometry(&displays->all[0], &buffer);
+}
+
+/* The index in `named`, or `named_count`. */
+static size_t find_named(const struct displays *displays, const char *name)
+{
+	size_t i = 0;
+	while (i < displays->named_count && strcmp(displays->named[i].name, name) != 0)
+		i++;
+	return i;
+}
+
+bool displays_expect(const struct displays *displays, const char *name)
+{
+	return find_named(displays, name) < displays->named_count;
 }
 
 static struct display *find_place(struct displays *displays, const char *name)
@@ -44,6 +62,8 @@ static struct display *find_place(struct displays *displays, const char *name)
 			any_present = true;
 		else if (strcmp(display->view.name, name) == 0)
 			return display;
+		else if (display_changing_mode(display))
+			any_present = true;
 		else if (!first_lost)
 			first_lost = display;
 	}
@@ -59,8 +79,16 @@ struct display *displays_claim(struct displays *displays, const struct scanout *
 	if (!display)
 		return NULL;
 	/* A new name on a lost display's place may be another screen, so it starts afresh. */
-	if (strcmp(display->view.name, scanout->name) != 0)
-		display->settings = displays->common;
+	if (strcmp(display->view.name, scanout->name) != 0) {
+		size_t named = find_named(displays, scanout->name);
+		display->settings =
+			named < displays->named_count ? displays->named[named].settings : displays->common;
+		display->asked_mode = (union value){0};
+		display->dozing = false;
+	}
+	loop_timer_stop(&display->mode_timer);
+	display->backlight = SETTINGS_UNSET;
+	display->settings.panel_quarters = scanout->quarters;
 	snprintf(display->view.name, sizeof(display->view.name), "%s", scanout->name);
 	set_geometry(display, &scanout->buffers[0]);
 	display->refresh = scanout->refresh;
@@ -72,7 +100,7 @@ struct display *displays_claim(struct displays *displays, const struct scanout *
 
 static bool reserve(const struct display *display, const union value *values)
 {
-	struct output_config config = settings_config(values);
+	struct output_config config = settings_config(&display->settings, values);
 	return output_reserve(display->output, &config);
 }
 
@@ -85,6 +113,8 @@ bool display_open(struct display *display, struct loop *loop, struct scanout *sc
 		display->loop = loop;
 		display->scanout = scanout;
 		display_wake(display);
+		display_follow_backlight(display);
+		display_follow_mode(display);
 		return true;
 	}
 	display_close(display);
@@ -114,13 +144,16 @@ uint32_t displays_arrange(struct displays *displays, struct scene *scene)
 		struct display *display = &displays->all[i];
 		struct rect *area = &display->view.area, old = *area;
 		update_view(display);
-		*area = rect_move(*area, x - area->x0, 0);
+		const int32_t *position = display->settings.values[BLITD_PROPERTY_POSITION].word;
+		bool placed = position[2] != SETTINGS_UNSET;
+		*area = rect_at(placed ? position[0] : x, placed ? position[1] : 0, rect_width(*area),
+			rect_height(*area));
 		if (!rect_equal(*area, old))
 			changed |= 1U << i;
 		if (display->output)
 			output_move(display->output, area->x0, area->y0);
 		if (displays->layout == LAYOUT_EXTEND)
-			x = area->x1;
+			x = MAX(x, area->x1);
 		views[i] = display->view;
 	}
 	scene_set_views(scene, views, view_count(displays));
@@ -145,8 +178,18 @@ static void accept_draft(struct settings *settings)
 static void visit_settings(struct displays *displays, void (*visit)(struct settings *settings))
 {
 	visit(&displays->common);
+	for (size_t i = 0; i < displays->named_count; i++)
+		visit(&displays->named[i].settings);
 	for (size_t i = 0; i < view_count(displays); i++)
 		visit(&displays->all[i].settings);
+}
+
+static union value initial_value(
+	const struct displays *displays, const char *name, enum blitd_property id)
+{
+	size_t i = find_named(displays, name);
+	return i < displays->named_count ? displays->named_initial[i].settings.values[id]
+									 : displays->initial.values[id];
 }
 
 void displays_set(
@@ -155,14 +198,18 @@ void displays_set(
 	if (!displays->drafted)
 		visit_settings(displays, start_draft);
 	displays->drafted = true;
-	if (!value)
-		value = &displays->initial.values[id];
 	if (!*name)
-		displays->common.draft[id] = *value;
+		displays->common.draft[id] = value ? *value : initial_value(displays, "", id);
+	for (size_t i = 0; i < displays->named_count; i++) {
+		struct named_settings *named = &displays->named[i];
+		if (!*name || strcmp(named->name, name) == 0)
+			named->settings.draft[id] = value ? *value : initial_value(displays, named->name, id);
+	}
 	for (size_t i = 0; i < view_count(displays); i++) {
 		struct display *display = &displays->all[i];
 		if (is_meant(display, name)) {
-			display->settings.draft[id] = *value;
+			display->settings.draft[id] =
+				value ? *value : initial_value(displays, display->view.name, id);
 			display->roused |= id == BLITD_PROPERTY_POWER || id == BLITD_PROPERTY_IDLE;
 		}
 	}
@@ -177,6 +224,16 @@ bool displays_prepare(struct displays *displays, struct fault *fault)
 	for (size_t i = 0; i < view_count(displays); i++)
 		if (!settings_check(displays->all[i].settings.draft, "", '=', fault))
 			return false;
+	for (size_t i = 0; i < displays->named_count; i++)
+		if (!settings_check(displays->named[i].settings.draft, "", '=', fault))
+			return false;
+	displays_for_each_present (display, displays) {
+		const union value *mode = &display->settings.draft[BLITD_PROPERTY_MODE];
+		if (!display_check_backlight(display, fault) ||
+			(!value_equal(BLITD_PROPERTY_MODE, mode, &display->asked_mode) &&
+				!display_check_mode(display, mode, fault)))
+			return false;
+	}
 	displays_for_each_present (display, displays)
 		if (!reserve(display, display->settings.draft))
 			return FAIL(fault, BLITD_ERROR_MEMORY, NULL,
@@ -207,6 +264,8 @@ void displays_set_colors(
 {
 	if (!*name)
 		settings_set_colors(&displays->common, first, colors, count);
+	for (size_t i = 0; !*name && i < displays->named_count; i++)
+		settings_set_colors(&displays->named[i].settings, first, colors, count);
 	for (size_t i = 0; i < view_count(displays); i++)
 		if (is_meant(&displays->all[i], name))
 			settings_set_colors(&displays->all[i].settings, first, colors, count);
@@ -220,6 +279,8 @@ uint32_t displays_apply_settings(struct displays *displays, struct scene *scene)
 	displays->edited = false;
 	displays_for_each_present (display, displays) {
 		settings_apply(&display->settings, display->output);
+		display_follow_backlight(display);
+		display_follow_mode(display);
 		if (display->roused)
 			display_wake(display);
 		display->roused = false;
@@ -234,29 +295,6 @@ enum blitd_output_state display_state(const struct display *display)
 	if (display->darkened)
 		return BLITD_OUTPUT_STATE_OFF;
 	return output_paused(display->output) ? BLITD_OUTPUT_STATE_PAUSED : BLITD_OUTPUT_STATE_ACTIVE;
-}
-
-bool displays_describe(const struct displays *displays, size_t index, struct event_output *event)
-{
-	if (index >= displays->count)
-		return false;
-	const struct display *display = &displays->all[index];
-	const struct scene_view *view = &display->view;
-	*event = (struct event_output){
-		.serial = event->serial,
-		.state = display_state(display),
-		.x = view->area.x0,
-		.y = view->area.y0,
-		.width = rect_width(view->area),
-		.height = rect_height(view->area),
-		.pitch = (uint32_t)view->pitch,
-		.format = view->format->fourcc,
-		.refresh = display->refresh,
-		.name = view->name,
-		.backend = display->backend,
-		.method = display->method,
-	};
-	return true;
 }
 
 struct shot {
@@ -275,8 +313,8 @@ static void paint_shot(void *data, const struct canvas *canvas)
 static void take_picture(
 	const struct display *display, const struct scene *scene, struct image *image)
 {
-	struct shot shot = {
-		scene, display->view.area, settings_config(display->settings.values).background};
+	struct shot shot = {scene, display->view.area,
+		settings_config(&display->settings, display->settings.values).background};
 	int32_t width = rect_width(shot.area);
 	*image = (struct image){image->data, image_pitch(FORMAT(XRGB8888), width), width,
 		rect_height(shot.area), FORMAT(XRGB8888)};

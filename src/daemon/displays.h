@@ -21,6 +21,12 @@ struct display {
 	bool darkened; /* the scanout is powered off */
 	bool roused; /* a commit has set its power or idle time */
 	struct loop_timer idle_timer;
+	union value asked_mode; /* the setting that the back end last heard of */
+	struct scanout_mode own_mode; /* the back end's choice */
+	struct loop_timer mode_timer; /* runs while a new mode is awaited */
+	int32_t backlight; /* the setting last written */
+	struct event_output told; /* to clients; without a name if nothing was */
+	char told_name[32];
 	struct output *output; /* NULL while it is lost */
 	void *user;
 };
@@ -31,6 +37,10 @@ struct displays {
 	size_t count;
 	enum layout layout;
 	struct settings initial; /* as the options gave them */
+	struct named_settings named_initial[SCENE_MAX_VIEWS]; /* the same, for --output */
+	struct named_settings named[SCENE_MAX_VIEWS]; /* what those get when they come */
+	size_t named_count;
+	const char *backlight_device;
 	struct settings common; /* with all that was set for every output: what a new one gets */
 	void (*changed)(void *user); /* a display's state did, outside a commit */
 	bool drafted; /* by an open commit */
@@ -64,6 +74,28 @@ bool displays_wake(struct displays *displays);
 bool display_wake(struct display *display);
 /* Pauses and darkens one that is present, or resumes it, as its state and settings demand. */
 void display_follow_power(struct display *display);
+
+/* Whether its backlight can be set as drafted, and setting it. */
+bool display_check_backlight(const struct display *display, struct fault *fault);
+void display_follow_backlight(struct display *display);
+
+/* Whether one that is present offers a mode, and asking for that of its settings. */
+bool display_check_mode(
+	const struct display *display, const union value *wish, struct fault *fault);
+void display_follow_mode(struct display *display);
+/* Meanwhile it is not drawn, commits wait for it, and clients hear nothing of it. */
+static inline bool display_changing_mode(const struct display *display)
+{
+	return loop_timer_running(&display->mode_timer);
+}
+
+/* Gives the next event that clients are owed, or returns false. */
+bool display_take_news(struct display *display, struct event_output *event);
+
+/* As `describe_mode` and `expects_output` in struct server_host. */
+bool displays_describe_mode(
+	const struct displays *displays, size_t output, size_t index, struct event_mode *event);
+bool displays_expect(const struct displays *displays, const char *name);
 
 /* Lays the displays out and gives the scene its views. Returns a bit for each view that changed. */
 uint32_t displays_arrange(struct displays *displays, struct scene *scene);

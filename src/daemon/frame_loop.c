@@ -37,6 +37,9 @@ static void report_shown(struct frame_loop *frames, int64_t time)
 {
 	uint64_t shown = frames->last_change;
 	bool visible = false;
+	for (size_t i = 0; i < frames->displays.count; i++)
+		if (display_changing_mode(&frames->displays.all[i]))
+			return;
 	displays_for_each_present (display, &frames->displays) {
 		if (!output_paused(display->output)) {
 			shown = MIN(shown, output_shown(display->output));
@@ -104,8 +107,9 @@ static void update_outputs(struct frame_loop *frames)
 	if (manual_clock)
 		scene_await_text(frames->scene);
 	displays_for_each_present (display, &frames->displays) {
-		output_update(display->output,
-			!manual_clock && server_wants_refreshes(frames->server, index_of(display)));
+		if (!display_changing_mode(display))
+			output_update(display->output,
+				!manual_clock && server_wants_refreshes(frames->server, index_of(display)));
 	}
 	/* Under the manual clock a flip is due at once. */
 	if (manual_clock)
@@ -139,17 +143,19 @@ static const struct output_listener output_listener = {.paint = paint, .refreshe
 
 /* What the back end reports. A scanout that could not be used has no display. */
 
-static void announce(struct frame_loop *frames, const struct display *display)
+static void tell_clients(struct frame_loop *frames)
 {
-	server_output_changed(frames->server, index_of(display));
-	report_shown(frames, loop_now(frames->loop));
+	struct event_output event;
+	for (size_t i = 0; i < frames->displays.count; i++)
+		while (display_take_news(&frames->displays.all[i], &event))
+			server_output_changed(frames->server, &event);
 }
 
-static void displays_changed(void *data)
+static void announce(void *data)
 {
 	struct frame_loop *frames = data;
-	displays_for_each_present (display, &frames->displays)
-		announce(frames, display);
+	tell_clients(frames);
+	report_shown(frames, loop_now(frames->loop));
 }
 
 static void scanout_added(void *data, struct scanout *scanout)
@@ -176,10 +182,8 @@ static void scanout_added(void *data, struct scanout *scanout)
 			"%s stays dark for lack of memory; free some and plug it in again", scanout->name);
 	}
 
-	uint32_t moved = displays_arrange(&frames->displays, frames->scene);
-	for (size_t i = 0; i < frames->displays.count; i++)
-		if (moved >> i & 1 || i == index_of(display))
-			announce(frames, &frames->displays.all[i]);
+	displays_arrange(&frames->displays, frames->scene);
+	announce(frames);
 }
 
 static void add_counters(struct output_counters *total, const struct output *output)
@@ -198,9 +202,9 @@ static void scanout_removed(void *data, struct scanout *scanout)
 		return;
 	add_counters(&frames->lost, display->output);
 	display_close(display);
-	if (!frames->stopping) {
+	if (!frames->stopping && !display_changing_mode(display)) {
 		log_info("%s is lost", scanout->name);
-		announce(frames, display);
+		announce(frames);
 	}
 }
 
@@ -212,7 +216,7 @@ static void scanout_paused(void *data, struct scanout *scanout, bool paused)
 	log_debug("%s is %s", scanout->name, paused ? "paused" : "active again");
 	display->taken = paused;
 	display_wake(display);
-	announce(data, display);
+	announce(data);
 }
 
 static void scanout_flipped(void *data, struct scanout *scanout, int64_t time, bool vblank)
@@ -259,10 +263,8 @@ static void scene_changed(void *data, uint64_t change)
 {
 	struct frame_loop *frames = data;
 	frames->last_change = change;
-	uint32_t reshaped = displays_apply_settings(&frames->displays, frames->scene);
-	for (size_t i = 0; reshaped >> i; i++)
-		if (reshaped >> i & 1)
-			server_output_changed(frames->server, i);
+	displays_apply_settings(&frames->displays, frames->scene);
+	tell_clients(frames);
 	advance_scene(frames, true);
 	displays_for_each_present (display, &frames->displays)
 		output_stamp(display->output, change);
@@ -275,6 +277,18 @@ static bool describe_output(void *data, size_t output, struct event_output *even
 {
 	const struct frame_loop *frames = data;
 	return displays_describe(&frames->displays, output, event);
+}
+
+static bool describe_mode(void *data, size_t output, size_t index, struct event_mode *event)
+{
+	const struct frame_loop *frames = data;
+	return displays_describe_mode(&frames->displays, output, index, event);
+}
+
+static bool expects_output(void *data, const char *name)
+{
+	const struct frame_loop *frames = data;
+	return displays_expect(&frames->displays, name);
 }
 
 static void describe_status(void *data, struct event_status *event)
@@ -344,6 +358,8 @@ static void set_output_palette(
 static const struct server_host server_host = {
 	.changed = scene_changed,
 	.describe_output = describe_output,
+	.describe_mode = describe_mode,
+	.expects_output = expects_output,
 	.describe_status = describe_status,
 	.screenshot = screenshot,
 	.step = step,
@@ -358,7 +374,7 @@ static bool start(struct frame_loop *frames)
 {
 	const struct options *options = frames->options;
 	displays_init(&frames->displays, options);
-	frames->displays.changed = displays_changed;
+	frames->displays.changed = announce;
 	displays_arrange(&frames->displays, frames->scene);
 	frames->server =
 		server_create(frames->loop, frames->scene, options->socket, &server_host, frames);
@@ -404,6 +420,8 @@ void frame_loop_destroy(struct frame_loop *frames)
 	if (frames->backend)
 		frames->backend->destroy(frames->backend);
 	console_destroy(frames->console);
+	for (size_t i = 0; i < frames->displays.count; i++)
+		loop_timer_stop(&frames->displays.all[i].mode_timer);
 	if (frames->server)
 		server_destroy(frames->server);
 	scene_destroy(frames->scene);

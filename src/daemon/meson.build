@@ -1,4 +1,4 @@
-displays_source = files('displays.c', 'power.c', 'settings.c')
+displays_source = files('displays.c', 'modes.c', 'news.c', 'power.c', 'settings.c')
 
 blitd = executable(
 	'blitd',
@@ -7,6 +7,7 @@ blitd = executable(
 	'frame_loop.c',
 	'main.c',
 	'options.c',
+	'output_options.c',
 	dependencies: [drm_backend, output, scene, server],
 	install: true,
 )

@@ -195,6 +195,15 @@ static bool read_mode(const struct option *option, const char *text, void *field
 	return true;
 }
 
+static bool read_output(const struct option *option, const char *text, void *field)
+{
+	const char **outputs = field;
+	for (size_t i = 0; i < SCENE_MAX_VIEWS; i++)
+		if (!outputs[i])
+			return read_string(option, text, (void *)&outputs[i]);
+	return false;
+}
+
 #define FIELD(member) offsetof(struct options, member)
 #define SETTING(property) FIELD(settings.values[BLITD_PROPERTY_##property])
 
@@ -216,6 +225,10 @@ static const struct option table[] = {
 		.most = BACKEND_MAX_PITCH, .step = 4},
 	{"buffers", "N", "buffers for each output: 2, or 1 to save memory", read_int,
 		FIELD(display.buffer_count), .expected = "1 or 2", .least = 1, .most = 2},
+	{"output", "NAME:K=V", "one output's settings, such as DSI-1:rotate=90,idle=60", read_output,
+		FIELD(outputs), .expected = "NAME:key=value,... at most " TEXT(SCENE_MAX_VIEWS) " times"},
+	{"backlight-device", "DIR", "the backlight to use; by default the best is found", read_string,
+		FIELD(backlight_device), .expected = "a folder in /sys/class/backlight"},
 	{"outputs", "N", "how many headless outputs to make", read_int, FIELD(display.headless_outputs),
 		.expected = "a number from 0 to " TEXT(SCENE_MAX_VIEWS), .most = SCENE_MAX_VIEWS},
 	{"layout", "NAME", "how several outputs share the scene", read_choice, FIELD(layout),
@@ -307,6 +320,18 @@ static bool set_option(
 	return true;
 }
 
+bool options_set_for_output(
+	struct options *options, const char *key, const char *value, struct fault *fault)
+{
+	const struct option *option = find_option(key, strlen(key));
+	if (!option ||
+		(option->read != read_mode && option->field - FIELD(settings) >= sizeof(struct settings)))
+		return REFUSE(fault,
+			"--output has no key '%.100s'; use one such as mode, position, margin, idle or rotate",
+			key);
+	return set_option(options, option, value, fault);
+}
+
 void options_init(struct options *options)
 {
 	const char *socket = getenv("BLITD_SOCKET");
@@ -355,7 +380,7 @@ bool options_parse(struct options *options, int argc, char **argv, struct fault 
 		if (!set_option(options, option, value, fault))
 			return false;
 	}
-	return check(options, fault);
+	return check(options, fault) && options_read_outputs(options, fault);
 }
 
 void options_print_help(FILE *stream)

@@ -1,5 +1,7 @@
 /* When a display is dark: by request, for being idle, or because another program has it. */
 #include "daemon/displays.h"
+#include "output/backlight.h"
+#include "util/log.h"
 
 static int64_t idle_time(const struct display *display)
 {
@@ -15,6 +17,35 @@ void display_follow_power(struct display *display)
 	display->darkened = darken;
 	if (output_paused(display->output) != (off || display->taken))
 		output_set_paused(display->output, off || display->taken);
+}
+
+bool display_check_backlight(const struct display *display, struct fault *fault)
+{
+	int32_t level = display->settings.draft[BLITD_PROPERTY_BACKLIGHT].word[0];
+	struct backlight backlight;
+	if (level == SETTINGS_UNSET || level == display->backlight)
+		return true;
+	if (!backlight_init(&backlight, display->displays->backlight_device, fault))
+		return false;
+	backlight_finish(&backlight);
+	return true;
+}
+
+void display_follow_backlight(struct display *display)
+{
+	int32_t level = display->settings.values[BLITD_PROPERTY_BACKLIGHT].word[0];
+	bool changed = level != display->backlight;
+	display->backlight = level;
+	if (!changed || level == SETTINGS_UNSET)
+		return;
+	struct backlight backlight;
+	struct fault fault;
+	if (!backlight_init(&backlight, display->displays->backlight_device, &fault)) {
+		log_warning("%s", fault.message);
+		return;
+	}
+	backlight_set(&backlight, level);
+	backlight_finish(&backlight);
 }
 
 static void idle_expired(struct loop_timer *timer)

@@ -5,11 +5,21 @@
 #include "scene/properties.h"
 #include "util/fault.h"
 
+#define SETTINGS_MAX_POSITION 16384
+/* The backlight's level, and the third word of the position, until they are set. */
+#define SETTINGS_UNSET (-1)
+
 /* It owns no memory, so it is copied by assignment. */
 struct settings {
 	union value values[WIRE_PROPERTY_COUNT]; /* by id; only the properties of outputs are used */
 	union value draft[WIRE_PROPERTY_COUNT]; /* the same, but for what an open commit has set */
 	struct color_table palette; /* opaque; used while the format is C8 */
+	int panel_quarters; /* how the panel is mounted, which `rotate` adds to */
+};
+
+struct named_settings {
+	char name[32];
+	struct settings settings;
 };
 
 /* The protocol's defaults. */
@@ -24,7 +34,7 @@ void settings_set_colors(
 bool settings_check(const union value *values, const char *prefix, char joint, struct fault *fault);
 
 /* What checked values ask of an output. */
-struct output_config settings_config(const union value *values);
+struct output_config settings_config(const struct settings *settings, const union value *values);
 
 /* Makes an output follow them, once it has reserved for them. Only what differs causes damage. */
 void settings_apply(const struct settings *settings, struct output *output);

@@ -11,6 +11,9 @@ struct mapping mapping_make(
 {
 	int32_t room_x = config->quarters % 2 ? panel_height : panel_width;
 	int32_t room_y = config->quarters % 2 ? panel_width : panel_height;
+	int32_t left = MIN(config->margin[0], room_x - 1), top = MIN(config->margin[1], room_y - 1);
+	room_x = MAX(room_x - left - config->margin[2], 1);
+	room_y = MAX(room_y - top - config->margin[3], 1);
 	int32_t width = config->width ? config->width : room_x;
 	int32_t height = config->height ? config->height : room_y;
 
@@ -28,7 +31,8 @@ struct mapping mapping_make(
 	} else {
 		across = proportion(width, room_y, height);
 	}
-	struct rect frame = rect_at((room_x - across) / 2, (room_y - down) / 2, across, down);
+	struct rect frame =
+		rect_at(left + (room_x - across) / 2, top + (room_y - down) / 2, across, down);
 	return (struct mapping){
 		width, height, panel_width, panel_height, frame, config->quarters, doubled};
 }

@@ -13,6 +13,7 @@ struct mapping_config {
 	int32_t width, height; /* the logical size; 0 for that of the upright panel */
 	enum blitd_scaler scaler;
 	int quarters; /* clockwise, from 0 to 3 */
+	int32_t margin[4]; /* left, top, right and bottom, upright; at least a pixel is spared */
 };
 
 struct mapping {

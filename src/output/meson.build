@@ -1,6 +1,7 @@
 output = declare_dependency(
 	link_with: static_library(
 		'output',
+		'backlight.c',
 		'composer.c',
 		'headless.c',
 		'mapping.c',

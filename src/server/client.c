@@ -196,6 +196,7 @@ static const struct query {
 	[WIRE_REQUEST_WAIT] = {answer_wait, true, false},
 	[WIRE_REQUEST_LISTEN] = {answer_listen, false, false},
 	[WIRE_REQUEST_STATUS] = {answer_status, true, false},
+	[WIRE_REQUEST_MODES] = {answer_modes, true, false},
 	[WIRE_REQUEST_LIST] = {answer_list, true, false},
 	[WIRE_REQUEST_OVERLAPS] = {answer_overlaps, true, false},
 	[WIRE_REQUEST_MEASURE] = {answer_measure, true, false},

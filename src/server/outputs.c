@@ -20,7 +20,8 @@ bool run_set_output(struct transaction *transaction, const union request *reques
 {
 	const struct request_set_output *set = &request->set_output;
 	struct fault *fault = &transaction->fault;
-	if (!find_view(transaction, set->output) || !check_property(set->property, fault))
+	bool expected = transaction->host->expects_output(transaction->host_data, set->output);
+	if (!(expected || find_view(transaction, set->output)) || !check_property(set->property, fault))
 		return false;
 	const struct wire_property *property = &wire_properties[set->property];
 	if (!(property->kinds >> BLITD_KIND_OUTPUT & 1))

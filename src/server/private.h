@@ -109,7 +109,7 @@ void send_outputs(struct client *client, uint32_t serial);
 
 /* overlaps.c */
 
-query_handler answer_overlaps;
+query_handler answer_overlaps, answer_modes;
 
 /* time.c */
 

@@ -49,6 +49,31 @@ bool answer_status(struct client *client, const union request *request, struct f
 	return true;
 }
 
+/* An empty name means the first. */
+static bool find_output(
+	const struct server *server, const char *name, size_t *output, struct fault *fault)
+{
+	*output = 0;
+	if (!check_text(name, BLITD_MAX_NAME, "output", fault))
+		return false;
+	return !*name || server_find_output(server, name, output) ||
+		FAIL(fault, BLITD_ERROR_NOT_FOUND, "output",
+			"there is no output named \"%s\"; `blitctl status` lists them", name);
+}
+
+bool answer_modes(struct client *client, const union request *request, struct fault *fault)
+{
+	const struct server *server = client->server;
+	size_t output;
+	if (!find_output(server, request->modes.output, &output, fault))
+		return false;
+	struct event_mode mode;
+	for (size_t i = 0; server->host->describe_mode(server->data, output, i, &mode); i++)
+		client_send(client, WIRE_EVENT_MODE, &mode);
+	send_done(client, request->modes.serial);
+	return true;
+}
+
 static void send_entry(
 	struct client *client, const struct resource *resource, struct event_entry entry)
 {
@@ -104,12 +129,9 @@ bool answer_screenshot(struct client *client, const union request *request, stru
 {
 	const struct request_screenshot *shot = &request->screenshot;
 	const struct server *server = client->server;
-	size_t output = 0;
-	if (!check_text(shot->output, BLITD_MAX_NAME, "output", fault))
+	size_t output;
+	if (!find_output(server, shot->output, &output, fault))
 		return false;
-	if (*shot->output && !server_find_output(server, shot->output, &output))
-		return FAIL(fault, BLITD_ERROR_NOT_FOUND, "output",
-			"there is no output named \"%s\"; `blitctl status` lists them", shot->output);
 	scene_catch_up(server->scene);
 	struct image geometry = {0};
 	if (!server->host->screenshot(server->data, output, shot->source, &geometry, fault))

@@ -172,14 +172,9 @@ void server_refreshed(struct server *server, size_t output, uint64_t sequence, i
 	}
 }
 
-void server_output_changed(struct server *server, size_t output)
+void server_output_changed(struct server *server, const struct event_output *event)
 {
-	struct event_output event;
-	if (list_empty(&server->clients) ||
-		!server->host->describe_output(server->data, output, &event))
-		return;
-	event.serial = 0;
 	list_for_each (struct client, client, &server->clients, link)
 		if (client->greeted)
-			client_send(client, WIRE_EVENT_OUTPUT, &event);
+			client_send(client, WIRE_EVENT_OUTPUT, event);
 }

@@ -17,6 +17,10 @@ struct server_host {
 	void (*changed)(void *data, uint64_t change);
 	/* Fills in all but the serial. Returns false past the last output. */
 	bool (*describe_output)(void *data, size_t output, struct event_output *event);
+	/* Returns false past the output's last mode. One that is lost has none. */
+	bool (*describe_mode)(void *data, size_t output, size_t index, struct event_mode *event);
+	/* Whether an output was configured by this name, and so can be set before it is there. */
+	bool (*expects_output)(void *data, const char *name);
 	/* Fills in all but `clients` and `objects`. */
 	void (*describe_status)(void *data, struct event_status *event);
 	/*
@@ -71,4 +75,4 @@ bool server_wants_refreshes(const struct server *server, size_t output);
 void server_refreshed(struct server *server, size_t output, uint64_t sequence, int64_t time);
 
 /* Tells every client that an output has appeared or changed. */
-void server_output_changed(struct server *server, size_t output);
+void server_output_changed(struct server *server, const struct event_output *event);

@@ -93,7 +93,7 @@ def property_value(name, value):
     if spec.type in ("length", "point"):
         lengths = [value] if spec.type == "length" else value
         words = [word for length in lengths for word in Length.of(length).in_wire_units()]
-    elif spec.type in ("size", "rect"):
+    elif spec.type in ("size", "rect", "mode"):
         words = value
     elif spec.type == "number":
         words = [round(value * UNITS["number"])]
