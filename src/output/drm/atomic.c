@@ -109,11 +109,6 @@ static void fill_screen(struct commit *commit, const struct drm_route *route, ui
 	set_if_present(commit, route->plane, "alpha", UINT16_MAX);
 }
 
-static uint16_t gamma_level(uint32_t color, int shift)
-{
-	return (uint16_t)((color >> shift & 0xff) * 0x101);
-}
-
 /* A C8 plane looks its pixels up in the CRTC's gamma table. */
 static void set_palette(
 	struct commit *commit, const struct drm_atomic *atomic, const struct color_table *palette)
@@ -121,9 +116,9 @@ static void set_palette(
 	struct drm_color_lut table[LENGTH(palette->colors)];
 	for (size_t i = 0; i < LENGTH(table); i++) {
 		uint32_t color = palette->colors[i];
-		table[i] = (struct drm_color_lut){.red = gamma_level(color, 16),
-			.green = gamma_level(color, 8),
-			.blue = gamma_level(color, 0)};
+		table[i] = (struct drm_color_lut){.red = drm_gamma_level(color, 16),
+			.green = drm_gamma_level(color, 8),
+			.blue = drm_gamma_level(color, 0)};
 	}
 	set_by_id(commit, atomic->route->crtc, atomic->gamma_property,
 		make_blob(commit, table, sizeof(table)));
@@ -170,6 +165,13 @@ int drm_atomic_modeset(
 	const struct drm_atomic *atomic, uint32_t framebuffer, const struct color_table *palette)
 {
 	return commit_mode(atomic, framebuffer, palette, 0);
+}
+
+int drm_atomic_power_off(const struct drm_atomic *atomic)
+{
+	struct commit commit = commit_begin(atomic->route);
+	set(&commit, atomic->route->crtc, "ACTIVE", 0);
+	return commit_end(&commit, DRM_MODE_ATOMIC_ALLOW_MODESET, NULL);
 }
 
 int drm_atomic_flip(const struct drm_atomic *atomic, uint32_t framebuffer,

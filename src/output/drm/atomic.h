@@ -22,6 +22,9 @@ int drm_atomic_test(const struct drm_atomic *atomic, uint32_t framebuffer);
 int drm_atomic_modeset(
 	const struct drm_atomic *atomic, uint32_t framebuffer, const struct color_table *palette);
 
+/* It blocks. Only a modeset turns the display on again. */
+int drm_atomic_power_off(const struct drm_atomic *atomic);
+
 /*
  * Queues a flip, whose event carries `event_data`. A NULL `palette` keeps the last, and a `count`
  * of 0 means that everything changed.

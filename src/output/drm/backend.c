@@ -17,11 +17,13 @@ struct drm_backend {
 	struct udev_monitor *monitor;
 	struct loop_watch monitor_watch;
 	struct list cards;
+	bool suspended, missed_cards;
 };
 
 struct held_card {
 	struct drm_card card;
 	dev_t number;
+	bool said_busy;
 	struct loop_watch watch;
 	struct list link;
 };
@@ -30,6 +32,7 @@ struct held_card {
 struct scan {
 	struct drm_survey survey;
 	bool refused; /* something could not be used, and the log says why */
+	bool stand_in; /* a card has the firmware's driver, so a better one may follow */
 };
 
 static dev_t device_number(const char *path)
@@ -54,7 +57,7 @@ static struct held_card *find_card(struct drm_backend *backend, dev_t number)
 
 static struct held_card *hold_card(struct drm_backend *backend, const char *path, struct scan *scan)
 {
-	struct held_card *held = malloc(sizeof(*held));
+	struct held_card *held = calloc(1, sizeof(*held));
 	if (held) {
 		enum drm_card_result result =
 			drm_card_init(&held->card, path, backend->context.config.device != NULL);
@@ -96,27 +99,70 @@ static bool has_display(const struct drm_card *card, const struct drm_connector 
 	return false;
 }
 
-/* Adds the displays that a card has gained. A card without any is left to other programs. */
-static void probe_card(struct drm_backend *backend, const char *path, struct scan *scan)
+static void acquire_card(struct drm_backend *backend, struct held_card *held)
 {
-	struct held_card *held = find_card(backend, device_number(path));
-	if (!held)
-		held = hold_card(backend, path, scan);
-	if (!held)
-		return;
-
 	struct drm_card *card = &held->card;
+	struct loop *loop = backend->context.loop;
+	loop_remove(loop, &held->watch);
+	drm_card_acquire(card);
+	held->watch.fd = card->fd;
+	if (!loop_add(loop, &held->watch, EPOLLIN))
+		drm_card_release(card);
+	card->changed = true;
+	if (!card->master && !card->gone) {
+		if (!held->said_busy)
+			log_info("%s is busy: another program (a desktop, Plymouth or another blitd) has the "
+					 "display; waiting for it to let go",
+				card->path);
+		drm_review_within(&backend->context, DRM_RETRY_TIME);
+	}
+	held->said_busy = !card->master;
+}
+
+static void update_displays(struct drm_backend *backend, struct drm_card *card, struct scan *scan)
+{
 	struct drm_connectors connectors;
 	drm_connectors_init(&connectors, card, backend->context.config.connector, &scan->survey);
+	list_for_each_safe (struct drm_display, display, &card->displays, link)
+		drm_display_review(display, &connectors);
 	for (int i = 0; i < connectors.count; i++) {
 		const struct drm_connector *connector = &connectors.chosen[i];
 		if (!has_display(card, connector))
 			scan->refused |= !drm_display_add(&backend->context, card, &connectors, connector);
 	}
 	drm_connectors_finish(&connectors);
+}
 
-	if (list_empty(&card->displays))
+/* A card without displays is left to other programs. One that is busy is kept, to try again. */
+static void review_card(struct drm_backend *backend, struct held_card *held, struct scan *scan)
+{
+	struct drm_card *card = &held->card;
+	if (!card->master && !card->gone)
+		acquire_card(backend, held);
+	if (card->master && card->changed) {
+		card->changed = false;
+		drm_card_refresh(card);
+		if (!card->gone)
+			update_displays(backend, card, scan);
+	}
+	if (card->gone || (card->master && list_empty(&card->displays)))
 		release_card(backend, held);
+}
+
+static void probe_card(struct drm_backend *backend, const char *path, struct scan *scan)
+{
+	if (backend->suspended) {
+		backend->missed_cards = true;
+		return;
+	}
+	struct held_card *held = find_card(backend, device_number(path));
+	if (!held)
+		held = hold_card(backend, path, scan);
+	if (held) {
+		held->card.changed = true;
+		scan->stand_in |= held->card.stand_in;
+		review_card(backend, held, scan);
+	}
 }
 
 /* The node of a card that blitd may use, or NULL. Connectors match the name, but have no node. */
@@ -185,23 +231,55 @@ static void probe_all_cards(struct drm_backend *backend, struct scan *scan)
 	udev_enumerate_unref(cards);
 }
 
-/* After a start without a display: says what is awaited, or returns false if waiting cannot help.
- */
+static void on_review(struct loop_timer *timer)
+{
+	struct drm_backend *backend = CONTAINER_OF(timer, struct drm_backend, context.review);
+	struct scan scan = {0};
+	if (backend->suspended)
+		return;
+	list_for_each_safe (struct held_card, held, &backend->cards, link)
+		review_card(backend, held, &scan);
+	if (backend->missed_cards)
+		probe_all_cards(backend, &scan);
+	backend->missed_cards = false;
+}
+
+static void set_suspended(struct backend *base, bool suspended)
+{
+	struct drm_backend *backend = CONTAINER_OF(base, struct drm_backend, base);
+	backend->suspended = suspended;
+	if (!suspended) {
+		drm_review_within(&backend->context, 0);
+		return;
+	}
+	list_for_each (struct held_card, held, &backend->cards, link) {
+		drm_displays_set_paused(&held->card, true);
+		drm_card_release(&held->card);
+	}
+}
+
+/* Says what a start without a display awaits, or returns false if waiting cannot help. */
 static bool await_display(const struct backend_config *config, struct scan *scan)
 {
-	if (scan->refused)
-		return false;
-	if (!scan->survey.has_connectors) {
-		log_info("no graphics card yet; waiting for one");
-	} else if (!config->connector) {
-		log_info("no display is plugged in; waiting for one");
-	} else if (scan->survey.has_named_connector) {
-		log_info("no display is plugged into %s; waiting for one", config->connector);
-	} else {
+	struct drm_survey *survey = &scan->survey;
+	if (config->connector && survey->has_connectors && !survey->has_named_connector &&
+		!scan->refused) {
 		log_error("there is no connector %s; give --connector one of %s", config->connector,
-			offer_text(&scan->survey.names));
-		return false;
+			offer_text(&survey->names));
+		scan->refused = true;
 	}
+	if (scan->stand_in)
+		log_info("only the firmware's display is there yet; waiting for the card's own driver");
+	else if (scan->refused)
+		return false;
+	else if (survey->has_connectors && config->connector)
+		log_info("no display is plugged into %s; waiting for one", config->connector);
+	else if (survey->has_connectors)
+		log_info("no display is plugged in; waiting for one");
+	else if (config->device)
+		log_info("there is no card %s yet; waiting for it", config->device);
+	else
+		log_info("no graphics card yet; waiting for one");
 	return true;
 }
 
@@ -210,6 +288,7 @@ static void destroy(struct backend *base)
 	struct drm_backend *backend = CONTAINER_OF(base, struct drm_backend, base);
 	list_for_each_safe (struct held_card, held, &backend->cards, link)
 		release_card(backend, held);
+	loop_timer_stop(&backend->context.review);
 	if (backend->monitor)
 		loop_remove(backend->context.loop, &backend->monitor_watch);
 	udev_monitor_unref(backend->monitor);
@@ -229,10 +308,11 @@ struct backend *drm_backend_create(struct loop *loop, const struct backend_confi
 		return NULL;
 	}
 	*backend = (struct drm_backend){
-		.base.destroy = destroy,
+		.base = {.destroy = destroy, .set_suspended = set_suspended},
 		.context = {.loop = loop, .config = *config, .listener = *listener, .listener_data = data},
 		.udev = udev,
 	};
+	backend->context.review.expired = on_review;
 	list_init(&backend->cards);
 
 	/* Listening first, so that no card slips in between the two. */

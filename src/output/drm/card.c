@@ -11,6 +11,7 @@
 
 #include "util/log.h"
 
+#define CARD_FOLDER DRM_DIR_NAME "/"
 #define OPEN_FLAGS (O_RDWR | O_NOCTTY | O_NONBLOCK | O_CLOEXEC)
 
 static void explain_permission(const char *path)
@@ -28,11 +29,17 @@ static void explain_permission(const char *path)
 			"no permission to open %s; give this user access to it, or run blitd as root", path);
 }
 
+static bool is_absent(int error)
+{
+	return error == ENOENT || error == ENODEV || error == ENXIO;
+}
+
 static enum drm_card_result explain_open(const char *path, int error, bool named)
 {
+	bool may_appear = !named || strncmp(path, CARD_FOLDER, strlen(CARD_FOLDER)) == 0;
 	if (error == EACCES || error == EPERM)
 		explain_permission(path);
-	else if (!named && (error == ENOENT || error == ENODEV || error == ENXIO))
+	else if (may_appear && is_absent(error))
 		return DRM_CARD_IGNORED;
 	else
 		log_error(
@@ -47,13 +54,20 @@ static bool can_display(int fd)
 		drmGetCap(fd, DRM_CAP_DUMB_BUFFER, &dumb_buffers) == 0 && dumb_buffers;
 }
 
-static bool uploads_per_buffer(int fd)
+static void identify_driver(struct drm_card *card)
 {
-	drmVersion *driver = drmGetVersion(fd);
-	bool uploads =
-		driver && (strcmp(driver->name, "virtio_gpu") == 0 || strcmp(driver->name, "vmwgfx") == 0);
+	drmVersion *driver = drmGetVersion(card->fd);
+	const char *name = driver ? driver->name : "";
+	card->uploads_per_buffer = strcmp(name, "virtio_gpu") == 0 || strcmp(name, "vmwgfx") == 0;
+	card->stand_in = strcmp(name, "simpledrm") == 0;
 	drmFreeVersion(driver);
-	return uploads;
+}
+
+/* Returns whether the driver is atomic. */
+static bool set_capabilities(int fd)
+{
+	drmSetClientCap(fd, DRM_CLIENT_CAP_UNIVERSAL_PLANES, 1);
+	return drmSetClientCap(fd, DRM_CLIENT_CAP_ATOMIC, 1) == 0;
 }
 
 static enum drm_card_result open_card(struct drm_card *card, const char *path, bool named)
@@ -69,23 +83,8 @@ static enum drm_card_result open_card(struct drm_card *card, const char *path, b
 			path);
 		return DRM_CARD_REFUSED;
 	}
-	/* Whoever opens a card that has no master becomes it. */
-	if (!drmIsMaster(card->fd)) {
-		log_error("%s is busy: another program (a desktop, Plymouth or another blitd) has the "
-				  "display; stop it, or switch to a text console with Ctrl+Alt+F3",
-			path);
-		return DRM_CARD_REFUSED;
-	}
-	if (drmSetClientCap(card->fd, DRM_CLIENT_CAP_ATOMIC, 1) != 0) {
-		log_error(
-			"the driver of %s has no atomic mode setting; name another card with --device", path);
-		return DRM_CARD_REFUSED;
-	}
-
-	card->uploads_per_buffer = uploads_per_buffer(card->fd);
-	card->buffer_fd = open(path, OPEN_FLAGS);
-	if (card->buffer_fd < 0)
-		return explain_open(path, errno, named);
+	card->atomic = set_capabilities(card->fd);
+	identify_driver(card);
 	card->path = strdup(path);
 	card->resources = drmModeGetResources(card->fd);
 	card->planes = drmModeGetPlaneResources(card->fd);
@@ -102,6 +101,51 @@ enum drm_card_result drm_card_init(struct drm_card *card, const char *path, bool
 	if (result != DRM_CARD_OPEN)
 		drm_card_finish(card);
 	return result;
+}
+
+/* Without privilege, only a descriptor that was opened while the card was free can be master. */
+static bool reopen(struct drm_card *card)
+{
+	int fd = open(card->path, OPEN_FLAGS);
+	if (fd < 0) {
+		card->gone = is_absent(errno);
+		return false;
+	}
+	if (!drmIsMaster(fd)) {
+		close(fd);
+		return false;
+	}
+	set_capabilities(fd);
+	close(card->fd);
+	card->fd = fd;
+	return true;
+}
+
+void drm_card_acquire(struct drm_card *card)
+{
+	if (drmSetMaster(card->fd) != 0 && !reopen(card))
+		return;
+	/* Opened any sooner, it could become master itself. */
+	if (card->buffer_fd < 0)
+		card->buffer_fd = open(card->path, OPEN_FLAGS);
+	card->master = card->buffer_fd >= 0;
+}
+
+void drm_card_release(struct drm_card *card)
+{
+	drmDropMaster(card->fd);
+	card->master = false;
+}
+
+void drm_card_refresh(struct drm_card *card)
+{
+	drmModeRes *resources = drmModeGetResources(card->fd);
+	if (!resources) {
+		card->gone = errno == ENODEV;
+		return;
+	}
+	drmModeFreeResources(card->resources);
+	card->resources = resources;
 }
 
 void drm_card_finish(struct drm_card *card)

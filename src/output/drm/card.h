@@ -1,4 +1,4 @@
-/* An open graphics card, of which blitd is the master. */
+/* An open graphics card. */
 #pragma once
 
 #include <stdbool.h>
@@ -15,6 +15,10 @@ struct drm_card {
 	 * on screen without keeping the card from a successor.
 	 */
 	int buffer_fd;
+	bool master, atomic;
+	bool changed; /* its connectors are due another look */
+	bool gone;
+	bool stand_in; /* it shows the firmware's framebuffer until the card's own driver loads */
 	/* The driver keeps a copy of each buffer, which the damage since the last flip cannot mend. */
 	bool uploads_per_buffer;
 	drmModeRes *resources;
@@ -25,10 +29,17 @@ struct drm_card {
 
 enum drm_card_result {
 	DRM_CARD_OPEN,
-	DRM_CARD_IGNORED, /* gone, or only good for rendering */
+	DRM_CARD_IGNORED, /* absent, or only good for rendering */
 	DRM_CARD_REFUSED, /* the cause and the fix are logged */
 };
 
-/* A card that the user has `named` is never ignored. Only an open one needs finishing. */
+/* A `named` card is ignored only if it may yet appear. Only an open one needs finishing. */
 enum drm_card_result drm_card_init(struct drm_card *card, const char *path, bool named);
 void drm_card_finish(struct drm_card *card);
+
+/* Tries to become master, which may replace `fd`. Sets `master`, or perhaps `gone`. */
+void drm_card_acquire(struct drm_card *card);
+void drm_card_release(struct drm_card *card);
+
+/* Reads the list of connectors again, since docks add and remove them. Sets `gone` on ENODEV. */
+void drm_card_refresh(struct drm_card *card);

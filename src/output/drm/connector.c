@@ -92,7 +92,11 @@ static int64_t demerit(const drmModeModeInfo *mode, const struct backend_config 
 {
 	bool interlaced = mode->flags & DRM_MODE_FLAG_INTERLACE;
 	bool preferred = mode->type & DRM_MODE_TYPE_PREFERRED;
-	if (preferred && !config->width && !config->refresh)
+	bool free_choice = !config->width && !config->refresh;
+	/* That of video= on the kernel's command line, which the console is lit in. */
+	if (free_choice && (mode->type & DRM_MODE_TYPE_USERDEF))
+		return -2;
+	if (free_choice && preferred)
 		return -1;
 	return ((int64_t)interlaced * HERTZ + refresh_error(mode, config)) * 2 + !preferred;
 }

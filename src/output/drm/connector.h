@@ -29,7 +29,7 @@ void drm_connectors_init(struct drm_connectors *connectors, const struct drm_car
 	const char *name, struct drm_survey *survey);
 void drm_connectors_finish(struct drm_connectors *connectors);
 
-/* The mode that `config` asks for, or the preferred one. Returns NULL after logging why not. */
+/* The mode that `config` asks for, or the default. Returns NULL after logging why not. */
 const drmModeModeInfo *drm_connector_choose_mode(
 	const struct drm_connector *connector, const struct backend_config *config);
 

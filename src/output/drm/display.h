@@ -3,6 +3,11 @@
 
 #include "output/drm/atomic.h"
 #include "output/drm/framebuffer.h"
+#include "output/drm/modes.h"
+#include "util/fixed.h"
+
+/* Nothing announces that another master has let go of a card. */
+#define DRM_RETRY_TIME (SECOND / 2)
 
 /* What every display of the back end shares. */
 struct drm_context {
@@ -10,27 +15,42 @@ struct drm_context {
 	struct backend_config config;
 	struct backend_listener listener;
 	void *listener_data;
+	struct drm_wishes wishes;
+	struct loop_timer review; /* has the back end see to cards that changed, or are not its own */
 };
+
+void drm_review_within(struct drm_context *context, int64_t delay);
 
 struct drm_display {
 	struct scanout scanout;
 	struct list link; /* in the card's displays */
-	const struct drm_context *context;
+	struct drm_context *context;
 	struct drm_route route;
 	struct drm_atomic atomic;
 	struct drm_framebuffer framebuffers[2];
-	bool mode_is_set;
+	struct scanout_mode *modes, default_mode;
+	bool mode_is_set, flipping, paused, off;
+	bool wants_other_mode;
+	int error; /* what `failed` is to deal with */
+	int refusals; /* modesets in a row that failed */
 	struct color_table palette; /* the last that the CRTC was given */
-	struct loop_timer mode_shown, failed; /* to tell the listener outside its own call */
+	struct loop_timer shown, failed; /* to tell the listener outside its own call */
+	struct loop_timer stalled;
 };
 
 /*
  * Gives the card a display on one of `connectors`, and tells the listener. Returns false after
- * logging the cause and the fix. A display whose flip fails for good removes itself.
+ * logging the cause and the fix.
  */
-bool drm_display_add(const struct drm_context *context, struct drm_card *card,
+bool drm_display_add(struct drm_context *context, struct drm_card *card,
 	const struct drm_connectors *connectors, const struct drm_connector *connector);
 void drm_display_remove(struct drm_display *display);
+
+/* After a new probe: keeps the display going, or removes it if it is unplugged or outdated. */
+void drm_display_review(struct drm_display *display, const struct drm_connectors *connectors);
+
+/* Tells the listener, for each of the card's displays that this changes. */
+void drm_displays_set_paused(struct drm_card *card, bool paused);
 
 /* Reads the card's events, and tells the listener of its displays' flips. */
 void drm_displays_dispatch(const struct drm_card *card);

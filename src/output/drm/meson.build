@@ -14,6 +14,8 @@ drm_backend = declare_dependency(
 		'connector.c',
 		'display.c',
 		'framebuffer.c',
+		'legacy.c',
+		'modes.c',
 		'offer.c',
 		'property.c',
 		'route.c',

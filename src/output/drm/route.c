@@ -2,6 +2,7 @@
 
 #include <strings.h>
 
+#include "output/drm/legacy.h"
 #include "output/drm/property.h"
 #include "util/log.h"
 
@@ -9,9 +10,9 @@
 #define BIT(index) (UINT32_C(1) << (index))
 
 /* The bit of the CRTC that drives a connector now, or 0. */
-static uint32_t current_crtc(const struct drm_card *card, const struct drm_connector *connector)
+static uint32_t current_crtc(const struct drm_card *card, const drmModeConnector *info)
 {
-	drmModeEncoder *encoder = drmModeGetEncoder(card->fd, connector->info->encoder_id);
+	drmModeEncoder *encoder = drmModeGetEncoder(card->fd, info->encoder_id);
 	uint32_t bit = 0;
 	for (int i = 0; encoder && i < card->resources->count_crtcs; i++) {
 		if (card->resources->crtcs[i] == encoder->crtc_id)
@@ -27,11 +28,11 @@ static bool choose_crtc(struct drm_route *route, const struct drm_connectors *co
 	const struct drm_connector *connector)
 {
 	const struct drm_card *card = route->card;
-	uint32_t choices = current_crtc(card, connector) & ~card->taken_crtcs;
+	uint32_t choices = current_crtc(card, connector->info) & ~card->taken_crtcs;
 	if (!choices) {
 		choices = drmModeConnectorGetPossibleCrtcs(card->fd, connector->info) & ~card->taken_crtcs;
 		for (int i = 0; i < connectors->count; i++)
-			choices &= ~current_crtc(card, &connectors->chosen[i]);
+			choices &= ~current_crtc(card, connectors->chosen[i].info);
 	}
 	int index = ffs((int)choices) - 1;
 	if (index < 0 || index >= card->resources->count_crtcs)
@@ -76,13 +77,19 @@ static bool can_show(const struct drm_route *route, const struct wire_format *fo
 {
 	if (!format || !scanout_can_have(format))
 		return false;
-	return !format_indexed(format) ||
-		drm_property_find(route->card->fd, route->crtc, "GAMMA_LUT").id;
+	if (!format_indexed(format))
+		return true;
+	return route->card->atomic
+		? drm_property_find(route->card->fd, route->crtc, "GAMMA_LUT").id != 0
+		: drm_legacy_gamma_size(route) == 256;
 }
 
 static const struct wire_format *choose_format(const struct drm_route *route,
 	const drmModePlane *plane, const char *connector, const struct wire_format *wanted)
 {
+	/* Legacy drivers take more formats than their planes list. */
+	if (!route->card->atomic && can_show(route, wanted))
+		return wanted;
 	const struct wire_format *best = NULL;
 	struct offer offer = {0};
 	for (uint32_t i = 0; i < plane->count_formats; i++) {
@@ -106,11 +113,8 @@ static const struct wire_format *choose_format(const struct drm_route *route,
 
 bool drm_route_init(struct drm_route *route, struct drm_card *card,
 	const struct drm_connectors *connectors, const struct drm_connector *connector,
-	const struct backend_config *config)
+	const drmModeModeInfo *mode, const struct wire_format *format)
 {
-	const drmModeModeInfo *mode = drm_connector_choose_mode(connector, config);
-	if (!mode)
-		return false;
 	*route =
 		(struct drm_route){.card = card, .connector = connector->info->connector_id, .mode = *mode};
 
@@ -120,13 +124,18 @@ bool drm_route_init(struct drm_route *route, struct drm_card *card,
 			card->path, connector->name);
 		return false;
 	}
-	route->format = choose_format(route, plane, connector->name, config->format);
+	route->format = choose_format(route, plane, connector->name, format);
 	drmModeFreePlane(plane);
 	if (!route->format)
 		return false;
 	card->taken_crtcs |= route->crtc_bit;
 	card->taken_planes |= route->plane_bit;
 	return true;
+}
+
+bool drm_route_diverted(const struct drm_route *route, const drmModeConnector *info)
+{
+	return current_crtc(route->card, info) & ~route->crtc_bit;
 }
 
 void drm_route_finish(struct drm_route *route)

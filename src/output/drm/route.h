@@ -13,9 +13,18 @@ struct drm_route {
 
 /*
  * Takes a CRTC and a plane for one of `connectors`, sparing those that the others are lit by, and
- * chooses the mode and format. Returns false after logging the cause and the fix.
+ * chooses the format. Returns false after logging the cause and the fix.
  */
 bool drm_route_init(struct drm_route *route, struct drm_card *card,
 	const struct drm_connectors *connectors, const struct drm_connector *connector,
-	const struct backend_config *config);
+	const drmModeModeInfo *mode, const struct wire_format *format);
 void drm_route_finish(struct drm_route *route);
+
+/* Whether another master has moved the connector to another CRTC, which a modeset would strand. */
+bool drm_route_diverted(const struct drm_route *route, const drmModeConnector *info);
+
+/* One channel of a palette's colour, as a gamma table holds it. */
+static inline uint16_t drm_gamma_level(uint32_t color, int shift)
+{
+	return (uint16_t)((color >> shift & 0xff) * 0x101);
+}
