@@ -16,9 +16,10 @@ def blitd_command(**options):
 
 
 class GuestDaemon:
-    def __init__(self, guest, **options):
+    def __init__(self, guest, wrapper="", **options):
         self.guest = guest
-        self.pid = int(guest.run(f"{blitd_command(**options)} >{LOG} 2>&1 & echo $!").output)
+        command = f"{wrapper} {blitd_command(**options)}"
+        self.pid = int(guest.run(f"{command} >{LOG} 2>&1 & echo $!").output)
         eventually(lambda: guest.run(f"blitctl status || ! kill -0 {self.pid}"))
         assert guest.run("blitctl status", status=None).status == 0, self.log
 

@@ -16,11 +16,13 @@ class Machine(NamedTuple):
     devices: list
     modules: list
     vkms: bool = False
+    arguments: str = ""
 
 
 MACHINES = {
     "bochs": Machine("6.12", ["bochs-display"], ["bochs"]),
-    "virtio": Machine("6.12", ["virtio-gpu-pci"], ["virtio_gpu"]),
+    "virtio": Machine("6.12", ["virtio-gpu-pci,id=gpu,max_outputs=2"], ["virtio_gpu"],
+                      arguments="video=Virtual-1:800x600@72"),
     "cirrus": Machine("6.12", ["cirrus-vga"], ["cirrus"]),
     "vkms": Machine("6.1", [], ["drm_kms_helper", "drm_shmem_helper"], vkms=True),
 }
@@ -29,7 +31,7 @@ MACHINES = {
 def boot(name):
     machine = MACHINES[name]
     shares = {"vkms": kernels.vkms()} if machine.vkms else {}
-    guest = Guest(kernels.kernel(machine.kernel), machine.devices, shares=shares)
+    guest = Guest(kernels.kernel(machine.kernel), machine.devices, machine.arguments, shares=shares)
     with ExitStack() as on_failure:
         on_failure.callback(guest.close)
         guest.modprobe(*machine.modules)
@@ -39,13 +41,13 @@ def boot(name):
     return guest
 
 
-def assert_shows(guest, expected, format="XRGB8888"):
+def assert_shows(guest, expected, format="XRGB8888", **head):
     """Compares the bits that the format keeps. A device may lag, but stale pixels never mend."""
     def kept(picture):
         return pixels.stored(picture, wire.FORMATS[format])
 
     wanted = kept(expected)
-    eventually(lambda: pixels.assert_same(kept(guest.screendump()), wanted, "the screen"), 20)
+    eventually(lambda: pixels.assert_same(kept(guest.screendump(**head)), wanted, "the screen"), 20)
 
 
 class Flip(NamedTuple):

@@ -54,13 +54,6 @@ def test_another_run_mends_the_console_after_a_kill(guest, start_blitd):
     assert_console_shows(guest, "green")
 
 
-def test_a_busy_card_is_explained_and_left_alone(guest, start_blitd):
-    paint_blue(start_blitd(mode="640x480"))
-    assert_refused(guest, blitd_command(socket="/tmp/second.sock"), "/dev/dri/card", "is busy",
-                   "stop it")
-    assert_shows(guest, BLUE_SCREEN)
-
-
 def test_a_missing_permission_names_the_group(guest):
     guest.run("chgrp video /dev/dri/card* && chmod 660 /dev/dri/card*")
     command = blitd_command(socket="/tmp/user.sock")
@@ -74,7 +67,7 @@ def test_a_missing_permission_names_the_group(guest):
     ({"mode": "640x480@20"}, ["no mode 640x480@20", "--mode one of 640x480@60"]),
     ({"connector": "HDMI-A-9"}, ["no connector HDMI-A-9", "--connector one of Virtual-"]),
     ({"device": "/dev/null"}, ["/dev/null is not a card", "leave out --device"]),
-    ({"device": "/dev/dri/card9"}, ["cannot open /dev/dri/card9", "No such file", "--device"]),
+    ({"device": "/dev/card0"}, ["cannot open /dev/card0", "No such file", "--device"]),
 ], ids=lambda value: str(value) if isinstance(value, dict) else "")
 def test_what_the_card_lacks_is_explained(guest, options, phrases):
     assert_refused(guest, blitd_command(**options), *phrases)
@@ -84,25 +77,3 @@ def test_what_the_card_lacks_is_explained(guest, options, phrases):
 def test_a_buffer_that_the_driver_rejects_is_explained(guest):
     assert_refused(guest, blitd_command(mode="640x480", format="RGB565", pitch=8192),
                    "cannot show 640x480 RGB565", "--pitch")
-
-
-@pytest.fixture
-def udevd(guest):
-    pid = int(guest.run("/usr/lib/systemd/systemd-udevd >/dev/null 2>&1 & echo $!").output)
-    eventually(lambda: guest.run("udevadm control --ping"))
-    yield
-    guest.run(f"udevadm control --exit; wait {pid}")
-
-
-def test_a_card_that_comes_later_is_picked_up(guest, udevd, start_blitd):
-    driver = "/sys/bus/pci/drivers/bochs-drm"
-    slot = guest.run(f"basename {driver}/0000:*").output.strip()
-    guest.run(f"echo {slot} >{driver}/unbind")
-    try:
-        blitd = start_blitd(mode="640x480")
-        paint_blue(blitd)
-        assert blitd.status()["outputs"] == []
-        assert blitd.log.count("waiting") == 1
-    finally:
-        guest.run(f"echo {slot} >{driver}/bind")
-    assert_shows(guest, BLUE_SCREEN)

@@ -1,0 +1,100 @@
+"""What the DRM tests draw, and how they plug displays in and out."""
+
+import json
+from contextlib import contextmanager
+
+from harness import pixels
+from vm import eventually
+
+CARD = "/dev/dri/card*"
+BLUE, RED = 0xff0000ff, 0xffff0000
+
+
+def draw_scene(blitd):
+    blitd.guest.run("printf '%s\\n' 'box all width=100% height=100% color=#00f' "
+                    "'box mark x=10 y=20 width=30 height=40 color=#f00' | blitctl run -")
+
+
+def scene(x=10, width=640, height=480):
+    """What draw_scene() shows, with its mark at `x`."""
+    return pixels.picture(width, height, (0, 0, width, height, BLUE), (x, 20, 30, 40, RED))
+
+
+def states(blitd):
+    return [output["state"] for output in blitd.status()["outputs"]]
+
+
+def await_states(blitd, *expected):
+    def check():
+        assert states(blitd) == list(expected)
+
+    eventually(check)
+
+
+def assert_scene_is_gone(guest):
+    def check():
+        assert not (guest.screendump() == BLUE).any()
+
+    eventually(check, 20)
+
+
+@contextmanager
+def background(guest, command):
+    pid = int(guest.run(f"{command} & echo $!").output)
+    try:
+        yield
+    finally:
+        guest.run(f"kill {pid}; wait {pid}", status=None)
+
+
+@contextmanager
+def udevd(guest):
+    with background(guest, "/usr/lib/systemd/systemd-udevd >/dev/null 2>&1"):
+        eventually(lambda: guest.run("udevadm control --ping"))
+        yield
+
+
+def announce_change(guest):
+    guest.run("for card in /sys/class/drm/card[0-9]; do echo change >$card/uevent; done")
+
+
+@contextmanager
+def forced(guest, status, connector="*"):
+    """Makes the kernel take a monitor for plugged in ("on") or not ("off")."""
+    def force(word):
+        guest.run(f"echo {word} >$(echo /sys/class/drm/card*-{connector}/status)")
+        announce_change(guest)
+
+    force(status)
+    try:
+        yield
+    finally:
+        force("detect")
+
+
+@contextmanager
+def unbound(guest):
+    driver = "/sys/bus/pci/drivers/bochs-drm"
+    slot = guest.run(f"basename {driver}/0000:*").output.strip()
+    guest.run(f"echo {slot} >{driver}/unbind")
+    try:
+        yield
+    finally:
+        guest.run(f"echo {slot} >{driver}/bind")
+
+
+@contextmanager
+def assert_heard(guest, *changes):
+    """A client hears of these changes to outputs meanwhile, and of no others."""
+    def heard():
+        lines = guest.run("cat /tmp/output-events").output.split("\n")[:-1]
+        assert lines
+        return [json.loads(line)["change"] for line in lines]
+
+    def check():
+        assert heard()[len(greeting):] == list(changes)
+
+    with background(guest, ": >/tmp/output-events; blitctl events >>/tmp/output-events"):
+        greeting = eventually(heard)
+        yield
+        eventually(check, 20)

@@ -1,0 +1,201 @@
+"""Modes, power and legacy drivers, and the faults that drm_faults.c stands in for."""
+
+import errno
+import json
+
+import numpy as np
+import pytest
+
+import displays
+from displays import BLUE, assert_heard, await_states, draw_scene, scene, states
+from harness import pixels
+from machines import assert_shows
+from vm import eventually
+
+PRELOAD = "env LD_PRELOAD=/build/tests/guest/libdrm_faults.so"
+PIDFD_GETFD = 438
+BOTH_INTERFACES = pytest.mark.parametrize("legacy", [0, 1], ids=["atomic", "legacy"])
+
+
+class Faults:
+    def __init__(self, guest):
+        self.guest = guest
+
+    def set(self, name, value=1):
+        self.guest.run(f"echo {value} >/tmp/fault; mv /tmp/fault /tmp/faults/{name}")
+
+    def assert_spent(self, name):
+        eventually(lambda: self.guest.run(f"test ! -e /tmp/faults/{name}"), 20)
+
+
+@pytest.fixture
+def faults(guest):
+    guest.run("rm -rf /tmp/faults; mkdir /tmp/faults")
+    return Faults(guest)
+
+
+@pytest.fixture
+def legacy():
+    return 0
+
+
+@pytest.fixture
+def start(start_blitd, faults, legacy):
+    def start(**options):
+        faults.set("no-atomic", legacy)
+        blitd = start_blitd(wrapper=PRELOAD, **{"mode": "640x480", **options})
+        draw_scene(blitd)
+        return blitd
+
+    return start
+
+
+def output(blitd):
+    only, = blitd.status()["outputs"]
+    return only
+
+
+# Cirrus copies only what it is told has changed.
+@pytest.mark.parametrize("machine, legacy", [("cirrus", 1)])
+@pytest.mark.parametrize("buffers, method", [(2, "legacy flip"), (1, "dirtyfb")])
+def test_a_legacy_driver_shows_every_commit(guest, start, buffers, method):
+    blitd = start(buffers=buffers)
+    assert output(blitd)["method"] == method
+    for x in 25, 620:
+        blitd.ctl("set", "mark", f"x={x}")
+        assert_shows(guest, scene(x))
+
+
+@BOTH_INTERFACES
+def test_the_mode_changes_and_changes_back(guest, start):
+    blitd = start()
+    listed = {(mode["width"], mode["height"]) for mode in json.loads(blitd.ctl("modes", "--json"))}
+    kernel = guest.run("cat /sys/class/drm/card*-*/modes").output.split()
+    assert listed == {tuple(map(int, mode.split("x"))) for mode in kernel}
+    with assert_heard(guest, "resized", "resized"):
+        blitd.ctl("output", "mode=800x600")
+        assert_shows(guest, scene(10, 800, 600))
+        blitd.ctl("output", "mode=")
+        assert_shows(guest, scene())
+
+
+@BOTH_INTERFACES
+@pytest.mark.parametrize("machine", ["virtio"])
+def test_power_goes_off_and_on(guest, start):
+    def dpms():
+        return guest.run("cat /sys/class/drm/card*-Virtual-1/dpms").output.strip()
+
+    blitd = start()
+    with assert_heard(guest, "paused", "resumed"):
+        blitd.ctl("output", "power=off")
+        assert dpms() == "Off"
+        displays.assert_scene_is_gone(guest)
+        blitd.ctl("set", "mark", "x=100")
+        assert dpms() == "Off"
+        blitd.ctl("output", "power=on")
+    assert dpms() == "On"
+    assert_shows(guest, scene(100))
+
+
+@pytest.mark.parametrize("machine", ["virtio"])
+@pytest.mark.parametrize("mode, refresh", [(None, 72), ("800x600", 72), ("800x600@60", 60)])
+def test_the_mode_of_the_console_is_kept_if_it_fits(guest, start, mode, refresh):
+    assert output(start(mode=mode))["refresh"] == pytest.approx(refresh, abs=0.5)
+    assert_shows(guest, scene(10, 800, 600))
+
+
+@BOTH_INTERFACES
+def test_the_first_modeset_shows_a_finished_frame_in_the_final_mode(guest, faults, legacy):
+    faults.set("no-atomic", legacy)
+    faults.set("freeze")
+    name = guest.run("basename /sys/class/drm/card*-*").output.strip().split("-", 1)[1]
+    command = f"{PRELOAD} blitd --backend drm --background '#0000ff' --output {name}:mode=800x600"
+    with displays.background(guest, f"{command} 2>/dev/null"):
+        eventually(lambda: guest.run("grep -q 'State:.T' /proc/$!/status"))
+        try:
+            assert_shows(guest, pixels.picture(800, 600, (0, 0, 800, 600, BLUE)))
+        finally:
+            guest.run("kill -CONT $!")
+
+
+def test_a_copy_of_the_second_descriptor_keeps_the_picture_but_not_the_card(guest, start):
+    blitd = start()
+    _, second = sorted(map(int, guest.run(
+        f"/usr/bin/find /proc/{blitd.pid}/fd -lname '/dev/dri/*' -printf '%f '").output.split()))
+    keep = (f"import ctypes, os, signal; pidfd = os.pidfd_open({blitd.pid}); "
+            f"print(ctypes.CDLL(None).syscall({PIDFD_GETFD}, pidfd, {second}, 0), flush=True); "
+            "signal.pause()")
+    with displays.background(guest, f"python3 -IS -c '{keep}' >/tmp/kept"):
+        eventually(lambda: guest.run("grep -q '^[0-9]' /tmp/kept"))
+        blitd.stop("KILL")
+        assert_shows(guest, scene())
+        start().ctl("set", "mark", "x=100")
+        assert_shows(guest, scene(100))
+
+
+@BOTH_INTERFACES
+def test_no_frame_is_lost_to_a_flip_that_fails(guest, start, faults):
+    blitd = start()
+    for x, error in enumerate([errno.EBUSY, errno.ENOMEM, errno.ENOSPC, errno.EACCES], 1):
+        faults.set("flip-errno", error)
+        blitd.ctl("set", "mark", f"x={100 * x}")
+        faults.assert_spent("flip-errno")
+        assert_shows(guest, scene(100 * x))
+    assert "did not complete" not in blitd.log
+
+
+@pytest.mark.parametrize("fault, value", [("lose-event", 1), ("flips-errno", errno.EBUSY)])
+def test_a_flip_that_never_completes_is_given_up(guest, start, faults, fault, value):
+    blitd = start()
+    faults.set(fault, value)
+    blitd.ctl("set", "mark", "x=100")
+    assert blitd.log.count("did not complete") == 1
+    assert_shows(guest, scene(100))
+    blitd.ctl("set", "mark", "x=200")
+    assert_shows(guest, scene(200))
+
+
+def test_a_refused_mode_gives_way_to_the_default(guest, start, faults):
+    blitd = start()
+    faults.set("modeset-errno", errno.EINVAL)
+    blitd.ctl("output", "mode=800x600")
+    assert "refused 800x600" in blitd.log
+    assert_shows(guest, scene())
+
+
+def test_a_refused_default_mode_is_tried_again(guest, start, faults):
+    faults.set("modesets-errno", errno.EIO)
+    blitd = start()
+    await_states(blitd, "paused")
+    guest.run("sleep 1")  # Long enough for it to have tried again.
+    faults.set("modesets-errno", 0)
+    assert_shows(guest, scene())
+    assert blitd.log.count("refused 640x480") == 1
+
+
+def test_a_bad_link_is_trained_again(guest, start, faults):
+    with displays.udevd(guest):
+        blitd = start()
+        faults.set("link-status", 1)
+        displays.announce_change(guest)
+        faults.assert_spent("link-status")
+    assert states(blitd) == ["active"]
+    blitd.ctl("set", "mark", "x=100")
+    assert_shows(guest, scene(100))
+
+
+@pytest.mark.parametrize("orientation, anticlockwise", [(1, 2), (2, 1), (3, 3)],
+                         ids=["upside down", "left side up", "right side up"])
+def test_the_picture_is_upright_on_a_turned_panel(guest, start, faults, orientation, anticlockwise):
+    faults.set("panel-orientation", orientation)
+    start()
+    upright = scene(10, 480, 640) if anticlockwise % 2 else scene()
+    assert_shows(guest, np.rot90(upright, anticlockwise))
+
+
+@pytest.mark.parametrize("options", [{"connector": "HDMI-A-1"}, {"mode": "123x45"}], ids=str)
+def test_what_the_firmware_display_lacks_is_awaited_from_the_real_driver(start, faults, options):
+    faults.set("simpledrm")
+    blitd = start(**options)
+    assert states(blitd) == []
+    assert blitd.log.count("waiting for the card's own driver") == 1

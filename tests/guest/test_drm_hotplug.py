@@ -1,0 +1,121 @@
+"""Monitors, cards and other masters that come and go."""
+
+import pytest
+
+import displays
+from displays import (CARD, assert_heard, assert_scene_is_gone, await_states, background,
+                      draw_scene, forced, scene, states, unbound)
+from machines import assert_shows
+
+UNPRIVILEGED = "/usr/bin/setpriv --reuid 1000 --regid 44 --clear-groups"
+
+pytestmark = pytest.mark.usefixtures("udevd")
+
+
+@pytest.fixture
+def udevd(guest):
+    with displays.udevd(guest):
+        yield
+
+
+def assert_waits(blitd, phrase):
+    draw_scene(blitd)
+    assert states(blitd) == []
+    line, = blitd.log.splitlines()
+    assert phrase in line and "waiting" in line
+
+
+@pytest.mark.parametrize("device, phrase", [
+    (None, "no graphics card"),
+    ("/dev/dri/card0", "no card /dev/dri/card0"),
+])
+def test_a_card_is_awaited(guest, start_blitd, device, phrase):
+    with unbound(guest):
+        blitd = start_blitd(mode="640x480", device=device)
+        assert_waits(blitd, phrase)
+    assert_shows(guest, scene())
+
+
+def test_a_monitor_is_awaited(guest, start_blitd):
+    with forced(guest, "off"):
+        blitd = start_blitd(mode="640x480")
+        displays.announce_change(guest)
+        guest.run("udevadm settle")
+        assert_waits(blitd, "no display is plugged in")
+    assert_shows(guest, scene())
+
+
+@pytest.mark.parametrize("wrapper", ["", UNPRIVILEGED], ids=["root", "user"])
+def test_another_master_is_awaited(guest, start_blitd, wrapper):
+    guest.run(f"udevadm settle; chgrp video {CARD} && chmod 660 {CARD}; rm -f $BLITD_SOCKET*")
+    # Whoever opens a free card is its master.
+    with background(guest, f"exec 9<>$(echo {CARD}); sleep 1000"):
+        guest.run("exec 9<&-")
+        blitd = start_blitd(mode="640x480", wrapper=wrapper)
+        guest.run("sleep 1")  # Long enough for it to have tried again.
+        assert_waits(blitd, "is busy")
+    assert_shows(guest, scene())
+
+
+def test_the_scene_and_the_mode_survive_an_unplug(guest, start_blitd):
+    blitd = start_blitd(mode="640x480")
+    draw_scene(blitd)
+    blitd.ctl("output", "mode=800x600")
+    with assert_heard(guest, "lost", "restored"), forced(guest, "off"):
+        await_states(blitd, "lost")
+        blitd.ctl("set", "mark", "x=100")
+    assert_shows(guest, scene(100, 800, 600))
+
+
+def test_a_display_that_is_off_stays_off_when_plugged_in_again(guest, start_blitd):
+    blitd = start_blitd(mode="640x480")
+    draw_scene(blitd)
+    blitd.ctl("output", "power=off")
+    with forced(guest, "off"):
+        await_states(blitd, "lost")
+    await_states(blitd, "off")
+    assert guest.run("cat /sys/class/drm/card*-*/dpms").output == "Off\n"
+    blitd.ctl("output", "power=on")
+    assert_shows(guest, scene())
+
+
+def test_a_card_may_return_under_another_number(guest, start_blitd):
+    blitd = start_blitd(mode="640x480")
+    draw_scene(blitd)
+    before = guest.run(f"echo {CARD}").output
+    # A card that is still open keeps its number taken.
+    with background(guest, f"sleep 1000 <>$(echo {CARD})"):
+        with assert_heard(guest, "lost", "removed", "added"), unbound(guest):
+            await_states(blitd, "lost")
+            blitd.ctl("set", "mark", "x=100")
+        assert_shows(guest, scene(100))
+        assert guest.run(f"echo {CARD}").output != before
+    assert "deleted" not in guest.run(f"ls -l /proc/{blitd.pid}/fd | grep dri").output
+
+    with unbound(guest):
+        await_states(blitd, "lost")
+    assert_shows(guest, scene(100))
+
+
+def test_a_flip_finds_out_that_the_card_is_gone_before_udev_tells(guest, start_blitd):
+    blitd = start_blitd(mode="640x480")
+    draw_scene(blitd)
+    guest.run("udevadm control --stop-exec-queue")
+    with unbound(guest):
+        blitd.ctl("set", "mark", "x=100")
+        assert states(blitd) == ["lost"]
+    guest.run("udevadm control --start-exec-queue")
+    assert_shows(guest, scene(100))
+
+
+def test_a_monitor_that_came_while_the_display_was_lent_is_found(guest, start_blitd):
+    blitd = start_blitd(mode="640x480")
+    draw_scene(blitd)
+    with forced(guest, "off"):
+        await_states(blitd, "lost")
+        blitd.ctl("release")
+    guest.run("udevadm settle")
+    assert_scene_is_gone(guest)
+    assert states(blitd) == ["lost"]
+    blitd.ctl("acquire")
+    assert_shows(guest, scene())
