@@ -584,7 +584,7 @@
     <field name="text" type="string">For `key`, what it types in place of what the layout says; may be empty.</field>
   </request>
   <request id="32" name="set_pointer">
-    <doc>Chooses the pointer's picture, which is copied at the commit. For administrators.</doc>
+    <doc>Chooses the pointer's picture. It holds on to the surface, and follows its changes. For administrators.</doc>
     <field name="visible" type="u32">0 turns the pointer off.</field>
     <field name="surface" type="u32">0 for the daemon's own arrow.</field>
     <field name="hot_x" type="i32"/>

@@ -4,6 +4,7 @@
 #include "daemon/options.h"
 #include "output/output.h"
 #include "scene/scene.h"
+#include "scene/site.h"
 
 /* It outlives its scanout, so that the scene keeps its shape while a cable is out. */
 struct display {
@@ -74,6 +75,17 @@ bool displays_wake(struct displays *displays);
 bool display_wake(struct display *display);
 /* Pauses and darkens one that is present, or resumes it, as its state and settings demand. */
 void display_follow_power(struct display *display);
+
+/*
+ * Where in the scene a place on a panel lies, given in 16.16 fractions of it. Without a display of
+ * that name it is the first that is present.
+ */
+struct position displays_locate(
+	const struct displays *displays, const char *name, int32_t across, int32_t down);
+struct position displays_middle(const struct displays *displays);
+/* Moves a position by 16.16 upright pixels of its panel, as far as some display shows it. */
+struct position displays_slide(
+	const struct displays *displays, struct position from, int32_t dx, int32_t dy);
 
 /* Whether its backlight can be set as drafted, and setting it. */
 bool display_check_backlight(const struct display *display, struct fault *fault);

@@ -4,6 +4,7 @@
 
 #include "daemon/console.h"
 #include "daemon/displays.h"
+#include "daemon/seat.h"
 #include "pixel/simd.h"
 #include "scene/text_layout.h"
 #include "server/server.h"
@@ -16,6 +17,7 @@ struct frame_loop {
 	struct server *server;
 	struct backend *backend;
 	struct console *console;
+	struct seat *seat;
 	struct displays displays;
 	uint64_t last_change, last_shown;
 	struct output_counters lost; /* of the outputs that are gone */
@@ -78,6 +80,7 @@ static void advance_scene(struct frame_loop *frames, bool edited)
 		scene_set_watched(frames->scene, watched);
 		frames->scene_time = MAX(frames->scene_time, time);
 		frames->scene_due = scene_advance(frames->scene, frames->scene_time);
+		server_review_input(frames->server);
 	}
 }
 
@@ -237,7 +240,8 @@ static const struct backend_listener backend_listener = {
 
 static void suspend_input(void *data, bool suspended)
 {
-	/* No device is open. */
+	struct frame_loop *frames = data;
+	seat_set_suspended(frames->seat, suspended);
 }
 
 static void suspend_displays(void *data, bool suspended)
@@ -257,6 +261,12 @@ static void lend(void *data, bool lent)
 {
 	struct frame_loop *frames = data;
 	console_lend(frames->console, lent);
+}
+
+static void inject(void *data, const struct request_inject *request)
+{
+	struct frame_loop *frames = data;
+	seat_inject(frames->seat, request);
 }
 
 static void scene_changed(void *data, uint64_t change)
@@ -363,6 +373,7 @@ static const struct server_host server_host = {
 	.describe_status = describe_status,
 	.screenshot = screenshot,
 	.step = step,
+	.inject = inject,
 	.lend = lend,
 	.set_output = set_output,
 	.prepare_outputs = prepare_outputs,
@@ -376,13 +387,17 @@ static bool start(struct frame_loop *frames)
 	displays_init(&frames->displays, options);
 	frames->displays.changed = announce;
 	displays_arrange(&frames->displays, frames->scene);
-	frames->server =
-		server_create(frames->loop, frames->scene, options->socket, &server_host, frames);
+	struct server_config config = {options->socket, options->pointer};
+	frames->server = server_create(frames->loop, frames->scene, &config, &server_host, frames);
 	if (!frames->server)
+		return false;
+	frames->seat = seat_create(frames->loop, options, &frames->displays, frames->server);
+	if (!frames->seat)
 		return false;
 	frames->console = console_create(frames->loop, options, &console_listener, frames);
 	if (!frames->console)
 		return false;
+	seat_set_console(frames->seat, frames->console);
 	frames->backend = options->backend == BACKEND_HEADLESS
 		? headless_backend_create(frames->loop, &options->display, &backend_listener, frames)
 		: drm_backend_create(frames->loop, &options->display, &backend_listener, frames);
@@ -420,6 +435,7 @@ void frame_loop_destroy(struct frame_loop *frames)
 	if (frames->backend)
 		frames->backend->destroy(frames->backend);
 	console_destroy(frames->console);
+	seat_destroy(frames->seat);
 	for (size_t i = 0; i < frames->displays.count; i++)
 		loop_timer_stop(&frames->displays.all[i].mode_timer);
 	if (frames->server)

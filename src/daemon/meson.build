@@ -8,6 +8,8 @@ blitd = executable(
 	'main.c',
 	'options.c',
 	'output_options.c',
-	dependencies: [drm_backend, output, scene, server],
+	'places.c',
+	'seat.c',
+	dependencies: [drm_backend, input, output, scene, server],
 	install: true,
 )

@@ -267,6 +267,10 @@ static const struct option table[] = {
 		.most = 10000},
 	{"repeat-rate", "N", "repeats a second, or 0 for none", read_int, FIELD(input.repeat_rate),
 		.expected = "a number from 0 to 100", .most = 100},
+	{"pointer", "SWITCH", "on, or off never to show the pointer", read_choice_flag, FIELD(pointer),
+		.choices = switches, .described = true},
+	{"pointer-idle", "SECONDS", "how long a resting pointer shows, or 0 for ever", read_int,
+		FIELD(pointer_idle), .expected = "seconds from 0 to 86400", .most = 86400},
 	{"lock-vt", NULL, "refuse to switch to another console", read_choice_flag, FIELD(lock_vt),
 		.choices = switches},
 	{"reset-console", NULL, "mend the console that a killed blitd left, and exit", read_choice_flag,
@@ -338,6 +342,8 @@ void options_init(struct options *options)
 	*options = (struct options){
 		.display.headless_outputs = 1,
 		.input = {.repeat_delay = 500, .repeat_rate = 25},
+		.pointer = true,
+		.pointer_idle = 5,
 		.simd = "auto",
 		.socket = socket && *socket ? socket : WIRE_DEFAULT_SOCKET,
 	};

@@ -24,6 +24,8 @@ struct options {
 	struct backend_config display;
 	struct settings settings; /* that every output starts with */
 	struct input_config input; /* but for `devices` */
+	bool pointer;
+	int pointer_idle; /* seconds */
 	bool lock_vt, reset_console;
 	const char *outputs[SCENE_MAX_VIEWS]; /* each --output, as it was given */
 	struct named_settings named[SCENE_MAX_VIEWS]; /* what those say, on top of `settings` */

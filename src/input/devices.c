@@ -22,7 +22,7 @@ static int32_t to_fixed(double value)
 
 /* libinput gives only calibrated positions, so the device's own comes from the inverse. */
 static void set_position(
-	struct input_event *event, struct libinput_device *device, double x, double y)
+	struct input_report *event, struct libinput_device *device, double x, double y)
 {
 	event->x = event->device_x = to_fixed(x);
 	event->y = event->device_y = to_fixed(y);
@@ -36,11 +36,11 @@ static void set_position(
 	event->device_y = to_fixed((m[0] * (y - m[5]) - m[3] * (x - m[2])) / determinant);
 }
 
-static struct input_event event_from(
+static struct input_report event_from(
 	struct libinput_event *source, enum input_type type, uint64_t microseconds)
 {
 	struct libinput_device *device = libinput_event_get_device(source);
-	return (struct input_event){
+	return (struct input_report){
 		.type = type,
 		.time = (int64_t)microseconds * 1000,
 		.device = libinput_device_get_name(device),
@@ -51,7 +51,7 @@ static struct input_event event_from(
 static void touched(struct input *input, struct libinput_event *source, enum input_type type)
 {
 	struct libinput_event_touch *touch = libinput_event_get_touch_event(source);
-	struct input_event event = event_from(source, type, libinput_event_touch_get_time_usec(touch));
+	struct input_report event = event_from(source, type, libinput_event_touch_get_time_usec(touch));
 	event.contact = (uint32_t)libinput_event_touch_get_seat_slot(touch) + 1;
 	if (type == INPUT_TOUCH_DOWN || type == INPUT_TOUCH_MOVE)
 		set_position(&event, libinput_event_get_device(source),
@@ -74,7 +74,7 @@ static int32_t notches(struct libinput_event *source, enum libinput_pointer_axis
 static void pointed(struct input *input, struct libinput_event *source, enum input_type type)
 {
 	struct libinput_event_pointer *pointer = libinput_event_get_pointer_event(source);
-	struct input_event event =
+	struct input_report event =
 		event_from(source, type, libinput_event_pointer_get_time_usec(pointer));
 	if (type == INPUT_POINTER_BY) {
 		event.x = to_fixed(libinput_event_pointer_get_dx(pointer));

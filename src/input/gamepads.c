@@ -1,13 +1,9 @@
 #include <errno.h>
 #include <fcntl.h>
+#include <libevdev/libevdev.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
-
-/* The kernel's struct has the name of ours. */
-#define input_event evdev_event
-#include <libevdev/libevdev.h>
-#undef input_event
 
 #include "input/private.h"
 #include "util/log.h"
@@ -57,7 +53,7 @@ static int32_t normalize(const struct libevdev *evdev, unsigned code, int64_t va
 
 static void emit(struct gamepad *pad, int64_t time, unsigned type, unsigned code, int32_t value)
 {
-	struct input_event event = {
+	struct input_report event = {
 		.type = type == EV_KEY ? INPUT_PAD_BUTTON : INPUT_PAD_AXIS,
 		.time = time,
 		.contact = pad->number,
@@ -105,7 +101,7 @@ static void pad_readable(struct loop_watch *watch, uint32_t events)
 	int64_t now = loop_now(pad->all->input->loop);
 	unsigned mode = LIBEVDEV_READ_FLAG_NORMAL;
 	for (;;) {
-		struct evdev_event event;
+		struct input_event event;
 		int status = libevdev_next_event(pad->evdev, mode, &event);
 		if (status == -EAGAIN && mode == LIBEVDEV_READ_FLAG_NORMAL)
 			return;

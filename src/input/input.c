@@ -1,5 +1,6 @@
 #include <errno.h>
 #include <fcntl.h>
+#include <libevdev/libevdev.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -11,7 +12,7 @@ static const char *or_empty(const char *text)
 	return text ? text : "";
 }
 
-void input_emit(struct input *input, struct input_event event)
+void input_emit(struct input *input, struct input_report event)
 {
 	if (!input->listener)
 		return;
@@ -102,4 +103,22 @@ void input_set_suspended(struct input *input, bool suspended)
 void input_inject_key(struct input *input, uint32_t code, bool pressed, const char *text)
 {
 	keyboard_key(input->keyboard, loop_now(input->loop), code, pressed, *text ? text : NULL);
+}
+
+void input_inject_pad(struct input *input, uint32_t pad, bool is_axis, uint32_t code, int32_t value)
+{
+	struct input_report event = {
+		.type = is_axis ? INPUT_PAD_AXIS : INPUT_PAD_BUTTON,
+		.time = loop_now(input->loop),
+		.contact = pad,
+		.code = code,
+		.value = value,
+		.key = libevdev_event_code_get_name(is_axis ? EV_ABS : EV_KEY, code),
+	};
+	input_emit(input, event);
+}
+
+uint32_t input_modifiers(const struct input *input)
+{
+	return keyboard_modifiers(input->keyboard);
 }

@@ -20,7 +20,7 @@ enum input_type {
 
 /* Codes and values are as in the protocol's `input` event. Strings last for the call, and are never
  * NULL. */
-struct input_event {
+struct input_report {
 	enum input_type type;
 	int64_t time;
 	uint32_t contact; /* a finger, or a gamepad; from 1 */
@@ -35,7 +35,7 @@ struct input_event {
 };
 
 struct input_listener {
-	void (*event)(void *data, const struct input_event *event);
+	void (*event)(void *data, const struct input_report *event);
 	/* Control, Alt and a function key were pressed. */
 	void (*switch_console)(void *data, int number);
 };
@@ -62,3 +62,9 @@ void input_set_suspended(struct input *input, bool suspended);
 /* Acts as a keyboard would, through the layout. Unless it is empty, `text` is what the key types.
  */
 void input_inject_key(struct input *input, uint32_t code, bool pressed, const char *text);
+/* Acts as a gamepad's button or axis would. */
+void input_inject_pad(
+	struct input *input, uint32_t pad, bool is_axis, uint32_t code, int32_t value);
+
+/* Those in force, as enum blitd_modifier. */
+uint32_t input_modifiers(const struct input *input);

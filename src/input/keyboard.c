@@ -111,7 +111,7 @@ static void emit(
 	char name[64] = "";
 	if (keyboard->symbols[code] != XKB_KEY_NoSymbol)
 		xkb_keysym_get_name(keyboard->symbols[code], name, sizeof(name));
-	struct input_event event = {
+	struct input_report event = {
 		.type = INPUT_KEY, .time = time, .code = code, .value = value, .key = name, .text = text};
 	input_emit(keyboard->input, event);
 }

@@ -21,7 +21,7 @@ struct input {
 };
 
 /* Tells the listener. Strings left NULL become empty. */
-void input_emit(struct input *input, struct input_event event);
+void input_emit(struct input *input, struct input_report event);
 
 /* Opens a device node, and logs a failure. Returns a descriptor, or a negative errno. */
 int input_open_node(struct input *input, const char *path, int flags);

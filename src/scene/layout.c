@@ -77,6 +77,7 @@ void object_update(struct scene *scene, struct object *object)
 	struct shape shape = impl->update ? impl->update(scene, object, &site) : (struct shape){0};
 	object->painted = rect_intersect(shape.bounds, object->clip);
 	object->opaque = shape.opaque;
+	object_follow_input(scene, object, object_word(object, BLITD_PROPERTY_INPUT));
 	if (object->container)
 		update_children(scene, object, &site, impl != old_impl || impl->moves_children);
 	bool visible = has_frame && site.visible && !lifetime_hides(object);

@@ -40,6 +40,8 @@ static struct rect bounds_in_parent(const struct object *object)
 	if (!object->opacity)
 		return (struct rect){0};
 	struct rect bounds = object->painted;
+	if (object->input)
+		bounds = rect_union(bounds, object_touch_area(object));
 	if (object->container)
 		bounds = rect_union(bounds, object->container->extent);
 	bounds = rect_intersect(bounds, object->clip);
@@ -102,6 +104,7 @@ void object_finish(struct scene *scene, struct object *object)
 	if (object->impl && object->impl->finish)
 		object->impl->finish(object);
 	timing_finish(scene, object);
+	object_follow_input(scene, object, BLITD_INPUT_NONE);
 	scene->object_count--;
 }
 

@@ -72,7 +72,7 @@ struct container {
 	struct list children; /* object.sibling_link; those that track their parent come first */
 	struct frame frame;
 	size_t count;
-	struct index index; /* of those that paint anything */
+	struct index index; /* of those that paint or take touches */
 	struct rect extent; /* covers them all; may be too large */
 	size_t changes; /* since the extent was last exact */
 };
@@ -83,7 +83,8 @@ struct object {
 	struct object *parent;
 	struct list sibling_link;
 	struct container *container; /* NULL until it first has a child */
-	/* In the parent's coordinates: all that it and its children paint. Ordered by z, then age. */
+	/* In the parent's coordinates: where it and its children paint or take touches. Ordered by z,
+	 * then age. */
 	struct index_node node;
 	int32_t x, y; /* of its own origin, in the parent's coordinates */
 	int32_t scroll_x, scroll_y; /* of its box, in its own coordinates */
@@ -92,8 +93,10 @@ struct object {
 	struct rect clip; /* of itself and its children, likewise */
 	int32_t opacity; /* 16.16; 0 when it is hidden */
 	bool opaque;
+	uint8_t input; /* enum blitd_input */
 	uint16_t awaited; /* animations and the like that will end */
 	struct timing *timing; /* NULL until it first has an animation or a lifetime */
+	struct list key_link; /* in scene.key_takers, while it asks for keys */
 	/* The kind's own, zeroed when the kind changes. */
 	union {
 		void *pointer;

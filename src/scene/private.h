@@ -37,6 +37,7 @@ struct scene {
 	struct list tickers;
 	struct timeline timeline;
 	struct list cameras; /* the scroll planes that follow an object */
+	struct list key_takers; /* object.key_link */
 
 	struct text_worker *text_worker;
 	size_t text_waiters;
@@ -74,6 +75,11 @@ bool scene_frame_for(const struct scene *scene, const struct object *object, str
 
 /* Puts it first among its parent's children if its kind tracks the parent, or else last. */
 void object_list_among_siblings(struct object *object);
+
+/* Gives it the input that it asks for. */
+void object_follow_input(struct scene *scene, struct object *object, enum blitd_input input);
+/* Where it takes or blocks touches, in its own coordinates. */
+struct rect object_touch_area(const struct object *object);
 
 /* Moves each camera after the object that it follows. No edit may be open. */
 void scene_aim_cameras(struct scene *scene);

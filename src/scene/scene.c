@@ -20,6 +20,7 @@ struct scene *scene_create(scene_damage_handler *damaged, void *data)
 	list_init(&scene->tickers);
 	timeline_init(&scene->timeline);
 	list_init(&scene->cameras);
+	list_init(&scene->key_takers);
 	scene->touched_end = &scene->touched;
 	return scene;
 }

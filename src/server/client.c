@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "server/private.h"
+#include "server/requests.h"
 #include "util/log.h"
 
 /* A slice, counted in pixels drawn: about a millisecond on a desktop processor. */
@@ -16,6 +17,8 @@
 
 /* With this much unsent, its requests wait. */
 #define CONGESTED_BYTES ((size_t)64 << 10)
+/* A connection with this much unsent gets no more events of objects until it reads. */
+#define MAX_BACKLOG ((size_t)4 << 20)
 #define MAX_UNSHOWN 4096
 
 static void client_ready(struct loop_watch *watch, uint32_t events)
@@ -60,8 +63,8 @@ void client_create(struct server *server, int fd)
 		free(client);
 		return;
 	}
-	transaction_init(
-		&client->transaction, server->scene, &client->user->account, server->host, server->data);
+	transaction_init(&client->transaction, server->scene, &client->user->account, server->pointer,
+		server->host, server->data);
 	list_append(&server->clients, &client->link);
 	server->client_count++;
 }
@@ -87,6 +90,15 @@ void client_send(struct client *client, enum wire_event event, const void *field
 		client->doomed = true;
 }
 
+void client_send_latest(
+	struct client *client, enum wire_event event, const void *fields, uint64_t key)
+{
+	if (!key || !(client->watched & EPOLLOUT))
+		client_send(client, event, fields);
+	else if (!connection_send_latest(&client->connection, event, fields, key))
+		client->doomed = true;
+}
+
 void client_send_fd(struct client *client, enum wire_event event, const void *fields, int fd)
 {
 	if (!connection_send_fd(&client->connection, event, fields, fd))
@@ -102,6 +114,21 @@ void client_refuse(struct client *client, uint32_t serial, const struct fault *f
 		log_warning("dropped the client with process id %d: %s", client->pid, fault->message);
 		client->doomed = true;
 	}
+}
+
+bool client_hears(const struct client *client, const struct resource *resource)
+{
+	return (resource->owner == &client->transaction.owned ||
+			   (client->listens && resource->account == &client->user->account)) &&
+		connection_unsent(&client->connection) < MAX_BACKLOG;
+}
+
+/* Searching its ids would cost their number, so only the likely ones are tried. */
+uint32_t client_id_for(const struct client *client, const struct resource *resource, uint32_t guess)
+{
+	if (handle_peek(&client->transaction, resource->creator_id) == resource)
+		return resource->creator_id;
+	return handle_peek(&client->transaction, guess) == resource ? guess : 0;
 }
 
 bool client_stalled(struct client *client)
@@ -203,6 +230,8 @@ static const struct query {
 	[WIRE_REQUEST_SCREENSHOT] = {answer_screenshot, true, true},
 	[WIRE_REQUEST_STEP] = {answer_step, true, true},
 	[WIRE_REQUEST_LEND] = {answer_lend, true, true},
+	[WIRE_REQUEST_INJECT] = {answer_inject, true, true},
+	[WIRE_REQUEST_SET_POINTER] = {.for_admins = true},
 	[WIRE_REQUEST_SET_OUTPUT] = {.for_admins = true},
 	[WIRE_REQUEST_SET_OUTPUT_PALETTE] = {.for_admins = true},
 };

@@ -87,10 +87,34 @@ bool connection_send(struct connection *connection, enum wire_event event, const
 {
 	if (connection->deaf)
 		return true;
+	connection->latest_count = 0;
 	void *out = buffer_add(&connection->out, wire_size(&wire_events[event], fields));
 	if (out)
 		wire_encode(&wire_events[event], fields, out);
 	return out != NULL;
+}
+
+bool connection_send_latest(
+	struct connection *connection, enum wire_event event, const void *fields, uint64_t key)
+{
+	size_t count = connection->latest_count, start = connection->out.size;
+	size_t size = wire_size(&wire_events[event], fields);
+	for (size_t i = count; i-- > 0;) {
+		const struct replaceable *old = &connection->latest[i];
+		if (old->key != key)
+			continue;
+		if (old->size != size || old->start < connection->out_done)
+			break;
+		wire_encode(&wire_events[event], fields, (char *)connection->out.data + old->start);
+		return true;
+	}
+	if (!connection_send(connection, event, fields))
+		return false;
+	if (count < CONNECTION_MAX_STREAMS && !connection->deaf) {
+		connection->latest[count] = (struct replaceable){key, start, size};
+		connection->latest_count = count + 1;
+	}
+	return true;
 }
 
 bool connection_send_fd(
@@ -142,7 +166,7 @@ static void drop_sent(struct connection *connection)
 	if (sent < connection_unsent(connection))
 		return;
 	buffer_consume(&connection->out, sent);
-	connection->out_done = 0;
+	connection->out_done = connection->latest_count = 0;
 	if (connection->passed_fd >= 0) {
 		connection->passed_start -= sent;
 		connection->passed_end -= sent;

@@ -5,6 +5,8 @@
 #include "util/buffer.h"
 #include "util/fault.h"
 
+#define CONNECTION_MAX_STREAMS 48
+
 struct connection {
 	int fd;
 	struct buffer in, out;
@@ -12,6 +14,12 @@ struct connection {
 	/* One descriptor can wait in the queue, with the event at this place in `out`. */
 	int passed_fd;
 	size_t passed_start, passed_end;
+	/* The events at the end of `out` that a later one may replace. */
+	struct replaceable {
+		uint64_t key;
+		size_t start, size;
+	} latest[CONNECTION_MAX_STREAMS];
+	size_t latest_count;
 	bool deaf; /* it takes no more events, and they are dropped; its requests still count */
 };
 
@@ -32,7 +40,10 @@ enum receive_result connection_receive(
 
 /* Queues an event. Returns false when out of memory. */
 bool connection_send(struct connection *connection, enum wire_event event, const void *fields);
-/* The same, taking over a descriptor. No other may be waiting. */
+/* The same, in place of an unsent one with this key, if only such events have been queued since. */
+bool connection_send_latest(
+	struct connection *connection, enum wire_event event, const void *fields, uint64_t key);
+/* As connection_send(), taking over a descriptor. No other may be waiting. */
 bool connection_send_fd(
 	struct connection *connection, enum wire_event event, const void *fields, int fd);
 

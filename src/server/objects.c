@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "scene/pointer.h"
 #include "scene/retained.h"
 #include "server/requests.h"
 
@@ -147,4 +148,14 @@ bool run_unset(struct transaction *transaction, const union request *request)
 	struct resource *target = target_of(transaction, request->unset.id, request->unset.property);
 	return target &&
 		edit_set(transaction->scene, target, request->unset.property, NULL, &transaction->fault);
+}
+
+bool run_set_pointer(struct transaction *transaction, const union request *request)
+{
+	const struct request_set_pointer *set = &request->set_pointer;
+	struct pointer_look look = {set->visible != 0, NULL, set->hot_x, set->hot_y};
+	if (set->surface)
+		look.surface = find_source(transaction, set->surface, &transaction->fault);
+	return (look.surface || !set->surface) &&
+		pointer_set_look(transaction->pointer, &look, &transaction->fault);
 }

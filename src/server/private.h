@@ -4,6 +4,7 @@
 #include "scene/animation.h"
 #include "server/connection.h"
 #include "server/listener.h"
+#include "server/routing.h"
 #include "server/server.h"
 #include "server/transaction.h"
 
@@ -27,6 +28,8 @@ struct server {
 	struct list users, clients;
 	uint32_t client_count;
 	uint64_t change; /* the number of the last */
+	struct pointer *pointer;
+	struct routing routing;
 };
 
 struct client {
@@ -81,10 +84,19 @@ void client_flush(struct client *client);
 bool client_stalled(struct client *client);
 
 void client_send(struct client *client, enum wire_event event, const void *fields);
+/* While it is not reading, this replaces a queued event with the same key, unless that is 0. */
+void client_send_latest(
+	struct client *client, enum wire_event event, const void *fields, uint64_t key);
 void client_send_fd(struct client *client, enum wire_event event, const void *fields, int fd);
 /* With serial 0, also ends the connection. */
 void client_refuse(
 	struct client *client, uint32_t serial, const struct fault *fault, uint32_t mark);
+
+/* Whether it is told of what happens to a resource. */
+bool client_hears(const struct client *client, const struct resource *resource);
+/* An id that it has for a resource, or 0. `guess` is tried too. */
+uint32_t client_id_for(
+	const struct client *client, const struct resource *resource, uint32_t guess);
 
 /* text.c */
 
@@ -106,6 +118,10 @@ typedef bool query_handler(
 query_handler answer_lock, answer_status, answer_list, answer_screenshot, answer_step, answer_lend,
 	answer_measure;
 void send_outputs(struct client *client, uint32_t serial);
+
+/* inject.c */
+
+query_handler answer_inject;
 
 /* overlaps.c */
 

@@ -43,7 +43,7 @@ bool answer_status(struct client *client, const union request *request, struct f
 	struct event_status event = {0};
 	server->host->describe_status(server->data, &event);
 	event.clients = server->client_count;
-	event.objects = (uint32_t)scene_object_count(server->scene);
+	event.objects = (uint32_t)scene_object_count(server->scene) - 1; /* the pointer */
 	client_send(client, WIRE_EVENT_STATUS, &event);
 	send_done(client, request->status.serial);
 	return true;

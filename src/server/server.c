@@ -3,6 +3,7 @@
 #include <string.h>
 #include <sys/socket.h>
 
+#include "scene/pointer.h"
 #include "server/private.h"
 #include "util/fixed.h"
 #include "util/log.h"
@@ -35,18 +36,23 @@ static void accept_clients(struct loop_watch *watch, uint32_t events)
 	}
 }
 
-struct server *server_create(struct loop *loop, struct scene *scene, const char *path,
-	const struct server_host *host, void *data)
+struct server *server_create(struct loop *loop, struct scene *scene,
+	const struct server_config *config, const struct server_host *host, void *data)
 {
 	struct server *server = calloc(1, sizeof(*server));
-	if (!server) {
+	struct pointer *pointer = pointer_create(scene, config->pointer);
+	if (!server || !pointer) {
+		pointer_destroy(pointer);
+		free(server);
 		log_error("out of memory; stop another program and try again");
 		return NULL;
 	}
-	*server = (struct server){.loop = loop, .scene = scene, .host = host, .data = data};
+	*server = (struct server){
+		.loop = loop, .scene = scene, .host = host, .data = data, .pointer = pointer};
 	list_init(&server->users);
 	list_init(&server->clients);
-	if (!listener_init(&server->listener, path)) {
+	if (!listener_init(&server->listener, config->path)) {
+		pointer_destroy(pointer);
 		free(server);
 		return NULL;
 	}
@@ -68,8 +74,10 @@ void server_destroy(struct server *server)
 {
 	if (!server)
 		return;
+	server_cancel_input(server);
 	list_for_each_safe (struct client, client, &server->clients, link)
 		client_destroy(client);
+	pointer_destroy(server->pointer);
 	users_destroy(server);
 	loop_timer_stop(&server->accept_pause);
 	loop_remove(server->loop, &server->accepting);
@@ -81,6 +89,11 @@ void server_destroy(struct server *server)
 void server_note_change(struct server *server)
 {
 	server->host->changed(server->data, ++server->change);
+}
+
+struct pointer *server_pointer(const struct server *server)
+{
+	return server->pointer;
 }
 
 static bool runnable(struct client *client)

@@ -31,6 +31,8 @@ struct server_host {
 		struct fault *fault);
 	/* Moves the manual clock by a time that is not negative, and makes a frame. */
 	bool (*step)(void *data, int64_t time, struct fault *fault);
+	/* Feeds input that has been checked, as a device would. */
+	void (*inject)(void *data, const struct request_inject *request);
 	/* Gives up the displays and the input devices, or takes them back. */
 	void (*lend)(void *data, bool lent);
 	/*
@@ -48,12 +50,17 @@ struct server_host {
 		void *data, const char *name, size_t first, const uint32_t *colors, size_t count);
 };
 
+struct server_config {
+	const char *path; /* of the socket */
+	bool pointer; /* it may show, until a client says otherwise */
+};
+
 /*
- * Listens at `path`, replacing a socket that no daemon holds. On failure logs one line with the
+ * Listens at the path, replacing a socket that no daemon holds. On failure logs one line with the
  * cause and the fix, and returns NULL. The host is not called before the loop's first turn.
  */
-struct server *server_create(struct loop *loop, struct scene *scene, const char *path,
-	const struct server_host *host, void *data);
+struct server *server_create(struct loop *loop, struct scene *scene,
+	const struct server_config *config, const struct server_host *host, void *data);
 /* Ends every connection, and removes every resource and the socket. Does not call the host. */
 void server_destroy(struct server *server);
 
@@ -76,3 +83,12 @@ void server_refreshed(struct server *server, size_t output, uint64_t sequence, i
 
 /* Tells every client that an output has appeared or changed. */
 void server_output_changed(struct server *server, const struct event_output *event);
+
+struct pointer *server_pointer(const struct server *server);
+
+/* Brings an event, in the scene's coordinates and with no id or name, to the object it is for. */
+void server_input(struct server *server, const struct event_input *event);
+/* Cancels the touches and releases the keys of objects that have lost them as the scene changed. */
+void server_review_input(struct server *server);
+/* The same for every touch and key. */
+void server_cancel_input(struct server *server);

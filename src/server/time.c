@@ -5,9 +5,6 @@
 #include "server/private.h"
 #include "server/requests.h"
 
-/* A connection with this much unsent gets no more events of objects until it reads. */
-#define MAX_BACKLOG ((size_t)4 << 20)
-
 #define STEP_WORDS 3
 
 struct wait {
@@ -155,31 +152,16 @@ bool answer_listen(struct client *client, const union request *request, struct f
 	return true;
 }
 
-static bool hears(const struct client *client, const struct resource *resource)
-{
-	return (resource->owner == &client->transaction.owned ||
-			   (client->listens && resource->account == &client->user->account)) &&
-		connection_unsent(&client->connection) < MAX_BACKLOG;
-}
-
-/* Searching its ids would cost their number, so only the likely ones are tried. */
-static uint32_t id_for(const struct client *client, const struct resource *resource, uint32_t guess)
-{
-	if (handle_peek(&client->transaction, resource->creator_id) == resource)
-		return resource->creator_id;
-	return handle_peek(&client->transaction, guess) == resource ? guess : 0;
-}
-
 static void finished(
 	void *data, const struct object *object, enum blitd_property id, uint32_t tag, int64_t time)
 {
 	const struct server *server = data;
 	const struct resource *resource = &object->resource;
 	list_for_each (struct client, client, &server->clients, link) {
-		if (!hears(client, resource))
+		if (!client_hears(client, resource))
 			continue;
 		struct event_finished event = {
-			id_for(client, resource, tag), resource_name(resource), id, time};
+			client_id_for(client, resource, tag), resource_name(resource), id, time};
 		client_send(client, WIRE_EVENT_FINISHED, &event);
 	}
 }
@@ -189,9 +171,10 @@ static void expired(void *data, const struct object *object, int64_t time)
 	const struct server *server = data;
 	const struct resource *resource = &object->resource;
 	list_for_each (struct client, client, &server->clients, link) {
-		if (!hears(client, resource))
+		if (!client_hears(client, resource))
 			continue;
-		struct event_expired event = {id_for(client, resource, 0), resource_name(resource), time};
+		struct event_expired event = {
+			client_id_for(client, resource, 0), resource_name(resource), time};
 		client_send(client, WIRE_EVENT_EXPIRED, &event);
 	}
 }

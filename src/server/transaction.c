@@ -32,6 +32,7 @@ static const struct request_handlers {
 	[WIRE_REQUEST_SET] = {.on_commit = run_set},
 	[WIRE_REQUEST_UNSET] = {.on_commit = run_unset},
 	[WIRE_REQUEST_SET_OUTPUT] = {.on_commit = run_set_output},
+	[WIRE_REQUEST_SET_POINTER] = {.on_commit = run_set_pointer},
 	[WIRE_REQUEST_ANIMATE] = {.on_commit = run_animate},
 	[WIRE_REQUEST_SEQUENCE] = {.on_commit = run_sequence},
 	[WIRE_REQUEST_SET_OUTPUT_PALETTE] = {NULL, check_set_output_palette, apply_set_output_palette},
@@ -48,10 +49,13 @@ bool check_text(const char *text, size_t limit, const char *field, struct fault 
 }
 
 void transaction_init(struct transaction *transaction, struct scene *scene, struct account *account,
-	const struct server_host *host, void *host_data)
+	struct pointer *pointer, const struct server_host *host, void *host_data)
 {
-	*transaction = (struct transaction){
-		.scene = scene, .account = account, .host = host, .host_data = host_data};
+	*transaction = (struct transaction){.scene = scene,
+		.account = account,
+		.pointer = pointer,
+		.host = host,
+		.host_data = host_data};
 	transaction->text = (struct text_hold){.scene = scene, .account = account};
 	list_init(&transaction->owned);
 	list_init(&transaction->drafts);

@@ -29,6 +29,7 @@ struct drawing {
 struct transaction {
 	struct scene *scene;
 	struct account *account;
+	struct pointer *pointer;
 	const struct server_host *host;
 	void *host_data;
 	struct list owned; /* resource.owner_link: what ends with the connection */
@@ -47,7 +48,7 @@ struct transaction {
 };
 
 void transaction_init(struct transaction *transaction, struct scene *scene, struct account *account,
-	const struct server_host *host, void *host_data);
+	struct pointer *pointer, const struct server_host *host, void *host_data);
 /* Discards it, and removes what the connection owns. Returns whether that changed the scene. */
 bool transaction_finish(struct transaction *transaction);
 

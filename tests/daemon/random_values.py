@@ -83,6 +83,7 @@ VALUES = {
     "first": lambda e, node: e.rng.choice([0, 1, e.rng.randrange(256)]),
     "count": lambda e, node: e.rng.choice([2, 7, e.rng.randint(0, 256)]),
     "shift": lambda e, node: e.rng.randint(-20, 20),
+    "input": lambda e, node: e.entry("input"),
 }
 
 # A new object is likelier to get these properties, and less likely some, so that most can be seen.
