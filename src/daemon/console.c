@@ -70,6 +70,8 @@ static void signal_arrived(struct loop_watch *watch, uint32_t events)
 		console->away |= !console->locked;
 		tell_listener(console);
 		vt_answer(console->vt, !console->locked);
+	} else if (!console->displays_suspended) {
+		console->listener->reclaim_displays(console->data);
 	}
 	/* Signals merge and overtake each other, so the kernel is asked. */
 	console->away = !vt_in_front(console->vt);

@@ -5,10 +5,12 @@
 
 struct console;
 
-/* Each hears only of changes, and both start out not suspended. */
+/* The first two hear only of changes, and start out not suspended. */
 struct console_listener {
 	void (*suspend_input)(void *data, bool suspended);
 	void (*suspend_displays)(void *data, bool suspended);
+	/* blitd's terminal has come to the front while the displays were not suspended. */
+	void (*reclaim_displays)(void *data);
 };
 
 /*

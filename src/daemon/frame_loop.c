@@ -250,9 +250,17 @@ static void suspend_displays(void *data, bool suspended)
 	frames->backend->set_suspended(frames->backend, suspended);
 }
 
+static void reclaim_displays(void *data)
+{
+	struct frame_loop *frames = data;
+	if (frames->backend->reclaim)
+		frames->backend->reclaim(frames->backend);
+}
+
 static const struct console_listener console_listener = {
 	.suspend_input = suspend_input,
 	.suspend_displays = suspend_displays,
+	.reclaim_displays = reclaim_displays,
 };
 
 /* What the server asks for. */
@@ -398,9 +406,14 @@ static bool start(struct frame_loop *frames)
 	if (!frames->console)
 		return false;
 	seat_set_console(frames->seat, frames->console);
-	frames->backend = options->backend == BACKEND_HEADLESS
-		? headless_backend_create(frames->loop, &options->display, &backend_listener, frames)
-		: drm_backend_create(frames->loop, &options->display, &backend_listener, frames);
+	static __typeof__(auto_backend_create) *const create[] = {
+		[BACKEND_AUTO] = auto_backend_create,
+		[BACKEND_DRM] = drm_backend_create,
+		[BACKEND_FBDEV] = fbdev_backend_create,
+		[BACKEND_HEADLESS] = headless_backend_create,
+	};
+	frames->backend =
+		create[options->backend](frames->loop, &options->display, &backend_listener, frames);
 	return frames->backend;
 }
 

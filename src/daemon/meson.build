@@ -10,6 +10,6 @@ blitd = executable(
 	'output_options.c',
 	'places.c',
 	'seat.c',
-	dependencies: [drm_backend, input, output, scene, server],
+	dependencies: [drm_backend, fbdev_backend, input, output, scene, server],
 	install: true,
 )

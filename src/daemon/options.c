@@ -35,8 +35,8 @@ struct option {
 		return index < LENGTH(names) ? names[index] : NULL; \
 	}
 
-CHOICE_LIST(
-	backends, [BACKEND_AUTO] = "auto", [BACKEND_DRM] = "drm", [BACKEND_HEADLESS] = "headless")
+CHOICE_LIST(backends, [BACKEND_AUTO] = "auto", [BACKEND_DRM] = "drm", [BACKEND_FBDEV] = "fbdev",
+	[BACKEND_HEADLESS] = "headless")
 CHOICE_LIST(layouts, [LAYOUT_MIRROR] = "mirror", [LAYOUT_EXTEND] = "extend")
 CHOICE_LIST(redraws, [BLITD_REDRAW_PARTIAL] = "partial", [BLITD_REDRAW_FULL] = "full")
 CHOICE_LIST(presents, [BLITD_PRESENT_AUTO] = "auto", [BLITD_PRESENT_DIRECT] = "direct",

@@ -11,6 +11,7 @@
 enum backend_choice {
 	BACKEND_AUTO,
 	BACKEND_DRM,
+	BACKEND_FBDEV,
 	BACKEND_HEADLESS,
 };
 

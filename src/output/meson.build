@@ -1,6 +1,7 @@
 output = declare_dependency(
 	link_with: static_library(
 		'output',
+		'auto.c',
 		'backlight.c',
 		'composer.c',
 		'headless.c',
@@ -17,3 +18,4 @@ output = declare_dependency(
 )
 
 subdir('drm')
+subdir('fbdev')

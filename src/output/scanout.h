@@ -92,6 +92,7 @@ struct backend_config {
 	int buffer_count;
 	int headless_outputs; /* exactly this many, so 0 is none */
 	bool manual_clock;
+	bool fallback; /* fbdev skips the framebuffers of DRM cards, and waits whatever goes wrong */
 };
 
 #define BACKEND_DEFAULT_REFRESH 60000
@@ -118,12 +119,16 @@ struct backend {
 	 * suspended, the back end touches no display.
 	 */
 	void (*set_suspended)(struct backend *backend, bool suspended);
+	/* A switch of consoles has set the text console's mode. NULL if the kernel prevents that. */
+	void (*reclaim)(struct backend *backend);
 };
 
 /*
  * Each may call `added` before it returns. Having no display is no failure. If the configuration
  * cannot work, each logs one line with the cause and the fix, and returns NULL.
  */
+struct backend *auto_backend_create(struct loop *loop, const struct backend_config *config,
+	const struct backend_listener *listener, void *data);
 struct backend *drm_backend_create(struct loop *loop, const struct backend_config *config,
 	const struct backend_listener *listener, void *data);
 struct backend *fbdev_backend_create(struct loop *loop, const struct backend_config *config,

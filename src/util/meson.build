@@ -12,3 +12,10 @@ util = declare_dependency(
 	),
 	include_directories: src_include,
 )
+
+hotplug_dependencies = [util, dependency('libudev')]
+
+hotplug = declare_dependency(
+	link_with: static_library('hotplug', 'hotplug.c', dependencies: hotplug_dependencies),
+	dependencies: hotplug_dependencies,
+)

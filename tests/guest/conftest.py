@@ -4,6 +4,7 @@ from contextlib import ExitStack
 
 import pytest
 
+import displays
 import machines
 from guest_daemon import GuestDaemon
 
@@ -27,6 +28,12 @@ def guest(booted, machine):
     if machine not in booted:
         booted[machine] = machines.boot(machine)
     return booted[machine]
+
+
+@pytest.fixture
+def udevd(guest):
+    with displays.udevd(guest):
+        yield
 
 
 @pytest.fixture

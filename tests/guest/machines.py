@@ -20,6 +20,10 @@ class Machine(NamedTuple):
 
 
 MACHINES = {
+    # fb0 is cirrusfb, and fb1 the one that vkms emulates, with room for two screens.
+    "cirrusfb": Machine("6.1", ["cirrus-vga"], ["cirrusfb", "drm_kms_helper", "drm_shmem_helper"],
+                        vkms=True, arguments="drm_kms_helper.drm_fbdev_overalloc=200"),
+    "vesafb": Machine("6.1", ["VGA"], [], arguments="vga=0x310 video=640x480"),
     "bochs": Machine("6.12", ["bochs-display"], ["bochs"]),
     "virtio": Machine("6.12", ["virtio-gpu-pci,id=gpu,max_outputs=2"], ["virtio_gpu"],
                       arguments="video=Virtual-1:800x600@72"),
@@ -34,7 +38,8 @@ def boot(name):
     guest = Guest(kernels.kernel(machine.kernel), machine.devices, machine.arguments, shares=shares)
     with ExitStack() as on_failure:
         on_failure.callback(guest.close)
-        guest.modprobe(*machine.modules)
+        if machine.modules:
+            guest.modprobe(*machine.modules)
         if machine.vkms:
             guest.run("insmod /vkms/vkms.ko")
         on_failure.pop_all()

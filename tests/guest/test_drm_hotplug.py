@@ -12,12 +12,6 @@ UNPRIVILEGED = "/usr/bin/setpriv --reuid 1000 --regid 44 --clear-groups"
 pytestmark = pytest.mark.usefixtures("udevd")
 
 
-@pytest.fixture
-def udevd(guest):
-    with displays.udevd(guest):
-        yield
-
-
 def assert_waits(blitd, phrase):
     draw_scene(blitd)
     assert states(blitd) == []
