@@ -43,7 +43,8 @@ struct recording {
 	char *data;
 	size_t used, capacity;
 	uint32_t mark; /* in force when it was last added to */
-	bool open, unsent;
+	const struct blitd_object *drawing;
+	bool open, unsent, blits;
 };
 
 struct blitd_object {
@@ -51,6 +52,7 @@ struct blitd_object {
 	struct blitd_object *next_released;
 	uint32_t id;
 	uint64_t fence; /* until this many have passed, an event with its id is of an earlier object */
+	const char *name; /* empty for none */
 	bool is_surface, released;
 	struct recording *recording; /* once it has been asked for its canvas */
 	const char *output; /* if it stands for outputs: a name, or empty for all */
@@ -61,6 +63,8 @@ struct blitd_surface {
 	struct blitd_canvas canvas;
 	struct mapping mapping;
 	struct blitd_surface *next_locked;
+	struct blitd_surface *next_blitted;
+	bool was_blitted; /* by a recording of this transaction, and so on that list */
 	bool was_locked; /* in this transaction, and so on that list */
 	bool last; /* its latest unlock said that no lock follows */
 };
@@ -131,6 +135,7 @@ struct blitd {
 	struct failure mistake;
 	struct blitd_surface *locked;
 	struct recording *recordings;
+	struct blitd_surface *blitted;
 
 	struct failure last_failure, loss;
 	struct blitd_event disconnected;
@@ -187,8 +192,17 @@ void outbox_flush(struct blitd *blitd);
 /* Room for `size` more bytes. On NULL the transaction has failed. */
 void *recording_append(struct recording *recording, size_t size);
 
-/* Sends what has been recorded, ahead of a request that must come after it. */
-void recordings_send(struct blitd *blitd);
+void recording_note_blit(struct recording *recording, struct blitd_surface *source);
+
+/* What a request is about to replace or remove: one handle, or whatever has a name. */
+struct threat {
+	const struct blitd_object *handle;
+	const char *name;
+	bool is_pattern, to_objects, to_surfaces, to_children;
+};
+
+/* Sends what has been recorded and must come before that request; for NULL, everything. */
+void recordings_send(struct blitd *blitd, const struct threat *threat);
 
 /* Forgets what has been recorded, for a value that replaces it. */
 void recording_clear(struct recording *recording);

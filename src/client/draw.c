@@ -284,6 +284,8 @@ void blitd_draw_blit(struct blitd_canvas *canvas, struct blitd_surface *source, 
 	static const struct blitd_rect whole = {0, 0, BLITD_MAX_SIDE, BLITD_MAX_SIDE};
 	if (!canvas || !source || !handle_check(canvas->blitd, &source->object, "blit"))
 		return;
+	if (canvas->records)
+		recording_note_blit((struct recording *)canvas, source);
 	if (!options)
 		options = &plain;
 	const struct blitd_rect *crop = options->crop ? options->crop : &whole;

@@ -38,6 +38,7 @@ static struct blitd_object *handle_create(
 		return NULL;
 	}
 	object->blitd = blitd;
+	object->name = "";
 	object->id =
 		handles->spare_count ? handles->spare_ids[--handles->spare_count] : ++handles->highest_id;
 	handles->by_id[object->id] = object;
@@ -82,13 +83,6 @@ struct blitd_object *handles_find(const struct handles *handles, uint32_t id)
 	return object->fence <= handles->fences_passed ? object : NULL;
 }
 
-/* What takes a name may take the place of something that a recording is for, or blits. */
-static void claim_name(struct blitd *blitd, const char *name)
-{
-	if (name && *name)
-		recordings_send(blitd);
-}
-
 bool handle_check(struct blitd *blitd, const struct blitd_object *used, const char *request)
 {
 	if (used->blitd != blitd)
@@ -98,22 +92,25 @@ bool handle_check(struct blitd *blitd, const struct blitd_object *used, const ch
 }
 
 /* `id` is the field of `fields` that takes the new id. */
-static struct blitd_object *open_object(
-	struct blitd *blitd, size_t size, enum wire_request request, const void *fields, uint32_t *id)
+static struct blitd_object *open_object(struct blitd *blitd, size_t size, enum wire_request request,
+	const void *fields, uint32_t *id, const char *name)
 {
-	struct blitd_object *object = handle_create(blitd, size, request);
+	size_t name_size = name ? strlen(name) + 1 : 0;
+	struct blitd_object *object = handle_create(blitd, size + name_size, request);
 	if (object) {
+		if (name)
+			object->name = memcpy((char *)object + size, name, name_size);
 		*id = object->id;
 		outbox_add(blitd, request, fields);
 	}
 	return object;
 }
 
-static struct blitd_surface *open_surface(
-	struct blitd *blitd, enum wire_request request, const void *fields, uint32_t *id)
+static struct blitd_surface *open_surface(struct blitd *blitd, enum wire_request request,
+	const void *fields, uint32_t *id, const char *name)
 {
 	struct blitd_surface *surface =
-		(struct blitd_surface *)open_object(blitd, sizeof(*surface), request, fields, id);
+		(struct blitd_surface *)open_object(blitd, sizeof(*surface), request, fields, id, name);
 	if (surface) {
 		surface->object.is_surface = true;
 		surface->canvas = (struct blitd_canvas){.blitd = blitd, .id = *id};
@@ -135,30 +132,30 @@ struct blitd_surface *blitd_surface_create_indexed(struct blitd *blitd, const ch
 	struct request_create_surface create = {0, width, height, format, name, use, 0};
 	if (other && handle_check(blitd, &other->object, "create_surface"))
 		create.palette_of = other->object.id;
-	claim_name(blitd, name);
-	return open_surface(blitd, WIRE_REQUEST_CREATE_SURFACE, &create, &create.id);
+	recordings_send(blitd, &(struct threat){.name = name, .to_surfaces = true});
+	return open_surface(blitd, WIRE_REQUEST_CREATE_SURFACE, &create, &create.id, name);
 }
 
 struct blitd_surface *blitd_surface_create_screen(
 	struct blitd *blitd, const char *name, const char *output)
 {
 	struct request_create_screen create = {0, output, name};
-	claim_name(blitd, name);
-	return open_surface(blitd, WIRE_REQUEST_CREATE_SCREEN, &create, &create.id);
+	recordings_send(blitd, &(struct threat){.name = name, .to_surfaces = true});
+	return open_surface(blitd, WIRE_REQUEST_CREATE_SCREEN, &create, &create.id, name);
 }
 
 struct blitd_surface *blitd_surface_find(struct blitd *blitd, const char *name)
 {
 	struct request_find_surface find = {0, name};
-	return open_surface(blitd, WIRE_REQUEST_FIND_SURFACE, &find, &find.id);
+	return open_surface(blitd, WIRE_REQUEST_FIND_SURFACE, &find, &find.id, name);
 }
 
 /*
  * Events may still be on their way for the object that last had a reused id. They all come before
  * the answer to a later query, and the cheapest is a `wait` for no object, which is refused.
  */
-static struct blitd_object *open_fenced(
-	struct blitd *blitd, enum wire_request request, const void *fields, uint32_t *id)
+static struct blitd_object *open_fenced(struct blitd *blitd, enum wire_request request,
+	const void *fields, uint32_t *id, const char *name)
 {
 	struct handles *handles = &blitd->handles;
 	if (handles->needs_fence) {
@@ -166,7 +163,7 @@ static struct blitd_object *open_fenced(
 		handles->fences_sent++;
 		handles->needs_fence = false;
 	}
-	struct blitd_object *object = open_object(blitd, sizeof(*object), request, fields, id);
+	struct blitd_object *object = open_object(blitd, sizeof(*object), request, fields, id, name);
 	if (object)
 		object->fence = handles->fences_sent;
 	return object;
@@ -176,14 +173,14 @@ struct blitd_object *blitd_object_create(
 	struct blitd *blitd, const char *name, enum blitd_kind kind)
 {
 	struct request_create_object create = {0, kind, name};
-	claim_name(blitd, name);
-	return open_fenced(blitd, WIRE_REQUEST_CREATE_OBJECT, &create, &create.id);
+	recordings_send(blitd, &(struct threat){.name = name, .to_objects = true});
+	return open_fenced(blitd, WIRE_REQUEST_CREATE_OBJECT, &create, &create.id, name);
 }
 
 struct blitd_object *blitd_object_find(struct blitd *blitd, const char *name)
 {
 	struct request_find_object find = {0, name};
-	return open_fenced(blitd, WIRE_REQUEST_FIND_OBJECT, &find, &find.id);
+	return open_fenced(blitd, WIRE_REQUEST_FIND_OBJECT, &find, &find.id, name);
 }
 
 /* The wire names outputs, so the daemon never learns this handle's id. */
@@ -244,7 +241,9 @@ void blitd_object_remove(struct blitd_object *object)
 {
 	if (!object)
 		return;
-	recordings_send(object->blitd);
+	recordings_send(object->blitd,
+		&(struct threat){object, object->name, .to_objects = !object->is_surface,
+			.to_surfaces = object->is_surface, .to_children = true});
 	outbox_add(object->blitd, WIRE_REQUEST_REMOVE, &(struct request_remove){object->id});
 }
 
@@ -255,6 +254,11 @@ void blitd_surface_remove(struct blitd_surface *surface)
 
 void blitd_remove_matching(struct blitd *blitd, const char *pattern)
 {
-	recordings_send(blitd);
+	recordings_send(blitd,
+		&(struct threat){.name = pattern,
+			.is_pattern = true,
+			.to_objects = true,
+			.to_surfaces = true,
+			.to_children = true});
 	outbox_add(blitd, WIRE_REQUEST_REMOVE_MATCHING, &(struct request_remove_matching){pattern});
 }

@@ -3,7 +3,9 @@
  * request that could replace or remove the drawing or a surface that it blits. Ids outlive their
  * release until the transaction ends, so those in it are still good then.
  */
+#include <fnmatch.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "client.h"
 
@@ -26,6 +28,7 @@ struct blitd_canvas *blitd_object_canvas(struct blitd_object *drawing)
 		return NULL;
 	}
 	drawing->recording->canvas = (struct blitd_canvas){drawing->blitd, drawing->id, true};
+	drawing->recording->drawing = drawing;
 	return &drawing->recording->canvas;
 }
 
@@ -57,11 +60,50 @@ void *recording_append(struct recording *recording, size_t size)
 	return recording->data + recording->used - size;
 }
 
-void recordings_send(struct blitd *blitd)
+void recording_note_blit(struct recording *recording, struct blitd_surface *source)
 {
+	struct blitd *blitd = recording->canvas.blitd;
+	recording->blits = true;
+	if (source->was_blitted)
+		return;
+	source->was_blitted = true;
+	source->next_blitted = blitd->blitted;
+	blitd->blitted = source;
+}
+
+static bool is_named(const struct threat *threat, const struct blitd_object *object)
+{
+	if (object == threat->handle)
+		return true;
+	if (!*object->name || !threat->name)
+		return false;
+	return (threat->is_pattern ? fnmatch(threat->name, object->name, 0)
+							   : strcmp(threat->name, object->name)) == 0;
+}
+
+static bool threatens_a_blit(const struct blitd *blitd, const struct threat *threat)
+{
+	for (const struct blitd_surface *at = blitd->blitted; at && threat->to_surfaces;
+		 at = at->next_blitted)
+		if (is_named(threat, &at->object))
+			return true;
+	return false;
+}
+
+static bool threatens_drawing(const struct threat *threat, const struct blitd_object *drawing)
+{
+	/* Only the daemon knows whose child it is. */
+	return threat->to_objects && (threat->to_children || is_named(threat, drawing));
+}
+
+void recordings_send(struct blitd *blitd, const struct threat *threat)
+{
+	bool blits_too = threat && threatens_a_blit(blitd, threat);
 	uint32_t mark = blitd->mark;
 	for (struct recording *at = blitd->recordings; at && !blitd->mistaken; at = at->next) {
 		if (!at->unsent)
+			continue;
+		if (threat && !(blits_too && at->blits) && !threatens_drawing(threat, at->drawing))
 			continue;
 		at->unsent = false;
 		if (at->mark != blitd->mark)
@@ -86,6 +128,8 @@ void recordings_end_transaction(struct blitd *blitd)
 		struct recording *recording = blitd->recordings;
 		blitd->recordings = recording->next;
 		free(recording->data);
-		*recording = (struct recording){.canvas = recording->canvas};
+		*recording = (struct recording){.canvas = recording->canvas, .drawing = recording->drawing};
 	}
+	for (; blitd->blitted; blitd->blitted = blitd->blitted->next_blitted)
+		blitd->blitted->was_blitted = false;
 }

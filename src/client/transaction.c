@@ -87,7 +87,7 @@ uint32_t blitd_commit(struct blitd *blitd, uint32_t stages)
 		fail_transaction(blitd, BLITD_ERROR_INVALID, "commit", "stages",
 			"%#x is not a set of stages; use the values of enum blitd_stage", stages);
 
-	recordings_send(blitd);
+	recordings_send(blitd, NULL);
 	if (blitd->lost) {
 		end_transaction(blitd);
 	} else if (blitd->mistaken) {
