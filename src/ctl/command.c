@@ -100,6 +100,8 @@ static const struct command commands[] = {
 		"tap|down|move|up X Y [id=1] | cancel [id=1] | click X Y [button=left] | wheel X Y DX DY"
 		" | key NAME [down|up] | text STRING | button NAME [down|up] | axis NAME VALUE",
 		"Feed input as a device would. id=0 is the pointer.", "tap 100 80"},
+	{"calibrate", command_calibrate, 0, "[output=NAME] [timeout=30s]",
+		"Show targets to touch, and print the udev rule that calibrates the touchscreen.", ""},
 	{"pointer", command_pointer, 1, "on | off | SURFACE [X Y]",
 		"Choose the pointer: the arrow, none, or a picture and its hot spot.", "off"},
 	{"modes", command_modes, 0, "[OUTPUT] [--json]", "Print the modes of an output.", "--json"},

@@ -33,6 +33,9 @@ command_function command_animate, command_sequence, command_fade, command_wait;
 /* events.c */
 command_function command_events;
 
+/* calibrate.c */
+command_function command_calibrate;
+
 /* inject.c */
 command_function command_inject;
 

@@ -1,4 +1,4 @@
-foreach name : ['values', 'save_png']
+foreach name : ['values', 'matrix', 'save_png']
 	source = 'test_@0@.c'.format(name)
 	test(name, executable('test_' + name, source, dependencies: [ctl, gdk_pixbuf, testing]))
 endforeach

@@ -124,6 +124,7 @@ def test_every_example_of_the_help_works(start_daemon, tmp_path):
     examples = re.findall(r"\$ blitctl (.*)", blitctl("--help").stdout)
     assert len(examples) >= 31
     examples.remove("events")  # It never ends.
+    examples.remove("calibrate")  # It waits for touches.
     for example in examples:
         blitctl(*shlex.split(example), cwd=tmp_path, status=1 if example == "begin" else 0)
 

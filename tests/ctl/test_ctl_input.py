@@ -1,0 +1,80 @@
+"""Input, calibration, and the commands for outputs."""
+
+import json
+import re
+import subprocess
+
+import pytest
+
+from harness import BLITCTL, PATIENCE
+from test_ctl_time import next_line, running
+
+
+def output_of(daemon):
+    return json.loads(daemon.ctl("status", "--json").stdout)["outputs"][0]
+
+
+@pytest.mark.parametrize("away, back, state", [
+    ("release", "acquire", "paused"), ("output power=off", "output power=on", "off"),
+])
+def test_pausing_is_heard_and_shown(daemon, away, back, state):
+    with running(daemon, "events") as process:
+        next_line(process)
+        for command, change, now in (away, "paused", state), (back, "resumed", "active"):
+            daemon.ctl(*command.split())
+            assert json.loads(next_line(process))["change"] == change
+            assert output_of(daemon)["state"] == now
+
+
+@pytest.mark.parametrize("command", [
+    "inject tap 1", "inject poke", "inject key nosuch", "inject key a sideways",
+    "inject tap 1 1 id=-1", "output mode=640", "output margin=1,2", "output position=1",
+    "pointer off 1 2",
+])
+def test_wrong_usage(blitctl, command):
+    assert blitctl(*command.split(), status=2).stderr.count("\n") == 1
+
+
+def test_calibrate_times_out_and_leaves_nothing(daemon):
+    assert "no touch came" in daemon.ctl("calibrate", "timeout=50ms", status=1).stderr
+    assert daemon.ctl("list").stdout == ""
+
+
+def test_injected_input_comes_back_as_events(daemon):
+    daemon.ctl("box", "pad", "x=10", "y=20", "width=30", "height=20", "input=all")
+    cases = {
+        "tap 12 23.5": [dict(type=t, x=2, y=3.5, id=1) for t in ("down", "up", "click")],
+        "down 11 21 id=2": [dict(type="down", id=2)],
+        "move 15 21 id=2": [dict(type="move", x=5, id=2)],
+        "cancel id=2": [dict(type="cancel", id=2)],
+        "key Return": [dict(type="key", key="Return", code=28, value=v) for v in (1, 0)],
+        "text é": [dict(type="key", text="é", value=1), dict(type="key", value=0)],
+        "button south down": [dict(type="button", code=0x130, value=1)],
+        "axis y -0.5": [dict(type="axis", code=1, value=-0.5)],
+        "click 12 22": [dict(type=t, id=0, code=0x110) for t in ("down", "up", "click")],
+        "wheel 12 22 0 -1": [dict(type="wheel", dx=0, dy=-1)],
+    }
+    with running(daemon, "events") as process:
+        next_line(process)
+        for command, events in cases.items():
+            daemon.ctl("inject", *command.split())
+            for expected in events:
+                assert json.loads(next_line(process)).items() >= dict(expected, name="pad").items()
+
+
+def test_a_shell_loop_reacts_to_a_tap(daemon):
+    daemon.ctl("box", "button", "width=20", "height=20", "input=touch")
+    loop = """while read -r line; do case $line in
+        *'"output"'*) "$@" inject tap 5 5;;
+        *'"click"'*) "$@" set button z=7; break;;
+    esac; done"""
+    with running(daemon, "events") as process:
+        subprocess.run(["sh", "-c", loop, "sh", BLITCTL, "--socket", daemon.socket],
+                       stdin=process.stdout, timeout=PATIENCE, check=True)
+    assert json.loads(daemon.ctl("list", "--json").stdout)[0]["z"] == 7
+
+
+def test_modes_has_the_current_one(daemon):
+    modes = json.loads(daemon.ctl("modes", "--json").stdout)
+    assert [(m["width"], m["height"]) for m in modes if m["current"]] == [(64, 48)]
+    daemon.ctl("output", "mode=" + re.search(r"(\S+) current", daemon.ctl("modes").stdout)[1])
