@@ -409,6 +409,7 @@
     <field name="id" type="u32"/>
     <field name="output" type="string">Empty for the first.</field>
     <field name="name" type="string">Empty for none.</field>
+    <field name="replaces" type="u32">0, or a surface whose name, `keep` and place in every object it takes.</field>
   </request>
   <request id="6" name="create_object">
     <doc>

@@ -62,6 +62,7 @@ struct blitd_surface {
 	struct blitd_object object; /* first, so that either pointer frees the handle */
 	struct blitd_canvas canvas;
 	struct mapping mapping;
+	struct screen *screen; /* if it was made as one */
 	struct blitd_surface *next_locked;
 	struct blitd_surface *next_blitted;
 	bool was_blitted; /* by a recording of this transaction, and so on that list */
@@ -144,6 +145,8 @@ struct blitd {
 	struct events events;
 	struct output *outputs; /* those that were removed too */
 	const struct blitd_output *first_output;
+	uint32_t reshapes; /* how often one has been added or resized */
+	struct screen *screens;
 
 	struct query *query;
 	struct blitd_status status;
@@ -186,6 +189,20 @@ void outbox_open_draw(const struct blitd_canvas *canvas, size_t size);
 /* Readies the open `draw` message for `size` more bytes, which may run on into later packets. */
 void outbox_extend_draw(struct blitd *blitd, size_t size);
 void outbox_flush(struct blitd *blitd);
+
+/* screen.c */
+
+void screen_attach(struct blitd_surface *surface, const char *output);
+/* Tolerates a surface that is no screen. */
+void screen_detach(struct blitd_surface *surface);
+
+/* For a transaction's first lock, which gave `pixels`. On true it has ended that: lock again. */
+bool screen_renew(struct screen *screen, const struct blitd_pixels *pixels);
+
+/* The renewals of the open transaction go with this commit. */
+void screens_commit(struct blitd *blitd, uint32_t serial);
+/* Takes back those of a refused commit, or for 0 of the open transaction. It sends nothing. */
+void screens_undo(struct blitd *blitd, uint32_t serial);
 
 /* recording.c */
 
@@ -243,6 +260,9 @@ uint32_t next_serial(struct blitd *blitd);
 void transaction_answer(struct blitd *blitd, const struct blitd_event *answer);
 
 /* handle.c */
+
+/* A handle for a new screen surface, which takes the place of `old`. */
+struct blitd_surface *handle_replace_screen(struct blitd_surface *old, const char *output);
 
 void handles_end_transaction(struct handles *handles);
 void handles_finish(struct handles *handles);

@@ -50,8 +50,10 @@ static void handle_destroy(struct blitd_object *object)
 	if (!object)
 		return;
 	free(object->recording);
-	if (object->is_surface)
+	if (object->is_surface) {
 		mapping_finish(&((struct blitd_surface *)object)->mapping);
+		free(((struct blitd_surface *)object)->screen);
+	}
 	free(object);
 }
 
@@ -139,9 +141,19 @@ struct blitd_surface *blitd_surface_create_indexed(struct blitd *blitd, const ch
 struct blitd_surface *blitd_surface_create_screen(
 	struct blitd *blitd, const char *name, const char *output)
 {
-	struct request_create_screen create = {0, output, name};
+	struct request_create_screen create = {0, output, name, 0};
 	recordings_send(blitd, &(struct threat){.name = name, .to_surfaces = true});
-	return open_surface(blitd, WIRE_REQUEST_CREATE_SCREEN, &create, &create.id, name);
+	struct blitd_surface *surface =
+		open_surface(blitd, WIRE_REQUEST_CREATE_SCREEN, &create, &create.id, name);
+	if (surface)
+		screen_attach(surface, output);
+	return surface;
+}
+
+struct blitd_surface *handle_replace_screen(struct blitd_surface *old, const char *output)
+{
+	struct request_create_screen create = {0, output, NULL, old->object.id};
+	return open_surface(old->object.blitd, WIRE_REQUEST_CREATE_SCREEN, &create, &create.id, NULL);
 }
 
 struct blitd_surface *blitd_surface_find(struct blitd *blitd, const char *name)
@@ -226,6 +238,8 @@ void blitd_object_release(struct blitd_object *object)
 	if (!object)
 		return;
 	struct blitd *blitd = object->blitd;
+	if (object->is_surface)
+		screen_detach((struct blitd_surface *)object);
 	outbox_add(blitd, WIRE_REQUEST_RELEASE, &(struct request_release){object->id});
 	object->released = true;
 	object->next_released = blitd->handles.released;

@@ -18,6 +18,7 @@ libblitd_shared = shared_library(
 	'property.c',
 	'query.c',
 	'recording.c',
+	'screen.c',
 	'table.c',
 	'text.c',
 	'transaction.c',

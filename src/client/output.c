@@ -71,6 +71,8 @@ void outputs_update(struct blitd *blitd, const struct event_output *update)
 		.method = output->method,
 	};
 	link_views(blitd);
+	blitd->reshapes += update->change == BLITD_OUTPUT_CHANGE_ADDED ||
+		update->change == BLITD_OUTPUT_CHANGE_RESIZED;
 	if (blitd->welcomed && !update->serial)
 		events_push(blitd,
 			&(struct blitd_event){

@@ -70,7 +70,7 @@ static bool take_locked(
 	return deliver(blitd, delivery, locked->fresh, MAP_SHARED);
 }
 
-enum blitd_result blitd_lock(struct blitd_surface *surface, struct blitd_pixels *pixels)
+static enum blitd_result lock(struct blitd_surface *surface, struct blitd_pixels *pixels)
 {
 	*pixels = (struct blitd_pixels){0};
 	if (!surface)
@@ -101,6 +101,15 @@ enum blitd_result blitd_lock(struct blitd_surface *surface, struct blitd_pixels 
 	}
 	*pixels = delivery.pixels;
 	return BLITD_OK;
+}
+
+enum blitd_result blitd_lock(struct blitd_surface *surface, struct blitd_pixels *pixels)
+{
+	struct screen *screen = surface && !surface->was_locked ? surface->screen : NULL;
+	enum blitd_result result = lock(surface, pixels);
+	if (result == BLITD_OK && screen && screen_renew(screen, pixels))
+		result = lock(surface, pixels);
+	return result;
 }
 
 void blitd_unlock(
@@ -187,7 +196,7 @@ enum blitd_result blitd_upload(
 	}
 
 	struct blitd_pixels target;
-	enum blitd_result result = blitd_lock(surface, &target);
+	enum blitd_result result = lock(surface, &target);
 	if (result != BLITD_OK) {
 		/* A program that checks only its commit must still hear of this. */
 		const struct blitd_failure *cause = blitd_last_failure(blitd);

@@ -58,6 +58,8 @@ void transaction_answer(struct blitd *blitd, const struct blitd_event *answer)
 			memmove(promise, promise + 1, (size_t)(last - promise) * sizeof(*promise));
 		}
 	}
+	if (answer->type == BLITD_EVENT_REFUSED && answer->serial)
+		screens_undo(blitd, answer->serial);
 	events_push(blitd, answer);
 }
 
@@ -77,6 +79,7 @@ static void end_transaction(struct blitd *blitd)
 void blitd_discard(struct blitd *blitd)
 {
 	outbox_add(blitd, WIRE_REQUEST_DISCARD, NULL);
+	screens_undo(blitd, 0);
 	end_transaction(blitd);
 }
 
@@ -98,6 +101,7 @@ uint32_t blitd_commit(struct blitd *blitd, uint32_t stages)
 	} else {
 		if (stages && !promises_add(&blitd->promises, (struct promise){serial, stages}))
 			fail_connection_for_memory(blitd);
+		screens_commit(blitd, serial);
 		outbox_add(blitd, WIRE_REQUEST_COMMIT, &(struct request_commit){serial, stages});
 		end_transaction(blitd);
 	}

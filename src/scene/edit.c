@@ -251,6 +251,17 @@ void edit_add_surface(struct scene *scene, struct surface *surface)
 	bring_to_life(scene, resource_ref(resource), 0);
 }
 
+bool edit_replace_surface(
+	struct scene *scene, struct surface *old, struct surface *surface, struct fault *fault)
+{
+	edit_touch(scene, &old->resource, 0);
+	if (!old->successor)
+		old->successor = surface;
+	const union value *keep = properties_get(&old->resource.properties, BLITD_PROPERTY_KEEP);
+	return !surface->resource.live ||
+		edit_store(scene, &surface->resource, BLITD_PROPERTY_KEEP, keep, fault);
+}
+
 /* Children that this edit has moved are judged on their own. */
 static bool fits_under(const struct object *object, int depth)
 {

@@ -17,6 +17,10 @@ struct resource *edit_add_object(struct scene *scene, struct account *account, e
 /* Lists the name of a new surface, which succeeds any other that had it. */
 void edit_add_surface(struct scene *scene, struct surface *surface);
 
+/* Has a newer surface succeed an old one, named or not, and be kept as that was. */
+bool edit_replace_surface(
+	struct scene *scene, struct surface *old, struct surface *surface, struct fault *fault);
+
 /* The live resource of that name, or NULL. */
 struct resource *edit_find(struct scene *scene, const struct names *names, const char *name);
 

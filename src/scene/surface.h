@@ -16,7 +16,7 @@ struct surface {
 	struct list uses; /* surface_use.link */
 	size_t use_count;
 	struct list drafts; /* draft.link */
-	struct surface *successor; /* has taken its name in the open edit */
+	struct surface *successor; /* has taken its place in the open edit */
 };
 
 /* An object's subscription to a surface's damage. It holds a reference. All zeros is none. */

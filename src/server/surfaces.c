@@ -79,8 +79,16 @@ bool run_create_screen(struct transaction *transaction, const union request *req
 		.format = view->format,
 		.palette = view->palette,
 	};
-	return add_surface(transaction,
-		&(struct request_create_surface){.id = create->id, .name = create->name}, &geometry);
+	const char *name = create->name;
+	if (create->replaces) {
+		const struct draft *old =
+			handle_draft(transaction, create->replaces, "replaces", &transaction->fault);
+		if (!old)
+			return false;
+		name = resource_name(&old->surface->resource);
+	}
+	return add_surface(
+		transaction, &(struct request_create_surface){.id = create->id, .name = name}, &geometry);
 }
 
 static bool publish_name(struct transaction *transaction, uint32_t id)
@@ -98,7 +106,12 @@ bool name_surface(struct transaction *transaction, const union request *request)
 
 bool name_screen(struct transaction *transaction, const union request *request)
 {
-	return publish_name(transaction, request->create_screen.id);
+	const struct request_create_screen *create = &request->create_screen;
+	publish_name(transaction, create->id);
+	return !create->replaces ||
+		edit_replace_surface(transaction->scene,
+			surface_from(handle_peek(transaction, create->replaces)),
+			surface_from(handle_peek(transaction, create->id)), &transaction->fault);
 }
 
 static bool no_such_surface(struct transaction *transaction, const char *name)

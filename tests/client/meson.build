@@ -23,6 +23,7 @@ foreach name : [
 	'drawing',
 	'fake_daemon',
 	'objects',
+	'outputs',
 	'palettes',
 	'retained',
 	'shapes',
