@@ -17,7 +17,6 @@ static const uint32_t ink = 0xfff2f6ff, dim = 0xff8fa3c8, card = 0xff16233f, acc
 struct sign {
 	struct blitd_surface *views[2];
 	struct blitd_object *view, *gauge, *reading, *bar;
-	double unit;
 	uint32_t turn;
 };
 
@@ -67,27 +66,26 @@ static struct blitd_surface *make_view(
 	return view;
 }
 
-/* About 0, 0, in pixels of the screen, of which `unit` make one of the sign's. */
-static void draw_gauge(struct blitd_canvas *gauge, double knots, double unit)
+/* About 0, 0. */
+static void draw_gauge(struct blitd_canvas *gauge, double knots)
 {
-	double radius = 120 * unit;
+	double radius = 120;
 	struct blitd_gradient heat = {
 		-radius, 0, radius, 0, 3, {{0, accent}, {0.6, 0xffffd860}, {1, 0xffff5a6a}}};
 	struct blitd_paint band =
-		*BLITD_PAINT(0xff26385e, .stroke = 16 * unit, .cap = BLITD_CAP_ROUND, .smooth = true);
+		*BLITD_PAINT(0xff26385e, .stroke = 16, .cap = BLITD_CAP_ROUND, .smooth = true);
 	blitd_draw_arc(gauge, &band, 0, 0, radius, -120, 120);
 	band.gradient = &heat;
 	blitd_draw_arc(gauge, &band, 0, 0, radius, -120, -120 + 240 * knots / MAX_KNOTS);
 	for (int tick = 0; tick <= MAX_KNOTS; tick += 2) {
 		double angle = (-120 + 240.0 * tick / MAX_KNOTS) * M_PI / 180, inner = tick % 10 ? 91 : 83;
-		double x = unit * sin(angle), y = -unit * cos(angle);
+		double x = sin(angle), y = -cos(angle);
 		blitd_draw_line(gauge,
-			BLITD_PAINT(tick <= knots ? ink : 0xff3a4e78, .stroke = 2 * unit, .smooth = true),
-			inner * x, inner * y, 96 * x, 96 * y);
+			BLITD_PAINT(tick <= knots ? ink : 0xff3a4e78, .stroke = 2, .smooth = true), inner * x,
+			inner * y, 96 * x, 96 * y);
 	}
-	blitd_draw_text(gauge, BLITD_PAINT(dim), -radius, 44 * unit, "KNOTS",
-		BLITD_TEXT(.font_size = fmax(16 * unit, 1), .width = (int32_t)(radius * 2),
-			.align = BLITD_ALIGN_CENTER));
+	blitd_draw_text(gauge, BLITD_PAINT(dim), -radius, 44, "KNOTS",
+		BLITD_TEXT(.font_size = 16, .width = (int32_t)(radius * 2), .align = BLITD_ALIGN_CENTER));
 }
 
 /* The bar's end is the cue for the next turn. */
@@ -97,7 +95,7 @@ static void take_turn(struct sign *sign)
 	char figure[16];
 	snprintf(figure, sizeof(figure), "%d", knots);
 	blitd_set_string(sign->reading, BLITD_PROPERTY_TEXT, figure);
-	draw_gauge(blitd_object_canvas(sign->gauge), knots, sign->unit);
+	draw_gauge(blitd_object_canvas(sign->gauge), knots);
 	blitd_set_surface(sign->view, BLITD_PROPERTY_SURFACE, sign->views[sign->turn++ % 2]);
 	blitd_set_length(sign->bar, BLITD_PROPERTY_WIDTH, 0, 8);
 	blitd_animate_length(sign->bar, BLITD_PROPERTY_WIDTH, 1, 0,
@@ -128,10 +126,7 @@ static void build(void *state, const struct stage *stage)
 
 	struct blitd_object *panel =
 		add_box(stage, board, (struct blitd_rect){580, 96, 340, VIEW_HEIGHT}, card);
-	/* A logical size would enlarge a drawing's pixels, so the gauge lies over the board. */
-	sign->unit = fmin((double)stage->width / WIDTH, (double)stage->height / HEIGHT);
-	sign->gauge = add_object(stage, NULL, BLITD_KIND_DRAWING, stage->width / 2.0 + 270 * sign->unit,
-		stage->height / 2.0 - 24 * sign->unit);
+	sign->gauge = add_object(stage, panel, BLITD_KIND_DRAWING, 170, 150);
 	sign->reading = add_text(stage, panel, "", 170, 146, 64, ink);
 	blitd_set_point(sign->reading, BLITD_PROPERTY_ANCHOR, 0.5, 0.5);
 

@@ -1,12 +1,15 @@
 /*
  * A drawing replays its batch straight onto what is under it. With an opacity it does so onto a
- * copy, which is then mixed in. Under a scale it is drawn in its own units onto a clear scratch,
- * which is enlarged or reduced.
+ * copy, which is then mixed in. Under a scale it replays a scaled batch. Where it cannot have one,
+ * it is drawn in its own units onto a clear scratch, which is enlarged or reduced.
  */
+#include "scene/drawing.h"
+
 #include <string.h>
 
 #include "pixel/blend.h"
 #include "pixel/kernels.h"
+#include "scene/private.h"
 #include "scene/retained.h"
 
 /* Of the scratch. */
@@ -14,15 +17,40 @@
 /* Under a lesser scale, only the rows or columns that will be sampled are drawn. */
 #define SPARSE_SCALE (NUMBER_ONE / 8)
 
-struct drawing {
-	struct retained *retained; /* a reference, attached to the object; or NULL */
+/* Fitting rounds the two scales apart by less than this share. Beyond it, circles are ellipses. */
+#define EVEN_SHARE 64
+
+/* The batch at one scale. */
+struct scaled {
 	struct scale scale;
-	struct rect box; /* in its own units */
+	struct retained *retained; /* NULL while its text is being set, or if it is past a limit */
+	struct text_hold hold;
+	struct text_waiter waiter;
 };
+
+struct drawing {
+	struct retained *original; /* a reference; or NULL */
+	struct scaled *scaled; /* or NULL */
+	struct retained *retained; /* whichever of the two is attached to the object */
+	struct scale scale; /* of that */
+	struct rect box; /* in its units */
+};
+
+static bool scale_equal(struct scale a, struct scale b)
+{
+	return a.x == b.x && a.y == b.y;
+}
 
 static bool is_scaled(const struct drawing *drawing)
 {
-	return drawing->scale.x != NUMBER_ONE || drawing->scale.y != NUMBER_ONE;
+	return !scale_equal(drawing->scale, SCALE_ONE);
+}
+
+static bool suits_scaled_batch(struct scale scale)
+{
+	int32_t least = MIN(scale.x, scale.y);
+	return least > 0 && !scale_equal(scale, SCALE_ONE) &&
+		MAX(scale.x, scale.y) - least <= least / EVEN_SHARE;
 }
 
 /* The unit under the centre of a pixel. */
@@ -45,13 +73,78 @@ static struct rect pixels_of(struct rect units, struct scale scale)
 		pixel_at(units.x1, scale.x), pixel_at(units.y1, scale.y)};
 }
 
+static void drop_scaled(struct object *object)
+{
+	struct drawing *drawing = OBJECT_STATE(struct drawing, object);
+	struct scaled *scaled = drawing->scaled;
+	if (!scaled)
+		return;
+	if (scaled->retained)
+		retained_attach(scaled->retained, NULL);
+	retained_unref(scaled->retained);
+	text_waiter_set(&scaled->waiter, NULL, NULL);
+	text_hold_release(&scaled->hold);
+	account_free(object->resource.account, scaled, sizeof(*scaled));
+	drawing->scaled = NULL;
+}
+
 static void drawing_finish(struct object *object)
 {
 	struct drawing *drawing = OBJECT_STATE(struct drawing, object);
-	if (drawing->retained)
-		retained_attach(drawing->retained, NULL);
-	retained_unref(drawing->retained);
-	drawing->retained = NULL;
+	drop_scaled(object);
+	if (drawing->original)
+		retained_attach(drawing->original, NULL);
+	retained_unref(drawing->original);
+	drawing->original = drawing->retained = NULL;
+}
+
+/* Makes the scaled batch once all of its text is ready. */
+static void build_scaled(struct object *object)
+{
+	const struct drawing *drawing = OBJECT_STATE(struct drawing, object);
+	struct scaled *scaled = drawing->scaled;
+	if (!text_hold_waiting(&scaled->hold))
+		scaled->retained = retained_scale(drawing->original, scaled->scale, &scaled->hold);
+	struct text_layout *awaited = text_hold_awaited(&scaled->hold);
+	text_waiter_set(&scaled->waiter, object, awaited);
+	if (awaited) {
+		retained_unref(scaled->retained);
+		scaled->retained = NULL;
+	} else {
+		text_hold_release(&scaled->hold);
+	}
+}
+
+/* The batch at this scale, or NULL. */
+static struct retained *follow_scale(struct scene *scene, struct object *object, struct scale scale)
+{
+	struct drawing *drawing = OBJECT_STATE(struct drawing, object);
+	struct account *account = object->resource.account;
+	if (drawing->scaled && !scale_equal(drawing->scaled->scale, scale))
+		drop_scaled(object);
+	if (!drawing->scaled) {
+		struct fault ignored;
+		if (suits_scaled_batch(scale))
+			drawing->scaled = account_alloc(account, sizeof(struct scaled), &ignored);
+		if (!drawing->scaled)
+			return NULL;
+		*drawing->scaled = (struct scaled){scale, .hold = {.scene = scene, .account = account}};
+		build_scaled(object);
+	} else if (drawing->scaled->waiter.layout) {
+		build_scaled(object);
+	}
+	return drawing->scaled->retained;
+}
+
+void drawing_request_text(struct text_hold *hold, const struct object *object, struct scale scale)
+{
+	const union value *value = object_value(object, BLITD_PROPERTY_BATCH);
+	if (!value || !retained_has_text(value->batch) || !suits_scaled_batch(scale))
+		return;
+	const struct drawing *drawing = OBJECT_STATE(const struct drawing, object);
+	if (object->impl != &drawing_impl || drawing->original != value->batch || !drawing->scaled ||
+		!scale_equal(drawing->scaled->scale, scale))
+		retained_unref(retained_scale(value->batch, scale, hold));
 }
 
 static struct shape drawing_update(
@@ -59,15 +152,20 @@ static struct shape drawing_update(
 {
 	struct drawing *drawing = OBJECT_STATE(struct drawing, object);
 	const union value *value = object_value(object, BLITD_PROPERTY_BATCH);
-	if (!value || value->batch != drawing->retained)
+	if (!value || value->batch != drawing->original)
 		drawing_finish(object);
 	if (!value)
 		return (struct shape){0};
-	if (!drawing->retained)
-		drawing->retained = retained_ref(value->batch);
+	if (!drawing->original)
+		drawing->original = retained_ref(value->batch);
+	struct retained *scaled = follow_scale(scene, object, site->scale);
+	/* Even while it is not shown, the original must follow the replacement of its surfaces. */
+	if (scaled)
+		retained_attach(drawing->original, NULL);
+	drawing->retained = scaled ? scaled : drawing->original;
 	retained_attach(drawing->retained, object);
 
-	struct scale scale = drawing->scale = site->scale;
+	struct scale scale = drawing->scale = scaled ? SCALE_ONE : site->scale;
 	if (scale.x <= 0 || scale.y <= 0)
 		return (struct shape){0};
 	drawing->box = (struct rect){0, 0, unit_at(site->size.width - 1, scale.x) + 1,

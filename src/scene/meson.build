@@ -7,6 +7,7 @@ scene = declare_dependency(
 		'alarm.c',
 		'animation.c',
 		'apply.c',
+		'batch_scale.c',
 		'box.c',
 		'cycle.c',
 		'draft.c',

@@ -5,6 +5,7 @@
 #include "raster/batch.h"
 #include "raster/pieces.h"
 #include "raster/text.h"
+#include "scene/batch_scale.h"
 #include "scene/private.h"
 #include "scene/text_batch.h"
 
@@ -186,6 +187,30 @@ struct retained *retained_create(struct scene *scene, struct account *account,
 	}
 	build_items(retained);
 	return retained;
+}
+
+static struct surface *next_source(void *cursor, uint32_t id, struct fault *fault)
+{
+	return (*(const struct source **)cursor)++->surface;
+}
+
+struct retained *retained_scale(
+	const struct retained *original, struct scale scale, struct text_hold *hold)
+{
+	struct buffer bytes = {0};
+	struct retained *scaled = NULL;
+	const struct source *cursor = original->sources.data;
+	struct fault ignored;
+	if (batch_scale(&original->batch, &original->masks, scale, &bytes))
+		scaled = retained_create(hold->scene, original->account, hold,
+			(struct wire_bytes){bytes.data, (uint32_t)bytes.size}, next_source, &cursor, &ignored);
+	buffer_finish(&bytes);
+	return scaled;
+}
+
+bool retained_has_text(const struct retained *retained)
+{
+	return retained->batch.text_count > 0;
 }
 
 struct retained *retained_ref(struct retained *retained)

@@ -17,6 +17,12 @@ struct retained *retained_create(struct scene *scene, struct account *account,
 	struct text_hold *hold, struct wire_bytes bytes, retained_resolver *resolve, void *data,
 	struct fault *fault);
 
+/* Likewise, a copy in pixels of the screen. NULL if that would pass a limit. */
+struct retained *retained_scale(
+	const struct retained *original, struct scale scale, struct text_hold *hold);
+
+bool retained_has_text(const struct retained *retained);
+
 struct retained *retained_ref(struct retained *retained);
 /* Tolerates NULL. */
 void retained_unref(struct retained *retained);

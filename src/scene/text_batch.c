@@ -49,8 +49,7 @@ static void give_slots(struct batch *batch, uint32_t first_slot, const struct bu
 	size_t offset = 0;
 	for (uint32_t i = 0; i < batch->text_count; i++) {
 		struct primitive_text *wire = batch_next_text(batch, &offset);
-		const struct text_result *result =
-			text_layout_result(((struct text_layout **)masks->data)[i]);
+		const struct text_result *result = text_masks_result(masks, i);
 		wire->slot = first_slot + i;
 		wire->x = moved(wire->x, result->x);
 		wire->y = moved(wire->y, result->y);

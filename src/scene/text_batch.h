@@ -21,10 +21,15 @@ static inline size_t text_masks_count(const struct buffer *masks)
 	return masks->size / sizeof(struct text_layout *);
 }
 
+static inline const struct text_result *text_masks_result(const struct buffer *masks, size_t index)
+{
+	return text_layout_result(((struct text_layout **)masks->data)[index]);
+}
+
 /* What belongs in slot `first_slot + index`. It lasts until text_masks_finish(). */
 static inline const struct image *text_masks_image(const struct buffer *masks, size_t index)
 {
-	return &text_layout_result(((struct text_layout **)masks->data)[index])->letters;
+	return &text_masks_result(masks, index)->letters;
 }
 
 /* Leaves the buffer empty. */

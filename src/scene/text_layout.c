@@ -170,6 +170,11 @@ bool text_hold_waiting(struct text_hold *hold)
 	return hold->passed < held_count(hold) && held(hold, hold->passed)->pending;
 }
 
+struct text_layout *text_hold_awaited(struct text_hold *hold)
+{
+	return text_hold_waiting(hold) ? held(hold, hold->passed) : NULL;
+}
+
 void text_hold_retry(struct text_hold *hold)
 {
 	hold->passed = held_count(hold);

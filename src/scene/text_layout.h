@@ -48,6 +48,8 @@ struct text_layout *text_hold_add(
 	struct text_hold *hold, const struct text_spec *spec, struct fault *fault);
 /* Whether it is too soon to try again. */
 bool text_hold_waiting(struct text_hold *hold);
+/* The layout that it is waiting for, or NULL. */
+struct text_layout *text_hold_awaited(struct text_hold *hold);
 /* Comes before each new try, which waits only for what it adds. */
 void text_hold_retry(struct text_hold *hold);
 /* Lets go of all, and is ready for another request. */

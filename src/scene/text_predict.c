@@ -1,6 +1,7 @@
 /* Finds the text that an open edit affects, by working out sites ahead of time. */
 #include <string.h>
 
+#include "scene/drawing.h"
 #include "scene/edit.h"
 #include "scene/private.h"
 #include "scene/text.h"
@@ -24,6 +25,7 @@ static struct frame frame_around(const struct scene *scene, const struct object 
 static bool may_have_text(const struct text_hold *hold, const struct object *object)
 {
 	return object->resource.kind == BLITD_KIND_TEXT ||
+		object->resource.kind == BLITD_KIND_DRAWING ||
 		(hold->account->layouts && object->container && object->container->count);
 }
 
@@ -36,6 +38,8 @@ static bool visit(struct text_hold *hold, const struct object *object, const str
 	if (object->resource.kind == BLITD_KIND_TEXT &&
 		!text_request(hold, object, outer, site.scale, fault))
 		return false;
+	if (object->resource.kind == BLITD_KIND_DRAWING)
+		drawing_request_text(hold, object, site.scale);
 	const struct object_impl *impl = object_wanted_impl(object);
 	const struct container *container = object->container;
 	if (!container ||

@@ -77,6 +77,34 @@ def test_under_a_scale_it_is_sampled_at_pixel_centres(client, rng, size):
     pixels.assert_same(client.screenshot("scanout"), expected)
 
 
+def test_an_even_scale_draws_the_shapes_larger(client):
+    source = client.surface(2, 2)
+    fill(client, source, 0, 0, 1, 2, BLUE)
+    smooth = {"style": 2, "color": GREEN}
+
+    def shapes(n):
+        return b"".join([
+            wire.primitive("clip", x=n, y=0, width=14 * n, height=11 * n),
+            wire.primitive("ellipse", x=4 * n, y=4 * n, radius_x=4 * n, radius_y=3 * n, **smooth),
+            wire.primitive("arc", x=11 * n, y=5 * n, radius=4 * n, to=200, stroke=n, **smooth),
+            wire.primitive("polygon", points=[n, 12 * n, 5 * n, 7 * n, 8 * n, 10 * n], color=RED),
+            wire.primitive("blit", surface=source, x=7 * n, y=n, crop_width=2, crop_height=2,
+                           opacity=255, tint=0xffffffff, scale_x=n, scale_y=n)])
+
+    thin = (wire.primitive("pixel", x=9, y=9, color=RED)
+            + wire.primitive("vline", x=14, y=1, length=3, color=RED)
+            + wire.primitive("line", x0=10, y0=7, x1=12, y1=7, color=RED)
+            + wire.primitive("line", x0=12, y0=10, x1=12, y1=10, color=RED))
+    client.create("drawing", "art", batch=shapes(4) + b"".join(rect(*area, RED) for area in [
+        (36, 36, 4, 4), (56, 4, 4, 12), (40, 28, 12, 4), (48, 40, 4, 4)]))
+    client.commit()
+    expected = client.screenshot("scanout")
+    group = client.create("group", logical_size=(16, 12))
+    client.create("drawing", "art", parent=group, batch=shapes(1) + thin)
+    client.commit()
+    pixels.assert_same(client.screenshot("scanout"), expected)
+
+
 def test_an_equal_batch_causes_no_damage(client):
     batch = rect(1, 2, 3, 4, RED) + blit(client.surface(2, 2), 1, 2)
     drawing = client.create("drawing", batch=batch)
