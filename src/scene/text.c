@@ -155,7 +155,9 @@ static struct rect ink_bounds(const struct label *label, struct size box)
 	}
 	ink = rect_move(ink, label->padding, label->padding);
 	ink = rect_union(ink, rect_move(ink, label->shadow, label->shadow));
-	return label->marquee ? (struct rect){0, ink.y0, box.width, ink.y1} : ink;
+	return label->marquee
+		? (struct rect){label->padding, ink.y0, box.width - label->padding, ink.y1}
+		: ink;
 }
 
 static struct shape text_update(struct scene *scene, struct object *object, const struct site *site)
@@ -209,14 +211,17 @@ static void apply_coat(const struct object *object, const struct painting *paint
 	enum blitd_property color, int32_t shift)
 {
 	const struct label *label = label_of(object);
-	struct coat coat = {&painting->canvas, paint_from(object, painting, color),
-		label->padding + shift, color != BLITD_PROPERTY_COLOR};
-	struct rect clip = painting->canvas.clip;
-	if (label->marquee)
+	struct canvas canvas = painting->canvas;
+	struct coat coat = {&canvas, paint_from(object, painting, color), label->padding + shift,
+		color != BLITD_PROPERTY_COLOR};
+	if (!label->marquee) {
+		coat_piece(&coat, text_layout_result(label->shown), 0, 0);
+		return;
+	}
+	struct rect clip = canvas.clip = rect_intersect(canvas.clip, ink_bounds(label, object->size));
+	if (!rect_empty(clip))
 		marquee_visit(
 			label->marquee, clip.x0 - coat.offset, clip.x1 - coat.offset, coat_piece, &coat);
-	else
-		coat_piece(&coat, text_layout_result(label->shown), 0, 0);
 }
 
 static void text_paint(const struct object *object, const struct painting *painting)

@@ -257,6 +257,28 @@ def test_a_marquee_is_its_label_repeated(client, words, speed):
         assert np.abs((client.screenshot("scanout") & 255) - expected.astype(int)).max() <= 1
 
 
+def test_a_marquee_stays_inside_its_padding(client):
+    label(client, "█" * 40, width=200, padding=20, marquee=100)
+    client.commit()
+    client.step(SECOND)
+    assert list(np.flatnonzero(ink(client).any(axis=0))) == list(range(20, 180))
+
+
+def test_text_in_a_scaled_drawing_is_set_at_the_size_shown(start_daemon):
+    client = start_daemon(mode=f"{WIDTH}x{HEIGHT}", clock=None).connect()
+    group = client.create("group", logical_size=(WIDTH // 4, HEIGHT // 4))
+
+    def drawn(text, times, **properties):
+        words = struct.unpack("I", text.encode())
+        client.create("drawing", "label", **properties, batch=wire.primitive(
+            "text", color=WHITE, x=2 * times, y=times, size=15 * times, text_size=4, words=words))
+        return ink(client)
+
+    for text in "Quay", "Pier":
+        assert (drawn(text, 1, parent=group) == drawn(text, 4, parent=None)).all()
+    assert ink(client).any()
+
+
 def test_a_long_marquee_keeps_its_place(client):
     text = "0123456 " * 8192
     id = label(client, text, font=MONO, font_size=96, marquee=1000)
