@@ -15,8 +15,8 @@ static void group_arrange(const struct object *object, struct site *site)
 	struct size units = {logical->word[0], logical->word[1]};
 	struct rect area = fit_content(units, site->size, fit ? fit->word[0] : BLITD_FIT_CONTAIN);
 	site->clip = rect_intersect(site->clip, rect_intersect(site->inner.area, area));
-	site->inner = (struct frame){
-		area, {ratio(rect_width(area), units.width), ratio(rect_height(area), units.height)}};
+	site->inner = (struct frame){.area = area,
+		.scale = {ratio(rect_width(area), units.width), ratio(rect_height(area), units.height)}};
 }
 
 const struct object_impl group_impl = {.arrange = group_arrange};

@@ -20,7 +20,7 @@ bool scene_frame_for(const struct scene *scene, const struct object *object, str
 {
 	const union value *output = object_value(object, BLITD_PROPERTY_OUTPUT);
 	const struct scene_view *view = output ? scene_find_view(scene, output->string) : NULL;
-	*frame = (struct frame){view ? view->area : scene->views[0].area, SCALE_ONE};
+	*frame = (struct frame){.area = view ? view->area : scene->views[0].area, .scale = SCALE_ONE};
 	return view || !output;
 }
 

@@ -60,9 +60,9 @@ static struct spot find_spot(const struct object *object, const struct frame *ou
 {
 	struct rect area = outer->area;
 	struct spot spot = {
-		.x = (int64_t)area.x0 * COORD_ONE +
+		.x = (int64_t)area.x0 * COORD_ONE + outer->slack.x +
 			object_length(object, BLITD_PROPERTY_X, rect_width(area), outer->scale.x),
-		.y = (int64_t)area.y0 * COORD_ONE +
+		.y = (int64_t)area.y0 * COORD_ONE + outer->slack.y +
 			object_length(object, BLITD_PROPERTY_Y, rect_height(area), outer->scale.y),
 		.scale = outer->scale,
 		.z = object_word(object, BLITD_PROPERTY_Z),
@@ -115,6 +115,11 @@ static struct rect find_clip(const struct object *object, struct scale scale)
 		rect_saturate(number_scale(units.y1, scale.y))};
 }
 
+static int32_t slack_of(int64_t coord, int32_t scale)
+{
+	return scale == NUMBER_ONE ? 0 : (int32_t)(coord - (int64_t)coord_to_pixel(coord) * COORD_ONE);
+}
+
 void object_locate(const struct object *object, const struct frame *outer, struct site *site)
 {
 	struct spot spot = find_spot(object, outer);
@@ -135,8 +140,11 @@ void object_locate(const struct object *object, const struct frame *outer, struc
 		.scale = spot.scale,
 		.visible = spot.visible,
 		.clip = find_clip(object, spot.scale),
-		.inner = {{0, 0, size.width, size.height}, spot.scale},
+		.inner = {.area = {0, 0, size.width, size.height}, .scale = spot.scale},
 	};
+	/* Children start from the true corner, so that an edge which they share rounds alike. */
+	if (!object_wanted_impl(object)->hold)
+		site->inner.slack = (struct position){slack_of(x, spot.scale.x), slack_of(y, spot.scale.y)};
 	if (object_wanted_impl(object)->arrange)
 		object_wanted_impl(object)->arrange(object, site);
 }

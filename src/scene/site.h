@@ -33,6 +33,7 @@ struct scale {
 struct frame {
 	struct rect area;
 	struct scale scale;
+	struct position slack; /* from the area's top left to where that was before rounding */
 };
 
 /* Where its anchor goes, and how large it is there. */

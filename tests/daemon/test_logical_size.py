@@ -36,6 +36,20 @@ def test_neighbours_leave_no_gap_at_any_scale(client):
     assert np.all(client.screenshot("scanout") == 0xff808080)
 
 
+def test_a_child_as_large_as_its_parent_covers_just_that(client):
+    group = client.create("group", logical_size=(37, 29), fit="stretch")
+    parent = client.create("box", parent=group, width=10, height=9, color=RED)
+    child = client.create("box", parent=parent, width=10, height=9, color=GREEN)
+    for place in range(12):
+        client.set(parent, x=place, y=place)
+        covered = []
+        for visible in False, True:
+            client.set(child, visible=visible)
+            client.commit()
+            covered.append(client.screenshot("scanout") == (GREEN if visible else RED))
+        assert covered[0].any() and np.array_equal(*covered)
+
+
 def test_children_follow_when_the_group_is_resized(client):
     group = client.create("group", logical_size=(8, 8), width=8, height=8)
     surface = client.surface(2, 2)
