@@ -1,29 +1,12 @@
-"""Input, calibration, and the commands for outputs."""
+"""Injected input, its events, and calibration."""
 
 import json
-import re
 import subprocess
 
 import pytest
 
 from harness import BLITCTL, PATIENCE
 from test_ctl_time import next_line, running
-
-
-def output_of(daemon):
-    return json.loads(daemon.ctl("status", "--json").stdout)["outputs"][0]
-
-
-@pytest.mark.parametrize("away, back, state", [
-    ("release", "acquire", "paused"), ("output power=off", "output power=on", "off"),
-])
-def test_pausing_is_heard_and_shown(daemon, away, back, state):
-    with running(daemon, "events") as process:
-        next_line(process)
-        for command, change, now in (away, "paused", state), (back, "resumed", "active"):
-            daemon.ctl(*command.split())
-            assert json.loads(next_line(process))["change"] == change
-            assert output_of(daemon)["state"] == now
 
 
 @pytest.mark.parametrize("command", [
@@ -72,9 +55,3 @@ def test_a_shell_loop_reacts_to_a_tap(daemon):
         subprocess.run(["sh", "-c", loop, "sh", BLITCTL, "--socket", daemon.socket],
                        stdin=process.stdout, timeout=PATIENCE, check=True)
     assert json.loads(daemon.ctl("list", "--json").stdout)[0]["z"] == 7
-
-
-def test_modes_has_the_current_one(daemon):
-    modes = json.loads(daemon.ctl("modes", "--json").stdout)
-    assert [(m["width"], m["height"]) for m in modes if m["current"]] == [(64, 48)]
-    daemon.ctl("output", "mode=" + re.search(r"(\S+) current", daemon.ctl("modes").stdout)[1])
