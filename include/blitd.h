@@ -323,8 +323,9 @@ void blitd_set_output_palette(
  * Waits for earlier drawing, then gives the surface's current pixels to read and write until
  * blitd_unlock(). Committing while locked is refused, and so is locking after a mistake.
  *
- * Once a screen surface's output has another size, pitch or format, a transaction's first lock gives
- * cleared pixels to match, which replace the old ones at the commit. So read `pixels` each time.
+ * Once a screen surface's output has another size, pitch or format, a transaction's first lock
+ * gives cleared pixels to match, which replace the old ones at the commit. So read `pixels` each
+ * time.
  */
 enum blitd_result blitd_lock(struct blitd_surface *surface, struct blitd_pixels *pixels);
 

@@ -137,7 +137,7 @@ bool command_fade(struct session *session, struct args *args, GError **error)
 	struct blitd_object *fade = old_kind == BLITD_KIND_FADE
 		? renew_fade(session, name)
 		: session_create(session, name, BLITD_KIND_FADE);
-	if (!create_set_keys(session, fade, BLITD_KIND_FADE, args, error))
+	if (!create_set_keys(session, name, BLITD_KIND_FADE, args, error))
 		return false;
 	for (size_t i = 0; i < G_N_ELEMENTS(channels); i++) {
 		if (is_timed ? !animate(fade, channels[i], levels[i], &timing, error)

@@ -15,10 +15,20 @@ const char *create_keep(struct args *args)
 	return args_value(args, "keep", "restart");
 }
 
-bool create_set_keys(struct session *session, struct blitd_object *object, enum blitd_kind kind,
+bool create_set_keys(struct session *session, const char *name, enum blitd_kind kind,
 	struct args *args, GError **error)
 {
-	return property_set(session, object, BLITD_PROPERTY_KEEP, create_keep(args), error) &&
+	/* A child cannot outlast its parent. */
+	const char *parent = args_peek(args, "parent");
+	const char *keep = parent && g_hash_table_contains(session->unkept, parent)
+		? args_value(args, "keep", "off")
+		: create_keep(args);
+	if (!*keep || g_str_equal(keep, "off"))
+		g_hash_table_add(session->unkept, g_strdup(name));
+	else
+		g_hash_table_remove(session->unkept, name);
+	struct blitd_object *object = session_object(session, name);
+	return property_set(session, object, BLITD_PROPERTY_KEEP, keep, error) &&
 		property_set_all(session, object, KIND_BIT(kind), args, error);
 }
 
@@ -29,15 +39,17 @@ bool create_object_of(struct session *session, enum blitd_kind kind, const char 
 		return false;
 	struct blitd_object *object = session_create(session, name, kind);
 	return property_set(session, object, subject, text, error) &&
-		create_set_keys(session, object, kind, args, error);
+		create_set_keys(session, name, kind, args, error);
 }
 
 static bool create_from_name(
 	struct session *session, enum blitd_kind kind, struct args *args, GError **error)
 {
 	const char *name = args_next(args);
-	return create_check_name(name, error) &&
-		create_set_keys(session, session_create(session, name, kind), kind, args, error);
+	if (!create_check_name(name, error))
+		return false;
+	session_create(session, name, kind);
+	return create_set_keys(session, name, kind, args, error);
 }
 
 static bool create_from_subject(struct session *session, enum blitd_kind kind,

@@ -10,8 +10,8 @@ bool create_check_name(const char *name, GError **error);
 /* The value of `keep`. By default, what blitctl makes outlives blitctl. */
 const char *create_keep(struct args *args);
 
-/* Gives a new object its `keep`, and a property for each unclaimed word. */
-bool create_set_keys(struct session *session, struct blitd_object *object, enum blitd_kind kind,
+/* Gives the object just made its `keep`, and a property for each unclaimed word. */
+bool create_set_keys(struct session *session, const char *name, enum blitd_kind kind,
 	struct args *args, GError **error);
 
 /* Makes an object, sets `subject` to the fixed argument `text`, and then sets the keys. */

@@ -297,7 +297,8 @@ static bool open_drawing(
 	if (session_is_drawing(session, name))
 		return property_set_all(
 			session, session_object(session, name), KIND_BIT(kind), keys, error);
-	return create_set_keys(session, session_create(session, name, kind), kind, keys, error);
+	session_create(session, name, kind);
+	return create_set_keys(session, name, kind, keys, error);
 }
 
 bool command_drawing(struct session *session, struct args *args, GError **error)

@@ -21,6 +21,7 @@ void session_init(struct session *session)
 		.surfaces = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, release_surface),
 		.drawings = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, release_object),
 		.bounds = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
+		.unkept = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
 	};
 	kinds_init(&session->kinds);
 }
@@ -31,6 +32,7 @@ void session_finish(struct session *session)
 	g_hash_table_unref(session->surfaces);
 	g_hash_table_unref(session->drawings);
 	g_hash_table_unref(session->bounds);
+	g_hash_table_unref(session->unkept);
 	kinds_finish(&session->kinds);
 	if (session->blitd)
 		blitd_disconnect(session->blitd);

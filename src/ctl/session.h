@@ -19,6 +19,7 @@ struct session {
 	GHashTable *objects, *surfaces; /* Handles by name. */
 	GHashTable *drawings; /* Of those that take more lines; they are not in `objects`. */
 	GHashTable *bounds; /* Of surfaces by name, once asked for. */
+	GHashTable *unkept; /* The names of the objects that were made with keep=off. */
 	struct kinds kinds;
 	bool edited; /* The open transaction is not empty. */
 	bool begun; /* Only `commit` commits. */

@@ -56,6 +56,18 @@ static void update_from_top(struct scene *scene, struct object *object)
 		object_update(scene, object);
 }
 
+/* What was not kept, and still is not, stays with its connection unless it is created again. */
+static void find_owner(struct resource *resource, struct list *owned)
+{
+	struct list *kept = &resource->account->kept;
+	struct list *owner = resource_is_kept(resource) ? kept : owned;
+	if (owner != kept && resource->owner != kept && !(resource->touched & TOUCH_OWNER))
+		return;
+	list_remove(&resource->owner_link);
+	list_append(owner, &resource->owner_link);
+	resource->owner = owner;
+}
+
 void edit_apply(struct scene *scene, struct list *owned)
 {
 	edit_forget_undo(scene);
@@ -69,13 +81,8 @@ void edit_apply(struct scene *scene, struct list *owned)
 	for_each_touched (resource, scene) {
 		if (!resource->live)
 			continue;
-		if (resource->touched & TOUCH_OWNER) {
-			bool kept = properties_word(&resource->properties, BLITD_PROPERTY_KEEP);
-			list_remove(&resource->owner_link);
-			struct list *owner = kept ? &resource->account->kept : owned;
-			list_append(owner, &resource->owner_link);
-			resource->owner = owner;
-		}
+		if (resource->touched & (TOUCH_OWNER | TOUCH_KEEP))
+			find_owner(resource, owned);
 		if (resource->touched & TOUCH_LOOK)
 			update_from_top(scene, object_from(resource));
 	}

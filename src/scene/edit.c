@@ -138,7 +138,7 @@ bool edit_store(struct scene *scene, struct resource *resource, enum blitd_prope
 		undo->value = *properties_get(properties, id);
 	properties_put(properties, id, value ? &owned : NULL);
 	if (id == BLITD_PROPERTY_KEEP)
-		edit_touch(scene, resource, TOUCH_OWNER);
+		edit_touch(scene, resource, TOUCH_KEEP);
 	else
 		edit_touch(scene, resource, TOUCH_LOOK | (id == BLITD_PROPERTY_PARENT ? TOUCH_PARENT : 0));
 	return true;
@@ -275,19 +275,46 @@ static bool fits_under(const struct object *object, int depth)
 	return true;
 }
 
+static bool check_keep(const struct object *object, struct fault *fault)
+{
+	const struct resource *resource = &object->resource;
+	const struct object *parent = object_wanted_parent(object);
+	if (!resource_is_kept(resource) || edit_is_gone(resource))
+		return true;
+	if (!parent)
+		return resource->name ||
+			FAIL(fault, BLITD_ERROR_INVALID, "keep",
+				"nothing could ever remove a kept object with no name or parent; give it one");
+	return resource_is_kept(&parent->resource) ||
+		FAIL(fault, BLITD_ERROR_INVALID, "keep",
+			"\"%.80s\" is kept, but would go with its parent \"%.80s\", which is not; keep both, or give both keep=off",
+			resource_name(resource), resource_name(&parent->resource));
+}
+
+/* Of a parent that is no longer kept. */
+static bool check_children_kept(const struct object *object, struct fault *fault)
+{
+	const struct resource *resource = &object->resource;
+	if (!object->container || !(resource->touched & TOUCH_KEEP) || resource_is_kept(resource))
+		return true;
+	list_for_each (struct object, child, &object->container->children, sibling_link)
+		if (!check_keep(child, fault))
+			return false;
+	return true;
+}
+
 bool edit_check(struct scene *scene, struct fault *fault)
 {
 	for_each_touched (resource, scene) {
-		if (resource_is_surface(resource) || !(resource->touched & (TOUCH_PARENT | TOUCH_OWNER)))
+		if (resource_is_surface(resource) ||
+			!(resource->touched & (TOUCH_PARENT | TOUCH_OWNER | TOUCH_KEEP)))
 			continue;
 		const struct object *object = object_from(resource);
 		if (resource->touched & TOUCH_PARENT && !fits_under(object, object_wanted_depth(object)))
 			return FAIL(fault, BLITD_ERROR_LIMIT, "parent",
 				"objects nest at most %d deep; flatten the tree", BLITD_MAX_DEPTH);
-		if (object_word(object, BLITD_PROPERTY_KEEP) && !resource->name &&
-			!object_wanted_parent(object) && !edit_is_gone(resource))
-			return FAIL(fault, BLITD_ERROR_INVALID, "keep",
-				"nothing could ever remove a kept object with no name or parent; give it one");
+		if (!check_keep(object, fault) || !check_children_kept(object, fault))
+			return false;
 	}
 	return true;
 }

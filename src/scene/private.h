@@ -9,9 +9,10 @@ enum touch {
 	TOUCH_LISTED = 1 << 0, /* it is in scene.touched, which holds a reference */
 	TOUCH_ADDED = 1 << 1,
 	TOUCH_REMOVED = 1 << 2,
-	TOUCH_OWNER = 1 << 3, /* it may pass to or from the editing connection */
+	TOUCH_OWNER = 1 << 3, /* the editing connection has created it, or done so again */
 	TOUCH_PARENT = 1 << 4,
 	TOUCH_LOOK = 1 << 5, /* it needs object_update() */
+	TOUCH_KEEP = 1 << 6,
 };
 
 /* An object that shows in the rectangle being painted. */

@@ -45,6 +45,11 @@ static inline const char *resource_name(const struct resource *resource)
 	return resource->name ? resource->name->text : "";
 }
 
+static inline bool resource_is_kept(const struct resource *resource)
+{
+	return properties_word(&resource->properties, BLITD_PROPERTY_KEEP) != BLITD_KEEP_OFF;
+}
+
 static inline bool resource_is_surface(const struct resource *resource)
 {
 	return resource->kind == BLITD_KIND_SURFACE;

@@ -70,6 +70,12 @@ def test_an_empty_value_unsets(blitctl):
     assert (box["parent"], box["clip"], box["opacity"], box["bounds"]["width"]) == ("", "", 1, 64)
 
 
+def test_children_of_an_unkept_parent_are_not_kept(blitctl):
+    script = "group a keep=off\ncommit\ngroup b parent=a\nbox c parent=b"
+    assert blitctl("run", "-", input=script + "\nlist").stdout.count("keep=off") == 3
+    assert '"c" is kept' in blitctl("run", "-", input=script + " keep=restart", status=1).stderr
+
+
 @pytest.mark.parametrize("keep, expected", [
     ("", ["restart"]), ("keep=reboot", ["reboot"]), ("keep=off", [])])
 @pytest.mark.parametrize("command", ["screen a", "image a a.png"])

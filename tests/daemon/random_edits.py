@@ -189,7 +189,8 @@ class Editor:
         return self.rng.choice(usable) if usable else None
 
     def parent_for(self, node):
-        allowed = [other for other in self.model.nodes if node not in other.lineage()]
+        allowed = [other for other in self.model.nodes if node not in other.lineage()
+                   and (node.owner is not None or other.owner is None)]
         groups = [other for other in allowed if other.kind in ("group", "scroll", "mode7")]
         return self.pick(self.rng.choice([groups, groups, allowed]))
 

@@ -74,6 +74,31 @@ def test_only_what_is_kept_outlives_its_connection(daemon, client):
     assert_shows(client, (10, 7, 4, 4, GREEN))
 
 
+def test_a_kept_child_needs_a_kept_parent(client):
+    client.create("box", "lamp", parent=client.create("group", "panel"), keep="restart")
+    assert '"lamp" is kept, but would go with its parent "panel"' in client.refusal().message
+    panel = client.create("group", "panel", keep="restart")
+    lamp = client.create("box", "lamp", parent=panel, keep="restart")
+    client.commit()
+    client.create("group", "panel")
+    assert '"lamp"' in client.refusal().message
+    client.set(panel, keep="off")
+    client.set(lamp, keep="off")
+    client.commit()
+
+
+def test_keep_off_takes_only_what_was_kept(daemon, client):
+    box(client, 0, 0, 4, 4, RED, "owned")
+    box(client, 5, 0, 4, 4, RED, "kept", keep="restart")
+    client.commit()
+    leaving = daemon.connect()
+    for name in "owned", "kept":
+        leaving.set(leaving.new("find_object", name=name), keep="off")
+    leaving.commit()
+    hang_up(leaving, client)
+    assert names(client) == ["owned"]
+
+
 def test_a_kept_sprite_holds_on_to_its_surface(daemon, client):
     leaving = daemon.connect()
     surface = leaving.surface(4, 4)
