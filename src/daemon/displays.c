@@ -215,6 +215,25 @@ void displays_set(
 	}
 }
 
+/* Only new margins are judged: a smaller mode or display may come later, and must be shown. */
+static bool check_margins(const struct display *display, struct fault *fault)
+{
+	const struct settings *settings = &display->settings;
+	const union value *margin = &settings->draft[BLITD_PROPERTY_MARGIN];
+	if (value_equal(BLITD_PROPERTY_MARGIN, margin, &settings->values[BLITD_PROPERTY_MARGIN]))
+		return true;
+	const int32_t *mode = settings->draft[BLITD_PROPERTY_MODE].word;
+	int32_t panel[] = {
+		mode[0] ? mode[0] : display->panel.width, mode[1] ? mode[1] : display->panel.height};
+	int turned = settings_config(settings, settings->draft).mapping.quarters % 2;
+	int32_t width = panel[turned], height = panel[!turned];
+	return (margin->word[0] + margin->word[2] < width &&
+			   margin->word[1] + margin->word[3] < height) ||
+		FAIL(fault, BLITD_ERROR_INVALID, "margin",
+			"the margins leave nothing of %s, which is %dx%d; use smaller ones", display->view.name,
+			width, height);
+}
+
 bool displays_prepare(struct displays *displays, struct fault *fault)
 {
 	if (!displays->drafted)
@@ -229,7 +248,7 @@ bool displays_prepare(struct displays *displays, struct fault *fault)
 			return false;
 	displays_for_each_present (display, displays) {
 		const union value *mode = &display->settings.draft[BLITD_PROPERTY_MODE];
-		if (!display_check_backlight(display, fault) ||
+		if (!display_check_backlight(display, fault) || !check_margins(display, fault) ||
 			(!value_equal(BLITD_PROPERTY_MODE, mode, &display->asked_mode) &&
 				!display_check_mode(display, mode, fault)))
 			return false;

@@ -73,8 +73,9 @@ def test_margins_are_black_and_turn_with_the_picture(client, rotate):
     pixels.assert_same(client.screenshot("scanout"), np.rot90(upright, -rotate // 90))
 
 
-def test_a_negative_margin_is_refused(client):
-    set_output(client, margin=(0, -1, 0, 0))
+@pytest.mark.parametrize("margin", [(0, -1, 0, 0), (60, 0, 4, 0), (0, 24, 0, 24)])
+def test_a_margin_that_is_negative_or_leaves_nothing_is_refused(client, margin):
+    set_output(client, margin=margin)
     assert client.refusal().field == "margin"
 
 
