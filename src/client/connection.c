@@ -1,5 +1,6 @@
 /* Opens and closes a connection. */
 #include <errno.h>
+#include <grp.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -39,7 +40,26 @@ static int open_socket(const char *path)
 	return fd;
 }
 
-static const char *explain(const char *path, int cause)
+struct advice {
+	char text[192];
+};
+
+static const char *explain_permission(const char *path, struct advice *advice)
+{
+	struct stat file;
+	struct group entry, *group = NULL;
+	char strings[8192];
+	if (stat(path, &file) == 0 && file.st_gid != 0 && (file.st_mode & S_IWGRP))
+		getgrgid_r(file.st_gid, &entry, strings, sizeof(strings), &group);
+	if (!group)
+		return "permission denied; run as blitd's user, or give the socket to a group of yours";
+	snprintf(advice->text, sizeof(advice->text),
+		"permission denied; join the group %.32s (sudo usermod -aG %.32s $USER) and log in again",
+		group->gr_name, group->gr_name);
+	return advice->text;
+}
+
+static const char *explain(const char *path, int cause, struct advice *advice)
 {
 	struct stat file;
 	switch (cause) {
@@ -52,7 +72,7 @@ static const char *explain(const char *path, int cause)
 		return "no daemon is running there, and the socket is stale; start blitd again";
 	case EACCES:
 	case EPERM:
-		return "permission denied; join the group that owns the socket, or run as blitd's user";
+		return explain_permission(path, advice);
 	case ENAMETOOLONG:
 		return "the path is too long; give a socket path of at most 107 bytes";
 	case EPROTOTYPE:
@@ -82,7 +102,7 @@ struct blitd *blitd_connect(const char *path, char *error, size_t error_size)
 	struct blitd *blitd = calloc(1, sizeof(*blitd));
 	int fd = blitd ? open_socket(path) : -ENOMEM;
 	if (fd < 0) {
-		report(error, error_size, path, explain(path, -fd));
+		report(error, error_size, path, explain(path, -fd, &(struct advice){""}));
 		free(blitd);
 		errno = -fd;
 		return NULL;

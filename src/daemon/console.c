@@ -105,18 +105,21 @@ struct console *console_create(struct loop *loop, const struct options *options,
 	if (!console || (console->awaits_display && !watch_signals(console))) {
 		log_error("cannot watch the console: %s; check the limits on memory and open files",
 			strerror(errno));
-		console_destroy(console);
+		console_destroy(console, false);
 		return NULL;
 	}
 	tell_listener(console);
 	return console;
 }
 
-void console_destroy(struct console *console)
+void console_destroy(struct console *console, bool successor)
 {
 	if (!console)
 		return;
-	give_terminal_back(console);
+	if (!successor) {
+		give_terminal_back(console);
+		vt_vacate(console->vt);
+	}
 	vt_destroy(console->vt);
 	if (console->signals.fd >= 0) {
 		loop_remove(console->loop, &console->signals);
@@ -163,6 +166,7 @@ bool console_reset(void)
 	if (!reset)
 		log_error("cannot reset the console: %s; run this as root, on the machine with the display",
 			strerror(errno));
+	vt_vacate(vt);
 	vt_destroy(vt);
 	return reset;
 }

@@ -19,8 +19,8 @@ struct console_listener {
  */
 struct console *console_create(struct loop *loop, const struct options *options,
 	const struct console_listener *listener, void *data);
-/* Brings back the text console, so it comes after the back end's end. Accepts NULL. */
-void console_destroy(struct console *console);
+/* Without a `successor` it brings back the text console: end the back end first. Accepts NULL. */
+void console_destroy(struct console *console, bool successor);
 
 /* There is a display to replace the text console. Never suspends displays inside the call. */
 void console_display_added(struct console *console);

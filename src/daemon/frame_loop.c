@@ -395,7 +395,8 @@ static bool start(struct frame_loop *frames)
 	displays_init(&frames->displays, options);
 	frames->displays.changed = announce;
 	displays_arrange(&frames->displays, frames->scene);
-	struct server_config config = {options->socket, options->pointer};
+	struct server_config config = {
+		options->socket, options->inherited_socket, options->admin_group, options->pointer};
 	frames->server = server_create(frames->loop, frames->scene, &config, &server_host, frames);
 	if (!frames->server)
 		return false;
@@ -433,21 +434,23 @@ struct frame_loop *frame_loop_create(struct loop *loop, const struct options *op
 	frames->scene_due = SCENE_NEVER;
 	frames->scene_timer.expired = scene_timer_expired;
 	if (!start(frames)) {
-		frame_loop_destroy(frames);
+		frame_loop_destroy(frames, false);
 		return NULL;
 	}
 	return frames;
 }
 
-void frame_loop_destroy(struct frame_loop *frames)
+void frame_loop_destroy(struct frame_loop *frames, bool successor)
 {
 	if (!frames)
 		return;
 	frames->stopping = true;
 	loop_timer_stop(&frames->scene_timer);
+	if (successor && frames->backend->hand_over)
+		frames->backend->hand_over(frames->backend);
 	if (frames->backend)
 		frames->backend->destroy(frames->backend);
-	console_destroy(frames->console);
+	console_destroy(frames->console, successor);
 	seat_destroy(frames->seat);
 	for (size_t i = 0; i < frames->displays.count; i++)
 		loop_timer_stop(&frames->displays.all[i].mode_timer);
@@ -455,6 +458,11 @@ void frame_loop_destroy(struct frame_loop *frames)
 		server_destroy(frames->server);
 	scene_destroy(frames->scene);
 	free(frames);
+}
+
+const struct displays *frame_loop_displays(const struct frame_loop *frames)
+{
+	return &frames->displays;
 }
 
 void frame_loop_turn(struct frame_loop *frames)

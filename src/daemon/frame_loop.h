@@ -3,6 +3,7 @@
 
 #include "daemon/options.h"
 
+struct displays;
 struct frame_loop;
 
 /*
@@ -10,7 +11,10 @@ struct frame_loop;
  * failure logs one line with the cause and the fix, and returns NULL. `options` must outlive it.
  */
 struct frame_loop *frame_loop_create(struct loop *loop, const struct options *options);
-void frame_loop_destroy(struct frame_loop *frames);
+/* For a `successor`, the picture and the console stay as they are. Accepts NULL. */
+void frame_loop_destroy(struct frame_loop *frames, bool successor);
+
+const struct displays *frame_loop_displays(const struct frame_loop *frames);
 
 /* Paints and flips what is damaged, sleeps until there is work, and serves the clients. */
 void frame_loop_turn(struct frame_loop *frames);

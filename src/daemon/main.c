@@ -52,7 +52,7 @@ static bool serve(struct loop *loop, const struct options *options, const struct
 	log_debug("listening at %s, with vector level %s", options->socket, simd_selected());
 	while (!signals->stop)
 		frame_loop_turn(frames);
-	frame_loop_destroy(frames);
+	frame_loop_destroy(frames, false);
 	return true;
 }
 

@@ -8,6 +8,7 @@
 #include "pixel/simd.h"
 #include "scene/scene.h"
 
+#define ADMIN_GROUP "blitd-admin"
 #define MAX_HERTZ 1000
 #define REFUSE(fault, ...) FAIL(fault, BLITD_ERROR_INVALID, NULL, __VA_ARGS__)
 #define STRING(token) #token
@@ -279,6 +280,8 @@ static const struct option table[] = {
 		.expected = "a folder of font files"},
 	{"socket", "PATH", "default: $BLITD_SOCKET, else " WIRE_DEFAULT_SOCKET, read_string,
 		FIELD(socket), .expected = "a path such as " WIRE_DEFAULT_SOCKET},
+	{"admin-group", "NAME", "who may administer; default: " ADMIN_GROUP, read_string,
+		FIELD(admin_group), .expected = "the name of a group, such as " ADMIN_GROUP},
 	{"verbose", NULL, "log more", read_choice_flag, FIELD(verbose), .choices = switches},
 	{"help", NULL, "print this and exit", read_choice_flag, FIELD(help), .choices = switches},
 	{"version", NULL, "print the version and exit", read_choice_flag, FIELD(version),
@@ -345,6 +348,8 @@ void options_init(struct options *options)
 		.pointer = true,
 		.pointer_idle = 5,
 		.simd = "auto",
+		.admin_group = ADMIN_GROUP,
+		.inherited_socket = -1,
 		.socket = socket && *socket ? socket : WIRE_DEFAULT_SOCKET,
 	};
 	settings_init(&options->settings);

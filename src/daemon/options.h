@@ -35,6 +35,8 @@ struct options {
 	int backend; /* enum backend_choice */
 	int layout; /* enum layout */
 	const char *simd, *socket, *font_dir;
+	const char *admin_group;
+	int inherited_socket; /* from the service manager, in place of `socket`; or -1 */
 	bool verbose, help, version;
 };
 

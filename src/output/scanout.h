@@ -113,6 +113,8 @@ static inline struct image backend_default_buffer(const struct backend_config *c
 struct backend {
 	/* Removes each scanout, gives back the display, and frees the back end. */
 	void (*destroy)(struct backend *backend);
+	/* Makes `destroy` leave the picture for another blitd. NULL if there is none to leave. */
+	void (*hand_over)(struct backend *backend);
 	/*
 	 * Lets go of the displays at once, for another console or program, or takes them back. Each
 	 * scanout is paused before this returns, and resumed once it is had again. While it is

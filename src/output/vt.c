@@ -10,6 +10,7 @@
 #include <stdlib.h>
 #include <sys/ioctl.h>
 #include <sys/sysmacros.h>
+#include <termios.h>
 #include <unistd.h>
 
 #define OPEN_FLAGS (O_RDWR | O_NOCTTY | O_NONBLOCK | O_CLOEXEC)
@@ -98,4 +99,10 @@ bool vt_in_front(struct vt *vt)
 void vt_switch(struct vt *vt, int number)
 {
 	control(vt, VT_ACTIVATE, number ? (unsigned)number : vt->number);
+}
+
+void vt_vacate(struct vt *vt)
+{
+	if (vt && tcgetsid(vt->fd) == getpid() && vt_in_front(vt))
+		vt_switch(vt, 1);
 }

@@ -27,3 +27,5 @@ void vt_answer(struct vt *vt, bool may_leave);
 bool vt_in_front(struct vt *vt);
 /* Asks for a switch, which comes later. 0 means to this terminal. */
 void vt_switch(struct vt *vt, int number);
+/* Shows the first terminal, if this one is blitd's alone and so has no shell. Accepts NULL. */
+void vt_vacate(struct vt *vt);

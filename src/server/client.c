@@ -33,7 +33,7 @@ static bool admit(struct client *client, struct fault *fault)
 	if (getsockopt(client->watch.fd, SOL_SOCKET, SO_PEERCRED, &peer, &size) < 0)
 		return FAIL_NO_MEMORY(fault);
 	client->pid = peer.pid;
-	client->admin = peer.uid == 0 || peer.uid == geteuid();
+	client->admin = admins_include(&client->server->admins, client->watch.fd, &peer);
 	client->user = user_connect(client->server, peer.uid, fault);
 	if (!client->user)
 		return false;
@@ -273,8 +273,7 @@ static bool run(struct client *client, struct wire_header *message, struct fault
 	if (query->has_serial && request.commit.serial == 0)
 		return FAIL(fault, BLITD_ERROR_MALFORMED, "serial", "a serial is 0; count them from 1");
 	if (query->for_admins && !client->admin)
-		return FAIL(fault, BLITD_ERROR_PERMISSION, NULL,
-			"no permission for %s; run it as root or as the daemon's user", fault->request);
+		return admins_refuse(&client->server->admins, fault);
 	if (query->answer)
 		return query->answer(client, &request, fault);
 	transaction_add(&client->transaction, message, &request);

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <grp.h>
 #include <libgen.h>
 #include <stdio.h>
 #include <string.h>
@@ -10,7 +11,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "protocol/wire.h"
 #include "util/log.h"
+
+#define DRAWING_GROUP "blitd"
 
 static bool explain(const char *path)
 {
@@ -54,12 +58,38 @@ static bool lock(struct listener *listener, const char *path)
 	}
 }
 
+/* Asks with the wrong type of socket, since a real connection would start the service. */
+static bool has_listener(const struct sockaddr_un *address)
+{
+	int fd = socket(AF_UNIX, SOCK_DGRAM | SOCK_CLOEXEC, 0);
+	if (fd < 0)
+		return false;
+	bool bound =
+		connect(fd, (const struct sockaddr *)address, sizeof(*address)) == 0 || errno == EPROTOTYPE;
+	close(fd);
+	return bound;
+}
+
+/* Whoever may draw under the service may also draw when root starts blitd by hand. */
+static void share_default_socket(const char *path)
+{
+	const struct group *group = strcmp(path, WIRE_DEFAULT_SOCKET) ? NULL : getgrnam(DRAWING_GROUP);
+	if (group && lchown(path, (uid_t)-1, group->gr_gid) < 0)
+		log_debug("the socket is not for the group " DRAWING_GROUP ": %s", strerror(errno));
+}
+
 static bool bind_socket(struct listener *listener, const char *path)
 {
 	struct stat file;
 	if (lstat(path, &file) == 0 && !S_ISSOCK(file.st_mode)) {
 		log_error(
 			"%s exists and is not a socket; move it, or choose another path with --socket", path);
+		return false;
+	}
+	if (has_listener(&listener->address)) {
+		log_error("the service or another program listens at %s; run 'sudo systemctl stop "
+				  "blitd.socket', or choose another path with --socket",
+			path);
 		return false;
 	}
 	unlink(path);
@@ -71,8 +101,10 @@ static bool bind_socket(struct listener *listener, const char *path)
 	int bound =
 		bind(listener->fd, (struct sockaddr *)&listener->address, sizeof(listener->address));
 	umask(mask);
-	if (bound == 0 && listen(listener->fd, SOMAXCONN) == 0)
+	if (bound == 0 && listen(listener->fd, SOMAXCONN) == 0) {
+		share_default_socket(path);
 		return true;
+	}
 	explain(path);
 	close(listener->fd);
 	return false;
@@ -102,9 +134,29 @@ bool listener_init(struct listener *listener, const char *path)
 	return false;
 }
 
+static int socket_option(int fd, int name)
+{
+	int value = 0;
+	return getsockopt(fd, SOL_SOCKET, name, &value, &(socklen_t){sizeof(value)}) < 0 ? -1 : value;
+}
+
+bool listener_adopt(struct listener *listener, int fd)
+{
+	*listener = (struct listener){.fd = fd, .lock_fd = -1};
+	if (socket_option(fd, SO_DOMAIN) == AF_UNIX && socket_option(fd, SO_TYPE) == SOCK_SEQPACKET &&
+		socket_option(fd, SO_ACCEPTCONN) == 1 && fcntl(fd, F_SETFL, O_NONBLOCK) == 0)
+		return true;
+	log_error("the socket passed to blitd is of the wrong kind; give its unit "
+			  "ListenSequentialPacket= and Accept=no");
+	close(fd);
+	return false;
+}
+
 void listener_finish(struct listener *listener)
 {
-	unlink(listener->address.sun_path);
 	close(listener->fd);
+	if (listener->lock_fd < 0)
+		return;
+	unlink(listener->address.sun_path);
 	unlock(listener);
 }

@@ -3,6 +3,7 @@ server_dependencies = [scene]
 server = declare_dependency(
 	link_with: static_library(
 		'server',
+		'admins.c',
 		'client.c',
 		'connection.c',
 		'drawing.c',

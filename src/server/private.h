@@ -2,6 +2,7 @@
 #pragma once
 
 #include "scene/animation.h"
+#include "server/admins.h"
 #include "server/connection.h"
 #include "server/listener.h"
 #include "server/routing.h"
@@ -22,6 +23,7 @@ struct server {
 	const struct server_host *host;
 	void *data;
 	struct listener listener;
+	struct admins admins;
 	struct loop_watch accepting;
 	struct loop_watch text_watch;
 	struct loop_timer accept_pause;

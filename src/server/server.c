@@ -51,7 +51,9 @@ struct server *server_create(struct loop *loop, struct scene *scene,
 		.loop = loop, .scene = scene, .host = host, .data = data, .pointer = pointer};
 	list_init(&server->users);
 	list_init(&server->clients);
-	if (!listener_init(&server->listener, config->path)) {
+	admins_init(&server->admins, config->admin_group);
+	if (config->inherited_socket >= 0 ? !listener_adopt(&server->listener, config->inherited_socket)
+									  : !listener_init(&server->listener, config->path)) {
 		pointer_destroy(pointer);
 		free(server);
 		return NULL;

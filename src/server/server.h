@@ -52,6 +52,8 @@ struct server_host {
 
 struct server_config {
 	const char *path; /* of the socket */
+	int inherited_socket; /* listens already, in place of `path`; or -1 */
+	const char *admin_group; /* must outlive the server */
 	bool pointer; /* it may show, until a client says otherwise */
 };
 
