@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "input/private.h"
+#include "util/hotplug.h"
 #include "util/log.h"
 
 #define MAX_GAMEPADS 16
@@ -22,8 +23,7 @@ struct gamepad {
 
 struct gamepads {
 	struct input *input;
-	struct udev_monitor *monitor;
-	struct loop_watch watch;
+	struct hotplug hotplug;
 	struct gamepad *pads[MAX_GAMEPADS];
 };
 
@@ -186,14 +186,11 @@ static void scan(struct gamepads *gamepads)
 }
 
 /* Removals need no watching: reading a lost pad fails. */
-static void monitor_readable(struct loop_watch *watch, uint32_t events)
+static void device_changed(struct hotplug *hotplug, struct udev_device *device, bool removed)
 {
-	struct gamepads *gamepads = CONTAINER_OF(watch, struct gamepads, watch);
-	struct udev_device *device = udev_monitor_receive_device(gamepads->monitor);
-	if (device && !gamepads->input->suspended &&
-		strcmp(udev_device_get_action(device), "remove") != 0)
+	struct gamepads *gamepads = CONTAINER_OF(hotplug, struct gamepads, hotplug);
+	if (!removed && !gamepads->input->suspended)
 		consider(gamepads, device);
-	udev_device_unref(device);
 }
 
 struct gamepads *gamepads_create(struct input *input)
@@ -201,21 +198,13 @@ struct gamepads *gamepads_create(struct input *input)
 	struct gamepads *gamepads = calloc(1, sizeof(*gamepads));
 	if (!gamepads)
 		return NULL;
-	struct udev_monitor *monitor = udev_monitor_new_from_netlink(input->udev, "udev");
-	if (monitor) {
-		*gamepads = (struct gamepads){.input = input,
-			.monitor = monitor,
-			.watch = {udev_monitor_get_fd(monitor), monitor_readable}};
-		if (udev_monitor_filter_add_match_subsystem_devtype(monitor, "input", NULL) >= 0 &&
-			udev_monitor_enable_receiving(monitor) >= 0 &&
-			loop_add(input->loop, &gamepads->watch, EPOLLIN)) {
-			scan(gamepads);
-			return gamepads;
-		}
+	gamepads->input = input;
+	if (!hotplug_init(&gamepads->hotplug, input->loop, "input", device_changed)) {
+		gamepads_destroy(gamepads);
+		return NULL;
 	}
-	udev_monitor_unref(monitor);
-	free(gamepads);
-	return NULL;
+	scan(gamepads);
+	return gamepads;
 }
 
 void gamepads_destroy(struct gamepads *gamepads)
@@ -223,8 +212,7 @@ void gamepads_destroy(struct gamepads *gamepads)
 	if (!gamepads)
 		return;
 	gamepads_set_suspended(gamepads, true);
-	loop_remove(gamepads->input->loop, &gamepads->watch);
-	udev_monitor_unref(gamepads->monitor);
+	hotplug_finish(&gamepads->hotplug);
 	free(gamepads);
 }
 

@@ -4,11 +4,10 @@
 #include <xkbcommon/xkbcommon.h>
 
 #include "input/private.h"
+#include "util/fixed.h"
 #include "util/log.h"
 
 #define XKB_CODE(code) ((code) + 8)
-#define SECOND INT64_C(1000000000)
-#define MILLISECOND INT64_C(1000000)
 #define TEXT_SIZE 64
 
 enum {

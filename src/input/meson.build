@@ -1,4 +1,5 @@
 input_dependencies = [
+	hotplug,
 	protocol,
 	util,
 	dependency('libevdev', include_type: 'system'),
