@@ -46,3 +46,11 @@ def start_blitd(guest):
             return daemon
 
         yield start
+
+
+@pytest.fixture(scope="session")
+def bochs(booted):
+    """The default guest, for fixtures that outlive a test."""
+    if "bochs" not in booted:
+        booted["bochs"] = machines.boot("bochs")
+    return booted["bochs"]
