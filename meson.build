@@ -29,8 +29,18 @@ add_project_arguments(
 
 root_include = include_directories('.')
 
+# Outside /usr the loader may not know the libraries' folder, so what needs them names it.
+library_rpath = ''
+program_rpath = ''
+if get_option('prefix') != '/usr'
+	library_rpath = '$ORIGIN'
+	base = get_option('bindir') == 'bin' ? '$ORIGIN/..' : get_option('prefix')
+	program_rpath = base / get_option('libdir')
+endif
+
 subdir('protocol')
 subdir('src')
+subdir('docs/man')
 if get_option('tests').allowed()
 	subdir('tests')
 endif

@@ -42,4 +42,4 @@ ctl = declare_dependency(
 	include_directories: src_include,
 )
 
-blitctl = executable('blitctl', 'main.c', dependencies: ctl, install: true)
+blitctl = executable('blitctl', 'main.c', dependencies: ctl, install: true, install_rpath: program_rpath)

@@ -15,4 +15,5 @@ blitd_demo = executable(
 	'solid.c',
 	dependencies: [libblitd, libblitd_image, cc.find_library('m')],
 	install: true,
+	install_rpath: program_rpath,
 )

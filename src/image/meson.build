@@ -14,6 +14,7 @@ image_library = shared_library(
 	link_depends: image_symbols,
 	version: meson.project_version(),
 	install: true,
+	install_rpath: library_rpath,
 )
 
 install_headers('../../include/blitd-image.h')

@@ -1,0 +1,25 @@
+scdoc = find_program('scdoc', required: get_option('man-pages'), native: true, disabler: true)
+
+# Each page, and the part of the manual that is its body.
+foreach page, body : {
+	'blitctl.1': ['../blitctl.md'],
+	'blitd-demo.1': [],
+	'blitd.8': ['../daemon.md'],
+	'libblitd.3': ['../library.md'],
+}
+	source = custom_target(
+		input: ['fill.py', page + '.scd', body],
+		output: page + '.scd',
+		command: [python, '@INPUT@'],
+		capture: true,
+	)
+	custom_target(
+		input: source,
+		output: page,
+		command: scdoc,
+		feed: true,
+		capture: true,
+		install: true,
+		install_dir: get_option('mandir') / 'man' + page.split('.')[-1],
+	)
+endforeach

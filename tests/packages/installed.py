@@ -1,0 +1,48 @@
+"""Uses an installed blitd as its users would."""
+
+import os
+import re
+import subprocess
+
+from PIL import Image
+
+from harness import ROOT
+from harness.daemon import wait_until
+
+
+def output(*command, **options):
+    result = subprocess.run(command, capture_output=True, text=True, **options)
+    assert result.returncode == 0, result.stdout + result.stderr
+    return result.stdout
+
+
+def check_drawing(programs, folder, **variables):
+    """The daemon, blitctl and both libraries work together."""
+    socket = folder / "socket"
+    env = {"BLITD_SOCKET": str(socket), **variables}
+    daemon = subprocess.Popen(
+        [programs / "blitd", "--backend", "headless", "--mode", "8x8"], env=env)
+    try:
+        wait_until(
+            lambda: subprocess.run([programs / "blitctl", "status"], env=env).returncode != 3,
+            "blitd listens")
+        output(programs / "blitctl", "box", "a", "color=#123456", env=env)
+        output(programs / "blitctl", "screenshot", folder / "shot.png", env=env)
+        assert "bubbles" in output(programs / "blitd-demo", "--list", env=env)
+    finally:
+        daemon.terminate()
+        daemon.wait()
+    assert Image.open(folder / "shot.png").convert("RGB").getcolors() == [(64, (0x12, 0x34, 0x56))]
+
+
+def check_compiling(root, folder):
+    """The manual's first program compiles and links against what is installed under `root`."""
+    [description] = root.rglob("blitd-image.pc")
+    [header] = root.rglob("blitd.h")
+    flags = output(
+        "pkg-config", "--cflags", "--libs", "blitd-image",
+        f"--define-variable=prefix={header.parents[1]}",
+        env={**os.environ, "PKG_CONFIG_PATH": str(description.parent)})
+    program = re.search(r"```c\n(.*?)```", (ROOT / "docs/library.md").read_text(), re.DOTALL)[1]
+    output("cc", "-Wall", "-Werror", "-o", folder / "first", "-x", "c", "-", *flags.split(),
+           input="#include <blitd-image.h>\n" + program)

@@ -1,0 +1,56 @@
+"""The packages, unpacked. A guest installs them."""
+
+import re
+
+import pytest
+
+from harness import ROOT
+from harness.packages import debs
+from installed import check_compiling, check_drawing, output
+
+
+@pytest.fixture(scope="module")
+def root(tmp_path_factory):
+    root = tmp_path_factory.mktemp("root")
+    for deb in debs().values():
+        output("dpkg-deb", "--extract", deb, root)
+    return root
+
+
+def test_lintian_finds_no_error():
+    output("lintian", "--allow-root", "--fail-on", "error", *debs().values())
+
+
+def test_the_programs_draw(root, socket_folder):
+    [library] = root.rglob("libblitd.so.0")
+    check_drawing(root / "usr/bin", socket_folder, LD_LIBRARY_PATH=str(library.parent))
+
+
+def test_a_program_compiles(root, tmp_path):
+    check_compiling(root, tmp_path)
+
+
+def test_the_client_library_needs_only_libc():
+    assert re.fullmatch(r"libc6 [^,]*", output("dpkg-deb", "-f", debs()["libblitd0"], "Depends"))
+
+
+def test_the_version_is_the_daemons(root):
+    version = output("dpkg-deb", "-f", debs()["blitd"], "Version")
+    assert output(root / "usr/bin/blitd", "--version") == f"blitd {version}"
+
+
+def test_every_program_has_a_man_page_that_names_its_options(root):
+    [library] = root.rglob("libblitd.so.0")
+    for program in (root / "usr/bin").iterdir():
+        [page] = (root / "usr/share/man").glob(f"man?/{program.name}.?.gz")
+        text = output("zcat", page).replace("\\-", "-")
+        usage = output(program, "--help", env={"LD_LIBRARY_PATH": str(library.parent)})
+        options = set(re.findall(r"^ +(--[a-z-]+)", usage, re.MULTILINE))
+        assert options <= set(re.findall(r"--[a-z-]+", text)), program.name
+
+
+def test_the_scripts_install_what_the_packages_need_to_build():
+    control = (ROOT / "debian/control").read_text()
+    needed = set(re.findall(r"^ ([a-z0-9.+-]+)", control[:control.index("\n\n")], re.MULTILINE))
+    listed = set((ROOT / "scripts/packages/build").read_text().split())
+    assert needed - listed == {"debhelper-compat"}

@@ -1,0 +1,46 @@
+"""meson install and meson dist."""
+
+import json
+import tarfile
+
+import pytest
+
+from harness import BUILD, ROOT
+from installed import check_compiling, check_drawing, output
+
+
+@pytest.fixture(scope="module")
+def root(tmp_path_factory):
+    root = tmp_path_factory.mktemp("root")
+    output("meson", "install", "-C", BUILD, "--no-rebuild", "--destdir", root)
+    return root
+
+
+def test_the_programs_find_their_libraries_wherever_the_prefix_is(root, socket_folder):
+    check_drawing(root / "usr/local/bin", socket_folder)
+
+
+def test_a_program_compiles(root, tmp_path):
+    check_compiling(root, tmp_path)
+
+
+def test_a_tarball_has_all_that_the_build_reads_and_keeps_to_its_prefix(tmp_path):
+    output("meson", "dist", "-C", BUILD, "--no-tests", "--allow-dirty", "--formats", "gztar")
+    [tarball] = (BUILD / "meson-dist").glob("*.tar.gz")
+    with tarfile.open(tarball) as archive:
+        archive.extractall(tmp_path)
+    [source] = tmp_path.iterdir()
+    build, prefix = tmp_path / "build", tmp_path / "any where"
+    output("meson", "setup", build, source, "--prefix", prefix, "-Dtests=disabled")
+    output("ninja", "-C", build, "-n")
+    assert set(headers(source)) == set(headers(ROOT))
+
+    places = json.loads(output("meson", "introspect", build, "--installed")).values()
+    assert f"{prefix}/bin/blitd" in places
+    assert [place for place in places if not place.startswith(f"{prefix}/")] == []
+
+
+def headers(top):
+    """Ninja knows nothing of them until it has compiled."""
+    return (path.relative_to(top) for folder in ("include", "protocol", "src")
+            for path in (top / folder).rglob("*.h"))
