@@ -12,6 +12,6 @@ blitd - own the display, and let programs draw on it through a socket
 
 # SEE ALSO
 
-*blitctl*(1), *blitd-demo*(1), *libblitd*(3)
+*blitctl*(1), *blitd-demo*(1), *blitd.conf*(5), *libblitd*(3)
 
 The Debian package has the whole manual in _/usr/share/doc/blitd_.

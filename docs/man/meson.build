@@ -5,6 +5,7 @@ foreach page, body : {
 	'blitctl.1': ['../blitctl.md'],
 	'blitd-demo.1': [],
 	'blitd.8': ['../daemon.md'],
+	'blitd.conf.5': ['../configuration.md'],
 	'libblitd.3': ['../library.md'],
 }
 	source = custom_target(

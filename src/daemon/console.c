@@ -143,6 +143,11 @@ void console_switch(struct console *console, int number)
 		vt_switch(console->vt, number);
 }
 
+void console_set_locked(struct console *console, bool locked)
+{
+	console->locked = locked;
+}
+
 void console_lend(struct console *console, bool lent)
 {
 	if (console->lent == lent)

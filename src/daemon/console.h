@@ -28,6 +28,7 @@ void console_display_added(struct console *console);
 /* Asks for another virtual terminal, unless switching is locked. */
 void console_switch(struct console *console, int number);
 
+void console_set_locked(struct console *console, bool locked);
 void console_lend(struct console *console, bool lent);
 
 /* Mends the console that a killed blitd left. On failure logs one line. */

@@ -42,7 +42,7 @@ void displays_init(struct displays *displays, const struct options *options)
 static size_t find_named(const struct displays *displays, const char *name)
 {
 	size_t i = 0;
-	while (i < displays->named_count && strcmp(displays->named[i].name, name) != 0)
+	while (i < displays->named_count && strcasecmp(displays->named[i].name, name) != 0)
 		i++;
 	return i;
 }
@@ -162,7 +162,7 @@ uint32_t displays_arrange(struct displays *displays, struct scene *scene)
 
 static bool is_meant(const struct display *display, const char *name)
 {
-	return !*name || strcmp(display->view.name, name) == 0;
+	return !*name || strcasecmp(display->view.name, name) == 0;
 }
 
 static void start_draft(struct settings *settings)
@@ -202,7 +202,7 @@ void displays_set(
 		displays->common.draft[id] = value ? *value : initial_value(displays, "", id);
 	for (size_t i = 0; i < displays->named_count; i++) {
 		struct named_settings *named = &displays->named[i];
-		if (!*name || strcmp(named->name, name) == 0)
+		if (!*name || strcasecmp(named->name, name) == 0)
 			named->settings.draft[id] = value ? *value : initial_value(displays, named->name, id);
 	}
 	for (size_t i = 0; i < view_count(displays); i++) {

@@ -120,6 +120,9 @@ bool displays_prepare(struct displays *displays, struct fault *fault);
 void displays_end(struct displays *displays, bool accepted);
 void displays_set_colors(struct displays *displays, const char *name, size_t first,
 	const uint32_t *colors, size_t count);
+/* Sets, like a commit, what differs between these options and the last: all of it, or nothing. */
+bool displays_reconfigure(
+	struct displays *displays, const struct options *options, struct fault *fault);
 /* Makes the outputs and the scene follow what those have set. Returns as displays_arrange(). */
 uint32_t displays_apply_settings(struct displays *displays, struct scene *scene);
 

@@ -465,6 +465,17 @@ const struct displays *frame_loop_displays(const struct frame_loop *frames)
 	return &frames->displays;
 }
 
+bool frame_loop_reconfigure(
+	struct frame_loop *frames, const struct options *options, struct fault *fault)
+{
+	if (!displays_reconfigure(&frames->displays, options, fault))
+		return false;
+	seat_set_keyboard(frames->seat, &options->input);
+	console_set_locked(frames->console, options->lock_vt);
+	scene_changed(frames, frames->last_change);
+	return true;
+}
+
 void frame_loop_turn(struct frame_loop *frames)
 {
 	update_outputs(frames);

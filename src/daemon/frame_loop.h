@@ -16,5 +16,9 @@ void frame_loop_destroy(struct frame_loop *frames, bool successor);
 
 const struct displays *frame_loop_displays(const struct frame_loop *frames);
 
+/* Follows what can change of the options, or refuses. It borrows their strings until the next. */
+bool frame_loop_reconfigure(
+	struct frame_loop *frames, const struct options *options, struct fault *fault);
+
 /* Paints and flips what is damaged, sleeps until there is work, and serves the clients. */
 void frame_loop_turn(struct frame_loop *frames);

@@ -5,8 +5,8 @@
 #include <sys/signalfd.h>
 #include <unistd.h>
 
+#include "daemon/config.h"
 #include "daemon/console.h"
-#include "daemon/frame_loop.h"
 #include "pixel/simd.h"
 #include "util/log.h"
 
@@ -14,7 +14,7 @@
 
 struct signals {
 	struct loop_watch watch;
-	bool stop;
+	bool stop, reload;
 };
 
 static void signal_arrived(struct loop_watch *watch, uint32_t events)
@@ -22,8 +22,13 @@ static void signal_arrived(struct loop_watch *watch, uint32_t events)
 	struct signalfd_siginfo info;
 	if (read(watch->fd, &info, sizeof(info)) != sizeof(info))
 		return;
+	struct signals *signals = CONTAINER_OF(watch, struct signals, watch);
+	if (info.ssi_signo == SIGHUP) {
+		signals->reload = true;
+		return;
+	}
 	log_debug("stopping on SIG%s", sigabbrev_np((int)info.ssi_signo));
-	CONTAINER_OF(watch, struct signals, watch)->stop = true;
+	signals->stop = true;
 }
 
 /* Comes before anything that needs undoing, so that a signal can never leave it half done. */
@@ -34,35 +39,37 @@ static bool watch_signals(struct signals *signals, struct loop *loop)
 	sigaddset(&stops, SIGINT);
 	sigaddset(&stops, SIGTERM);
 	sigaddset(&stops, SIGQUIT);
-	/* A blocked signal arrives even if it is ignored, which would defeat nohup. */
-	struct sigaction hangup;
-	if (sigaction(SIGHUP, NULL, &hangup) == 0 && hangup.sa_handler != SIG_IGN)
-		sigaddset(&stops, SIGHUP);
+	sigaddset(&stops, SIGHUP);
 	sigprocmask(SIG_BLOCK, &stops, NULL);
 	signal(SIGPIPE, SIG_IGN);
 	signals->watch.fd = signalfd(-1, &stops, SFD_CLOEXEC | SFD_NONBLOCK);
 	return signals->watch.fd >= 0 && loop_add(loop, &signals->watch, EPOLLIN);
 }
 
-static bool serve(struct loop *loop, const struct options *options, const struct signals *signals)
+static bool serve(struct loop *loop, struct config *config, struct signals *signals)
 {
+	const struct options *options = &config->options;
 	struct frame_loop *frames = frame_loop_create(loop, options);
 	if (!frames)
 		return false;
 	log_debug("listening at %s, with vector level %s", options->socket, simd_selected());
-	while (!signals->stop)
+	while (!signals->stop) {
 		frame_loop_turn(frames);
+		if (signals->reload)
+			config_reload(config, frames);
+		signals->reload = false;
+	}
 	frame_loop_destroy(frames, false);
 	return true;
 }
 
-static bool run(const struct options *options)
+static bool run(struct config *config)
 {
 	struct signals signals = {.watch = {.fd = -1, .ready = signal_arrived}};
-	struct loop *loop = loop_create(options->display.manual_clock);
+	struct loop *loop = loop_create(config->options.display.manual_clock);
 	bool served = false;
 	if (loop && watch_signals(&signals, loop))
-		served = serve(loop, options, &signals);
+		served = serve(loop, config, &signals);
 	else
 		log_error("cannot make the event loop: %s; check the limits on memory and open files",
 			strerror(errno));
@@ -72,27 +79,35 @@ static bool run(const struct options *options)
 	return served;
 }
 
+static bool act(struct config *config)
+{
+	const struct options *options = &config->options;
+	if (options->verbose)
+		log_set_level(LOG_LEVEL_DEBUG);
+	if (options->help) {
+		options_print_help(stdout);
+	} else if (options->version) {
+		puts("blitd " BLITD_VERSION);
+	} else if (options->reset_console) {
+		return console_reset();
+	} else if (options->check_config) {
+		config_print_verdict(config, stdout);
+	} else {
+		simd_select(options->simd);
+		return run(config);
+	}
+	return true;
+}
+
 int main(int argc, char **argv)
 {
-	struct options options;
+	struct config config;
 	struct fault fault = {0};
-	options_init(&options);
-	if (!options_parse(&options, argc, argv, &fault)) {
+	if (!config_init(&config, argc, argv, &fault)) {
 		log_error("%s", fault.message);
 		return EXIT_USAGE;
 	}
-	if (options.help) {
-		options_print_help(stdout);
-		return EXIT_SUCCESS;
-	}
-	if (options.version) {
-		puts("blitd " BLITD_VERSION);
-		return EXIT_SUCCESS;
-	}
-	if (options.verbose)
-		log_set_level(LOG_LEVEL_DEBUG);
-	if (options.reset_console)
-		return console_reset() ? EXIT_SUCCESS : EXIT_FAILURE;
-	simd_select(options.simd);
-	return run(&options) ? EXIT_SUCCESS : EXIT_FAILURE;
+	bool done = act(&config);
+	config_finish(&config);
+	return done ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -1,15 +1,24 @@
 displays_source = files('displays.c', 'modes.c', 'news.c', 'power.c', 'settings.c')
 
+default_config = get_option('prefix') / get_option('sysconfdir') / 'blitd.conf'
+
+# Not at `default_config`, where installing again would overwrite what an administrator wrote.
+install_data('blitd.conf', install_dir: get_option('datadir') / 'doc/blitd/examples')
+
 blitd = executable(
 	'blitd',
 	displays_source,
+	'config.c',
+	'config_file.c',
 	'console.c',
 	'frame_loop.c',
 	'main.c',
 	'options.c',
 	'output_options.c',
 	'places.c',
+	'reconfigure.c',
 	'seat.c',
-	dependencies: [drm_backend, fbdev_backend, input, output, scene, server],
+	c_args: '-DDEFAULT_CONFIG="@0@"'.format(default_config),
+	dependencies: [dependency('inih'), drm_backend, fbdev_backend, input, output, scene, server],
 	install: true,
 )

@@ -22,11 +22,15 @@ struct option {
 	const char *placeholder; /* NULL for a switch */
 	const char *help;
 	bool (*read)(const struct option *option, const char *text, void *field);
-	size_t field; /* its offset in struct options */
+	struct {
+		size_t offset, size;
+	} field; /* in struct options */
 	choice_list *choices;
 	const char *expected; /* what is valid, where there is no list */
 	int32_t least, most, step;
 	bool described; /* `help` names the choices itself */
+	bool live; /* a reload can change it, as it can every SETTING() */
+	bool keyless; /* only the command line can give it */
 };
 
 #define CHOICE_LIST(function, ...) \
@@ -62,6 +66,10 @@ static const char *simd_levels(size_t index)
 
 static bool read_choice(const struct option *option, const char *text, void *field)
 {
+	static const char *const synonyms[] = {"false", "true", "no", "yes", "0", "1"};
+	for (size_t i = 0; option->choices == switches && i < LENGTH(synonyms); i++)
+		if (strcasecmp(text, synonyms[i]) == 0)
+			text = switches(i % 2);
 	for (size_t i = 0; option->choices(i); i++) {
 		if (strcasecmp(text, option->choices(i)) == 0) {
 			*(int *)field = (int)i;
@@ -108,9 +116,10 @@ static bool read_string(const struct option *option, const char *text, void *fie
 /* Each `take` moves `*text` past what it reads. */
 static bool take_char(const char **text, char wanted)
 {
-	if (tolower((unsigned char)**text) != wanted)
+	const char *next = *text + strspn(*text, " ");
+	if (tolower((unsigned char)*next) != wanted)
 		return false;
-	++*text;
+	*text = next + 1 + strspn(next + 1, " ");
 	return true;
 }
 
@@ -205,7 +214,10 @@ static bool read_output(const struct option *option, const char *text, void *fie
 	return false;
 }
 
-#define FIELD(member) offsetof(struct options, member)
+#define FIELD(member) \
+	{ \
+		offsetof(struct options, member), sizeof(__typeof__(((struct options *)NULL)->member)) \
+	}
 #define SETTING(property) FIELD(settings.values[BLITD_PROPERTY_##property])
 
 static const struct option table[] = {
@@ -233,7 +245,7 @@ static const struct option table[] = {
 	{"outputs", "N", "how many headless outputs to make", read_int, FIELD(display.headless_outputs),
 		.expected = "a number from 0 to " TEXT(SCENE_MAX_VIEWS), .most = SCENE_MAX_VIEWS},
 	{"layout", "NAME", "how several outputs share the scene", read_choice, FIELD(layout),
-		.choices = layouts},
+		.choices = layouts, .live = true},
 	{"redraw", "NAME", "how much a change repaints", read_choice, SETTING(REDRAW),
 		.choices = redraws},
 	{"restore", "SWITCH", "on, or off to leave old pixels in place of the background", read_choice,
@@ -258,35 +270,43 @@ static const struct option table[] = {
 	{"clock", "NAME", "what moves time when headless", read_choice_flag,
 		FIELD(display.manual_clock), .choices = clocks},
 	{"keyboard-layout", "NAME", "the XKB layout, such as de", read_string, FIELD(input.layout),
-		.expected = "an XKB layout such as us or de"},
+		.expected = "an XKB layout such as us or de", .live = true},
 	{"keyboard-variant", "NAME", "its variant, such as nodeadkeys", read_string,
-		FIELD(input.variant), .expected = "an XKB variant such as nodeadkeys"},
+		FIELD(input.variant), .expected = "an XKB variant such as nodeadkeys", .live = true},
 	{"keyboard-options", "LIST", "XKB options, such as ctrl:nocaps", read_string,
-		FIELD(input.options), .expected = "XKB options such as ctrl:nocaps"},
+		FIELD(input.options), .expected = "XKB options such as ctrl:nocaps", .live = true},
 	{"repeat-delay", "MS", "how long a key is held before it repeats", read_int,
 		FIELD(input.repeat_delay), .expected = "milliseconds from 1 to 10000", .least = 1,
-		.most = 10000},
+		.most = 10000, .live = true},
 	{"repeat-rate", "N", "repeats a second, or 0 for none", read_int, FIELD(input.repeat_rate),
-		.expected = "a number from 0 to 100", .most = 100},
+		.expected = "a number from 0 to 100", .most = 100, .live = true},
 	{"pointer", "SWITCH", "on, or off never to show the pointer", read_choice_flag, FIELD(pointer),
 		.choices = switches, .described = true},
 	{"pointer-idle", "SECONDS", "how long a resting pointer shows, or 0 for ever", read_int,
-		FIELD(pointer_idle), .expected = "seconds from 0 to 86400", .most = 86400},
+		FIELD(pointer_idle), .expected = "seconds from 0 to 86400", .most = 86400, .live = true},
 	{"lock-vt", NULL, "refuse to switch to another console", read_choice_flag, FIELD(lock_vt),
-		.choices = switches},
+		.choices = switches, .live = true},
 	{"reset-console", NULL, "mend the console that a killed blitd left, and exit", read_choice_flag,
-		FIELD(reset_console), .choices = switches},
+		FIELD(reset_console), .choices = switches, .keyless = true},
 	{"font-dir", "PATH", "a folder of fonts, beside the system's", read_string, FIELD(font_dir),
 		.expected = "a folder of font files"},
 	{"socket", "PATH", "default: $BLITD_SOCKET, else " WIRE_DEFAULT_SOCKET, read_string,
 		FIELD(socket), .expected = "a path such as " WIRE_DEFAULT_SOCKET},
 	{"admin-group", "NAME", "who may administer; default: " ADMIN_GROUP, read_string,
 		FIELD(admin_group), .expected = "the name of a group, such as " ADMIN_GROUP},
-	{"verbose", NULL, "log more", read_choice_flag, FIELD(verbose), .choices = switches},
-	{"help", NULL, "print this and exit", read_choice_flag, FIELD(help), .choices = switches},
+	{"config", "FILE", "default: " DEFAULT_CONFIG ", if it exists", read_string, FIELD(config),
+		.expected = "a file such as " DEFAULT_CONFIG, .keyless = true},
+	{"check-config", NULL, "check the configuration file and exit", read_choice_flag,
+		FIELD(check_config), .choices = switches, .keyless = true},
+	{"verbose", NULL, "log more", read_choice_flag, FIELD(verbose), .choices = switches,
+		.live = true},
+	{"help", NULL, "print this and exit", read_choice_flag, FIELD(help), .choices = switches,
+		.keyless = true},
 	{"version", NULL, "print the version and exit", read_choice_flag, FIELD(version),
-		.choices = switches},
+		.choices = switches, .keyless = true},
 };
+
+_Static_assert(LENGTH(table) <= 64, "`given` has a bit for each option");
 
 struct phrase {
 	char text[256];
@@ -315,28 +335,88 @@ static const struct option *find_option(const char *name, size_t length)
 	return NULL;
 }
 
-static bool set_option(
-	struct options *options, const struct option *option, const char *value, struct fault *fault)
+static uint64_t bit_of(const struct option *option)
+{
+	return UINT64_C(1) << (option - table);
+}
+
+static bool is_setting(const struct option *option)
+{
+	return option->field.offset - offsetof(struct options, settings) < sizeof(struct settings);
+}
+
+/* A refusal puts `prefix` before the option's name. */
+static bool set_option(struct options *options, const struct option *option, const char *value,
+	const char *prefix, struct fault *fault)
 {
 	if (!value && option->placeholder)
 		return REFUSE(
-			fault, "--%s needs a value; give %s", option->name, valid_values(option).text);
-	if (!option->read(option, value ? value : "on", (char *)options + option->field))
-		return REFUSE(fault, "--%s cannot be '%.200s'; give %s", option->name, value,
+			fault, "%s%s needs a value; give %s", prefix, option->name, valid_values(option).text);
+	if (!option->read(option, value ? value : "on", (char *)options + option->field.offset))
+		return REFUSE(fault, "%s%s cannot be '%.200s'; give %s", prefix, option->name, value,
 			valid_values(option).text);
 	return true;
+}
+
+bool options_set_key(
+	struct options *options, const char *key, const char *value, struct fault *fault)
+{
+	const struct option *option = find_option(key, strlen(key));
+	if (!option && options_is_only_for_outputs(key))
+		return REFUSE(
+			fault, "%s is set for each output; put it in a section such as [output DSI-1]", key);
+	if (!option)
+		return REFUSE(fault, "there is no key '%.100s'; the keys are blitd --help's options", key);
+	if (option->keyless)
+		return REFUSE(fault, "%s is not a key; give --%s on the command line", key, key);
+	return set_option(options, option, value, "", fault);
 }
 
 bool options_set_for_output(
 	struct options *options, const char *key, const char *value, struct fault *fault)
 {
 	const struct option *option = find_option(key, strlen(key));
-	if (!option ||
-		(option->read != read_mode && option->field - FIELD(settings) >= sizeof(struct settings)))
+	if (!option)
 		return REFUSE(fault,
-			"--output has no key '%.100s'; use one such as mode, position, margin, idle or rotate",
+			"an output has no key '%.100s'; use one such as mode, position, margin, idle or rotate",
 			key);
-	return set_option(options, option, value, fault);
+	if (option->read != read_mode && !is_setting(option))
+		return REFUSE(
+			fault, "%s is not set for one output; give it as an option, or in [blitd]", key);
+	return set_option(options, option, value, "", fault);
+}
+
+bool options_given(const struct options *options, const char *key)
+{
+	const struct option *option = find_option(key, strlen(key));
+	return option && options->given & bit_of(option);
+}
+
+static bool same_value(const struct option *option, const void *a, const void *b)
+{
+	if (option->read == read_mode) {
+		const struct backend_config *x = a, *y = b;
+		return x->width == y->width && x->height == y->height && x->refresh == y->refresh;
+	}
+	if (option->read == read_string || option->read == read_choice_name) {
+		const char *x = *(const char *const *)a, *y = *(const char *const *)b;
+		return x && y ? strcmp(x, y) == 0 : x == y;
+	}
+	return memcmp(a, b, option->field.size) == 0;
+}
+
+void options_update(struct options *options, const struct options *next, char *waiting, size_t size)
+{
+	*waiting = '\0';
+	for (const struct option *option = table; option < table + LENGTH(table); option++) {
+		void *field = (char *)options + option->field.offset;
+		const void *wanted = (const char *)next + option->field.offset;
+		size_t length = strlen(waiting);
+		if (option->live || is_setting(option))
+			memcpy(field, wanted, option->field.size);
+		else if (!same_value(option, field, wanted))
+			snprintf(waiting + length, size - length, "%s%s", length ? ", " : "", option->name);
+	}
 }
 
 void options_init(struct options *options)
@@ -355,16 +435,18 @@ void options_init(struct options *options)
 	settings_init(&options->settings);
 }
 
-static bool check(const struct options *options, struct fault *fault)
+bool options_check(const struct options *options, struct fault *fault)
 {
 	if (!settings_check(options->settings.values, "--", ' ', fault))
 		return false;
 	if (options->backend == BACKEND_HEADLESS)
 		return true;
 	if (options->display.manual_clock)
-		return REFUSE(fault, "a real display cannot follow --clock manual; add --backend headless");
+		return FAIL(fault, BLITD_ERROR_INVALID, "clock",
+			"a real display cannot follow --clock manual; add --backend headless");
 	if (options->display.headless_outputs != 1)
-		return REFUSE(fault, "--outputs makes only headless outputs; add --backend headless");
+		return FAIL(fault, BLITD_ERROR_INVALID, "outputs",
+			"--outputs makes only headless outputs; add --backend headless");
 	return true;
 }
 
@@ -388,10 +470,11 @@ bool options_parse(struct options *options, int argc, char **argv, struct fault 
 		const char *value = *end ? end + 1 : NULL;
 		if (!value && i + 1 < argc && is_value(option, argv[i + 1]))
 			value = argv[++i];
-		if (!set_option(options, option, value, fault))
+		if (!set_option(options, option, value, "--", fault))
 			return false;
+		options->given |= bit_of(option);
 	}
-	return check(options, fault) && options_read_outputs(options, fault);
+	return true;
 }
 
 void options_print_help(FILE *stream)

@@ -38,18 +38,39 @@ struct options {
 	const char *admin_group;
 	int inherited_socket; /* from the service manager, in place of `socket`; or -1 */
 	bool verbose, help, version;
+	const char *config;
+	bool check_config;
+	uint64_t given; /* a bit for each option on the command line */
 };
 
 /* The defaults. */
 void options_init(struct options *options);
 
-/* Sets each that a command line gives, then checks that they suit each other. */
+/* Set what a line of the configuration file gives, and all that a command line does. */
+bool options_set_key(
+	struct options *options, const char *key, const char *value, struct fault *fault);
 bool options_parse(struct options *options, int argc, char **argv, struct fault *fault);
+bool options_given(const struct options *options, const char *key);
 
-/* Fills in `named`, once all else is read. */
+/* Whether they suit each other, leaving `named` aside. */
+bool options_check(const struct options *options, struct fault *fault);
+
+/*
+ * These fill in `named`, once all else is read: from a line of [output NAME], from the file's key
+ * `output`, and from each --output. The first two yield to the command line's options.
+ */
+bool options_set_output_key(struct options *options, const char *name, const char *key,
+	const char *value, struct fault *fault);
+bool options_read_output_key(struct options *options, const char *value, struct fault *fault);
 bool options_read_outputs(struct options *options, struct fault *fault);
+
 /* Sets an option by name, if it is one that an output can have to itself. */
 bool options_set_for_output(
 	struct options *options, const char *key, const char *value, struct fault *fault);
+bool options_is_only_for_outputs(const char *key);
+
+/* Takes what can change while blitd runs, but for `named`, and lists the other keys that differ. */
+void options_update(
+	struct options *options, const struct options *next, char *waiting, size_t size);
 
 void options_print_help(FILE *stream);

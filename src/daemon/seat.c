@@ -242,6 +242,11 @@ void seat_set_console(struct seat *seat, struct console *console)
 	seat->console = console;
 }
 
+void seat_set_keyboard(struct seat *seat, const struct input_config *config)
+{
+	input_set_keyboard(seat->input, config);
+}
+
 void seat_set_suspended(struct seat *seat, bool suspended)
 {
 	/* First, or closing a touchscreen would lift its fingers and so click. */

@@ -16,6 +16,9 @@ void seat_destroy(struct seat *seat);
 /* Gives it the console that Control, Alt and a function key switch. */
 void seat_set_console(struct seat *seat, struct console *console);
 
+/* As input_set_keyboard(). */
+void seat_set_keyboard(struct seat *seat, const struct input_config *config);
+
 /* Closes the devices and lets go of all that is held, or opens them again. */
 void seat_set_suspended(struct seat *seat, bool suspended);
 

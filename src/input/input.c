@@ -87,6 +87,21 @@ void input_destroy(struct input *input)
 	free(input);
 }
 
+void input_set_keyboard(struct input *input, const struct input_config *config)
+{
+	keyboard_release_all(input->keyboard);
+	bool devices = input->config.devices;
+	input->config = *config;
+	input->config.devices = devices;
+	struct keyboard *keyboard = keyboard_create(input);
+	if (!keyboard) {
+		log_error("the keyboard keeps its layout for lack of memory; free some and reload");
+		return;
+	}
+	keyboard_destroy(input->keyboard);
+	input->keyboard = keyboard;
+}
+
 void input_set_suspended(struct input *input, bool suspended)
 {
 	if (input->suspended == suspended)

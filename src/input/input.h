@@ -55,6 +55,9 @@ struct input *input_create(struct loop *loop, const struct input_config *config,
 	const struct input_listener *listener, void *data);
 void input_destroy(struct input *input);
 
+/* Takes all but `devices`. Keys that are held are released. */
+void input_set_keyboard(struct input *input, const struct input_config *config);
+
 /* Closes every device, or opens them again. Whatever a closed or lost device held down is released.
  */
 void input_set_suspended(struct input *input, bool suspended);

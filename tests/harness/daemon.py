@@ -10,7 +10,7 @@ from harness import BLITCTL, BLITD, PATIENCE
 from harness.client import Client
 
 SANITIZER_REPORT = re.compile(r"Sanitizer|runtime error:")
-DEFAULTS = {"backend": "headless", "clock": "manual", "mode": "64x48"}
+DEFAULTS = {"backend": "headless", "clock": "manual", "mode": "64x48", "config": os.devnull}
 
 
 def wait_until(condition, what):
