@@ -41,6 +41,9 @@ endif
 subdir('protocol')
 subdir('src')
 subdir('docs/man')
+if libsystemd.found()
+	subdir('systemd')
+endif
 if get_option('tests').allowed()
 	subdir('tests')
 endif

@@ -7,14 +7,17 @@
 
 #include "daemon/config.h"
 #include "daemon/console.h"
+#include "daemon/service.h"
 #include "pixel/simd.h"
 #include "util/log.h"
 
 #define EXIT_USAGE 2
+/* Stops blitd for another to follow. The unit has it as RestartKillSignal=. */
+#define HAND_OVER_SIGNAL SIGRTMIN
 
 struct signals {
 	struct loop_watch watch;
-	bool stop, reload;
+	bool stop, successor, reload;
 };
 
 static void signal_arrived(struct loop_watch *watch, uint32_t events)
@@ -27,8 +30,12 @@ static void signal_arrived(struct loop_watch *watch, uint32_t events)
 		signals->reload = true;
 		return;
 	}
-	log_debug("stopping on SIG%s", sigabbrev_np((int)info.ssi_signo));
 	signals->stop = true;
+	signals->successor = (int)info.ssi_signo == HAND_OVER_SIGNAL;
+	if (signals->successor)
+		log_debug("leaving the picture for the next blitd");
+	else
+		log_debug("stopping on SIG%s", sigabbrev_np((int)info.ssi_signo));
 }
 
 /* Comes before anything that needs undoing, so that a signal can never leave it half done. */
@@ -40,6 +47,7 @@ static bool watch_signals(struct signals *signals, struct loop *loop)
 	sigaddset(&stops, SIGTERM);
 	sigaddset(&stops, SIGQUIT);
 	sigaddset(&stops, SIGHUP);
+	sigaddset(&stops, HAND_OVER_SIGNAL);
 	sigprocmask(SIG_BLOCK, &stops, NULL);
 	signal(SIGPIPE, SIG_IGN);
 	signals->watch.fd = signalfd(-1, &stops, SFD_CLOEXEC | SFD_NONBLOCK);
@@ -48,18 +56,24 @@ static bool watch_signals(struct signals *signals, struct loop *loop)
 
 static bool serve(struct loop *loop, struct config *config, struct signals *signals)
 {
-	const struct options *options = &config->options;
-	struct frame_loop *frames = frame_loop_create(loop, options);
-	if (!frames)
+	struct options *options = &config->options;
+	struct service *service = service_create(loop, options);
+	struct frame_loop *frames = service ? frame_loop_create(loop, options) : NULL;
+	if (!frames) {
+		service_destroy(service);
 		return false;
+	}
 	log_debug("listening at %s, with vector level %s", options->socket, simd_selected());
 	while (!signals->stop) {
+		service_report(service, frame_loop_displays(frames));
 		frame_loop_turn(frames);
 		if (signals->reload)
 			config_reload(config, frames);
 		signals->reload = false;
 	}
-	frame_loop_destroy(frames, false);
+	service_stopping(service);
+	frame_loop_destroy(frames, signals->successor);
+	service_destroy(service);
 	return true;
 }
 
@@ -103,6 +117,7 @@ int main(int argc, char **argv)
 {
 	struct config config;
 	struct fault fault = {0};
+	service_adopt_log();
 	if (!config_init(&config, argc, argv, &fault)) {
 		log_error("%s", fault.message);
 		return EXIT_USAGE;

@@ -5,6 +5,12 @@ default_config = get_option('prefix') / get_option('sysconfdir') / 'blitd.conf'
 # Not at `default_config`, where installing again would overwrite what an administrator wrote.
 install_data('blitd.conf', install_dir: get_option('datadir') / 'doc/blitd/examples')
 
+libsystemd = dependency('libsystemd', required: get_option('systemd'))
+service = declare_dependency(
+	sources: libsystemd.found() ? files('fd_store.c', 'service.c') : files('service_none.c'),
+	dependencies: libsystemd,
+)
+
 blitd = executable(
 	'blitd',
 	displays_source,
@@ -19,6 +25,6 @@ blitd = executable(
 	'reconfigure.c',
 	'seat.c',
 	c_args: '-DDEFAULT_CONFIG="@0@"'.format(default_config),
-	dependencies: [dependency('inih'), drm_backend, fbdev_backend, input, output, scene, server],
+	dependencies: [dependency('inih'), drm_backend, fbdev_backend, input, output, scene, server, service],
 	install: true,
 )

@@ -64,6 +64,14 @@ static void reclaim(struct backend *base)
 		chooser->fbdev->reclaim(chooser->fbdev);
 }
 
+static void hand_over(struct backend *base)
+{
+	struct chooser *chooser = CONTAINER_OF(base, struct chooser, base);
+	chooser->drm->hand_over(chooser->drm);
+	if (chooser->fbdev)
+		chooser->fbdev->hand_over(chooser->fbdev);
+}
+
 static void destroy(struct backend *base)
 {
 	struct chooser *chooser = CONTAINER_OF(base, struct chooser, base);
@@ -87,7 +95,10 @@ struct backend *auto_backend_create(struct loop *loop, const struct backend_conf
 		return NULL;
 	}
 	*chooser = (struct chooser){
-		.base = {.destroy = destroy, .set_suspended = set_suspended, .reclaim = reclaim},
+		.base = {.destroy = destroy,
+			.hand_over = hand_over,
+			.set_suspended = set_suspended,
+			.reclaim = reclaim},
 		.listener = listener,
 		.data = data,
 	};

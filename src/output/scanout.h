@@ -1,6 +1,7 @@
 /* What a back end provides: displays, each with buffers that it can show. */
 #pragma once
 
+#include "output/keeper.h"
 #include "pixel/image.h"
 #include "util/fault.h"
 #include "util/loop.h"
@@ -92,6 +93,7 @@ struct backend_config {
 	int buffer_count;
 	int headless_outputs; /* exactly this many, so 0 is none */
 	bool manual_clock;
+	struct keeper *keeper;
 	bool fallback; /* fbdev skips the framebuffers of DRM cards, and waits whatever goes wrong */
 };
 

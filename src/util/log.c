@@ -1,16 +1,23 @@
 #include "util/log.h"
 
 #include <stdarg.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <string.h>
 
 #include "util/utf8.h"
 
 static enum log_level threshold = LOG_LEVEL_INFO;
+static bool with_priorities;
 
 void log_set_level(enum log_level level)
 {
 	threshold = level;
+}
+
+void log_use_priorities(void)
+{
+	with_priorities = true;
 }
 
 void log_line(enum log_level level, const char *format, ...)
@@ -23,7 +30,10 @@ void log_line(enum log_level level, const char *format, ...)
 	vsnprintf(line, sizeof(line), format, arguments);
 	va_end(arguments);
 	utf8_replace_controls(line);
-	fprintf(stderr, "blitd: %s\n", line);
+	if (with_priorities)
+		fprintf(stderr, "<%d>%s\n", (int)level, line);
+	else
+		fprintf(stderr, "blitd: %s\n", line);
 }
 
 void log_library(const char *library, const char *format, va_list arguments)

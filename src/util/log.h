@@ -14,6 +14,8 @@ enum log_level {
 };
 
 void log_set_level(enum log_level level);
+/* Lines start with their level as the journal reads it, in place of the program's name. */
+void log_use_priorities(void);
 
 PRINTF_LIKE(2, 3) void log_line(enum log_level level, const char *format, ...);
 

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "output/drm/display.h"
 #include "util/log.h"
@@ -86,6 +87,8 @@ static void release_card(struct drm_backend *backend, struct held_card *held)
 		drm_display_remove(display);
 	loop_remove(backend->context.loop, &held->watch);
 	list_remove(&held->link);
+	if (!held->card.handed_over)
+		keeper_tell(backend->context.config.keeper, held->card.buffer_fd, KEEPER_CLOSING);
 	drm_card_finish(&held->card);
 	free(held);
 }
@@ -210,6 +213,13 @@ static bool start_monitor(struct drm_backend *backend)
 	return true;
 }
 
+/* Early in a boot a new card is root's alone, until udev has seen to it and sends its event. */
+static bool awaits_udev(struct udev_device *device, const char *path)
+{
+	return !udev_device_get_is_initialized(device) && access(path, R_OK | W_OK) < 0 &&
+		access("/run/udev/control", F_OK) == 0;
+}
+
 static void probe_all_cards(struct drm_backend *backend, struct scan *scan)
 {
 	struct udev_enumerate *cards = udev_enumerate_new(backend->udev);
@@ -223,7 +233,7 @@ static void probe_all_cards(struct drm_backend *backend, struct scan *scan)
 			struct udev_device *device =
 				udev_device_new_from_syspath(backend->udev, udev_list_entry_get_name(entry));
 			const char *path = device ? card_path(backend, device) : NULL;
-			if (path)
+			if (path && !awaits_udev(device, path))
 				probe_card(backend, path, scan);
 			udev_device_unref(device);
 		}
@@ -283,6 +293,13 @@ static bool await_display(const struct backend_config *config, struct scan *scan
 	return true;
 }
 
+static void hand_over(struct backend *base)
+{
+	struct drm_backend *backend = CONTAINER_OF(base, struct drm_backend, base);
+	list_for_each (struct held_card, held, &backend->cards, link)
+		held->card.handed_over = true;
+}
+
 static void destroy(struct backend *base)
 {
 	struct drm_backend *backend = CONTAINER_OF(base, struct drm_backend, base);
@@ -308,7 +325,7 @@ struct backend *drm_backend_create(struct loop *loop, const struct backend_confi
 		return NULL;
 	}
 	*backend = (struct drm_backend){
-		.base = {.destroy = destroy, .set_suspended = set_suspended},
+		.base = {.destroy = destroy, .hand_over = hand_over, .set_suspended = set_suspended},
 		.context = {.loop = loop, .config = *config, .listener = *listener, .listener_data = data},
 		.udev = udev,
 	};

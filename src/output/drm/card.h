@@ -18,6 +18,7 @@ struct drm_card {
 	bool master, atomic;
 	bool changed; /* its connectors are due another look */
 	bool gone;
+	bool handed_over; /* its buffers are left on screen, for a successor to replace */
 	bool stand_in; /* it shows the firmware's framebuffer until the card's own driver loads */
 	/* The driver keeps a copy of each buffer, which the damage since the last flip cannot mend. */
 	bool uploads_per_buffer;

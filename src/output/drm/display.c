@@ -183,6 +183,18 @@ static int commit(struct drm_display *display, uint32_t framebuffer,
 	return error;
 }
 
+/* Letting go of a predecessor's buffers turns off every display that still shows one. */
+static void note_mode_set(struct drm_display *display)
+{
+	const struct drm_card *card = display->route.card;
+	display->mode_is_set = true;
+	list_for_each (struct drm_display, other, &card->displays, link) {
+		if (!other->mode_is_set && !other->off)
+			return;
+	}
+	keeper_tell(display->context->config.keeper, card->buffer_fd, KEEPER_SHOWN);
+}
+
 static enum scanout_result flip(
 	struct scanout *scanout, int buffer, const struct rect *changed, size_t count)
 {
@@ -200,13 +212,16 @@ static enum scanout_result flip(
 		memcmp(palette->colors, display->palette.colors, sizeof(palette->colors)) == 0)
 		palette = NULL;
 
+	if (!display->mode_is_set)
+		keeper_tell(display->context->config.keeper, card->buffer_fd, KEEPER_SHOWING);
 	int error = commit(display, framebuffer, palette, changed, count);
 	struct loop *loop = display->context->loop;
 	int64_t now = loop_update_now(loop);
 	if (!error) {
 		if (palette)
 			display->palette = *palette;
-		display->mode_is_set = true;
+		if (!display->mode_is_set)
+			note_mode_set(display);
 		display->off = false;
 		display->refusals = 0;
 		if (display->flipping)

@@ -54,6 +54,8 @@ void drm_framebuffer_finish(struct drm_framebuffer *framebuffer, const struct dr
 {
 	if (framebuffer->image.data)
 		munmap(framebuffer->image.data, framebuffer->mapped_size);
+	if (card->handed_over)
+		return;
 	if (framebuffer->id)
 		drmModeRmFB(card->buffer_fd, framebuffer->id);
 	if (framebuffer->handle)

@@ -23,7 +23,7 @@ struct fbdev {
 	const struct backend_listener *listener;
 	void *data;
 	struct hotplug hotplug;
-	bool suspended, present;
+	bool suspended, present, handed_over;
 
 	/* While `present`. */
 	dev_t number;
@@ -81,7 +81,7 @@ static const struct scanout_impl fbdev_impl = {
 
 static void close_device(struct fbdev *fbdev)
 {
-	if (!fbdev->suspended)
+	if (!fbdev->suspended && !fbdev->handed_over)
 		fb_device_leave(&fbdev->device);
 	fb_device_finish(&fbdev->device);
 	fb_staging_finish(&fbdev->staging);
@@ -244,6 +244,11 @@ static void set_suspended(struct backend *base, bool suspended)
 	scan(fbdev);
 }
 
+static void hand_over(struct backend *base)
+{
+	CONTAINER_OF(base, struct fbdev, base)->handed_over = true;
+}
+
 static void destroy(struct backend *base)
 {
 	struct fbdev *fbdev = CONTAINER_OF(base, struct fbdev, base);
@@ -261,7 +266,10 @@ struct backend *fbdev_backend_create(struct loop *loop, const struct backend_con
 		return NULL;
 	}
 	*fbdev = (struct fbdev){
-		.base = {.destroy = destroy, .set_suspended = set_suspended, .reclaim = reclaim},
+		.base = {.destroy = destroy,
+			.hand_over = hand_over,
+			.set_suspended = set_suspended,
+			.reclaim = reclaim},
 		.loop = loop,
 		.config = *config,
 		.listener = listener,

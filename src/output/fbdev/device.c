@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
 #include <sys/mman.h>
@@ -61,6 +62,24 @@ static bool put_mode(const struct fb_device *device, struct fb_var_screeninfo mo
 	return ioctl(device->fd, FBIOPUT_VSCREENINFO, &mode) == 0;
 }
 
+static bool same_field(struct fb_bitfield a, struct fb_bitfield b)
+{
+	return a.offset == b.offset && a.length == b.length;
+}
+
+/* Setting a mode may clear the memory, so one that a predecessor left is taken as it is. */
+static bool ensure_mode(const struct fb_device *device, struct fb_var_screeninfo mode)
+{
+	const struct fb_var_screeninfo *now = &device->mode;
+	bool same_colors = mode.bits_per_pixel == 8 ||
+		(same_field(now->red, mode.red) && same_field(now->green, mode.green) &&
+			same_field(now->blue, mode.blue));
+	return (now->xres == mode.xres && now->yres == mode.yres && !now->xoffset && !now->yoffset &&
+			   now->yres_virtual >= mode.yres_virtual &&
+			   now->bits_per_pixel == mode.bits_per_pixel && same_colors) ||
+		ensure_mode(device, mode);
+}
+
 /* Drivers round, or accept and ignore, so only what is read back afterwards counts. */
 static void ask_for_mode(struct fb_device *device, const struct backend_config *config)
 {
@@ -78,7 +97,7 @@ static void ask_for_mode(struct fb_device *device, const struct backend_config *
 	}
 	mode.xoffset = mode.yoffset = 0;
 	mode.yres_virtual = 2 * mode.yres;
-	if (config->buffer_count != 1 && device->fixed.ypanstep && put_mode(device, mode))
+	if (config->buffer_count != 1 && device->fixed.ypanstep && ensure_mode(device, mode))
 		return;
 	mode.yres_virtual = mode.yres;
 	if (config->width || config->format)
@@ -91,6 +110,19 @@ bool fb_device_pan(const struct fb_device *device, int page)
 	mode.yoffset = (uint32_t)page * mode.yres;
 	mode.activate = FB_ACTIVATE_VBL;
 	return ioctl(device->fd, FBIOPAN_DISPLAY, &mode) == 0;
+}
+
+/* A predecessor's last picture may be on the second page, and an older one on the first. */
+static void move_to_first_page(struct fb_device *device)
+{
+	if (device->mode.yoffset != device->mode.yres)
+		return;
+	size_t size = (size_t)device->mode.yres * device->fixed.line_length;
+	void *pixels = malloc(size);
+	if (pixels && pread(device->fd, pixels, size, (off_t)size) == (ssize_t)size &&
+		pwrite(device->fd, pixels, size, 0) == (ssize_t)size && fb_device_pan(device, 0))
+		device->mode.yoffset = 0;
+	free(pixels);
 }
 
 /* The second page is not tried, since that would show whatever it holds. */
@@ -135,6 +167,7 @@ static bool map_pages(struct fb_device *device, const char *path, const struct w
 static bool configure(
 	struct fb_device *device, const char *path, const struct backend_config *config)
 {
+	move_to_first_page(device);
 	ask_for_mode(device, config);
 	const struct fb_var_screeninfo *mode = &device->mode;
 	const struct wire_format *format = read_mode(device) ? find_format(device) : NULL;

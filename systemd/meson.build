@@ -1,0 +1,14 @@
+# Under lib, whatever libdir is: systemd and udev look there, in /usr and in /usr/local.
+unit_folder = 'lib/systemd/system'
+
+foreach unit : ['blitd.service', 'blitd-console.service']
+	configure_file(
+		input: unit + '.in',
+		output: unit,
+		configuration: {'bindir': get_option('prefix') / get_option('bindir')},
+		install_dir: unit_folder,
+	)
+endforeach
+install_data('blitd.socket', install_dir: unit_folder)
+install_data('sysusers.conf', rename: 'blitd.conf', install_dir: 'lib/sysusers.d')
+install_data('70-blitd.rules', install_dir: 'lib/udev/rules.d')
