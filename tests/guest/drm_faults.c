@@ -9,6 +9,7 @@
  *   lose-event         the next flip sends no event
  *   no-atomic          the driver has only the legacy calls
  *   link-status        that property's value, until a commit writes it
+ *   smallest-mode      connectors list no other
  *   panel-orientation  that property's value
  */
 #include <drm.h>
@@ -133,6 +134,13 @@ static void forge_answer(int fd, unsigned long request, void *argument)
 		struct drm_mode_get_property *property = argument;
 		if (strcmp(property->name, SPARE_PROPERTY) == 0)
 			strcpy(property->name, "panel orientation");
+	} else if (request == DRM_IOCTL_MODE_GETCONNECTOR && fault(FAULT("smallest-mode"))) {
+		struct drm_mode_get_connector *connector = argument;
+		struct drm_mode_modeinfo *modes = pointer(connector->modes_ptr);
+		if (modes && connector->count_modes > 0) {
+			modes[0] = modes[connector->count_modes - 1];
+			connector->count_modes = 1;
+		}
 	} else if (request == DRM_IOCTL_VERSION && fault(FAULT("simpledrm"))) {
 		/* libdrm allocates a byte more than the length. */
 		const struct drm_version *version = argument;

@@ -26,7 +26,7 @@ MACHINES = {
     "vesafb": Machine("6.1", ["VGA"], [], arguments="vga=0x310 video=640x480"),
     "bochs": Machine("6.12", ["bochs-display"], ["bochs"]),
     "virtio": Machine("6.12", ["virtio-gpu-pci,id=gpu,max_outputs=2"], ["virtio_gpu"],
-                      arguments="video=Virtual-1:800x600@72"),
+                      arguments="video=Virtual-1:800x600@50"),
     "cirrus": Machine("6.12", ["cirrus-vga"], ["cirrus"]),
     "vkms": Machine("6.1", [], ["drm_kms_helper", "drm_shmem_helper"], vkms=True),
 }

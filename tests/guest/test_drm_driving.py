@@ -98,7 +98,7 @@ def test_power_goes_off_and_on(guest, start):
 
 
 @pytest.mark.parametrize("machine", ["virtio"])
-@pytest.mark.parametrize("mode, refresh", [(None, 72), ("800x600", 72), ("800x600@60", 60)])
+@pytest.mark.parametrize("mode, refresh", [(None, 50), ("800x600", 50), ("800x600@60", 60)])
 def test_the_mode_of_the_console_is_kept_if_it_fits(guest, start, mode, refresh):
     assert output(start(mode=mode))["refresh"] == pytest.approx(refresh, abs=0.5)
     assert_shows(guest, scene(10, 800, 600))
@@ -173,15 +173,20 @@ def test_a_refused_default_mode_is_tried_again(guest, start, faults):
     assert blitd.log.count("refused 640x480") == 1
 
 
-def test_a_bad_link_is_trained_again(guest, start, faults):
+def test_a_bad_link_is_trained_again_in_a_mode_that_it_still_has(guest, start, faults):
     with displays.udevd(guest):
-        blitd = start()
+        blitd = start(mode=None)
         faults.set("link-status", 1)
         displays.announce_change(guest)
         faults.assert_spent("link-status")
-    assert states(blitd) == ["active"]
-    blitd.ctl("set", "mark", "x=100")
-    assert_shows(guest, scene(100))
+        blitd.ctl("set", "mark", "x=100")
+        assert_shows(guest, scene(100, 1280, 800))
+
+        faults.set("smallest-mode")
+        faults.set("link-status", 1)
+        displays.announce_change(guest)
+        assert_shows(guest, scene(100))
+        faults.assert_spent("link-status")
 
 
 @pytest.mark.parametrize("orientation, anticlockwise", [(1, 2), (2, 1), (3, 3)],
