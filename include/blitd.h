@@ -45,7 +45,7 @@ struct blitd_pixels {
 enum blitd_result {
 	BLITD_OK,
 	BLITD_REFUSED, /* by the daemon or the library; the connection lives */
-	BLITD_DISCONNECTED, /* for good: all that is left to do is blitd_disconnect() */
+	BLITD_DISCONNECTED, /* for good, unless blitd_survive_restarts() was called */
 };
 
 struct blitd_failure {
@@ -67,6 +67,13 @@ struct blitd *blitd_connect(const char *path, char *error, size_t error_size);
 /* Drops the open transaction and frees every handle. What is not kept leaves the screen. */
 void blitd_disconnect(struct blitd *blitd);
 
+/*
+ * From now on a lost connection is made again by blitd_next_event(), which waits up to `timeout_ms`
+ * for that (-1 for ever), whatever its own timeout, and then gives BLITD_EVENT_RECONNECTED. The
+ * daemon holds its old picture for a moment, until the program's first commit. 0 turns this off.
+ */
+void blitd_survive_restarts(struct blitd *blitd, int timeout_ms);
+
 /* Why the last call that did not give BLITD_OK failed. Valid until another fails. */
 const struct blitd_failure *blitd_last_failure(const struct blitd *blitd);
 
@@ -79,7 +86,10 @@ const struct blitd_failure *blitd_last_failure(const struct blitd *blitd);
  */
 uint32_t blitd_commit(struct blitd *blitd, uint32_t stages);
 
-/* Waits until a commit is refused or reaches `stage`, which must be one that it asked for. */
+/*
+ * Waits until a commit is refused or reaches `stage`, which must be one that it asked for. One that
+ * could not be saved gives BLITD_REFUSED for that stage, and stays in the scene.
+ */
 enum blitd_result blitd_wait(struct blitd *blitd, uint32_t serial, enum blitd_stage stage);
 
 /* Commits, and waits until that is on screen or there is no screen. */
@@ -123,6 +133,12 @@ enum blitd_event_type {
 	BLITD_EVENT_FINISHED, /* time, name, object, property: an animation or sequence has ended */
 	BLITD_EVENT_EXPIRED, /* time, name, object: its `ttl` has run out */
 	BLITD_EVENT_INPUT, /* time, name, object, input */
+	BLITD_EVENT_SAVED, /* serial; and failure, if it could not be */
+	/*
+	 * Rebuild what was not kept. Every handle now stands for nothing, and can only be released.
+	 * blitd_frames() and blitd_listen() still hold. blitd_fd() is the same number for a new socket.
+	 */
+	BLITD_EVENT_RECONNECTED,
 };
 
 /* What is unused by an action is zero, or an empty string. */
@@ -181,6 +197,13 @@ struct blitd_surface *blitd_surface_create(
 struct blitd_surface *blitd_surface_create_indexed(struct blitd *blitd, const char *name,
 	int32_t width, int32_t height, uint32_t format, enum blitd_palette_use use,
 	struct blitd_surface *other);
+
+/*
+ * Likewise, for whole frames such as video: two pages that a commit swaps without copying. A lock
+ * gives the free one, which holds an older frame. It takes no drawing calls, and is not saved.
+ */
+struct blitd_surface *blitd_surface_create_flip(
+	struct blitd *blitd, const char *name, int32_t width, int32_t height, uint32_t format);
 
 /* Likewise, with an output's size and its scanout buffer's pitch and format. */
 struct blitd_surface *blitd_surface_create_screen(
@@ -556,8 +579,7 @@ enum blitd_result blitd_modes(
  */
 enum blitd_result blitd_inject(struct blitd *blitd, const struct blitd_input_event *input);
 
-/* At the commit, the pointer becomes a copy of `picture`, or the arrow for NULL; or is turned off.
- */
+/* At the commit, the pointer shows `picture`, or the arrow for NULL; or is turned off. */
 void blitd_set_pointer(
 	struct blitd *blitd, bool visible, struct blitd_surface *picture, int32_t hot_x, int32_t hot_y);
 

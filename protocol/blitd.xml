@@ -28,6 +28,7 @@
   <limit name="name" value="255">Bytes in a name or pattern.</limit>
   <limit name="string" value="65536">Bytes in a string property.</limit>
   <limit name="side" value="16384">Pixels along a side of a surface.</limit>
+  <limit name="pitch" value="131072">Bytes from one row of a surface to the next.</limit>
   <limit name="smooth" value="16384">Pixels along a side of the bounds of a smooth shape.</limit>
   <limit name="points" value="262144">Points in a polygon or polyline.</limit>
   <limit name="pieces" value="262144">Primitives in a drawing, each element of a run counting as one.</limit>
@@ -253,6 +254,12 @@
     <doc>The answers that a commit asks for. A refusal is always sent.</doc>
     <entry name="applied" value="1">It is part of the scene.</entry>
     <entry name="shown" value="2">It is on every screen, or there is none to show it.</entry>
+    <entry name="saved" value="4">What it keeps would survive a restart, or the daemon has no state folder.</entry>
+  </enum>
+
+  <enum name="surface_flag" flags="true">
+    <doc>Options of a new surface.</doc>
+    <entry name="flip" value="1">It is two shared pages that a commit swaps without copying, for video and renderers of whole frames. A lock gives the free page, with an older frame in it. It has one writer and takes no batches, and its pixels are not saved.</entry>
   </enum>
 
   <enum name="unlock" flags="true">
@@ -403,6 +410,8 @@
     <field name="name" type="string">Empty for none.</field>
     <field name="palette_use" type="u32" enum="palette_use"/>
     <field name="palette_of" type="u32">The other surface, or 0 for `own`.</field>
+    <field name="pitch" type="u32">A multiple of 4, or 0 for the least.</field>
+    <field name="flags" type="u32" enum="surface_flag"/>
   </request>
   <request id="5" name="create_screen">
     <doc>Like `create_surface`, with the size, pitch and format that the `output` event gives.</doc>
@@ -601,6 +610,10 @@
     <field name="serial" type="u32"/>
     <field name="lent" type="u32">1 or 0.</field>
   </request>
+  <request id="35" name="returns">
+    <doc>Says, at once, that the client connects again when the daemon restarts. The old picture is then held, briefly, until a connection that says so too has made its first commit.</doc>
+    <field name="returns" type="u32">1 or 0.</field>
+  </request>
 
   <event id="0" name="welcome">
     <doc>The connection is ready.</doc>
@@ -632,7 +645,7 @@
   <event id="5" name="locked">
     <doc>
       The draft may be read and written. When `fresh`, this event is alone in its packet, which
-      carries a sealed memfd to map in place of the surface's earlier one.
+      carries a sealed memfd to map in place of the earlier one for this surface and page.
     </doc>
     <field name="serial" type="u32"/>
     <field name="fresh" type="u32"/>
@@ -640,6 +653,7 @@
     <field name="height" type="i32"/>
     <field name="pitch" type="u32"/>
     <field name="format" type="u32"/>
+    <field name="page" type="u32">0 or 1 for a flip surface; else 0.</field>
   </event>
   <event id="6" name="picture">
     <doc>A screenshot. This event is alone in its packet, which carries a memfd with the pixels.</doc>
@@ -753,6 +767,12 @@
     <field name="refresh" type="u32">In millihertz.</field>
     <field name="current" type="u32">1 or 0.</field>
     <field name="preferred" type="u32">1 or 0.</field>
+  </event>
+  <event id="18" name="saved">
+    <doc>A commit has been saved, or could not be. Either way it stays in the scene.</doc>
+    <field name="serial" type="u32"/>
+    <field name="error" type="u32">0, or an entry of `error`.</field>
+    <field name="message" type="string">With an error, the cause and the fix.</field>
   </event>
 
   <primitive id="0" name="clip">

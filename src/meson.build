@@ -9,6 +9,7 @@ subdir('scene')
 subdir('output')
 subdir('input')
 subdir('server')
+subdir('state')
 subdir('daemon')
 
 # The library, and programs that use only its public API.

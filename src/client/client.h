@@ -61,7 +61,7 @@ struct blitd_object {
 struct blitd_surface {
 	struct blitd_object object; /* first, so that either pointer frees the handle */
 	struct blitd_canvas canvas;
-	struct mapping mapping;
+	struct mapping pages[2]; /* the second is for a flip surface */
 	struct screen *screen; /* if it was made as one */
 	struct blitd_surface *next_locked;
 	struct blitd_surface *next_blitted;
@@ -127,7 +127,13 @@ struct query {
 
 struct blitd {
 	int fd;
+	char path[108];
 	bool welcomed, lost;
+	int patience; /* milliseconds for reconnecting */
+	/* What a new connection must be told again. */
+	bool listens;
+	uint32_t frames_every;
+	char frames_output[BLITD_MAX_NAME + 1];
 	uint32_t serial;
 
 	/* The open transaction. */
@@ -162,6 +168,17 @@ struct blitd {
 	struct inbox inbox;
 	struct outbox outbox;
 };
+
+/* connection.c */
+
+/* Each try takes no longer than the timeout. On true `fd` is a new socket, and has been greeted. */
+bool connection_reopen(struct blitd *blitd, int timeout_ms);
+
+/* reconnect.c */
+
+int64_t now_ms(void);
+/* For one that is lost and has no events left. If it succeeds, it queues some. */
+void reconnect(struct blitd *blitd);
 
 /* failure.c */
 
@@ -249,6 +266,8 @@ void input_queue(struct blitd *blitd, const struct event_input *input);
 /* output.c */
 
 void outputs_update(struct blitd *blitd, const struct event_output *update);
+/* Takes each out of the list, until the daemon describes it again. */
+void outputs_forget(struct blitd *blitd);
 void outputs_destroy(struct output *first);
 void modes_destroy(struct blitd_mode *first);
 
@@ -276,6 +295,7 @@ bool handle_check(struct blitd *blitd, const struct blitd_object *used, const ch
 /* pixels.c */
 
 void mapping_finish(struct mapping *mapping);
+void surface_unmap(struct blitd_surface *surface);
 void locks_end_transaction(struct blitd *blitd);
 
 /* query.c */

@@ -1,7 +1,7 @@
 /* The queue of events that the program has yet to take. */
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
 #include "client.h"
 
@@ -89,13 +89,6 @@ void events_finish(struct events *events)
 	free(events->taken);
 }
 
-static int64_t now_ms(void)
-{
-	struct timespec now;
-	clock_gettime(CLOCK_MONOTONIC, &now);
-	return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
-}
-
 const struct blitd_event *blitd_next_event(struct blitd *blitd, int timeout_ms)
 {
 	struct events *events = &blitd->events;
@@ -111,6 +104,8 @@ const struct blitd_event *blitd_next_event(struct blitd *blitd, int timeout_ms)
 			timeout_ms = left > 0 ? (int)left : 0;
 		}
 	}
+	if (!events->first && blitd->patience)
+		reconnect(blitd);
 	if (events->first) {
 		events->taken = events_unlink(events, &events->first);
 		struct blitd_event *event = &events->taken->event;
@@ -125,12 +120,16 @@ const struct blitd_event *blitd_next_event(struct blitd *blitd, int timeout_ms)
 
 void blitd_frames(struct blitd *blitd, uint32_t every, const char *output)
 {
+	blitd->frames_every = every;
+	if (output != blitd->frames_output)
+		snprintf(blitd->frames_output, sizeof(blitd->frames_output), "%s", output ? output : "");
 	outbox_add(blitd, WIRE_REQUEST_FRAMES, &(struct request_frames){every, output});
 	outbox_flush(blitd);
 }
 
 void blitd_listen(struct blitd *blitd, bool all)
 {
+	blitd->listens = all;
 	outbox_add(blitd, WIRE_REQUEST_LISTEN, &(struct request_listen){all});
 	outbox_flush(blitd);
 }

@@ -51,7 +51,7 @@ static void handle_destroy(struct blitd_object *object)
 		return;
 	free(object->recording);
 	if (object->is_surface) {
-		mapping_finish(&((struct blitd_surface *)object)->mapping);
+		surface_unmap((struct blitd_surface *)object);
 		free(((struct blitd_surface *)object)->screen);
 	}
 	free(object);
@@ -134,6 +134,15 @@ struct blitd_surface *blitd_surface_create_indexed(struct blitd *blitd, const ch
 	struct request_create_surface create = {0, width, height, format, name, use, 0};
 	if (other && handle_check(blitd, &other->object, "create_surface"))
 		create.palette_of = other->object.id;
+	recordings_send(blitd, &(struct threat){.name = name, .to_surfaces = true});
+	return open_surface(blitd, WIRE_REQUEST_CREATE_SURFACE, &create, &create.id, name);
+}
+
+struct blitd_surface *blitd_surface_create_flip(
+	struct blitd *blitd, const char *name, int32_t width, int32_t height, uint32_t format)
+{
+	struct request_create_surface create = {
+		0, width, height, format, name, .flags = BLITD_SURFACE_FLAG_FLIP};
 	recordings_send(blitd, &(struct threat){.name = name, .to_surfaces = true});
 	return open_surface(blitd, WIRE_REQUEST_CREATE_SURFACE, &create, &create.id, name);
 }

@@ -46,6 +46,15 @@ static void take_refusal(struct blitd *blitd, const struct event_refused *refuse
 	}
 }
 
+static void take_saved(struct blitd *blitd, const struct event_saved *saved)
+{
+	struct blitd_failure failure = {saved->error, 0, "commit", "", saved->message};
+	transaction_answer(blitd,
+		&(struct blitd_event){.type = BLITD_EVENT_SAVED,
+			.serial = saved->serial,
+			.failure = saved->error ? &failure : NULL});
+}
+
 /* Returns false for an event that breaks the protocol. */
 static bool dispatch(struct blitd *blitd, struct wire_header *header)
 {
@@ -72,6 +81,9 @@ static bool dispatch(struct blitd *blitd, struct wire_header *header)
 				.serial = event.shown.serial,
 				.time = event.shown.time,
 				.visible = event.shown.visible});
+		return true;
+	case WIRE_EVENT_SAVED:
+		take_saved(blitd, &event.saved);
 		return true;
 	case WIRE_EVENT_FRAME:
 		events_push(blitd,

@@ -17,6 +17,7 @@ libblitd_shared = shared_library(
 	'pixels.c',
 	'property.c',
 	'query.c',
+	'reconnect.c',
 	'recording.c',
 	'screen.c',
 	'table.c',

@@ -79,6 +79,13 @@ void outputs_update(struct blitd *blitd, const struct event_output *update)
 				.type = BLITD_EVENT_OUTPUT, .output = &output->view, .change = update->change});
 }
 
+void outputs_forget(struct blitd *blitd)
+{
+	for (struct output *output = blitd->outputs; output; output = output->next)
+		output->removed = true;
+	link_views(blitd);
+}
+
 void outputs_destroy(struct output *first)
 {
 	while (first) {

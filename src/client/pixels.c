@@ -25,6 +25,12 @@ void mapping_finish(struct mapping *mapping)
 	*mapping = (struct mapping){0};
 }
 
+void surface_unmap(struct blitd_surface *surface)
+{
+	mapping_finish(&surface->pages[0]);
+	mapping_finish(&surface->pages[1]);
+}
+
 static bool is_well_formed(const struct blitd_pixels *pixels)
 {
 	/* A newer daemon may have formats that are unknown here. */
@@ -61,12 +67,13 @@ static bool deliver(struct blitd *blitd, struct delivery *delivery, bool fresh, 
 static bool take_locked(
 	struct blitd *blitd, enum wire_event type, const union event *event, void *data)
 {
-	if (type != WIRE_EVENT_LOCKED)
+	if (type != WIRE_EVENT_LOCKED || event->locked.page > 1)
 		return false;
 	const struct event_locked *locked = &event->locked;
 	struct delivery *delivery = data;
 	delivery->pixels =
 		(struct blitd_pixels){NULL, locked->width, locked->height, locked->pitch, locked->format};
+	delivery->mapping += locked->page;
 	return deliver(blitd, delivery, locked->fresh, MAP_SHARED);
 }
 
@@ -79,7 +86,7 @@ static enum blitd_result lock(struct blitd_surface *surface, struct blitd_pixels
 	if (blitd->mistaken)
 		return fail_call(blitd, &blitd->mistake.view);
 
-	struct delivery delivery = {.mapping = &surface->mapping};
+	struct delivery delivery = {.mapping = surface->pages};
 	struct query query = {.serial = next_serial(blitd),
 		.last = WIRE_EVENT_LOCKED,
 		.take = take_locked,
@@ -139,7 +146,7 @@ void locks_end_transaction(struct blitd *blitd)
 	for (struct blitd_surface *surface = blitd->locked; surface; surface = surface->next_locked) {
 		surface->was_locked = false;
 		if (surface->last)
-			mapping_finish(&surface->mapping);
+			surface_unmap(surface);
 	}
 	blitd->locked = NULL;
 }

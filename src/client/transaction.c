@@ -42,6 +42,8 @@ static uint32_t stages_of(const struct blitd_event *event)
 		return BLITD_STAGE_APPLIED;
 	case BLITD_EVENT_SHOWN:
 		return BLITD_STAGE_SHOWN;
+	case BLITD_EVENT_SAVED:
+		return BLITD_STAGE_SAVED;
 	default:
 		return 0;
 	}
@@ -115,10 +117,11 @@ enum blitd_result blitd_wait(struct blitd *blitd, uint32_t serial, enum blitd_st
 		promise->stages & stage)
 		inbox_read(blitd, -1);
 
-	/* Take the answer out of the queue, and with it those of the stages before. */
+	/* Take the answer out of the queue, and with it that of the stage before. */
 	for (struct queued_event **link = &blitd->events.first; *link;) {
 		uint32_t stages = stages_of(&(*link)->event);
-		if (!stages || (*link)->event.serial != serial || !(stages & (stage * 2 - 1))) {
+		if (!stages || (*link)->event.serial != serial ||
+			!(stages & (stage | BLITD_STAGE_APPLIED))) {
 			link = &(*link)->next;
 			continue;
 		}

@@ -107,7 +107,9 @@ bool session_commit(struct session *session, GError **error)
 	session->edited = false;
 	session->begun = false;
 	session->marked_line = 0;
-	if (!session_check(session, blitd_show(blitd), error))
+	uint32_t serial = blitd_commit(blitd, BLITD_STAGE_SHOWN | BLITD_STAGE_SAVED);
+	if (!session_check(session, blitd_wait(blitd, serial, BLITD_STAGE_SHOWN), error) ||
+		!session_check(session, blitd_wait(blitd, serial, BLITD_STAGE_SAVED), error))
 		return false;
 	drop_events(blitd);
 	return true;

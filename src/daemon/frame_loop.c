@@ -4,10 +4,12 @@
 
 #include "daemon/console.h"
 #include "daemon/displays.h"
+#include "daemon/saved_outputs.h"
 #include "daemon/seat.h"
 #include "pixel/simd.h"
 #include "scene/text_layout.h"
 #include "server/server.h"
+#include "state/state.h"
 #include "util/log.h"
 
 struct frame_loop {
@@ -18,11 +20,15 @@ struct frame_loop {
 	struct backend *backend;
 	struct console *console;
 	struct seat *seat;
+	struct state *state;
 	struct displays displays;
 	uint64_t last_change, last_shown;
 	struct output_counters lost; /* of the outputs that are gone */
 	int64_t scene_time, scene_due; /* given to the last scene_advance(), and returned by it */
 	struct loop_timer scene_timer;
+	bool holding; /* the picture of the daemon before is still on screen */
+	uint32_t returning; /* connections that it is held for */
+	struct loop_timer hold_timer;
 	bool watched; /* an output is active */
 	bool busy; /* the next turn must not sleep */
 	bool stopping;
@@ -99,14 +105,31 @@ static void plan_wake(struct frame_loop *frames)
 		lead ? pacer_refresh_before(output_pacer(lead), due) : due);
 }
 
-static void scene_timer_expired(struct loop_timer *timer)
+static void wake(struct loop_timer *timer)
 {
-	/* Waking is enough: each turn advances the scene. */
+	/* Waking is enough: each turn advances the scene, and reviews the hold. */
+}
+
+/* The first frame waits for the programs that drew the last one, and for all of its text. */
+static void review_hold(struct frame_loop *frames)
+{
+	if (!frames->holding ||
+		(loop_timer_running(&frames->hold_timer) &&
+			server_count_returning(frames->server, true) < frames->returning))
+		return;
+	for (size_t i = 0; i < frames->displays.count; i++)
+		if (display_changing_mode(&frames->displays.all[i]))
+			return;
+	loop_timer_stop(&frames->hold_timer);
+	scene_await_text(frames->scene);
+	frames->holding = false;
 }
 
 static void update_outputs(struct frame_loop *frames)
 {
 	bool manual_clock = frames->options->display.manual_clock;
+	if (frames->holding)
+		return;
 	if (manual_clock)
 		scene_await_text(frames->scene);
 	displays_for_each_present (display, &frames->displays) {
@@ -117,6 +140,7 @@ static void update_outputs(struct frame_loop *frames)
 	/* Under the manual clock a flip is due at once. */
 	if (manual_clock)
 		loop_advance(frames->loop, 0);
+	state_end_trial(frames->state);
 }
 
 static void scene_damaged(void *data, struct rect area)
@@ -281,6 +305,8 @@ static void scene_changed(void *data, uint64_t change)
 {
 	struct frame_loop *frames = data;
 	frames->last_change = change;
+	if (frames->displays.edited)
+		state_note_outputs(frames->state);
 	displays_apply_settings(&frames->displays, frames->scene);
 	tell_clients(frames);
 	advance_scene(frames, true);
@@ -389,6 +415,16 @@ static const struct server_host server_host = {
 	.set_output_palette = set_output_palette,
 };
 
+static void restore(struct frame_loop *frames)
+{
+	loop_update_now(frames->loop);
+	advance_scene(frames, true);
+	frames->returning = state_restore(frames->state);
+	if (frames->returning)
+		loop_timer_start(frames->loop, &frames->hold_timer,
+			loop_update_now(frames->loop) + frames->options->hold * MILLISECOND);
+}
+
 static bool start(struct frame_loop *frames)
 {
 	const struct options *options = frames->options;
@@ -399,6 +435,11 @@ static bool start(struct frame_loop *frames)
 		options->socket, options->inherited_socket, options->admin_group, options->pointer};
 	frames->server = server_create(frames->loop, frames->scene, &config, &server_host, frames);
 	if (!frames->server)
+		return false;
+	struct state_config saving = {options->state_dir, options->persist_dir,
+		options->display.manual_clock, encode_outputs, &frames->displays};
+	frames->state = state_create(frames->loop, frames->scene, frames->server, &saving);
+	if (!frames->state)
 		return false;
 	frames->seat = seat_create(frames->loop, options, &frames->displays, frames->server);
 	if (!frames->seat)
@@ -415,6 +456,8 @@ static bool start(struct frame_loop *frames)
 	};
 	frames->backend =
 		create[options->backend](frames->loop, &options->display, &backend_listener, frames);
+	if (frames->backend)
+		restore(frames);
 	return frames->backend;
 }
 
@@ -432,7 +475,8 @@ struct frame_loop *frame_loop_create(struct loop *loop, const struct options *op
 	frames->options = options;
 	scene_add_fonts(frames->scene, options->font_dir);
 	frames->scene_due = SCENE_NEVER;
-	frames->scene_timer.expired = scene_timer_expired;
+	frames->scene_timer.expired = frames->hold_timer.expired = wake;
+	frames->holding = true;
 	if (!start(frames)) {
 		frame_loop_destroy(frames, false);
 		return NULL;
@@ -446,6 +490,8 @@ void frame_loop_destroy(struct frame_loop *frames, bool successor)
 		return;
 	frames->stopping = true;
 	loop_timer_stop(&frames->scene_timer);
+	loop_timer_stop(&frames->hold_timer);
+	state_destroy(frames->state, successor);
 	if (successor && frames->backend->hand_over)
 		frames->backend->hand_over(frames->backend);
 	if (frames->backend)
@@ -478,8 +524,10 @@ bool frame_loop_reconfigure(
 
 void frame_loop_turn(struct frame_loop *frames)
 {
+	review_hold(frames);
 	update_outputs(frames);
 	plan_wake(frames);
+	state_update(frames->state, frames->last_change);
 	/* Flushing may find a client dead, and so change the scene after it was painted. */
 	uint64_t painted = frames->last_change;
 	server_flush(frames->server);

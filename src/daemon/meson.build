@@ -23,8 +23,9 @@ blitd = executable(
 	'output_options.c',
 	'places.c',
 	'reconfigure.c',
+	'saved_outputs.c',
 	'seat.c',
 	c_args: '-DDEFAULT_CONFIG="@0@"'.format(default_config),
-	dependencies: [dependency('inih'), drm_backend, fbdev_backend, input, output, scene, server, service],
+	dependencies: [dependency('inih'), drm_backend, fbdev_backend, input, output, scene, server, service, state],
 	install: true,
 )

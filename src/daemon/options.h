@@ -34,6 +34,8 @@ struct options {
 	const char *backlight_device;
 	int backend; /* enum backend_choice */
 	int layout; /* enum layout */
+	const char *state_dir, *persist_dir;
+	int hold; /* milliseconds */
 	const char *simd, *socket, *font_dir;
 	const char *admin_group;
 	int inherited_socket; /* from the service manager, in place of `socket`; or -1 */

@@ -98,7 +98,6 @@ struct backend_config {
 };
 
 #define BACKEND_DEFAULT_REFRESH 60000
-#define BACKEND_MAX_PITCH 131072
 
 /* The geometry that a configuration means where no display has a say. It has no pixels. */
 static inline struct image backend_default_buffer(const struct backend_config *config)

@@ -29,6 +29,15 @@ static inline uint32_t color_premultiply(uint32_t straight)
 }
 
 /* Each channel stops at 255. */
+/* A colour that color_premultiply() turns back into this one. */
+static inline uint32_t color_unpremultiply(uint32_t color)
+{
+	uint32_t alpha = color >> 24, straight = color & COLOR_ALPHA;
+	for (int shift = 0; alpha && shift < 24; shift += 8)
+		straight |= ((color >> shift & 0xff) * 255 + alpha / 2) / alpha << shift;
+	return straight;
+}
+
 static inline uint32_t color_add(uint32_t a, uint32_t b)
 {
 	uint32_t rb = (a & 0xff00ff) + (b & 0xff00ff);

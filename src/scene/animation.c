@@ -124,6 +124,7 @@ void animations_apply(struct scene *scene)
 {
 	list_for_each_safe (struct animation, animation, &scene->timeline.edited, edit_link) {
 		alarm_start(scene, &animation->object->timing->alarm, scene->now);
+		resource_note_change(scene, &animation->object->resource);
 		if (animation->running) {
 			animation_destroy(animation);
 			continue;
@@ -150,6 +151,14 @@ void animations_finish(struct timing *timing)
 		animation_destroy(animation);
 	alarm_stop(&timing->alarm);
 	list_remove(&timing->sleep_link);
+}
+
+void object_visit_motions(const struct object *object, motion_visitor *visit, void *data)
+{
+	if (object->timing) {
+		list_for_each (struct animation, animation, &object->timing->animations, link)
+			visit(data, &animation->motion);
+	}
 }
 
 static void locate(const struct scene *scene, const struct object *object, struct site *site)
@@ -227,6 +236,7 @@ void animations_ring(struct scene *scene, struct alarm *alarm)
 		write_value(scene, object, id, &value);
 		if (end <= scene->now) {
 			timeline->listener->finished(timeline->data, object, id, animation->tag, end);
+			resource_note_change(scene, &object->resource);
 			animation_destroy(animation);
 		} else if (shows && (!clear || id == BLITD_PROPERTY_OPACITY)) {
 			due = MIN(due, next);

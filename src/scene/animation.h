@@ -24,6 +24,15 @@ bool edit_animate(struct scene *scene, struct resource *resource, const struct m
 /* Part of an edit that draws into a surface: renews the lifetimes of all that show it. */
 void edit_renew_users(struct scene *scene, const struct surface *surface);
 
+typedef void motion_visitor(void *data, const struct motion *motion);
+/* Those of its running animations. No edit may be open. */
+void object_visit_motions(const struct object *object, motion_visitor *visit, void *data);
+
+/* When its `ttl` runs out, or ran out; or SCENE_NEVER. Setting needs a `ttl`, and renews nothing.
+ */
+int64_t object_deadline(const struct object *object);
+void object_set_deadline(struct scene *scene, struct object *object, int64_t deadline);
+
 /* Animations fall behind while they are hidden. Call this before reading what may be hidden. */
 void scene_catch_up(struct scene *scene);
 

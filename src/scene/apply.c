@@ -23,8 +23,10 @@ static void replace_surfaces(struct scene *scene)
 			continue;
 		any = true;
 		edit_renew_users(scene, surface_from(resource));
-		list_for_each (struct surface_use, use, &surface_from(resource)->uses, link)
+		list_for_each (struct surface_use, use, &surface_from(resource)->uses, link) {
 			edit_touch(scene, &use->object->resource, TOUCH_LOOK);
+			resource_note_change(scene, &use->object->resource);
+		}
 	}
 	if (!any)
 		return;

@@ -1,5 +1,7 @@
 #include "scene/draft.h"
 
+#include "scene/private.h"
+
 /* So few rectangles are always published one by one. */
 #define FEW_RECTS 64
 
@@ -54,7 +56,7 @@ static bool replace_pixels(struct draft *draft, int *fd, struct fault *fault)
 		return false;
 	if (is_open(draft))
 		image_copy(&pixels->image, &draft->pixels->image, image_bounds(published));
-	else
+	else if (!surface->flips)
 		draft->stale = surface->blank ? (struct rect){0} : image_bounds(published);
 	pixels_unref(draft->pixels);
 	draft->pixels = pixels;
@@ -77,12 +79,25 @@ bool draft_open(struct draft *draft, struct list *open, struct fault *fault)
 	return true;
 }
 
+static bool check_only_writer(const struct draft *draft, struct fault *fault)
+{
+	list_for_each (struct draft, other, &draft->surface->drafts, link)
+		if (other != draft && other->pixels)
+			return FAIL(fault, BLITD_ERROR_STATE, "surface",
+				"another connection writes this flip surface; end that one, or make another surface");
+	return true;
+}
+
 bool draft_lock(struct draft *draft, struct list *open, uint32_t id, int *fd, struct fault *fault)
 {
 	*fd = -1;
-	bool mapped = draft->pixels && draft->pixels->shared && draft->holder == id;
-	if (!mapped && !replace_pixels(draft, fd, fault))
+	if (draft->surface->flips && !check_only_writer(draft, fault))
 		return false;
+	if (draft->holder != id || !draft->pixels)
+		draft->mapped_pages = 0;
+	if (!(draft->mapped_pages >> draft->page & 1) && !replace_pixels(draft, fd, fault))
+		return false;
+	draft->mapped_pages |= 1 << draft->page;
 	draft->holder = id;
 	draft->locked = true;
 	draft->last = false;
@@ -111,7 +126,8 @@ bool draft_prepare(struct draft *draft, struct fault *fault)
 	struct surface *surface = draft->surface;
 	if (!draft_check_unlocked(draft, fault))
 		return false;
-	if (surface->pixels->references == 1 || rect_empty(draft->changes.bounds) || hands_over(draft))
+	if (surface->flips || surface->pixels->references == 1 || rect_empty(draft->changes.bounds) ||
+		hands_over(draft))
 		return true;
 	const struct image *pinned = &surface->pixels->image;
 	struct pixels *copy = pixels_create(surface->resource.account, pinned, NULL, fault);
@@ -130,6 +146,7 @@ static void close_draft(struct draft *draft)
 	if (draft->last) {
 		pixels_unref(draft->pixels);
 		draft->pixels = NULL;
+		draft->holder = 0;
 		rect_log_finish(&draft->changes);
 	}
 	draft->locked = draft->last = false;
@@ -162,7 +179,12 @@ void draft_publish(struct draft *draft, const struct scene *scene)
 	if (!rect_empty(bounds)) {
 		size_t count;
 		const struct rect *rects = changed_rects(draft, &count);
-		if (hands_over(draft)) {
+		if (surface->flips) {
+			struct pixels *shown = surface->pixels;
+			surface->pixels = draft->pixels;
+			draft->pixels = shown;
+			draft->page ^= 1;
+		} else if (hands_over(draft)) {
 			pixels_unref(surface->pixels);
 			surface->pixels = pixels_ref(draft->pixels);
 			draft->last = true;
@@ -171,9 +193,12 @@ void draft_publish(struct draft *draft, const struct scene *scene)
 				image_copy(&surface->pixels->image, &draft->pixels->image, rects[i]);
 		}
 		surface->blank = false;
-		list_for_each (struct draft, other, &surface->drafts, link)
-			if (other != draft)
-				other->stale = rect_union(other->stale, bounds);
+		if (!surface->flips) {
+			resource_note_change(scene, &surface->resource);
+			list_for_each (struct draft, other, &surface->drafts, link)
+				if (other != draft)
+					other->stale = rect_union(other->stale, bounds);
+		}
 		surface_damage(scene, surface, rects, count, bounds);
 	}
 	close_draft(draft);
@@ -184,7 +209,8 @@ void draft_discard(struct draft *draft)
 	/* A lock that never ended did not say what it wrote. */
 	struct rect spoilt =
 		draft->locked ? image_bounds(&draft->pixels->image) : draft->changes.bounds;
-	draft->stale = rect_union(draft->stale, spoilt);
+	if (!draft->surface->flips)
+		draft->stale = rect_union(draft->stale, spoilt);
 	/* An unlock with `last` may have been skipped, and the owner has unmapped the memory. */
 	draft->holder = 0;
 	close_draft(draft);

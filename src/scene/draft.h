@@ -18,6 +18,8 @@ struct draft {
 	struct rect_log changes;
 	struct rect clip; /* as its batches left it */
 	uint32_t holder; /* the id under which the owner has the shared memory mapped, or 0 */
+	uint8_t page; /* of a flip surface, which of the owner's two mappings `pixels` is; else 0 */
+	uint8_t mapped_pages; /* a bit for each that the holder has */
 	bool locked;
 	bool last; /* give up the pixels when the transaction ends */
 };

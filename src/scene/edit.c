@@ -137,6 +137,7 @@ bool edit_store(struct scene *scene, struct resource *resource, enum blitd_prope
 	if (was_set)
 		undo->value = *properties_get(properties, id);
 	properties_put(properties, id, value ? &owned : NULL);
+	resource_note_change(scene, resource);
 	if (id == BLITD_PROPERTY_KEEP)
 		edit_touch(scene, resource, TOUCH_KEEP);
 	else
@@ -210,6 +211,7 @@ static bool reset(
 		return FAIL_NO_MEMORY(fault);
 	*undo = (struct undo){{{resource->kind}}, resource, UNDO_KIND, false};
 	resource->kind = kind;
+	resource_note_change(scene, resource);
 	animations_stop(scene, object_from(resource), WIRE_PROPERTY_COUNT);
 	lifetime_renew(scene, object_from(resource));
 	edit_touch(scene, resource, TOUCH_OWNER | TOUCH_LOOK);

@@ -82,11 +82,13 @@ void lifetimes_apply(struct scene *scene)
 {
 	list_for_each_safe (struct lifetime, lifetime, &scene->timeline.renewed, renew_link) {
 		list_remove(&lifetime->renew_link);
-		const struct object *object = owner_of(lifetime);
+		struct object *object = owner_of(lifetime);
 		set_state(scene, lifetime, wanted_fallback(object), false);
 		const union value *ttl = object_value(object, BLITD_PROPERTY_TTL);
 		bool ends = ttl && ttl->time < SCENE_NEVER - scene->now;
 		alarm_start(scene, &lifetime->alarm, ends ? scene->now + ttl->time : SCENE_NEVER);
+		if (ttl)
+			resource_note_change(scene, &object->resource);
 	}
 }
 
@@ -101,10 +103,23 @@ void lifetime_ring(struct scene *scene, struct alarm *alarm)
 	struct lifetime *lifetime = CONTAINER_OF(alarm, struct lifetime, alarm);
 	struct object *object = owner_of(lifetime);
 	scene->timeline.listener->expired(scene->timeline.data, object, alarm->due);
+	resource_note_change(scene, &object->resource);
 	if (object_word(object, BLITD_PROPERTY_EXPIRE) == BLITD_EXPIRE_REMOVE)
 		edit_remove(scene, &object->resource);
 	else
 		set_state(scene, lifetime, lifetime->fallback, true);
+}
+
+int64_t object_deadline(const struct object *object)
+{
+	return object_value(object, BLITD_PROPERTY_TTL) ? object->timing->lifetime.alarm.due
+													: SCENE_NEVER;
+}
+
+void object_set_deadline(struct scene *scene, struct object *object, int64_t deadline)
+{
+	if (object_value(object, BLITD_PROPERTY_TTL))
+		alarm_start(scene, &object->timing->lifetime.alarm, deadline);
 }
 
 void lifetime_finish(struct scene *scene, struct lifetime *lifetime)

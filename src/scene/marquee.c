@@ -231,6 +231,18 @@ void marquee_destroy(struct marquee *marquee)
 	account_free(account, marquee, sizeof(*marquee));
 }
 
+struct marquee_phase marquee_phase(const struct marquee *marquee)
+{
+	return (struct marquee_phase){
+		marquee->place, MIN(marquee->time, scene_now(marquee->scene) / MICROSECOND) * MICROSECOND};
+}
+
+void marquee_set_phase(struct marquee *marquee, struct marquee_phase phase)
+{
+	marquee->place = CLAMP(phase.place, 0, INT64_MAX / 4);
+	marquee->time = phase.time / MICROSECOND;
+}
+
 void marquee_update(
 	struct marquee *marquee, struct text_layout *line, int64_t speed, int32_t left, int32_t right)
 {

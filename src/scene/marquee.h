@@ -18,6 +18,14 @@ void marquee_destroy(struct marquee *marquee);
 void marquee_update(
 	struct marquee *marquee, struct text_layout *line, int64_t speed, int32_t left, int32_t right);
 
+/* How far it had run at a time. Its speed gives the rest. */
+struct marquee_phase {
+	int64_t place, time;
+};
+
+struct marquee_phase marquee_phase(const struct marquee *marquee);
+void marquee_set_phase(struct marquee *marquee, struct marquee_phase phase);
+
 /* Adds to the hold the pieces that marquee_update() would need. `marquee` may be NULL. */
 bool marquee_request(const struct marquee *marquee, struct text_hold *hold,
 	const struct text_layout *line, int32_t left, int32_t right, struct fault *fault);

@@ -5,7 +5,8 @@
 
 int64_t motion_end(const struct motion *motion)
 {
-	if (!motion->passes || motion->duration > (SCENE_NEVER - motion->start) / motion->passes)
+	if (!motion->passes ||
+		motion->duration > (SCENE_NEVER - MAX(motion->start, 0)) / motion->passes)
 		return SCENE_NEVER;
 	return motion->start + motion->duration * motion->passes;
 }

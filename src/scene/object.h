@@ -165,6 +165,13 @@ static inline struct rect object_box(const struct object *object)
 	return rect_at(object->scroll_x, object->scroll_y, object->size.width, object->size.height);
 }
 
+/* What orders siblings of equal z. It may be set only before the object is first painted. */
+static inline uint32_t object_age(const struct object *object)
+{
+	return (uint32_t)object->node.order;
+}
+void object_set_age(struct scene *scene, struct object *object, uint32_t age);
+
 /* Makes sure that it can take children. */
 bool object_reserve_container(struct object *object, struct fault *fault);
 void container_init(struct container *container);

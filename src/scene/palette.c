@@ -154,6 +154,8 @@ void palette_publish(const struct palette_draft *draft, struct scene *scene)
 	for (size_t i = 0; palette->base && i < palette->table.count; i++)
 		palette->indices[i] = (uint8_t)entry_of(palette, draft, i);
 	refresh(palette, draft, scene);
+	if (scene->watcher)
+		scene->watcher->palette_changed(scene->watcher_data, palette);
 }
 
 void palette_draft_destroy(struct palette_draft *draft)

@@ -3,6 +3,7 @@
 
 #include "scene/object.h"
 #include "scene/timing.h"
+#include "scene/watch.h"
 #include "util/buffer.h"
 
 enum touch {
@@ -26,6 +27,8 @@ struct stroke {
 struct scene {
 	scene_damage_handler *damaged;
 	void *data;
+	const struct scene_watcher *watcher;
+	void *watcher_data;
 	struct scene_view views[SCENE_MAX_VIEWS];
 	size_t view_count;
 
@@ -58,6 +61,13 @@ struct scene {
 #define for_each_touched(item, scene) \
 	for (struct resource *item = (scene)->touched; item; item = item->next_touched)
 /* NOLINTEND(bugprone-macro-parentheses) */
+
+static inline void resource_note_change(const struct scene *scene, struct resource *resource)
+{
+	if (scene->watcher &&
+		(resource->watchers || properties_has(&resource->properties, BLITD_PROPERTY_KEEP)))
+		scene->watcher->resource_changed(scene->watcher_data, resource);
+}
 
 /* Ends the life of a resource, and of an object's children. */
 void resource_destroy(struct scene *scene, struct resource *resource);

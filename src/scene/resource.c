@@ -78,6 +78,7 @@ void resource_destroy(struct scene *scene, struct resource *resource)
 	if (!(resource->touched & TOUCH_REMOVED))
 		resource_list_name(resource, false);
 	resource->live = false;
+	resource_note_change(scene, resource);
 	list_remove(&resource->owner_link);
 	strip(resource);
 	resource_unref(resource);

@@ -18,6 +18,7 @@ struct resource {
 	uint32_t creator_id; /* what the last connection to create it called it */
 	uint8_t kind; /* enum blitd_kind */
 	uint8_t touched; /* enum touch: what the open edit has done to it */
+	uint8_t watchers; /* see struct scene_watcher */
 	bool live;
 };
 

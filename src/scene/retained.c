@@ -236,6 +236,26 @@ void retained_unref(struct retained *retained)
 	account_free(account, retained, sizeof(*retained));
 }
 
+bool retained_export(const struct retained *retained, struct buffer *out,
+	uint32_t (*id_of)(void *data, struct surface *surface), void *data)
+{
+	struct batch batch = retained->batch;
+	if (!batch.size)
+		return true;
+	batch.data = buffer_add(out, batch.size);
+	if (!batch.data)
+		return false;
+	memcpy(batch.data, retained->batch.data, batch.size);
+	text_batch_unresolve(&batch, &retained->masks);
+	for (size_t i = 0; i < source_count(retained); i++) {
+		const struct source *source = (const struct source *)retained->sources.data + i;
+		ptrdiff_t offset = (const char *)source->item->primitive - (char *)retained->batch.data;
+		((struct primitive_blit *)((char *)batch.data + offset))->surface =
+			id_of(data, source->surface);
+	}
+	return true;
+}
+
 bool retained_equal(const struct retained *a, const struct retained *b)
 {
 	if (a->batch.size != b->batch.size ||

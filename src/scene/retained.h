@@ -2,6 +2,7 @@
 #pragma once
 
 #include "scene/object.h"
+#include "util/buffer.h"
 
 struct retained;
 struct text_hold;
@@ -26,6 +27,10 @@ bool retained_has_text(const struct retained *retained);
 struct retained *retained_ref(struct retained *retained);
 /* Tolerates NULL. */
 void retained_unref(struct retained *retained);
+
+/* Appends the batch as a client would send it, with ids from `id_of`. False when out of memory. */
+bool retained_export(const struct retained *retained, struct buffer *out,
+	uint32_t (*id_of)(void *data, struct surface *surface), void *data);
 
 bool retained_equal(const struct retained *a, const struct retained *b);
 

@@ -54,6 +54,12 @@ const struct scene_view *scene_find_view(const struct scene *scene, const char *
 	return NULL;
 }
 
+void scene_set_watcher(struct scene *scene, const struct scene_watcher *watcher, void *data)
+{
+	scene->watcher = watcher;
+	scene->watcher_data = data;
+}
+
 size_t scene_object_count(const struct scene *scene)
 {
 	return scene->object_count;
@@ -118,7 +124,15 @@ void scene_close_age_gaps(struct scene *scene)
 	for (scene->next_age = 0; scene->next_age < count; scene->next_age++) {
 		struct object *object = object_of_node(scene->hits[scene->next_age].node);
 		object->node.order = object->node.order >> 32 << 32 | scene->next_age;
+		resource_note_change(scene, &object->resource);
 	}
+}
+
+void object_set_age(struct scene *scene, struct object *object, uint32_t age)
+{
+	age = MIN(age, UINT32_MAX / 2 + ACCOUNT_MAX_RESOURCES);
+	object->node.order = object->node.order >> 32 << 32 | age;
+	scene->next_age = MAX(scene->next_age, age + 1);
 }
 
 static void visit_children(const struct object *parent, struct scene_place place,

@@ -12,6 +12,7 @@ struct surface {
 	struct pixels *pixels; /* copied before a write while anything else holds them */
 	struct palette *palette; /* if it is indexed; never another */
 	struct list palette_link;
+	bool flips; /* a commit swaps its pixels with the draft's, and copies none */
 	bool blank; /* nothing has been published */
 	struct list uses; /* surface_use.link */
 	size_t use_count;

@@ -70,6 +70,11 @@ static const struct label *label_of(const struct object *object)
 	return object->impl == &text_impl ? OBJECT_STATE(const struct label, object) : NULL;
 }
 
+struct marquee *object_marquee(const struct object *object)
+{
+	return label_of(object) ? label_of(object)->marquee : NULL;
+}
+
 /* The layout for a spec if that is ready, else the newest that the object has, or NULL. */
 static struct text_layout *best_layout(const struct object *object, const struct text_spec *spec)
 {

@@ -13,3 +13,6 @@ bool text_request(struct text_hold *hold, const struct object *object, const str
  * decide another's, it may take several tries to find them all.
  */
 bool edit_request_text(struct text_hold *hold, struct fault *fault);
+
+/* NULL unless the object is text that runs. */
+struct marquee *object_marquee(const struct object *object);

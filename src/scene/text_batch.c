@@ -44,15 +44,17 @@ static int32_t moved(int32_t coord, int32_t pixels)
 	return (int32_t)CLAMP(coord + (int64_t)pixels * COORD_ONE, INT32_MIN, INT32_MAX);
 }
 
-static void give_slots(struct batch *batch, uint32_t first_slot, const struct buffer *masks)
+/* A mask does not start where its box does. `sign` is 1 to go to the mask, and -1 to go back. */
+static void give_slots(
+	struct batch *batch, uint32_t first_slot, const struct buffer *masks, int sign)
 {
 	size_t offset = 0;
 	for (uint32_t i = 0; i < batch->text_count; i++) {
 		struct primitive_text *wire = batch_next_text(batch, &offset);
 		const struct text_result *result = text_masks_result(masks, i);
-		wire->slot = first_slot + i;
-		wire->x = moved(wire->x, result->x);
-		wire->y = moved(wire->y, result->y);
+		wire->slot = sign > 0 ? first_slot + i : 0;
+		wire->x = moved(wire->x, sign * result->x);
+		wire->y = moved(wire->y, sign * result->y);
 	}
 }
 
@@ -75,10 +77,15 @@ bool text_batch_resolve(struct text_hold *hold, struct batch *batch, uint32_t fi
 			text_layout_ref(layout);
 	}
 	if (ready)
-		give_slots(batch, first_slot, masks);
+		give_slots(batch, first_slot, masks, 1);
 	else
 		text_masks_finish(masks);
 	return true;
+}
+
+void text_batch_unresolve(struct batch *batch, const struct buffer *masks)
+{
+	give_slots(batch, 0, masks, -1);
 }
 
 void text_masks_finish(struct buffer *masks)

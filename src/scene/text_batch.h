@@ -34,3 +34,6 @@ static inline const struct image *text_masks_image(const struct buffer *masks, s
 
 /* Leaves the buffer empty. */
 void text_masks_finish(struct buffer *masks);
+
+/* Moves each text of a resolved batch back to where its client put it. */
+void text_batch_unresolve(struct batch *batch, const struct buffer *masks);

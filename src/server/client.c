@@ -19,7 +19,7 @@
 #define CONGESTED_BYTES ((size_t)64 << 10)
 /* A connection with this much unsent gets no more events of objects until it reads. */
 #define MAX_BACKLOG ((size_t)4 << 20)
-#define MAX_UNSHOWN 4096
+#define MAX_PROMISES 4096
 
 static void client_ready(struct loop_watch *watch, uint32_t events)
 {
@@ -63,8 +63,7 @@ void client_create(struct server *server, int fd)
 		free(client);
 		return;
 	}
-	transaction_init(&client->transaction, server->scene, &client->user->account, server->pointer,
-		server->host, server->data);
+	transaction_init(&client->transaction, server, &client->user->account);
 	list_append(&server->clients, &client->link);
 	server->client_count++;
 }
@@ -78,6 +77,7 @@ bool client_destroy(struct client *client)
 	connection_flush(&client->connection);
 	connection_finish(&client->connection);
 	buffer_finish(&client->unshown);
+	buffer_finish(&client->unsaved);
 	list_remove(&client->link);
 	client->server->client_count--;
 	free(client);
@@ -136,7 +136,7 @@ bool client_stalled(struct client *client)
 	return text_hold_waiting(&client->transaction.text) ||
 		connection_unsent(&client->connection) > CONGESTED_BYTES ||
 		client->connection.passed_fd >= 0 ||
-		client->unshown.size >= MAX_UNSHOWN * sizeof(struct unshown_commit);
+		MAX(client->unshown.size, client->unsaved.size) >= MAX_PROMISES * sizeof(struct promise);
 }
 
 void client_flush(struct client *client)
@@ -169,7 +169,8 @@ static bool answer_commit(struct client *client, const union request *request, s
 {
 	struct transaction *transaction = &client->transaction;
 	uint32_t serial = request->commit.serial, stages = request->commit.stages;
-	if (!buffer_reserve(&client->unshown, sizeof(struct unshown_commit))) {
+	if (!buffer_reserve(&client->unshown, sizeof(struct promise)) ||
+		!buffer_reserve(&client->unsaved, sizeof(struct promise))) {
 		(void)FAIL_NO_MEMORY(fault);
 		transaction_fail(transaction, fault);
 	}
@@ -183,10 +184,12 @@ static bool answer_commit(struct client *client, const union request *request, s
 	}
 	if (stages & BLITD_STAGE_APPLIED)
 		client_send(client, WIRE_EVENT_APPLIED, &(struct event_applied){serial});
-	if (stages & BLITD_STAGE_SHOWN) {
-		struct unshown_commit *commit = buffer_add(&client->unshown, sizeof(*commit));
-		*commit = (struct unshown_commit){client->server->change + 1, serial};
-	}
+	struct promise promise = {client->server->change + 1, serial};
+	if (stages & BLITD_STAGE_SHOWN)
+		*(struct promise *)buffer_add(&client->unshown, sizeof(promise)) = promise;
+	if (stages & BLITD_STAGE_SAVED)
+		*(struct promise *)buffer_add(&client->unsaved, sizeof(promise)) = promise;
+	client->committed = true;
 	server_note_change(client->server);
 	return true;
 }
@@ -209,6 +212,12 @@ static bool answer_frames(struct client *client, const union request *request, s
 	return true;
 }
 
+static bool answer_returns(struct client *client, const union request *request, struct fault *fault)
+{
+	client->returns = request->returns.returns;
+	return true;
+}
+
 /* A request with no `answer` belongs to the transaction. */
 static const struct query {
 	query_handler *answer;
@@ -222,6 +231,7 @@ static const struct query {
 	[WIRE_REQUEST_LOCK] = {answer_lock, true, false},
 	[WIRE_REQUEST_WAIT] = {answer_wait, true, false},
 	[WIRE_REQUEST_LISTEN] = {answer_listen, false, false},
+	[WIRE_REQUEST_RETURNS] = {answer_returns, false, false},
 	[WIRE_REQUEST_STATUS] = {answer_status, true, false},
 	[WIRE_REQUEST_MODES] = {answer_modes, true, false},
 	[WIRE_REQUEST_LIST] = {answer_list, true, false},
@@ -236,7 +246,7 @@ static const struct query {
 	[WIRE_REQUEST_SET_OUTPUT_PALETTE] = {.for_admins = true},
 };
 
-static bool decode(struct wire_header *message, union request *request, struct fault *fault)
+bool request_decode(struct wire_header *message, union request *request, struct fault *fault)
 {
 	const struct wire_message *type = &wire_requests[message->opcode];
 	const struct wire_field *bad = wire_decode(type, message, request);
@@ -267,7 +277,7 @@ static bool run(struct client *client, struct wire_header *message, struct fault
 			"there is no request %u; use one that the protocol lists, or a newer blitd",
 			message->opcode);
 	union request request;
-	if (!decode(message, &request, fault))
+	if (!request_decode(message, &request, fault))
 		return false;
 	const struct query *query = &queries[message->opcode];
 	if (query->has_serial && request.commit.serial == 0)

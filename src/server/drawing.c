@@ -97,6 +97,9 @@ bool run_draw(struct transaction *transaction, const union request *request)
 	struct fault *fault = &transaction->fault;
 	struct drawing *drawing = &transaction->drawing;
 	struct draft *draft = handle_draft(transaction, request->draw.surface, "surface", fault);
+	if (draft && draft->surface->flips)
+		return FAIL(fault, BLITD_ERROR_INVALID, "surface",
+			"a flip surface takes no batches; lock it and write its pixels, or use a plain surface");
 	if (!draft || !draft_check_unlocked(draft, fault) ||
 		!draft_open(draft, &transaction->drafts, fault) ||
 		!view_of(transaction, draft, &drawing->target))

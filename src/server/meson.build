@@ -15,6 +15,7 @@ server = declare_dependency(
 		'overlaps.c',
 		'palettes.c',
 		'queries.c',
+		'replay.c',
 		'routing.c',
 		'server.c',
 		'surfaces.c',

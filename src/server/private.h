@@ -52,7 +52,9 @@ struct client {
 	int64_t query_cost; /* in pixels: what the request being answered takes from the slice */
 	bool listens; /* to the events of all its user's objects */
 	struct list waits;
-	struct buffer unshown; /* struct unshown_commit, oldest first */
+	struct buffer unshown, unsaved; /* struct promise, oldest first */
+	bool returns; /* after a restart */
+	bool committed; /* at least once */
 
 	struct {
 		char output[sizeof(((struct scene_view *)0)->name)];
@@ -62,7 +64,8 @@ struct client {
 	} frames;
 };
 
-struct unshown_commit {
+/* A commit that is yet to be answered. */
+struct promise {
 	uint64_t change;
 	uint32_t serial;
 };
@@ -84,6 +87,9 @@ void client_work(struct client *client);
 void client_flush(struct client *client);
 /* Whether its requests wait, until it has read more events or its text is ready. */
 bool client_stalled(struct client *client);
+
+/* Reads a whole message with a known opcode, and checks its enumerations. */
+bool request_decode(struct wire_header *message, union request *request, struct fault *fault);
 
 void client_send(struct client *client, enum wire_event event, const void *fields);
 /* While it is not reading, this replaces a queued event with the same key, unless that is 0. */

@@ -13,12 +13,13 @@ static void send_done(struct client *client, uint32_t serial)
 bool answer_lock(struct client *client, const union request *request, struct fault *fault)
 {
 	int fd;
-	const struct image *image =
+	const struct draft *draft =
 		transaction_lock(&client->transaction, request->lock.surface, &fd, fault);
-	if (!image)
+	if (!draft)
 		return false;
+	const struct image *image = &draft->pixels->image;
 	struct event_locked event = {request->lock.serial, fd >= 0, image->width, image->height,
-		(uint32_t)image->pitch, image->format->fourcc};
+		(uint32_t)image->pitch, image->format->fourcc, draft->page};
 	if (event.fresh)
 		client_send_fd(client, WIRE_EVENT_LOCKED, &event, fd);
 	else

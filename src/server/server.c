@@ -132,17 +132,47 @@ void server_flush(struct server *server)
 	}
 }
 
+/* Sends an event, whose first field is the serial, for each promise up to a change. */
+static void keep_promises(struct client *client, struct buffer *promises, uint64_t change,
+	enum wire_event event, uint32_t *serial)
+{
+	const struct promise *first = promises->data;
+	size_t count = 0;
+	for (; count < promises->size / sizeof(*first) && first[count].change <= change; count++) {
+		*serial = first[count].serial;
+		client_send(client, event, serial);
+	}
+	buffer_consume(promises, count * sizeof(*first));
+}
+
 void server_shown(struct server *server, uint64_t change, bool visible, int64_t time)
 {
-	list_for_each (struct client, client, &server->clients, link) {
-		const struct unshown_commit *commits = client->unshown.data;
-		size_t count = 0;
-		for (; count < client->unshown.size / sizeof(*commits) && commits[count].change <= change;
-			 count++)
-			client_send(client, WIRE_EVENT_SHOWN,
-				&(struct event_shown){commits[count].serial, visible, time});
-		buffer_consume(&client->unshown, count * sizeof(*commits));
-	}
+	struct event_shown event = {0, visible, time};
+	list_for_each (struct client, client, &server->clients, link)
+		keep_promises(client, &client->unshown, change, WIRE_EVENT_SHOWN, &event.serial);
+}
+
+void server_saved(struct server *server, uint64_t change, const struct fault *fault)
+{
+	struct event_saved event = {0, fault ? fault->error : 0, fault ? fault->message : ""};
+	list_for_each (struct client, client, &server->clients, link)
+		keep_promises(client, &client->unsaved, change, WIRE_EVENT_SAVED, &event.serial);
+}
+
+bool server_awaits_save(const struct server *server)
+{
+	list_for_each (struct client, client, &server->clients, link)
+		if (client->unsaved.size)
+			return true;
+	return false;
+}
+
+uint32_t server_count_returning(const struct server *server, bool committed)
+{
+	uint32_t count = 0;
+	list_for_each (struct client, client, &server->clients, link)
+		count += client->returns && (client->committed || !committed);
+	return count;
 }
 
 bool server_find_output(const struct server *server, const char *name, size_t *output)

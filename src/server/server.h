@@ -78,6 +78,15 @@ void server_flush(struct server *server);
 /* Every change up to this one is on each active output; with none active, `visible` is false. */
 void server_shown(struct server *server, uint64_t change, bool visible, int64_t time);
 
+/* Every change up to this one is saved, or with a fault is not. */
+void server_saved(struct server *server, uint64_t change, const struct fault *fault);
+bool server_awaits_save(const struct server *server);
+void server_visit_kept(
+	const struct server *server, void (*visit)(void *data, struct resource *resource), void *data);
+
+/* The connections that come back after a restart; or only those of them that have committed. */
+uint32_t server_count_returning(const struct server *server, bool committed);
+
 /* Whether a client follows this output's refreshes, which must then be reported even when idle. */
 bool server_wants_refreshes(const struct server *server, size_t output);
 /* `sequence` counts refreshes, so it jumps over those that were not reported. */

@@ -18,6 +18,7 @@ static bool add_surface(struct transaction *transaction,
 	palette_unref(palette);
 	if (!surface)
 		return false;
+	surface->flips = create->flags & BLITD_SURFACE_FLAG_FLIP;
 	struct resource *resource = &surface->resource;
 	bool added = (!*name || resource_set_name(resource, name, fault)) &&
 		handle_bind(transaction, create->id, resource);
@@ -63,6 +64,12 @@ bool run_create_surface(struct transaction *transaction, const union request *re
 	if (!check_side(create->width, "width", fault) || !check_side(create->height, "height", fault))
 		return false;
 	geometry.pitch = image_pitch(geometry.format, geometry.width);
+	if (create->pitch &&
+		(create->pitch < geometry.pitch || create->pitch % 4 || create->pitch > BLITD_MAX_PITCH))
+		return FAIL(fault, BLITD_ERROR_INVALID, "pitch",
+			"the pitch is %u; use 0, or a multiple of 4 from %zu to %d", create->pitch,
+			geometry.pitch, BLITD_MAX_PITCH);
+	geometry.pitch = MAX(geometry.pitch, create->pitch);
 	return add_surface(transaction, create, &geometry);
 }
 
@@ -144,7 +151,7 @@ bool confirm_surface(struct transaction *transaction, const union request *reque
 			"another connection has replaced the surface \"%s\" meanwhile; find it again", name);
 }
 
-const struct image *transaction_lock(
+const struct draft *transaction_lock(
 	struct transaction *transaction, uint32_t id, int *fd, struct fault *fault)
 {
 	if (transaction->fault.error) {
@@ -155,7 +162,7 @@ const struct image *transaction_lock(
 	if (!draft || !draft_check_unlocked(draft, fault) ||
 		!draft_lock(draft, &transaction->drafts, id, fd, fault))
 		return NULL;
-	return &draft->pixels->image;
+	return draft;
 }
 
 bool run_unlock(struct transaction *transaction, const union request *request)

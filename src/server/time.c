@@ -31,14 +31,18 @@ static bool check_animates(uint32_t id, struct fault *fault)
 			"%s cannot be animated; set it, or animate a number, length or colour", property->key);
 }
 
-static bool start(struct transaction *transaction, uint32_t id, const struct motion *motion)
+static bool start(struct transaction *transaction, uint32_t id, struct motion *motion)
 {
 	struct fault *fault = &transaction->fault;
 	if (!motion->duration && !motion->passes)
 		return FAIL(fault, BLITD_ERROR_INVALID, "passes",
 			"what takes no time cannot repeat for ever; give it a time");
 	struct resource *target = handle_get(transaction, id, "id", fault);
-	return target && check_time(motion->start, "delay", fault) &&
+	if (transaction->replaying)
+		motion->start = CLAMP(CLAMP(motion->start, -2 * MOTION_MAX_TIME, 2 * MOTION_MAX_TIME) +
+				transaction->delay_shift,
+			-MOTION_MAX_TIME, MOTION_MAX_TIME);
+	return target && (transaction->replaying || check_time(motion->start, "delay", fault)) &&
 		edit_animate(transaction->scene, target, motion, id, fault);
 }
 

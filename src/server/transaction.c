@@ -2,6 +2,7 @@
 
 #include "scene/animation.h"
 #include "scene/text.h"
+#include "server/private.h"
 #include "server/requests.h"
 #include "util/utf8.h"
 
@@ -48,15 +49,15 @@ bool check_text(const char *text, size_t limit, const char *field, struct fault 
 			field);
 }
 
-void transaction_init(struct transaction *transaction, struct scene *scene, struct account *account,
-	struct pointer *pointer, const struct server_host *host, void *host_data)
+void transaction_init(
+	struct transaction *transaction, const struct server *server, struct account *account)
 {
-	*transaction = (struct transaction){.scene = scene,
+	*transaction = (struct transaction){.scene = server->scene,
 		.account = account,
-		.pointer = pointer,
-		.host = host,
-		.host_data = host_data};
-	transaction->text = (struct text_hold){.scene = scene, .account = account};
+		.pointer = server->pointer,
+		.host = server->host,
+		.host_data = server->data};
+	transaction->text = (struct text_hold){.scene = server->scene, .account = account};
 	list_init(&transaction->owned);
 	list_init(&transaction->drafts);
 	list_init(&transaction->palettes);
@@ -73,7 +74,7 @@ void transaction_fail(struct transaction *transaction, const struct fault *fault
 static bool record(struct transaction *transaction, struct buffer *buffer, const void *data,
 	size_t size, struct fault *fault)
 {
-	if (size > TRANSACTION_MAX_SIZE - buffer->size)
+	if (buffer->size + size > TRANSACTION_MAX_SIZE && !transaction->replaying)
 		return FAIL(fault, BLITD_ERROR_LIMIT, NULL,
 			"a transaction may hold %zu MiB of requests; commit sooner",
 			TRANSACTION_MAX_SIZE >> 20);

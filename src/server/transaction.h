@@ -43,12 +43,14 @@ struct transaction {
 	struct list palettes; /* palette_draft.open_link */
 	struct drawing drawing;
 	struct text_hold text; /* for the request under way; nothing is done while it waits */
+	bool replaying; /* a saved state: of any size, and with animations that began long ago */
+	int64_t delay_shift;
 	uint32_t mark;
 	struct fault fault; /* the first; once set, edits are skipped and `mark` stands still */
 };
 
-void transaction_init(struct transaction *transaction, struct scene *scene, struct account *account,
-	struct pointer *pointer, const struct server_host *host, void *host_data);
+void transaction_init(
+	struct transaction *transaction, const struct server *server, struct account *account);
 /* Discards it, and removes what the connection owns. Returns whether that changed the scene. */
 bool transaction_finish(struct transaction *transaction);
 
@@ -66,7 +68,7 @@ void transaction_fail(struct transaction *transaction, const struct fault *fault
 bool transaction_draw(struct transaction *transaction, int64_t *budget);
 
 /* As draft_lock(). Returns NULL with a fault, and leaves the transaction as it was. */
-const struct image *transaction_lock(
+const struct draft *transaction_lock(
 	struct transaction *transaction, uint32_t id, int *fd, struct fault *fault);
 
 enum commit_result {

@@ -52,3 +52,11 @@ void users_destroy(struct server *server)
 		user_destroy(user);
 	}
 }
+
+void server_visit_kept(
+	const struct server *server, void (*visit)(void *data, struct resource *resource), void *data)
+{
+	list_for_each (struct user, user, &server->users, link)
+		list_for_each (struct resource, resource, &user->account.kept, owner_link)
+			visit(data, resource);
+}

@@ -1,13 +1,12 @@
 #include "text/worker.h"
 
-#include <pthread.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/eventfd.h>
 #include <unistd.h>
 
 #include "text/typesetter.h"
+#include "util/thread.h"
 
 struct text_worker {
 	int fd;
@@ -142,14 +141,9 @@ int text_worker_fd(const struct text_worker *worker)
 	return worker->fd;
 }
 
-/* The thread, and any that Pango starts from it, inherit a mask that blocks every signal. */
 static bool start(struct text_worker *worker)
 {
-	sigset_t all, before;
-	sigfillset(&all);
-	pthread_sigmask(SIG_SETMASK, &all, &before);
-	worker->started = pthread_create(&worker->thread, NULL, work, worker) == 0;
-	pthread_sigmask(SIG_SETMASK, &before, NULL);
+	worker->started = thread_start(&worker->thread, work, worker);
 	return worker->started;
 }
 

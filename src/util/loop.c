@@ -163,13 +163,17 @@ int64_t loop_now(const struct loop *loop)
 	return loop->now;
 }
 
+int64_t loop_read_clock(clockid_t clock)
+{
+	struct timespec now;
+	clock_gettime(clock, &now);
+	return now.tv_sec * SECOND + now.tv_nsec;
+}
+
 int64_t loop_update_now(struct loop *loop)
 {
-	if (!loop->manual_clock) {
-		struct timespec now;
-		clock_gettime(CLOCK_MONOTONIC, &now);
-		loop->now = now.tv_sec * SECOND + now.tv_nsec;
-	}
+	if (!loop->manual_clock)
+		loop->now = loop_read_clock(CLOCK_MONOTONIC);
 	return loop->now;
 }
 

@@ -3,6 +3,7 @@
 
 #include <stdint.h>
 #include <sys/epoll.h>
+#include <time.h>
 
 #include "util/list.h"
 
@@ -46,6 +47,9 @@ void loop_hurry(struct loop *loop);
 int64_t loop_now(const struct loop *loop);
 /* Reads the clock again, after long work within a turn. */
 int64_t loop_update_now(struct loop *loop);
+
+/* Nanoseconds on one of the system's clocks, also when the loop's own is manual. */
+int64_t loop_read_clock(clockid_t clock);
 
 /* Moves the manual clock, and runs the timers that are then due. */
 void loop_advance(struct loop *loop, int64_t duration);

@@ -6,11 +6,13 @@ util = declare_dependency(
 		'log.c',
 		'loop.c',
 		'rect_log.c',
+		'thread.c',
 		'trig.c',
 		'utf8.c',
 		include_directories: src_include,
 	),
 	include_directories: src_include,
+	dependencies: dependency('threads'),
 )
 
 hotplug_dependencies = [util, dependency('libudev')]

@@ -37,13 +37,23 @@ pid_t spawn(const char *variable, char *arguments[])
 	return process;
 }
 
+static void spawn_daemon(struct fixture *fixture, char *format, char *clock)
+{
+	fixture->daemon = spawn("BLITD",
+		(char *[]){NULL, "--backend", "headless", "--clock", clock, "--mode", "320x240", "--format",
+			format, "--pitch", "1344", "--socket", fixture->socket, NULL});
+}
+
+void fixture_start_daemon(struct fixture *fixture)
+{
+	spawn_daemon(fixture, "XRGB8888", "manual");
+}
+
 static int start_daemon(void **state, char *format, char *clock)
 {
 	folder_setup(state);
 	struct fixture *fixture = *state;
-	fixture->daemon = spawn("BLITD",
-		(char *[]){NULL, "--backend", "headless", "--clock", clock, "--mode", "320x240", "--format",
-			format, "--pitch", "1344", "--socket", fixture->socket, NULL});
+	spawn_daemon(fixture, format, clock);
 	while (!(fixture->blitd = blitd_connect(fixture->socket, NULL, 0))) {
 		assert_int_equal(waitpid(fixture->daemon, NULL, WNOHANG), 0);
 		usleep(2000);

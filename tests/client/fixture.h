@@ -39,6 +39,8 @@ int fixture_teardown(void **state);
 /* Starts the program that an environment variable names, which becomes `arguments[0]`. */
 pid_t spawn(const char *variable, char *arguments[]);
 void fixture_kill_daemon(struct fixture *fixture);
+/* Starts one on the manual clock, and does not wait for it. */
+void fixture_start_daemon(struct fixture *fixture);
 
 /* A socket of the test's own at the fixture's path. */
 int fixture_listen(const struct fixture *fixture);

@@ -25,6 +25,7 @@ foreach name : [
 	'objects',
 	'outputs',
 	'palettes',
+	'restart',
 	'retained',
 	'shapes',
 	'tables',

@@ -65,6 +65,8 @@ class Editor:
     """One transaction of one connection, which edits its own resources and kept ones."""
 
     _names = itertools.count(1)
+    shunned = frozenset()  # properties
+    kept_share = 0  # of new resources, beyond the usual third
 
     def __init__(self, rng, model, connection, outputs):
         self.rng, self.model, self.connection, self.outputs = rng, model, connection, outputs
@@ -206,6 +208,8 @@ class Editor:
     def identity(self):
         """The name and owner of a new resource."""
         name = f"n{next(self._names):06}.{self.rng.randrange(10)}"
+        if self.kept_share and self.rng.random() < self.kept_share:
+            return name, None
         return self.rng.choice([("", self.me), (name, self.me), (name, None)])
 
     def adopt(self, resource, id):
@@ -223,7 +227,7 @@ class Editor:
 
     def properties_of(self, node):
         return [name for name in (MODELLED if self.model.painted else VALUES)
-                if node.kind in wire.PROPERTIES[name].kinds]
+                if node.kind in wire.PROPERTIES[name].kinds and name not in self.shunned]
 
     def furnish(self, node):
         self.adopt(node, self.connection.new("create_object", kind=node.kind, name=node.name))

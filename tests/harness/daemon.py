@@ -61,7 +61,7 @@ class Daemon:
         assert self.process.poll() is None, f"blitd did not start: {self.log}"
         try:
             Client(self.socket).close()
-        except (FileNotFoundError, ConnectionRefusedError):
+        except (FileNotFoundError, ConnectionError):
             return False
         return True
 

@@ -1,0 +1,26 @@
+/* Writes the requests that would rebuild one thing. */
+#pragma once
+
+#include "scene/marquee.h"
+#include "scene/pointer.h"
+#include "state/format.h"
+#include "util/buffer.h"
+
+struct encoder {
+	uint32_t id; /* given */
+	uint32_t kind, uid, age;
+	int64_t deadline;
+	struct marquee_phase phase;
+	struct buffer requests;
+	bool failed; /* for lack of memory; what follows is then ignored */
+	/* Each gives the id of what the record mentions. If it is `needed`, it must be saved too. */
+	uint32_t (*resource_id)(struct encoder *encoder, struct resource *resource, bool needed);
+	uint32_t (*palette_id)(struct encoder *encoder, struct palette *palette);
+};
+
+void encode_request(struct encoder *encoder, enum wire_request request, const void *fields);
+
+void encode_palette(struct encoder *encoder, const struct palette *palette);
+void encode_surface(struct encoder *encoder, const struct surface *surface);
+void encode_object(struct encoder *encoder, const struct object *object);
+void encode_pointer(struct encoder *encoder, const struct pointer_look *look);

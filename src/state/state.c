@@ -1,0 +1,268 @@
+#include "state/state.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "scene/ticker.h"
+#include "scene/watch.h"
+#include "state/restore.h"
+#include "state/store.h"
+#include "util/log.h"
+
+/* A start can also be cut short by a kill or a power cut, so one proves nothing. */
+#define MAX_TRIALS 3
+#define MAX_SHIFT (INT64_MAX / 8)
+
+struct state {
+	struct loop *loop;
+	struct scene *scene;
+	struct server *server;
+	struct state_config config;
+	struct store stores[2]; /* those that are configured, the one in memory first */
+	size_t store_count;
+	struct store *memory; /* or NULL */
+	const struct store *on_trial;
+	bool restored; /* until then a save would wipe out the last one */
+	struct own_subject outputs, pointer;
+	struct pointer_look first_look, last_look;
+	uint32_t returning;
+	uint64_t reported; /* the last change that the server has been told of */
+};
+
+static void resource_changed(void *data, struct resource *resource)
+{
+	struct state *state = data;
+	for (size_t i = 0; i < state->store_count; i++)
+		tracker_note_resource(&state->stores[i].tracker, resource);
+}
+
+static void palette_changed(void *data, struct palette *palette)
+{
+	struct state *state = data;
+	for (size_t i = 0; i < state->store_count; i++)
+		tracker_note_palette(&state->stores[i].tracker, palette);
+}
+
+static void encode_outputs(struct own_subject *subject, struct encoder *encoder)
+{
+	const struct state *state = CONTAINER_OF(subject, struct state, outputs);
+	state->config.encode_outputs(state->config.data, encoder);
+	if (encoder->requests.size || encoder->failed)
+		encoder->kind = RECORD_OUTPUTS;
+}
+
+static bool same_look(struct pointer_look a, struct pointer_look b)
+{
+	return a.enabled == b.enabled && a.surface == b.surface && a.hot_x == b.hot_x &&
+		a.hot_y == b.hot_y;
+}
+
+static void encode_look(struct own_subject *subject, struct encoder *encoder)
+{
+	const struct state *state = CONTAINER_OF(subject, struct state, pointer);
+	struct pointer_look look = pointer_look(server_pointer(state->server));
+	if (!same_look(look, state->first_look))
+		encode_pointer(encoder, &look);
+}
+
+void state_note_outputs(struct state *state)
+{
+	if (state->memory)
+		tracker_note_own(&state->memory->tracker, &state->outputs);
+}
+
+static bool add_store(struct state *state, const char *path, enum blitd_keep keep)
+{
+	return !path || store_init(&state->stores[state->store_count++], state->loop, path, keep);
+}
+
+struct state *state_create(struct loop *loop, struct scene *scene, struct server *server,
+	const struct state_config *config)
+{
+	static const struct scene_watcher watcher = {resource_changed, palette_changed};
+	struct state *state = malloc(sizeof(*state));
+	if (!state) {
+		log_error("out of memory; free some and try again");
+		return NULL;
+	}
+	*state = (struct state){
+		loop, scene, server, *config, .outputs = {encode_outputs}, .pointer = {encode_look}};
+	state->first_look = state->last_look = pointer_look(server_pointer(server));
+	if (!add_store(state, config->state_dir, BLITD_KEEP_RESTART) ||
+		!add_store(state, config->persist_dir, BLITD_KEEP_REBOOT)) {
+		state_destroy(state, false);
+		return NULL;
+	}
+	state->memory = config->state_dir ? &state->stores[0] : NULL;
+	if (state->store_count)
+		scene_set_watcher(scene, &watcher, state);
+	return state;
+}
+
+static struct state_time time_now(const struct state *state)
+{
+	return (struct state_time){
+		scene_now(state->scene), loop_read_clock(CLOCK_BOOTTIME), loop_read_clock(CLOCK_REALTIME)};
+}
+
+static int64_t bounded(int64_t time)
+{
+	return CLAMP(time, -MAX_SHIFT * 2, MAX_SHIFT * 2);
+}
+
+/* A board without a battery starts with its date in the past, and then no time has passed. */
+static int64_t find_shift(const struct state *state, const struct folder *folder)
+{
+	struct state_time then = folder->header.time, now = time_now(state);
+	bool same_boot = !folder->durable && now.boot >= then.boot;
+	int64_t downtime = same_boot ? now.boot - bounded(then.boot) : now.real - bounded(then.real);
+	if (state->config.manual_clock || downtime < 0)
+		downtime = 0;
+	return CLAMP(now.scene - downtime - bounded(then.scene), -MAX_SHIFT, MAX_SHIFT);
+}
+
+static void set_aside(struct folder *folder, const char *cause)
+{
+	char name[32];
+	if (folder_set_aside(folder, name))
+		log_error("the state saved in %s is not restored, since %s; it is set aside in %s there",
+			folder->path, cause, name);
+	else
+		log_error("the state saved in %s is not restored, since %s, and cannot be set aside: %s; "
+				  "move it away and start blitd again",
+			folder->path, cause, strerror(errno));
+}
+
+static bool restore_from(struct state *state, struct store *store)
+{
+	struct folder *folder = &store->folder;
+	struct fault fault;
+	if (!journal_exists(folder))
+		return false;
+	state->on_trial = store;
+	bool good = folder_begin_trial(folder) < MAX_TRIALS ||
+		FAIL(&fault, BLITD_ERROR_STATE, NULL, "%d starts with it ended before the first frame",
+			MAX_TRIALS);
+	good = good && journal_load(folder, &fault) &&
+		restore(folder, state->server, state->scene, find_shift(state, folder), &fault);
+	folder_forget_records(folder);
+	if (!good)
+		set_aside(folder, fault.message);
+	return good;
+}
+
+uint32_t state_restore(struct state *state)
+{
+	uint32_t returning = 0;
+	for (size_t i = 0; i < state->store_count; i++) {
+		if (restore_from(state, &state->stores[i])) {
+			returning = state->stores[i].folder.header.returning;
+			break;
+		}
+		/* Another state must not be mixed with those users' parts that did come back. */
+		if (scene_object_count(state->scene) > 1)
+			break;
+	}
+	/* What is on disk may lag behind what was restored, and its ids mean nothing now. */
+	for (size_t i = 0; i < state->store_count; i++)
+		state->stores[i].stale = journal_exists(&state->stores[i].folder);
+	state->restored = true;
+	return returning;
+}
+
+void state_end_trial(struct state *state)
+{
+	if (state->on_trial)
+		folder_end_trial(&state->on_trial->folder);
+	state->on_trial = NULL;
+}
+
+static void note_kept(void *data, struct resource *resource)
+{
+	tracker_note_resource(data, resource);
+}
+
+static void start_save(struct state *state, struct store *store, uint64_t change)
+{
+	if (store->tracker.forgetful) {
+		store->tracker.forgetful = false;
+		server_visit_kept(state->server, note_kept, &store->tracker);
+		if (store == state->memory) {
+			tracker_note_own(&store->tracker, &state->outputs);
+			tracker_note_own(&store->tracker, &state->pointer);
+		}
+	}
+	store->time = time_now(state);
+	store->returning = store == state->memory ? state->returning : 0;
+	store->change = change;
+	store_start(store);
+}
+
+/* What changes with no word from the scene. */
+static void note_daemon(struct state *state, uint32_t returning)
+{
+	struct pointer_look look = pointer_look(server_pointer(state->server));
+	if (!same_look(look, state->last_look))
+		tracker_note_own(&state->memory->tracker, &state->pointer);
+	state->last_look = look;
+	state->memory->stale |= returning != state->returning;
+	state->returning = returning;
+}
+
+static void report(struct state *state, uint64_t change, const struct store *failed)
+{
+	struct fault fault;
+	if (failed)
+		fault_set(&fault, failed->error == ENOMEM ? BLITD_ERROR_MEMORY : BLITD_ERROR_STATE, NULL,
+			"it is shown but not saved, so a restart would lose it: %s in %s; make room there, or "
+			"remove something",
+			strerror(failed->error), failed->folder.path);
+	if (change > state->reported)
+		server_saved(state->server, change, failed ? &fault : NULL);
+	state->reported = MAX(state->reported, change);
+}
+
+static void report_last_save(struct state *state)
+{
+	struct store *memory = state->memory;
+	if (memory && memory->unreported) {
+		memory->unreported = false;
+		report(state, memory->change, memory->error ? memory : NULL);
+	}
+}
+
+void state_update(struct state *state, uint64_t last_change)
+{
+	struct store *memory = state->memory;
+	report_last_save(state);
+	if (memory)
+		note_daemon(state, server_count_returning(state->server, false));
+	for (size_t i = 0; i < state->store_count; i++) {
+		struct store *store = &state->stores[i];
+		if (store_is_due(store, store == memory && server_awaits_save(state->server)))
+			start_save(state, store, last_change);
+	}
+	report_last_save(state);
+	if (!memory || !(memory->busy || store_has_news(memory)))
+		report(state, last_change, NULL);
+}
+
+void state_destroy(struct state *state, bool has_successor)
+{
+	if (!state)
+		return;
+	state_end_trial(state);
+	if (state->memory)
+		note_daemon(state, has_successor ? server_count_returning(state->server, false) : 0);
+	for (size_t i = 0; state->restored && i < state->store_count; i++) {
+		struct store *store = &state->stores[i];
+		store_wait(store);
+		if (store_has_news(store))
+			start_save(state, store, 0);
+	}
+	scene_set_watcher(state->scene, NULL, NULL);
+	for (size_t i = 0; i < state->store_count; i++)
+		store_finish(&state->stores[i]);
+	free(state);
+}

@@ -1,0 +1,34 @@
+/* Saves what is kept, and brings it back at the next start. */
+#pragma once
+
+#include "server/server.h"
+#include "state/encode.h"
+
+struct state;
+
+struct state_config {
+	const char *state_dir, *persist_dir; /* borrowed; either may be NULL */
+	bool manual_clock; /* so no time passes while the daemon is down */
+	/* Adds the requests that set the outputs, with a `commit` after those of each. */
+	void (*encode_outputs)(void *data, struct encoder *encoder);
+	void *data;
+};
+
+/* On failure logs one line with the cause and the fix, and returns NULL. */
+struct state *state_create(struct loop *loop, struct scene *scene, struct server *server,
+	const struct state_config *config);
+/* Saves, and waits for that. It comes before the server's end. Tolerates NULL. */
+void state_destroy(struct state *state, bool has_successor);
+
+/*
+ * Rebuilds the scene, blocking until its text is set. A state that cannot be used is set aside with
+ * a message. Returns how many connections said that they would come back.
+ */
+uint32_t state_restore(struct state *state);
+/* The restored scene has been painted, so it is not what makes the daemon crash. */
+void state_end_trial(struct state *state);
+
+void state_note_outputs(struct state *state);
+
+/* Starts the saves that are due, and tells the server of those done. Call it before each turn. */
+void state_update(struct state *state, uint64_t last_change);
