@@ -1,8 +1,12 @@
 """The guests that tests ask for by name, and what they observe in them."""
 
 import re
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
+from threading import Event
 from typing import NamedTuple
+
+import numpy as np
 
 import kernels
 from harness import pixels, wire
@@ -53,6 +57,28 @@ def assert_shows(guest, expected, format="XRGB8888", **head):
 
     wanted = kept(expected)
     eventually(lambda: pixels.assert_same(kept(guest.screendump(**head)), wanted, "the screen"), 20)
+
+
+@contextmanager
+def always_showing(guest, expected):
+    """Dumps the screen all the while, so the body must leave QMP alone."""
+    done = Event()
+
+    def watch():
+        verdicts = []
+        while not done.wait(0.01):
+            verdicts.append(np.array_equal(guest.screendump(), expected))
+        return verdicts
+
+    with ThreadPoolExecutor() as pool:
+        watcher = pool.submit(watch)
+        try:
+            yield
+        finally:
+            done.set()
+    verdicts = watcher.result()
+    print(summary := f"{verdicts.count(False)} of {len(verdicts)} dumps differ")
+    assert verdicts and all(verdicts), summary
 
 
 class Flip(NamedTuple):

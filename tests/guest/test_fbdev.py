@@ -8,7 +8,7 @@ import pytest
 
 from guest_daemon import blitd_command
 from harness import pixels
-from machines import TRACING, assert_shows
+from machines import TRACING, always_showing, assert_shows
 from vm import eventually
 
 WIDTH, HEIGHT = 640, 480
@@ -91,6 +91,25 @@ def test_the_mode_and_the_picture_outlast_switches_of_console(guest, start_blitd
     assert_shows(guest, BLUE)
     blitd.stop()
     guest.run("timeout 20 chvt 1")
+
+
+@pytest.mark.parametrize("signal", ["KILL", "34"], ids=["kill", "SIGRTMIN"])
+def test_a_restart_does_not_blink(guest, start_blitd, signal):
+    """The last picture is on the second page, and the one before it on the first."""
+    options = dict(backend="fbdev", format="RGB888", state_dir=f"/tmp/state-{signal}")
+    blitd = start_blitd(**options)
+    blitd.ctl("box", "all", "color=red")
+    if attribute(guest, "pan") != "0,0":
+        blitd.ctl("box", "all", "color=lime")
+    paint_blue(blitd)
+    assert attribute(guest, "pan") == f"0,{HEIGHT}"
+    assert_shows(guest, BLUE)
+    with always_showing(guest, BLUE):
+        blitd.stop(signal)
+        blitd = start_blitd(**options)
+        blitd.ctl("box", "under", "z=-1")
+    blitd.ctl("remove", "*")
+    assert_shows(guest, pixels.picture(WIDTH, HEIGHT))
 
 
 def test_misaligned_rows_are_copied(guest, start_blitd):

@@ -18,6 +18,7 @@ import kernels
 from harness import BUILD, pixels
 
 PATIENCE = 120  # seconds: emulation on a busy host is slow
+SHELL = Path(__file__).with_name("shell")
 END_OF_OUTPUT = re.compile(rb"\x1e(\d+)\n$")
 
 
@@ -38,13 +39,14 @@ def eventually(check, patience=PATIENCE):
         time.sleep(0.02)
 
 
-def make_initramfs(folder, kernel, shares):
+def make_initramfs(folder, kernel, shares, modules):
     root = folder / "root"
     (root / "modules").mkdir(parents=True)
     shutil.copy("/bin/busybox", root)
     shutil.copy(Path(__file__).with_name("init"), root)
+    shutil.copy(SHELL, root)
     (root / "shares").write_text(" ".join(shares))
-    for order, file in enumerate(kernel.module_files("virtio_pci", "9pnet_virtio", "9p")):
+    for order, file in enumerate(kernel.module_files("virtio_pci", *modules)):
         code = lzma.decompress(file.read_bytes()) if file.suffix == ".xz" else file.read_bytes()
         (root / f"modules/{order:02}.ko").write_bytes(code)
     names = "".join(f"{path.relative_to(root)}\n" for path in sorted(root.rglob("*")))
@@ -54,26 +56,32 @@ def make_initramfs(folder, kernel, shares):
 
 
 class Guest:
-    """`devices` are QEMU's. `shares` maps names to host folders, which appear at /NAME."""
+    """`devices` are QEMU's. `shares` maps names to host folders, which appear at /NAME.
 
-    def __init__(self, kernel, devices=(), kernel_arguments="", shares={}):
+    With a `disk` it boots that instead, which must start SHELL itself.
+    """
+
+    def __init__(self, kernel, devices=(), kernel_arguments="", shares={}, disk=None):
         with ExitStack() as self._stack:
             self._folder = Path(self._stack.enter_context(tempfile.TemporaryDirectory()))
-            self._boot(kernel, devices, kernel_arguments,
-                       {"usr": "/usr", "build": BUILD, "kernel": kernel.root, **shares})
+            shares = {"usr": "/usr", "build": BUILD, "kernel": kernel.root, **shares}
+            self._boot(kernel, devices, kernel_arguments, {} if disk else shares, disk)
             self._stack = self._stack.pop_all()
 
-    def _boot(self, kernel, devices, kernel_arguments, shares):
+    def _boot(self, kernel, devices, kernel_arguments, shares, disk):
+        modules = ["virtio_blk", "crc32c_generic", "ext4"] if disk else ["9pnet_virtio", "9p"]
         self._shell, shell_end = map(self._stack.enter_context, socket.socketpair())
         monitor, monitor_end = map(self._stack.enter_context, socket.socketpair())
         command = [
             "qemu-system-x86_64", "-accel", "tcg", "-cpu", "max", "-m", "512", "-nodefaults",
             "-nic", "none", "-display", "none", "-no-reboot", "-kernel", kernel.image,
-            "-initrd", make_initramfs(self._folder, kernel, shares),
+            "-initrd", make_initramfs(self._folder, kernel, shares, modules),
             "-append", f"console=ttyS0 quiet panic=-1 no_timer_check {kernel_arguments}",
             "-chardev", f"socket,id=shell,fd={shell_end.fileno()}",
             "-chardev", f"socket,id=monitor,fd={monitor_end.fileno()}",
             "-serial", "stdio", "-serial", "chardev:shell", "-mon", "monitor,mode=control"]
+        if disk:
+            command += ["-drive", f"file={disk},format=raw,if=virtio,cache=unsafe"]
         for device in devices:
             command += ["-device", device]
         for name, path in shares.items():

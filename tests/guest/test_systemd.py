@@ -1,0 +1,231 @@
+"""The installed packages under systemd, in one boot. Each test leaves the scene on screen."""
+
+import json
+import re
+from contextlib import contextmanager
+
+import numpy as np
+import pytest
+
+import debian_system
+import kernels
+from harness import packages, pixels
+from machines import always_showing
+from vm import Guest, eventually
+
+pytestmark = pytest.mark.root
+
+WIDTH, HEIGHT = 640, 480
+NAVY, ORANGE, WHITE = 0xff000080, 0xffffa500, 0xffffffff
+LABEL = np.s_[300:400, 100:540]
+PACKAGES = ["blitd", "blitd-tools", "libblitd0", "libblitd-image0"]
+USERS = ("useradd sign -G blitd; useradd neighbour -G blitd; useradd operator1 -G blitd-admin;"
+         "useradd stranger")
+SIGN_UNIT = """[Unit]
+Wants=blitd.socket
+After=blitd.socket
+[Service]
+Type=oneshot
+User=sign
+ExecStart=blitctl box back width=100%% height=100%% color=navy
+ExecStart=blitctl box mark x=40 y=30 width=200 height=100 color=orange input=touch
+ExecStart=blitctl text label "Open today" x=120 y=310 size=48 color=white
+[Install]
+WantedBy=multi-user.target
+"""
+
+
+@pytest.fixture(scope="module")
+def guest(tmp_path_factory):
+    kernel = kernels.kernel("6.1")
+    disk = debian_system.make_disk(
+        tmp_path_factory.mktemp("systemd"), kernel, ["virtio_gpu"],
+        [packages.debs()[name] for name in PACKAGES],
+        USERS, {"sign.service": SIGN_UNIT})
+    guest = Guest(kernel, [f"virtio-gpu-pci,xres={WIDTH},yres={HEIGHT}"], disk=disk)
+    try:
+        yield guest
+    finally:
+        guest.close()
+        disk.unlink()
+
+
+def as_user(user, line):
+    return f"setpriv --reuid {user} --regid {user} --init-groups {line}"
+
+
+def unit(guest, property, name="blitd"):
+    return guest.run(f"systemctl show --value --property {property} {name}").output.strip()
+
+
+def journal(guest, options=""):
+    return guest.run(f"journalctl --quiet --unit blitd --output cat {options}").output
+
+
+def await_state(guest, state, name="blitd"):
+    def check():
+        assert unit(guest, "ActiveState", name) == state, journal(guest)
+
+    eventually(check)
+
+
+def await_scene(guest, x=40):
+    """The glyphs are the font's, so the label only has to be there."""
+    def check():
+        shown = guest.screendump()
+        expected = pixels.picture(WIDTH, HEIGHT, (0, 0, WIDTH, HEIGHT, NAVY),
+                                  (x, 30, 200, 100, ORANGE))
+        assert shown.shape == expected.shape and (shown[LABEL] == WHITE).sum() > 500
+        expected[LABEL] = shown[LABEL]
+        pixels.assert_same(shown, expected, "the screen")
+        return shown
+
+    return eventually(check)
+
+
+@pytest.fixture(autouse=True)
+def scene(guest):
+    eventually(lambda: guest.run("systemctl is-system-running"))
+    return await_scene(guest)
+
+
+@contextmanager
+def without_a_blink(guest, scene):
+    """Afterwards, the scene must still be editable."""
+    with always_showing(guest, scene):
+        yield
+    for x in 300, 40:
+        guest.run(as_user("sign", f"blitctl set mark x={x}"))
+        await_scene(guest, x)
+
+
+def replace_daemon(guest, line):
+    """Runs a line, with the daemon's id in $pid, and waits until another has taken over."""
+    def check():
+        assert unit(guest, "MainPID") not in (old, "0")
+        assert json.loads(guest.run("blitctl status --json").output)["frames"] > 0
+        assert unit(guest, "NFileDescriptorStore") == "1"
+
+    old = unit(guest, "MainPID")
+    assert old != "0"
+    guest.run(f"pid={old}; {line}")
+    eventually(check)
+
+
+def test_it_boots_to_a_scene_without_privilege_or_complaint(guest):
+    assert unit(guest, "NRestarts") == "0"
+    assert unit(guest, "StatusText") == f"Virtual-1 {WIDTH}x{HEIGHT} active"
+    assert journal(guest, "--priority warning") == ""
+    process = guest.run(f"cat /proc/{unit(guest, 'MainPID')}/status").output
+    assert re.search(rf"^Uid:\s+{guest.run('id -u blitd').output.strip()}\s", process, re.M)
+    assert re.findall(r"^Cap\w+:\s+(\w+)", process, re.M) == ["0" * 16] * 5
+
+
+def test_the_unit_is_confined(guest):
+    report = guest.run("systemd-analyze security --no-pager blitd").output
+    assert float(re.search(r"exposure level for \S+ ([\d.]+)", report)[1]) <= 1.5
+
+
+def test_ten_kills(guest, scene):
+    with without_a_blink(guest, scene):
+        for _ in range(10):
+            replace_daemon(guest, "kill -KILL $pid")
+
+
+def test_the_watchdog_replaces_a_daemon_that_hangs(guest, scene):
+    with without_a_blink(guest, scene):
+        replace_daemon(guest, "kill -STOP $pid")
+    assert journal(guest).count("Watchdog timeout") == 1
+
+
+def test_a_reinstall(guest, scene):
+    with without_a_blink(guest, scene):
+        replace_daemon(guest, "dpkg --install /packages/blitd_*")
+
+
+def test_a_reload_reaches_the_daemon_and_fails_on_a_bad_file(guest, scene):
+    def logged():
+        assert "reloaded /etc/blitd.conf" in journal(guest)
+
+    pid = unit(guest, "MainPID")
+    with without_a_blink(guest, scene):
+        guest.run("cp /etc/blitd.conf /tmp && echo 'rotate = 1' >/etc/blitd.conf")
+        guest.run("systemctl reload blitd", status=1)
+        guest.run("mv /tmp/blitd.conf /etc && systemctl reload blitd")
+        eventually(logged)
+    assert "rotate" in journal(guest, "--priority err")
+    assert unit(guest, "MainPID") == pid
+
+
+def test_a_user_outside_the_groups_can_do_nothing(guest):
+    refusal = guest.run(as_user("stranger", "blitctl status"), status=3).output
+    assert "join the group blitd " in refusal
+    for folder in "/run/blitd/state", "/var/lib/blitd":
+        for user in "stranger", "neighbour":
+            assert "denied" in guest.run(as_user(user, f"ls {folder}"), status=2).output
+
+
+@pytest.mark.parametrize("command", ["screenshot - >/dev/null", "inject tap 1 1"])
+def test_only_the_admin_group_may(guest, command):
+    refusal = guest.run(as_user("neighbour", f"blitctl {command}"), status=1).output
+    assert "join the group blitd-admin " in refusal
+    guest.run(as_user("operator1", f"blitctl {command}"))
+
+
+def test_a_drawing_user_cannot_read_or_change_another_users_objects(guest):
+    assert "mark" in guest.run(as_user("sign", "blitctl list")).output
+    assert "mark" not in guest.run(as_user("neighbour", "blitctl list")).output
+    guest.run(as_user("neighbour", "blitctl set mark x=0"), status=1)
+    guest.run(as_user("neighbour", "blitctl remove '*'"))
+    await_scene(guest)
+
+
+def test_a_drawing_user_hears_only_its_own_objects(guest):
+    def heard(user, word):
+        return guest.run(f"grep -q {word} /tmp/{user} && cat /tmp/{user}").output
+
+    guest.run(as_user("neighbour", "blitctl group own x=600 width=40 height=40 input=touch"))
+    listeners = []
+    for user in "sign", "neighbour":
+        listen = as_user(user, f"blitctl events >/tmp/{user} 2>&1 & echo $!")
+        listeners.append(guest.run(listen).output.strip())
+        eventually(lambda: heard(user, "output"))
+    guest.run("blitctl inject tap 50 50 && blitctl inject tap 610 10")
+    eventually(lambda: heard("sign", "mark"))
+    assert "mark" not in eventually(lambda: heard("neighbour", "own"))
+    guest.run(f"kill {' '.join(listeners)}")
+    guest.run(as_user("neighbour", "blitctl remove own"))
+
+
+def await_console(guest):
+    """The first terminal is in front, and shows what is written to it."""
+    def check():
+        guest.run(r"printf '\033[42m\033[2J' >/dev/tty1")
+        assert (guest.screendump() == 0xff00aa00).mean() > 0.9
+        assert unit(guest, "NFileDescriptorStore") == "0"
+
+    eventually(check)
+
+
+def test_a_stop_brings_the_console_back(guest):
+    guest.run("systemctl stop blitd.socket")
+    await_console(guest)
+    assert unit(guest, "Result") == "success"
+    guest.run("systemctl start blitd")
+    await_scene(guest)
+
+
+def test_giving_up_brings_the_console_back(guest):
+    override = "/run/systemd/system/blitd.service.d"
+    guest.run(rf"mkdir {override} && printf '[Unit]\nStartLimitIntervalSec=infinity\n"
+              rf"StartLimitBurst=1\n' >{override}/limit.conf && systemctl daemon-reload")
+
+    def kill_until_it_fails():
+        guest.run("systemctl kill --signal KILL blitd", status=None)
+        assert unit(guest, "ActiveState") == "failed"
+
+    eventually(kill_until_it_fails)
+    await_console(guest)
+    guest.run(f"rm -r {override} && systemctl daemon-reload && systemctl reset-failed")
+    guest.run("systemctl start blitd")
+    await_scene(guest)
