@@ -77,7 +77,7 @@ static bool ensure_mode(const struct fb_device *device, struct fb_var_screeninfo
 	return (now->xres == mode.xres && now->yres == mode.yres && !now->xoffset && !now->yoffset &&
 			   now->yres_virtual >= mode.yres_virtual &&
 			   now->bits_per_pixel == mode.bits_per_pixel && same_colors) ||
-		ensure_mode(device, mode);
+		put_mode(device, mode);
 }
 
 /* Drivers round, or accept and ignore, so only what is read back afterwards counts. */
@@ -101,7 +101,7 @@ static void ask_for_mode(struct fb_device *device, const struct backend_config *
 		return;
 	mode.yres_virtual = mode.yres;
 	if (config->width || config->format)
-		put_mode(device, mode);
+		ensure_mode(device, mode);
 }
 
 bool fb_device_pan(const struct fb_device *device, int page)
