@@ -2,6 +2,7 @@
 
 from contextlib import ExitStack
 
+import numpy as np
 import pytest
 
 import inputs
@@ -162,6 +163,31 @@ def test_the_touch_that_wakes_the_screen_is_swallowed(blitd, events, plug):
     assert fields(events.through(type="click"), "type", "name") == [
         ("down", "bottom-right"), ("up", "bottom-right"), ("click", "bottom-right")]
     blitd.ctl("output", "idle=0s")
+
+
+def test_the_rule_from_calibrating_mends_a_crooked_screen(guest, blitd, events, plug):
+    def sensed(x, y):
+        """Its axes are swapped, one runs backwards, and neither uses its whole range."""
+        return round(600 - y * 1.1), round(20 + x * 0.7)
+
+    screen = plug("Crooked screen", TOUCHSCREEN)
+    blitd.ctl("output", "rotate=90")
+    pid = int(guest.run("blitctl calibrate timeout=100s >/tmp/rule & echo $!").output)
+    for target in range(1, 6):
+        eventually(lambda: guest.run(f"grep -q '({target} of' /tmp/rule"), 30)
+        rows, columns = np.nonzero(guest.screendump() == 0xff00ff00)
+        tap(screen, *sensed(columns.mean(), rows.mean()))
+    guest.run(f"wait {pid}")
+    screen.unplug()
+    guest.run("mkdir -p /run/udev/rules.d && mv /tmp/rule /run/udev/rules.d/99-touch.rules && "
+              "udevadm control --reload")
+
+    screen = plug("Crooked screen", TOUCHSCREEN)
+    blitd.ctl("output", "rotate=0")
+    tap(screen, *sensed(500, 100))
+    click = events.through(type="click")[-1]
+    assert click["name"] == "top-right"
+    assert (click["x"], click["y"]) == pytest.approx((180, 100), abs=2)
 
 
 def test_a_mouse_moves_clicks_and_scrolls(events, plug):
