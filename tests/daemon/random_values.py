@@ -101,7 +101,12 @@ OUTPUT_VALUES = {
     "smoothing": lambda e: e.rng.random() < 0.7,
     "rotate": lambda e: 90 * e.rng.randrange(4),
     "present": lambda e: e.entry("present"),
+    "position": lambda e: (e.rng.randint(-40, 40), e.rng.randint(-40, 40), 0, 0),
+    "margin": lambda e: tuple(e.rng.randrange(12) for _ in range(4)),
 }
 
 # The others, which must leave no trace once they are unset.
 OUTPUT_INTERLUDES = dict(restore=False, show_damage=True, redraw="full")
+
+# These change the display rather than the picture.
+DISPLAY_SETTINGS = {"mode", "power", "idle", "backlight"}

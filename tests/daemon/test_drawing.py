@@ -8,7 +8,7 @@ import pytest
 import painter
 import random_edits
 from harness import pixels, wire
-from screens import BLUE, GREEN, RED, assert_shows, box, fill
+from screens import BLUE, GREEN, RED, assert_shows, box, fill, set_output
 
 
 def rect(x, y, width, height, color):
@@ -103,6 +103,30 @@ def test_an_even_scale_draws_the_shapes_larger(client):
     client.create("drawing", "art", parent=group, batch=shapes(1) + thin)
     client.commit()
     pixels.assert_same(client.screenshot("scanout"), expected)
+
+
+def test_a_scaled_drawing_follows_its_surfaces_and_the_screen(start_daemon, rng):
+    """What partial redraws have left equals the whole, painted again."""
+    client = start_daemon(mode="131x99").connect()
+    client.number = 1
+    editor = random_edits.Editor(rng, random_edits.Model(painted=False), client, [])
+    editor.model.surfaces.append(painter.Surface("", 1, "ARGB8888", None))
+    group = client.create("group", logical_size=(100, 80))
+    for side in range(20, 40):
+        source = editor.model.surfaces[0].ids[1] = client.surface(side, 9, name="art")
+        batch = editor.batch() + editor.lettering() + blit(source, 5, 5)
+        client.create("drawing", "d", parent=group, batch=batch)
+        client.commit()
+        fill(client, client.surface(30, side, name="art"), 0, 0, 25, 15, RED)
+        set_output(client, logical_size=(rng.randint(40, 300), rng.randint(40, 300)))
+        client.commit()
+        fill(client, client.new("find_surface", name="art"), 3, 3, 9, 9, GREEN)
+        client.commit()
+        followed = client.screenshot("scanout")
+        for visible in False, True:
+            client.set(group, visible=visible)
+            client.commit()
+        pixels.assert_same(followed, client.screenshot("scanout"))
 
 
 def test_an_equal_batch_causes_no_damage(client):

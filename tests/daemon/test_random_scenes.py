@@ -118,7 +118,8 @@ class Scenario:
         settings = self.settings[output]
         settings.update(values)
         if settings.get("present") == "direct" and (
-                settings.get("logical_size") or settings.get("smoothing") or "restore" in values):
+                any(map(settings.get, ["logical_size", "smoothing", "margin"]))
+                or "restore" in values):
             values = {"present": None} | values | {"present": None}  # first, and unset
             del settings["present"]
         for name, value in values.items():
@@ -207,7 +208,8 @@ def test_the_tables_cover_the_protocol():
     assert {*random_values.KINDS, "surface", "output"} == set(random_edits.ENTRIES["kind"])
     assert {*random_values.VALUES, "keep"} == {
         name for name, spec in wire.PROPERTIES.items() if set(spec.kinds) != {"output"}}
-    assert {*random_values.OUTPUT_VALUES, *random_values.OUTPUT_INTERLUDES} == {
+    assert {*random_values.OUTPUT_VALUES, *random_values.OUTPUT_INTERLUDES,
+            *random_values.DISPLAY_SETTINGS} == {
         name for name, spec in wire.PROPERTIES.items() if "output" in spec.kinds}
     assert {spec.type for spec in wire.PROPERTIES.values() if spec.animates} == random_edits.MOVING
     assert {*random_edits.PRIMITIVES, *random_edits.UNPAINTED, "gradient", "text"} == set(
