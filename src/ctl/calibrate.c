@@ -96,7 +96,9 @@ static bool take_touch(struct calibration *run, double at[2], GError **error)
 		if (event && event->type == BLITD_EVENT_DISCONNECTED)
 			return fail(error, STATUS_NO_DAEMON, "%s", event->failure->message);
 		const struct blitd_input_event *input = event ? event->input : NULL;
-		if (!input || input->action != BLITD_ACTION_DOWN || !input->contact)
+		/* Neither a mouse nor injected input has a place on a device. */
+		if (!input || input->action != BLITD_ACTION_DOWN ||
+			(input->device_x == 0 && input->device_y == 0))
 			continue;
 		if (!run->device)
 			run->device = g_strdup(input->device);

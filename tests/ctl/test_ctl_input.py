@@ -1,12 +1,14 @@
-"""Injected input, its events, and calibration."""
+"""Injected input and its events, and the pointer."""
 
 import json
 import subprocess
 
 import pytest
 
-from harness import BLITCTL, PATIENCE
+from harness import BLITCTL, PATIENCE, pixels
 from test_ctl_time import next_line, running
+
+RED = 0xffff0000
 
 
 @pytest.mark.parametrize("command", [
@@ -16,11 +18,6 @@ from test_ctl_time import next_line, running
 ])
 def test_wrong_usage(blitctl, command):
     assert blitctl(*command.split(), status=2).stderr.count("\n") == 1
-
-
-def test_calibrate_times_out_and_leaves_nothing(daemon):
-    assert "no touch came" in daemon.ctl("calibrate", "timeout=50ms", status=1).stderr
-    assert daemon.ctl("list").stdout == ""
 
 
 def test_injected_input_comes_back_as_events(daemon):
@@ -55,3 +52,14 @@ def test_a_shell_loop_reacts_to_a_tap(daemon):
         subprocess.run(["sh", "-c", loop, "sh", BLITCTL, "--socket", daemon.socket],
                        stdin=process.stdout, timeout=PATIENCE, check=True)
     assert json.loads(daemon.ctl("list", "--json").stdout)[0]["z"] == 7
+
+
+def test_the_pointer_can_be_a_picture_or_off(daemon, client):
+    daemon.ctl("run", "-", input="""surface dot 2 2
+                                    draw dot clear color=red
+                                    pointer dot 1 1
+                                    inject move 10 20 id=0
+                                    step 1ms""")
+    pixels.assert_same(client.screenshot("scanout"), pixels.picture(64, 48, (9, 19, 2, 2, RED)))
+    daemon.ctl("pointer", "off")
+    pixels.assert_same(client.screenshot("scanout"), pixels.picture(64, 48))

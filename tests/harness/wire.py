@@ -68,10 +68,19 @@ def _pack_fields(fields, values):
                     (values[field.name] if field.repeated else [values.get(field.name, 0)]))
 
 
+def _message(spec, values):
+    body = _pack_fields(spec.fields, values)
+    return struct.pack("<II", 8 + len(body), spec.id) + body
+
+
 def request(name, /, **values):
     """A request's bytes. Fields left out are zero or empty; coordinates are in pixels."""
-    body = _pack_fields(REQUESTS[name].fields, values)
-    return struct.pack("<II", 8 + len(body), REQUESTS[name].id) + body
+    return _message(REQUESTS[name], values)
+
+
+def event(name, /, **values):
+    """An event's bytes, likewise."""
+    return _message(next(spec for spec in PROTOCOL.events if spec.name == name), values)
 
 
 def primitive(name, /, **values):
