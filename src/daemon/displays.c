@@ -58,11 +58,9 @@ static struct display *find_place(struct displays *displays, const char *name)
 	bool any_present = false;
 	for (size_t i = 0; i < displays->count; i++) {
 		struct display *display = &displays->all[i];
-		if (display->output)
-			any_present = true;
-		else if (strcmp(display->view.name, name) == 0)
+		if (!display->output && strcmp(display->view.name, name) == 0)
 			return display;
-		else if (display_changing_mode(display))
+		if (display->output || display_changing_mode(display))
 			any_present = true;
 		else if (!first_lost)
 			first_lost = display;

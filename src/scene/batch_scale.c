@@ -74,7 +74,7 @@ static void scale_words(struct scaler *scaler, const struct layout *layout, cons
 		int32_t axis = *role == 'x' || *role == 'w' ? scale.x : scale.y;
 		if (*role == 'x' || *role == 'y')
 			to[i] = place(scaler, from[i], axis, thin, least > NUMBER_ONE);
-		else if (*role == 'w' || *role == 'h')
+		else if ((*role == 'w' || *role == 'h') && i >= 2)
 			to[i] = narrow(scaler, times((int64_t)from[i - 2] + from[i], axis) - to[i - 2]);
 		else if (*role == 'r' && to[i] > 0)
 			to[i] = narrow(scaler, times(to[i], least));
@@ -158,7 +158,7 @@ static void add_blocks(struct scaler *scaler, const uint32_t *primitive, const i
 	rects.paint.style &= ~BLITD_STYLE_SMOOTH;
 	append(scaler, &rects, sizeof(rects));
 	for (size_t i = 0; i < count; i++, points += 2) {
-		int32_t from[] = {points[0], points[1], width, height}, to[4];
+		int32_t from[] = {points[0], points[1], width, height}, to[4] = {0};
 		scale_words(scaler, &layouts[WIRE_PRIMITIVE_CLIP], from, to, LENGTH(to), false);
 		append(scaler, to, sizeof(to));
 	}

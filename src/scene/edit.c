@@ -102,7 +102,8 @@ static bool prepare_parent(
 	struct scene *scene, struct object *object, struct object *parent, struct fault *fault)
 {
 	int depth = 0;
-	for (const struct object *above = parent; above; above = object_wanted_parent(above)) {
+	const struct object *above = parent;
+	do {
 		if (above == object)
 			return FAIL(fault, BLITD_ERROR_INVALID, "parent",
 				"\"%s\" would be its own ancestor, in a parent cycle; choose a parent outside it",
@@ -110,7 +111,7 @@ static bool prepare_parent(
 		if (++depth == BLITD_MAX_DEPTH)
 			return FAIL(fault, BLITD_ERROR_LIMIT, "parent",
 				"objects nest at most %d deep; flatten the tree", BLITD_MAX_DEPTH);
-	}
+	} while ((above = object_wanted_parent(above)));
 	/* Its first child needs a frame, which only an update works out. */
 	if (!parent->container || !parent->container->count)
 		edit_touch(scene, &parent->resource, TOUCH_LOOK);
