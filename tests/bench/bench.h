@@ -7,25 +7,61 @@
 
 #define SCREEN_WIDTH 1920
 #define SCREEN_HEIGHT 1080
+#define MAX_CONTENDERS 8
+#define ROUNDS 11
 
 /* One way to do a workload. Each has a screen of its own, and all must leave the same picture. */
 struct contender {
-	const char *name;
+	const char *name; /* blitd's own start with "blitd"; the rest are peers */
 	/* Optional. Returns what `run` and `destroy` get; otherwise they get the screen. */
 	void *(*create)(const void *parameters, const struct image *screen);
 	void (*run)(void *state);
 	void (*destroy)(void *state);
+	/* Optional: where the last run left its picture, if not on the screen. */
+	const struct image *(*picture)(void *state);
+	bool threaded; /* so it is timed by the clock on the wall, not by this thread's */
+};
+
+/* How far the picture of a peer with other pixel rules may be from blitd's, after one run. */
+struct leeway {
+	const char *peer;
+	int levels; /* in any channel */
+	double strays; /* the share of pixels that may be further off, as at edges */
+};
+
+/* A faster peer that may not be installed, and its speed as a multiple of one that is. */
+struct absentee {
+	const char *name;
+	double speed;
+	const char *of;
 };
 
 struct workload {
 	const char *name;
 	const void *parameters;
 	int runs; /* for each timing */
-	const struct contender *contenders[4]; /* blitd first */
+	const struct contender *contenders[MAX_CONTENDERS]; /* blitd's first */
+	double targets[MAX_CONTENDERS]; /* their speeds as multiples of the rival's; 0 for none */
+	const char *rival; /* NULL for the fastest peer */
+	struct absentee absentee;
+	struct leeway leeways[MAX_CONTENDERS];
+	const struct wire_format *format; /* of the screens; NULL for XRGB8888 */
 };
 
 /* Each ends with a workload that has no name. */
 extern const struct workload pixel_workloads[], scene_workloads[];
+
+/* Only to see that everything runs: as little work as will do, and figures that mean nothing. */
+extern bool bench_quick;
+
+/* Whether the command line asks for the workload or figure of this name. */
+bool bench_wants(const char *name);
+
+/* Times a workload and reports it. Returns whether the pictures agree. */
+bool race(const struct workload *workload);
+
+/* Sorts the values. */
+double median(double *values, size_t count);
 
 /* These exit when out of memory. */
 void *allocate(size_t size);

@@ -3,11 +3,13 @@ bench = executable(
 	'art.c',
 	'main.c',
 	'pixels.c',
+	'race.c',
+	'report.c',
 	'scenes.c',
 	'scenes_blitd.c',
 	'scenes_pixman.c',
 	include_directories: include_directories('..'),
-	dependencies: [scene, output, pixman],
+	dependencies: [scene, output, pixman, dependency('json-c', include_type: 'system')],
 )
 
-benchmark('bench', bench, timeout: 300, verbose: true)
+benchmark('bench', bench, args: '--quick', timeout: 120, verbose: true)

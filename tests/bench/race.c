@@ -1,0 +1,178 @@
+/*
+ * Times drift from run to run, so the contenders take turns within one process, and only their
+ * ratios mean anything.
+ */
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+#include "bench/report.h"
+#include "pixel/format.h"
+
+struct lane {
+	const struct contender *contender;
+	const struct leeway *leeway; /* or NULL */
+	struct image screen;
+	void *state;
+	bool differs;
+	double microseconds[ROUNDS];
+};
+
+static double microseconds_now(const struct contender *contender)
+{
+	struct timespec now;
+	clock_gettime(contender->threaded ? CLOCK_MONOTONIC : CLOCK_THREAD_CPUTIME_ID, &now);
+	return (double)now.tv_sec * 1e6 + (double)now.tv_nsec / 1e3;
+}
+
+static int compare_values(const void *a, const void *b)
+{
+	return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+double median(double *values, size_t count)
+{
+	qsort(values, count, sizeof(double), compare_values);
+	return values[count / 2];
+}
+
+static bool is_ours(const char *name)
+{
+	return strncmp(name, "blitd", strlen("blitd")) == 0;
+}
+
+static void lane_init(
+	struct lane *lane, const struct workload *workload, const struct contender *contender)
+{
+	*lane = (struct lane){contender, .state = &lane->screen};
+	lane->screen = image_allocate(
+		SCREEN_WIDTH, SCREEN_HEIGHT, workload->format ? workload->format : FORMAT(XRGB8888));
+	for (const struct leeway *leeway = workload->leeways; leeway->peer; leeway++)
+		if (strcmp(leeway->peer, contender->name) == 0)
+			lane->leeway = leeway;
+	if (contender->create)
+		lane->state = contender->create(workload->parameters, &lane->screen);
+}
+
+static void lane_finish(struct lane *lane)
+{
+	if (lane->contender->destroy)
+		lane->contender->destroy(lane->state);
+	free(lane->screen.data);
+}
+
+static const struct image *picture_of(const struct lane *lane)
+{
+	return lane->contender->picture ? lane->contender->picture(lane->state) : &lane->screen;
+}
+
+static bool colors_near(uint32_t a, uint32_t b, int levels)
+{
+	for (int shift = 0; shift < 24; shift += 8)
+		if (abs((int)(a >> shift & 255) - (int)(b >> shift & 255)) > levels)
+			return false;
+	return true;
+}
+
+static bool pictures_agree(const struct image *a, const struct image *b, struct leeway leeway)
+{
+	int64_t strays = 0;
+	for (int32_t y = 0; y < a->height; y++) {
+		if (memcmp(image_at(a, 0, y), image_at(b, 0, y), image_pitch(a->format, a->width)) == 0)
+			continue;
+		for (int32_t x = 0; x < a->width; x++)
+			strays += !colors_near(image_widen(a, image_read(a, x, y)),
+				image_widen(b, image_read(b, x, y)), leeway.levels);
+	}
+	return (double)strays <= leeway.strays * a->width * a->height;
+}
+
+static void compare(struct lane *lane, const struct lane *first)
+{
+	lane->differs |= !pictures_agree(
+		picture_of(first), picture_of(lane), lane->leeway ? *lane->leeway : (struct leeway){0});
+}
+
+static double time_runs(const struct lane *lane, int runs)
+{
+	double start = microseconds_now(lane->contender);
+	for (int i = 0; i < runs; i++)
+		lane->contender->run(lane->state);
+	return (microseconds_now(lane->contender) - start) / runs;
+}
+
+static void time_lanes(struct lane *lanes, size_t count, int runs)
+{
+	for (int round = 0; round < ROUNDS; round++) {
+		for (struct lane *lane = lanes; lane < lanes + count; lane++) {
+			/* The others have pushed its memory out of the caches. */
+			lane->contender->run(lane->state);
+			lane->microseconds[round] = time_runs(lane, runs);
+		}
+	}
+	/* Other rules of rounding drift apart as runs pile up. */
+	for (struct lane *lane = lanes + 1; lane < lanes + count; lane++)
+		if (!lane->leeway)
+			compare(lane, lanes);
+}
+
+static const struct timing *timing_named(
+	const struct timing *timings, size_t count, const char *name)
+{
+	for (size_t i = 0; name && i < count; i++)
+		if (strcmp(timings[i].name, name) == 0)
+			return &timings[i];
+	return NULL;
+}
+
+static const struct timing *rival_of(const struct timing *timings, size_t count, const char *name)
+{
+	const struct timing *rival = timing_named(timings, count, name);
+	for (const struct timing *timing = timings; !name && timing < timings + count; timing++)
+		if (!is_ours(timing->name) && (!rival || timing->microseconds < rival->microseconds))
+			rival = timing;
+	return rival ? rival : timings;
+}
+
+static void judge(const struct workload *workload, struct lane *lanes, size_t count)
+{
+	struct timing timings[MAX_CONTENDERS + 1] = {0};
+	for (size_t i = 0; i < count; i++) {
+		timings[i] = (struct timing){lanes[i].contender->name,
+			median(lanes[i].microseconds, bench_quick ? 1 : ROUNDS), .differs = lanes[i].differs};
+	}
+	const struct absentee *absentee = &workload->absentee;
+	const struct timing *known = timing_named(timings, count, absentee->of);
+	if (known && !timing_named(timings, count, absentee->name))
+		timings[count++] =
+			(struct timing){absentee->name, known->microseconds / absentee->speed, .derived = true};
+
+	const struct timing *rival = rival_of(timings, count, workload->rival);
+	for (size_t i = 0; i < count && is_ours(timings[i].name); i++) {
+		timings[i].speed = rival->microseconds / timings[i].microseconds;
+		timings[i].target = workload->targets[i];
+	}
+	report_race(workload->name, timings, count, rival->name);
+}
+
+bool race(const struct workload *workload)
+{
+	struct lane lanes[MAX_CONTENDERS];
+	size_t count = 0;
+	for (; count < MAX_CONTENDERS && workload->contenders[count]; count++) {
+		struct lane *lane = &lanes[count];
+		lane_init(lane, workload, workload->contenders[count]);
+		lane->microseconds[0] = time_runs(lane, 1);
+		compare(lane, lanes);
+	}
+	if (!bench_quick)
+		time_lanes(lanes, count, workload->runs);
+	judge(workload, lanes, count);
+
+	bool agree = true;
+	for (size_t i = 0; i < count; i++) {
+		agree &= !lanes[i].differs;
+		lane_finish(&lanes[i]);
+	}
+	return agree;
+}
