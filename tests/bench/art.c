@@ -69,6 +69,11 @@ void art_veil(const struct image *image)
 
 pixman_image_t *as_pixman(const struct image *image)
 {
-	return pixman_image_create_bits(image->format->alpha ? PIXMAN_a8r8g8b8 : PIXMAN_x8r8g8b8,
-		image->width, image->height, (uint32_t *)image->data, (int)image->pitch);
+	pixman_format_code_t format = image->format->alpha ? PIXMAN_a8r8g8b8 : PIXMAN_x8r8g8b8;
+	if (image->format->bits == 16)
+		format = PIXMAN_r5g6b5;
+	else if (image->format->bits == 8)
+		format = image->format->alpha ? PIXMAN_a8 : PIXMAN_c8;
+	return pixman_image_create_bits(
+		format, image->width, image->height, (uint32_t *)image->data, (int)image->pitch);
 }

@@ -1,15 +1,30 @@
+peers = [pixman, cc.find_library('m')]
+foreach name : ['cairo', 'sdl2']
+	peers += dependency(name, required: get_option('tests'), disabler: true, include_type: 'system')
+endforeach
+blend2d = dependency('blend2d', version: '>=0.20', required: false, include_type: 'system')
+if blend2d.found()
+	peers += declare_dependency(compile_args: '-DHAVE_BLEND2D', dependencies: blend2d)
+endif
+
 bench = executable(
 	'blitd-bench',
 	'art.c',
+	'drawings.c',
+	'drawings_blend2d.c',
+	'drawings_blitd.c',
+	'drawings_cairo.c',
+	'drawings_libc.c',
+	'drawings_pixman.c',
+	'drawings_sdl.c',
 	'main.c',
-	'pixels.c',
 	'race.c',
 	'report.c',
 	'scenes.c',
 	'scenes_blitd.c',
 	'scenes_pixman.c',
 	include_directories: include_directories('..'),
-	dependencies: [scene, output, pixman, dependency('json-c', include_type: 'system')],
+	dependencies: [scene, output, peers, dependency('json-c', include_type: 'system')],
 )
 
 benchmark('bench', bench, args: '--quick', timeout: 120, verbose: true)
