@@ -74,6 +74,9 @@ void blitd_disconnect(struct blitd *blitd);
  */
 void blitd_survive_restarts(struct blitd *blitd, int timeout_ms);
 
+/* Chooses when the daemon serves this connection, among others with work. Waits for the answer. */
+enum blitd_result blitd_set_priority(struct blitd *blitd, enum blitd_priority priority);
+
 /* Why the last call that did not give BLITD_OK failed. Valid until another fails. */
 const struct blitd_failure *blitd_last_failure(const struct blitd *blitd);
 

@@ -262,6 +262,13 @@
     <entry name="flip" value="1">It is two shared pages that a commit swaps without copying, for video and renderers of whole frames. A lock gives the free page, with an older frame in it. It has one writer and takes no batches, and its pixels are not saved.</entry>
   </enum>
 
+  <enum name="priority">
+    <doc>When a connection is served in each turn, and for how long.</doc>
+    <entry name="low" value="0">Last, and half as long.</entry>
+    <entry name="normal" value="1">As at the start.</entry>
+    <entry name="high" value="2">First, and twice as long. For administrators.</entry>
+  </enum>
+
   <enum name="unlock" flags="true">
     <doc>Options of `unlock`.</doc>
     <entry name="last" value="1">No lock follows soon: free the shared memory at the commit.</entry>
@@ -613,6 +620,11 @@
   <request id="35" name="returns">
     <doc>Says, at once, that the client connects again when the daemon restarts. The old picture is then held, briefly, until a connection that says so too has made its first commit.</doc>
     <field name="returns" type="u32">1 or 0.</field>
+  </request>
+  <request id="36" name="priority">
+    <doc>Sets the connection's priority, at once. Answered by `done`.</doc>
+    <field name="serial" type="u32"/>
+    <field name="priority" type="u32" enum="priority"/>
   </request>
 
   <event id="0" name="welcome">

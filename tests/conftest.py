@@ -45,6 +45,11 @@ def client(daemon):
 
 
 @pytest.fixture
+def stranger(daemon):
+    return daemon.connect_as()
+
+
+@pytest.fixture
 def blitctl(daemon):
     """blitctl("box", "a", status=0, input="") runs against `daemon`."""
     return daemon.ctl

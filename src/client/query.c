@@ -112,3 +112,10 @@ enum blitd_result blitd_overlaps(
 		*first = blitd->overlaps;
 	return result;
 }
+
+enum blitd_result blitd_set_priority(struct blitd *blitd, enum blitd_priority priority)
+{
+	struct query query = {.serial = next_serial(blitd), .last = WIRE_EVENT_DONE};
+	return query_run(
+		blitd, &query, WIRE_REQUEST_PRIORITY, &(struct request_priority){query.serial, priority});
+}

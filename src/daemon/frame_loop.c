@@ -30,6 +30,7 @@ struct frame_loop {
 	uint32_t returning; /* connections that it is held for */
 	struct loop_timer hold_timer;
 	bool watched; /* an output is active */
+	int64_t clients_until; /* while they have work, no frame starts before this */
 	bool busy; /* the next turn must not sleep */
 	bool stopping;
 };
@@ -415,14 +416,16 @@ static const struct server_host server_host = {
 	.set_output_palette = set_output_palette,
 };
 
-static void restore(struct frame_loop *frames)
+static bool restore(struct frame_loop *frames)
 {
 	loop_update_now(frames->loop);
 	advance_scene(frames, true);
-	frames->returning = state_restore(frames->state);
+	if (!state_restore(frames->state, &frames->returning))
+		return false;
 	if (frames->returning)
 		loop_timer_start(frames->loop, &frames->hold_timer,
 			loop_update_now(frames->loop) + frames->options->hold * MILLISECOND);
+	return true;
 }
 
 static bool start(struct frame_loop *frames)
@@ -431,8 +434,8 @@ static bool start(struct frame_loop *frames)
 	displays_init(&frames->displays, options);
 	frames->displays.changed = announce;
 	displays_arrange(&frames->displays, frames->scene);
-	struct server_config config = {
-		options->socket, options->inherited_socket, options->admin_group, options->pointer};
+	struct server_config config = {options->socket, options->inherited_socket, options->admin_group,
+		&options->limits, options->pointer};
 	frames->server = server_create(frames->loop, frames->scene, &config, &server_host, frames);
 	if (!frames->server)
 		return false;
@@ -456,9 +459,7 @@ static bool start(struct frame_loop *frames)
 	};
 	frames->backend =
 		create[options->backend](frames->loop, &options->display, &backend_listener, frames);
-	if (frames->backend)
-		restore(frames);
-	return frames->backend;
+	return frames->backend && restore(frames);
 }
 
 struct frame_loop *frame_loop_create(struct loop *loop, const struct options *options)
@@ -522,10 +523,23 @@ bool frame_loop_reconfigure(
 	return true;
 }
 
+/* Frames that overrun would leave clients one slice each between them, so they get a share. */
+static void paint_in_turn(struct frame_loop *frames)
+{
+	int64_t start = loop_update_now(frames->loop);
+	if (frames->busy && start < frames->clients_until)
+		return;
+	update_outputs(frames);
+	int64_t end = loop_update_now(frames->loop);
+	const struct output *lead = leading_output(frames);
+	if (lead && end - start > output_pacer(lead)->period)
+		frames->clients_until = end + (end - start) / 4;
+}
+
 void frame_loop_turn(struct frame_loop *frames)
 {
 	review_hold(frames);
-	update_outputs(frames);
+	paint_in_turn(frames);
 	plan_wake(frames);
 	state_update(frames->state, frames->last_change);
 	/* Flushing may find a client dead, and so change the scene after it was painted. */

@@ -11,14 +11,15 @@ service = declare_dependency(
 	dependencies: libsystemd,
 )
 
-blitd = executable(
-	'blitd',
+daemon_dependencies = [dependency('inih'), drm_backend, fbdev_backend, input, output, scene, server, state]
+
+daemon_library = static_library(
+	'daemon',
 	displays_source,
 	'config.c',
 	'config_file.c',
 	'console.c',
 	'frame_loop.c',
-	'main.c',
 	'options.c',
 	'output_options.c',
 	'places.c',
@@ -26,6 +27,8 @@ blitd = executable(
 	'saved_outputs.c',
 	'seat.c',
 	c_args: '-DDEFAULT_CONFIG="@0@"'.format(default_config),
-	dependencies: [dependency('inih'), drm_backend, fbdev_backend, input, output, scene, server, service, state],
-	install: true,
+	dependencies: [daemon_dependencies, service],
 )
+daemon = declare_dependency(link_with: daemon_library, dependencies: [daemon_dependencies, libsystemd])
+
+blitd = executable('blitd', 'main.c', dependencies: daemon, install: true)

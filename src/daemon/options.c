@@ -219,6 +219,12 @@ static bool read_output(const struct option *option, const char *text, void *fie
 		offsetof(struct options, member), sizeof(__typeof__(((struct options *)NULL)->member)) \
 	}
 #define SETTING(property) FIELD(settings.values[BLITD_PROPERTY_##property])
+#define LIMIT(name, unit, help, member, greatest) \
+	{ \
+		"limit-" name, unit, help, read_int, FIELD(limits.member), \
+			.expected = "a number from 1 to " TEXT(greatest), .least = 1, .most = (greatest), \
+			.live = true \
+	}
 
 static const struct option table[] = {
 	{"backend", "NAME", "what shows the picture", read_choice, FIELD(backend), .choices = backends},
@@ -294,6 +300,15 @@ static const struct option table[] = {
 		FIELD(persist_dir), .expected = "a folder such as /var/lib/blitd"},
 	{"hold", "MS", "how long after a restart the old picture waits for its programs", read_int,
 		FIELD(hold), .expected = "milliseconds from 0 to 60000", .most = 60000},
+	LIMIT("memory", "MIB", "memory for a user's pixels, objects and text", memory, 1048576),
+	LIMIT("pending", "MIB", "a user's uncommitted requests and unread answers", pending, 2047),
+	LIMIT("objects", "N", "a user's objects and surfaces", resources, 524288),
+	LIMIT("connections", "N", "a user's connections", connections, 4096),
+	LIMIT("paint", "SCREENS", "what a user's objects may cost to paint", paint, 1000000),
+	LIMIT("side", "PIXELS", "the width or height of a surface", side, BLITD_MAX_SIDE),
+	LIMIT("depth", "N", "levels of objects", depth, BLITD_MAX_DEPTH),
+	LIMIT("text", "BYTES", "the length of a text", text, BLITD_MAX_STRING),
+	LIMIT("shapes", "N", "shapes in a drawing", pieces, BLITD_MAX_PIECES),
 	{"font-dir", "PATH", "a folder of fonts, beside the system's", read_string, FIELD(font_dir),
 		.expected = "a folder of font files"},
 	{"socket", "PATH", "default: $BLITD_SOCKET, else " WIRE_DEFAULT_SOCKET, read_string,
@@ -434,6 +449,7 @@ void options_init(struct options *options)
 		.pointer = true,
 		.pointer_idle = 5,
 		.hold = 2000,
+		.limits = DEFAULT_LIMITS,
 		.simd = "auto",
 		.admin_group = ADMIN_GROUP,
 		.inherited_socket = -1,

@@ -5,6 +5,7 @@
 
 #include "daemon/settings.h"
 #include "input/input.h"
+#include "scene/limits.h"
 #include "scene/scene.h"
 #include "util/fault.h"
 
@@ -35,6 +36,7 @@ struct options {
 	int backend; /* enum backend_choice */
 	int layout; /* enum layout */
 	const char *state_dir, *persist_dir;
+	struct limits limits;
 	int hold; /* milliseconds */
 	const char *simd, *socket, *font_dir;
 	const char *admin_group;

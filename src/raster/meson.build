@@ -14,6 +14,7 @@ raster = declare_dependency(
 		'path_scan.c',
 		'path_smooth.c',
 		'path_workspace.c',
+		'piece_cost.c',
 		'primitives.c',
 		'primitives_basic.c',
 		'primitives_blit.c',

@@ -24,6 +24,12 @@ bool piece_clears_opaquely(const struct piece *piece);
 
 bool piece_is_text(const struct piece *piece);
 
+/* Roughly what it costs in pixels blended once, under a 16.16 scale on a screen of so many. */
+int64_t piece_cost(const struct piece *piece, int64_t scale, int64_t screen);
+/* The same, given the plain primitive that the piece is. */
+int64_t single_cost(
+	const struct piece *piece, const uint32_t *single, int64_t scale, int64_t screen);
+
 void piece_draw(const struct piece *piece, const struct canvas *canvas);
 
 /* Around all that a blit draws from this part of its source. */

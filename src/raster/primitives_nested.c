@@ -216,6 +216,12 @@ struct rect piece_bounds(const struct piece *piece)
 	return ops_of(single)->bounds(single, &(struct runner){.images = &piece->source});
 }
 
+int64_t piece_cost(const struct piece *piece, int64_t scale, int64_t screen)
+{
+	struct element element;
+	return single_cost(piece, single_of(piece, &element), scale, screen);
+}
+
 bool piece_clears(const struct piece *piece)
 {
 	return ops_of(shape_of(piece->primitive)) == &clear_ops;

@@ -99,6 +99,7 @@ bool edit_animate(struct scene *scene, struct resource *resource, const struct m
 	if (motion->steps)
 		animation->motion.steps =
 			memcpy(animation->steps, motion->steps, motion->step_count * sizeof(*motion->steps));
+	edit_touch(scene, resource, TOUCH_COST);
 	animations_stop(scene, object, id);
 	list_append(&object->timing->animations, &animation->link);
 	/* Starts come before stops, so that a wait lasts through a takeover. */
@@ -117,6 +118,7 @@ void animations_stop(struct scene *scene, const struct object *object, enum blit
 			animation_destroy(animation);
 		else if (list_empty(&animation->edit_link))
 			list_append(&scene->timeline.edited, &animation->edit_link);
+		edit_touch(scene, &object->timing->object->resource, TOUCH_COST);
 	}
 }
 
@@ -157,7 +159,8 @@ void object_visit_motions(const struct object *object, motion_visitor *visit, vo
 {
 	if (object->timing) {
 		list_for_each (struct animation, animation, &object->timing->animations, link)
-			visit(data, &animation->motion);
+			if (!animation->running || list_empty(&animation->edit_link))
+				visit(data, &animation->motion);
 	}
 }
 

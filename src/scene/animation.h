@@ -25,7 +25,7 @@ bool edit_animate(struct scene *scene, struct resource *resource, const struct m
 void edit_renew_users(struct scene *scene, const struct surface *surface);
 
 typedef void motion_visitor(void *data, const struct motion *motion);
-/* Those of its running animations. No edit may be open. */
+/* Those of its animations, as the open edit leaves them. */
 void object_visit_motions(const struct object *object, motion_visitor *visit, void *data);
 
 /* When its `ttl` runs out, or ran out; or SCENE_NEVER. Setting needs a `ttl`, and renews nothing.

@@ -29,6 +29,18 @@ struct draft *draft_ref(struct surface *surface, const void *owner, struct fault
 	return draft;
 }
 
+void draft_charge_changes(struct draft *draft)
+{
+	struct account *account = draft->surface->resource.account;
+	struct fault ignored;
+	account_refund(account, draft->changes_charge);
+	if (!account_charge(account, draft->changes.rects.capacity, &ignored)) {
+		buffer_finish(&draft->changes.rects);
+		draft->changes.overflowed = !rect_empty(draft->changes.bounds);
+	}
+	draft->changes_charge = draft->changes.rects.capacity;
+}
+
 void draft_unref(struct draft *draft)
 {
 	if (--draft->references)
@@ -38,6 +50,7 @@ void draft_unref(struct draft *draft)
 	list_remove(&draft->open_link);
 	pixels_unref(draft->pixels);
 	rect_log_finish(&draft->changes);
+	draft_charge_changes(draft);
 	account_free(surface->account, draft, sizeof(*draft));
 	resource_unref(surface);
 }
@@ -149,6 +162,7 @@ static void close_draft(struct draft *draft)
 		draft->holder = 0;
 		rect_log_finish(&draft->changes);
 	}
+	draft_charge_changes(draft);
 	draft->locked = draft->last = false;
 }
 

@@ -16,6 +16,7 @@ struct draft {
 	struct pixels *pixels;
 	struct rect stale; /* may differ from what is published, beside `changes` */
 	struct rect_log changes;
+	size_t changes_charge; /* what the user pays for that log */
 	struct rect clip; /* as its batches left it */
 	uint32_t holder; /* the id under which the owner has the shared memory mapped, or 0 */
 	uint8_t page; /* of a flip surface, which of the owner's two mappings `pixels` is; else 0 */
@@ -36,6 +37,9 @@ bool draft_open(struct draft *draft, struct list *open, struct fault *fault);
 
 /* Opens it in shared memory. `fd` is the caller's, or -1 if `id` already has this memory. */
 bool draft_lock(struct draft *draft, struct list *open, uint32_t id, int *fd, struct fault *fault);
+
+/* Follows additions to `changes`, which is cut down to its bounds if the user cannot pay for it. */
+void draft_charge_changes(struct draft *draft);
 
 /* Fails if it is locked. */
 bool draft_check_unlocked(const struct draft *draft, struct fault *fault);

@@ -7,7 +7,7 @@
 #include "scene/private.h"
 
 /* Each pattern is tried against every name, so one commit may ask for only so much of that. */
-#define MAX_NAMES_MATCHED (16 * ACCOUNT_MAX_RESOURCES)
+#define MAX_NAMES_MATCHED ((size_t)4 << 20)
 
 /* In place of a property: the kind, in the first word. */
 #define UNDO_KIND WIRE_PROPERTY_COUNT
@@ -98,6 +98,17 @@ bool edit_remove_matching(
 	return true;
 }
 
+static int depth_limit(const struct object *object)
+{
+	return object->resource.account->limits->depth;
+}
+
+static bool too_deep(const struct object *object, struct fault *fault)
+{
+	return FAIL(fault, BLITD_ERROR_LIMIT, "parent",
+		"objects nest at most %d deep; flatten the tree", depth_limit(object));
+}
+
 static bool prepare_parent(
 	struct scene *scene, struct object *object, struct object *parent, struct fault *fault)
 {
@@ -108,9 +119,8 @@ static bool prepare_parent(
 			return FAIL(fault, BLITD_ERROR_INVALID, "parent",
 				"\"%s\" would be its own ancestor, in a parent cycle; choose a parent outside it",
 				resource_name(&object->resource));
-		if (++depth == BLITD_MAX_DEPTH)
-			return FAIL(fault, BLITD_ERROR_LIMIT, "parent",
-				"objects nest at most %d deep; flatten the tree", BLITD_MAX_DEPTH);
+		if (++depth >= depth_limit(object))
+			return too_deep(object, fault);
 	} while ((above = object_wanted_parent(above)));
 	/* Its first child needs a frame, which only an update works out. */
 	if (!parent->container || !parent->container->count)
@@ -139,6 +149,8 @@ bool edit_store(struct scene *scene, struct resource *resource, enum blitd_prope
 		undo->value = *properties_get(properties, id);
 	properties_put(properties, id, value ? &owned : NULL);
 	resource_note_change(scene, resource);
+	if (id != BLITD_PROPERTY_X && id != BLITD_PROPERTY_Y && id != BLITD_PROPERTY_Z)
+		edit_touch(scene, resource, TOUCH_COST);
 	if (id == BLITD_PROPERTY_KEEP)
 		edit_touch(scene, resource, TOUCH_KEEP);
 	else
@@ -196,7 +208,7 @@ static void bring_to_life(struct scene *scene, struct resource *resource, enum t
 {
 	resource->live = true;
 	resource_list_name(resource, true);
-	edit_touch(scene, resource, TOUCH_ADDED | TOUCH_OWNER | how);
+	edit_touch(scene, resource, TOUCH_ADDED | TOUCH_OWNER | TOUCH_COST | how);
 }
 
 static bool reset(
@@ -215,7 +227,7 @@ static bool reset(
 	resource_note_change(scene, resource);
 	animations_stop(scene, object_from(resource), WIRE_PROPERTY_COUNT);
 	lifetime_renew(scene, object_from(resource));
-	edit_touch(scene, resource, TOUCH_OWNER | TOUCH_LOOK);
+	edit_touch(scene, resource, TOUCH_OWNER | TOUCH_LOOK | TOUCH_COST);
 	return true;
 }
 
@@ -268,7 +280,7 @@ bool edit_replace_surface(
 /* Children that this edit has moved are judged on their own. */
 static bool fits_under(const struct object *object, int depth)
 {
-	if (depth > BLITD_MAX_DEPTH)
+	if (depth > depth_limit(object))
 		return false;
 	if (object->container) {
 		list_for_each (struct object, child, &object->container->children, sibling_link)
@@ -314,8 +326,7 @@ bool edit_check(struct scene *scene, struct fault *fault)
 			continue;
 		const struct object *object = object_from(resource);
 		if (resource->touched & TOUCH_PARENT && !fits_under(object, object_wanted_depth(object)))
-			return FAIL(fault, BLITD_ERROR_LIMIT, "parent",
-				"objects nest at most %d deep; flatten the tree", BLITD_MAX_DEPTH);
+			return too_deep(object, fault);
 		if (!check_keep(object, fault) || !check_children_kept(object, fault))
 			return false;
 	}
@@ -344,6 +355,7 @@ void edit_close(struct scene *scene)
 	scene->touched_end = &scene->touched;
 	scene->names_matched = 0;
 	buffer_clear(&scene->undo);
+	buffer_clear(&scene->old_costs);
 	if (scene->next_age > UINT32_MAX / 2)
 		scene_close_age_gaps(scene);
 }
@@ -359,6 +371,7 @@ static void withdraw_surface(struct resource *resource)
 
 void edit_undo(struct scene *scene)
 {
+	costs_undo(scene);
 	animations_undo(scene);
 	lifetimes_undo(scene);
 	struct undo *undos = scene->undo.data;

@@ -38,6 +38,10 @@ bool edit_remove_matching(
 /* Checks what can be judged only once all edits are made. It must pass before edit_apply(). */
 bool edit_check(struct scene *scene, struct fault *fault);
 
+/* Follows edit_check(), for an edit by this user. Fails if it raises their paint cost past the
+ * limit. Without a `fault` it only counts, as for a restore onto another display. */
+bool edit_check_cost(struct scene *scene, struct account *account, struct fault *fault);
+
 /* Cannot fail. What the edit added or stopped keeping joins `owned`, by its owner_link. */
 void edit_apply(struct scene *scene, struct list *owned);
 

@@ -9,6 +9,8 @@ scene = declare_dependency(
 		'apply.c',
 		'batch_scale.c',
 		'box.c',
+		'budget.c',
+		'cost.c',
 		'cycle.c',
 		'draft.c',
 		'drawing.c',

@@ -104,6 +104,7 @@ void object_finish(struct scene *scene, struct object *object)
 	if (object->impl && object->impl->finish)
 		object->impl->finish(object);
 	timing_finish(scene, object);
+	object_set_cost(object, 0);
 	object_follow_input(scene, object, BLITD_INPUT_NONE);
 	scene->object_count--;
 }

@@ -68,9 +68,16 @@ extern const struct object_impl sprite_impl;
 extern const struct object_impl text_impl;
 extern const struct object_impl *const object_impls[WIRE_KIND_COUNT];
 
+/* The most that a box can be, and a 16.16 scale. */
+struct envelope {
+	int64_t width, height, scale;
+	bool shown;
+};
+
 struct container {
 	struct list children; /* object.sibling_link; those that track their parent come first */
 	struct frame frame;
+	struct envelope envelope; /* with which their costs were estimated */
 	size_t count;
 	struct index index; /* of those that paint or take touches */
 	struct rect extent; /* covers them all; may be too large */
@@ -92,6 +99,7 @@ struct object {
 	struct rect painted; /* by itself, in its own coordinates */
 	struct rect clip; /* of itself and its children, likewise */
 	int32_t opacity; /* 16.16; 0 when it is hidden */
+	uint32_t cost; /* to paint, as its user is charged */
 	bool opaque;
 	uint8_t input; /* enum blitd_input */
 	uint16_t awaited; /* animations and the like that will end */

@@ -9,6 +9,7 @@
 
 struct pointer {
 	struct scene *scene;
+	struct limits limits;
 	struct account account;
 	struct list owned;
 	struct resource *sprite;
@@ -97,7 +98,8 @@ struct pointer *pointer_create(struct scene *scene, bool enabled)
 	if (!pointer)
 		return NULL;
 	pointer->scene = scene;
-	account_init(&pointer->account, (uid_t)-1);
+	pointer->limits = DEFAULT_LIMITS;
+	account_init(&pointer->account, (uid_t)-1, &pointer->limits);
 	list_init(&pointer->owned);
 	struct fault fault;
 	if (end_edit(pointer, build(pointer, enabled, &fault)))

@@ -14,6 +14,7 @@ enum touch {
 	TOUCH_PARENT = 1 << 4,
 	TOUCH_LOOK = 1 << 5, /* it needs object_update() */
 	TOUCH_KEEP = 1 << 6,
+	TOUCH_COST = 1 << 7, /* it may cost more or less to paint */
 };
 
 /* An object that shows in the rectangle being painted. */
@@ -53,7 +54,7 @@ struct scene {
 
 	/* The open edit. */
 	struct resource *touched, **touched_end;
-	struct buffer undo;
+	struct buffer undo, old_costs;
 	size_t names_matched;
 };
 
@@ -111,6 +112,11 @@ static inline struct object *object_of_node(const struct index_node *node)
 
 /* Levels under the root by the `parent` properties, counted no further than one past the limit. */
 int object_wanted_depth(const struct object *object);
+
+/* Gives it a cost, and its user the difference. */
+void object_set_cost(struct object *object, uint32_t cost);
+/* Takes back what edit_check_cost() did. */
+void costs_undo(struct scene *scene);
 
 /* Keeps the open edit's values, giving up the old ones. */
 void edit_forget_undo(struct scene *scene);

@@ -7,16 +7,13 @@
 void *resource_create(
 	struct account *account, enum blitd_kind kind, size_t size, struct fault *fault)
 {
-	if (account->resources == ACCOUNT_MAX_RESOURCES) {
-		fault_set(fault, BLITD_ERROR_LIMIT, NULL,
-			"a user may have %d objects and surfaces; remove some, and release their ids",
-			ACCOUNT_MAX_RESOURCES);
+	if (!account_take(account, GOOD_RESOURCES, 1, fault))
+		return NULL;
+	struct resource *resource = account_alloc(account, size, fault);
+	if (!resource) {
+		account_give_back(account, GOOD_RESOURCES, 1);
 		return NULL;
 	}
-	struct resource *resource = account_alloc(account, size, fault);
-	if (!resource)
-		return NULL;
-	account->resources++;
 	resource->account = account;
 	resource->kind = kind;
 	resource->references = 1;
@@ -44,7 +41,7 @@ void resource_unref(struct resource *resource)
 	bool is_surface = resource_is_surface(resource);
 	if (is_surface)
 		surface_finish(surface_from(resource));
-	resource->account->resources--;
+	account_give_back(resource->account, GOOD_RESOURCES, 1);
 	account_free(
 		resource->account, resource, is_surface ? sizeof(struct surface) : sizeof(struct object));
 }

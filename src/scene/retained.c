@@ -84,10 +84,10 @@ static bool make_room(struct retained *retained, struct scene *scene, struct fau
 	size_t count = 0;
 	for (size_t at = 0; at < batch->size; at += wire_primitive_size(*primitive_at(batch, at)))
 		count += piece_count(primitive_at(batch, at));
-	if (count > BLITD_MAX_PIECES)
+	int limit = retained->account->limits->pieces;
+	if (count > (size_t)limit)
 		return FAIL(fault, BLITD_ERROR_LIMIT, "batch",
-			"a drawing holds at most %d shapes, not %zu; draw them into a surface",
-			BLITD_MAX_PIECES, count);
+			"a drawing holds at most %d shapes, not %zu; draw them into a surface", limit, count);
 	size_t charge = retained->sources.capacity + retained->masks.capacity +
 		2 * count * sizeof(struct index_node *);
 	if (!account_charge(retained->account, charge, fault))
@@ -234,6 +234,19 @@ void retained_unref(struct retained *retained)
 	account_free(account, retained->items, retained->item_count * sizeof(struct item));
 	account_free(account, retained->batch.data, retained->batch.size);
 	account_free(account, retained, sizeof(*retained));
+}
+
+int64_t retained_cost(const struct retained *retained, int64_t scale, int64_t box, int64_t screen)
+{
+	int64_t cost = 0;
+	for (size_t i = 0; i < retained->item_count && cost < INT64_MAX / 2; i++) {
+		const struct item *item = &retained->items[i];
+		struct piece piece = piece_of(item);
+		if (item->source)
+			piece.source = &surface_latest(item->source->surface)->pixels->image;
+		cost += piece_cost(&piece, scale, piece_clears(&piece) ? box : screen);
+	}
+	return cost;
 }
 
 bool retained_export(const struct retained *retained, struct buffer *out,

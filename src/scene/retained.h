@@ -28,6 +28,9 @@ struct retained *retained_ref(struct retained *retained);
 /* Tolerates NULL. */
 void retained_unref(struct retained *retained);
 
+/* As cost_estimate(), under a 16.16 scale and with `box` pixels for a `clear` to fill. */
+int64_t retained_cost(const struct retained *retained, int64_t scale, int64_t box, int64_t screen);
+
 /* Appends the batch as a client would send it, with ids from `id_of`. False when out of memory. */
 bool retained_export(const struct retained *retained, struct buffer *out,
 	uint32_t (*id_of)(void *data, struct surface *surface), void *data);

@@ -32,6 +32,7 @@ void scene_destroy(struct scene *scene)
 	text_worker_destroy(scene->text_worker);
 	index_finish(&scene->top_level.index);
 	buffer_finish(&scene->undo);
+	buffer_finish(&scene->old_costs);
 	free(scene->hits);
 	free(scene->strokes);
 	free(scene);
@@ -130,7 +131,7 @@ void scene_close_age_gaps(struct scene *scene)
 
 void object_set_age(struct scene *scene, struct object *object, uint32_t age)
 {
-	age = MIN(age, UINT32_MAX / 2 + ACCOUNT_MAX_RESOURCES);
+	age = MIN(age, UINT32_MAX / 2 + BLITD_MAX_ID);
 	object->node.order = object->node.order >> 32 << 32 | age;
 	scene->next_age = MAX(scene->next_age, age + 1);
 }

@@ -26,6 +26,11 @@ static struct text_layout *request(
 	struct text_hold *hold, const struct primitive_text *wire, struct fault *fault)
 {
 	struct text_style style;
+	if (wire->text_size > (uint32_t)hold->account->limits->text) {
+		fault_set(fault, BLITD_ERROR_LIMIT, "text", "the text has %u bytes; use at most %d",
+			wire->text_size, hold->account->limits->text);
+		return NULL;
+	}
 	if (!text_style_init(&style, wire->size, wire->width, fault))
 		return NULL;
 	style.align = (int32_t)wire->align;

@@ -6,20 +6,11 @@
 #include <unistd.h>
 
 #include "server/private.h"
-#include "server/requests.h"
-#include "util/log.h"
 
-/* A slice, counted in pixels drawn: about a millisecond on a desktop processor. */
-#define SLICE (4 << 20)
-#define SLICE_PACKETS 16
+/* In pixels drawn, as slices are. */
+#define PACKET_COST (256 << 10)
 #define REQUEST_COST 256
 #define COMMIT_COST 4096
-
-/* With this much unsent, its requests wait. */
-#define CONGESTED_BYTES ((size_t)64 << 10)
-/* A connection with this much unsent gets no more events of objects until it reads. */
-#define MAX_BACKLOG ((size_t)4 << 20)
-#define MAX_PROMISES 4096
 
 static void client_ready(struct loop_watch *watch, uint32_t events)
 {
@@ -34,7 +25,7 @@ static bool admit(struct client *client, struct fault *fault)
 		return FAIL_NO_MEMORY(fault);
 	client->pid = peer.pid;
 	client->admin = admins_include(&client->server->admins, client->watch.fd, &peer);
-	client->user = user_connect(client->server, peer.uid, fault);
+	client->user = user_connect(client->server, peer.uid, client->admin, fault);
 	if (!client->user)
 		return false;
 	if (loop_add(client->server->loop, &client->watch, client->watched))
@@ -53,6 +44,7 @@ void client_create(struct server *server, int fd)
 	client->server = server;
 	client->watch = (struct loop_watch){fd, client_ready};
 	client->watched = EPOLLIN;
+	client->priority = BLITD_PRIORITY_NORMAL;
 	connection_init(&client->connection, fd);
 	list_init(&client->waits);
 	struct fault fault = {.request = "hello"};
@@ -72,6 +64,7 @@ bool client_destroy(struct client *client)
 {
 	client_cancel_waits(client);
 	bool changed = transaction_finish(&client->transaction);
+	client->user->buffered -= client->buffered;
 	user_disconnect(client->user);
 	loop_remove(client->server->loop, &client->watch);
 	connection_flush(&client->connection);
@@ -82,73 +75,6 @@ bool client_destroy(struct client *client)
 	client->server->client_count--;
 	free(client);
 	return changed;
-}
-
-void client_send(struct client *client, enum wire_event event, const void *fields)
-{
-	if (!connection_send(&client->connection, event, fields))
-		client->doomed = true;
-}
-
-void client_send_latest(
-	struct client *client, enum wire_event event, const void *fields, uint64_t key)
-{
-	if (!key || !(client->watched & EPOLLOUT))
-		client_send(client, event, fields);
-	else if (!connection_send_latest(&client->connection, event, fields, key))
-		client->doomed = true;
-}
-
-void client_send_fd(struct client *client, enum wire_event event, const void *fields, int fd)
-{
-	if (!connection_send_fd(&client->connection, event, fields, fd))
-		client->doomed = true;
-}
-
-void client_refuse(struct client *client, uint32_t serial, const struct fault *fault, uint32_t mark)
-{
-	struct event_refused event = {
-		serial, fault->error, mark, fault->request, fault->field, fault->message};
-	client_send(client, WIRE_EVENT_REFUSED, &event);
-	if (serial == 0) {
-		log_warning("dropped the client with process id %d: %s", client->pid, fault->message);
-		client->doomed = true;
-	}
-}
-
-bool client_hears(const struct client *client, const struct resource *resource)
-{
-	return (resource->owner == &client->transaction.owned ||
-			   (client->listens && resource->account == &client->user->account)) &&
-		connection_unsent(&client->connection) < MAX_BACKLOG;
-}
-
-/* Searching its ids would cost their number, so only the likely ones are tried. */
-uint32_t client_id_for(const struct client *client, const struct resource *resource, uint32_t guess)
-{
-	if (handle_peek(&client->transaction, resource->creator_id) == resource)
-		return resource->creator_id;
-	return handle_peek(&client->transaction, guess) == resource ? guess : 0;
-}
-
-bool client_stalled(struct client *client)
-{
-	return text_hold_waiting(&client->transaction.text) ||
-		connection_unsent(&client->connection) > CONGESTED_BYTES ||
-		client->connection.passed_fd >= 0 ||
-		MAX(client->unshown.size, client->unsaved.size) >= MAX_PROMISES * sizeof(struct promise);
-}
-
-void client_flush(struct client *client)
-{
-	connection_flush(&client->connection);
-	bool stalled = client_stalled(client);
-	/* A hang-up is reported whatever is asked for: edge triggering keeps that from spinning. */
-	uint32_t wanted =
-		(stalled ? EPOLLET : EPOLLIN) | (connection_unsent(&client->connection) ? EPOLLOUT : 0);
-	if (wanted != client->watched)
-		loop_modify(client->server->loop, &client->watch, wanted);
-	client->watched = wanted;
 }
 
 static bool answer_hello(struct client *client, const union request *request, struct fault *fault)
@@ -232,6 +158,7 @@ static const struct query {
 	[WIRE_REQUEST_WAIT] = {answer_wait, true, false},
 	[WIRE_REQUEST_LISTEN] = {answer_listen, false, false},
 	[WIRE_REQUEST_RETURNS] = {answer_returns, false, false},
+	[WIRE_REQUEST_PRIORITY] = {answer_priority, true, false},
 	[WIRE_REQUEST_STATUS] = {answer_status, true, false},
 	[WIRE_REQUEST_MODES] = {answer_modes, true, false},
 	[WIRE_REQUEST_LIST] = {answer_list, true, false},
@@ -317,10 +244,9 @@ static void dispatch_or_postpone(struct client *client, struct wire_header *mess
 	client->postponed = waits ? message : NULL;
 }
 
-void client_work(struct client *client)
+void client_work(struct client *client, int64_t budget)
 {
-	int64_t budget = SLICE;
-	int packets = SLICE_PACKETS;
+	int packets = (int)(budget / PACKET_COST) + 1;
 	while (transaction_draw(&client->transaction, &budget) && budget > 0 && !client->doomed &&
 		!client_stalled(client)) {
 		if (client->postponed) {

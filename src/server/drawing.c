@@ -154,6 +154,7 @@ bool transaction_draw(struct transaction *transaction, int64_t *budget)
 	if (!batch_run(&drawing->batch, &drawing->cursor, &canvas, &draft->changes, budget))
 		return false;
 	draft->clip = drawing->cursor.clip;
+	draft_charge_changes(draft);
 	drawing_stop(drawing);
 	return true;
 }

@@ -17,6 +17,8 @@ server = declare_dependency(
 		'queries.c',
 		'replay.c',
 		'routing.c',
+		'schedule.c',
+		'sending.c',
 		'server.c',
 		'surfaces.c',
 		'time.c',

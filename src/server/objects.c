@@ -85,7 +85,7 @@ static bool set_string(
 	value.string = strndup(request->value.data, request->value.size);
 	if (!value.string)
 		return FAIL_NO_MEMORY(fault);
-	bool done = check_text(value.string, BLITD_MAX_STRING, key, fault) &&
+	bool done = check_text(value.string, (size_t)transaction->account->limits->text, key, fault) &&
 		edit_set(transaction->scene, target, request->property, &value, fault);
 	free(value.string);
 	return done;

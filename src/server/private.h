@@ -9,12 +9,13 @@
 #include "server/server.h"
 #include "server/transaction.h"
 
-#define USER_MAX_CONNECTIONS 256
-
 struct user {
 	struct account account;
 	struct list link; /* in server.users */
 	size_t connections;
+	size_t contenders; /* of those, for this turn's slice */
+	size_t buffered; /* bytes in their queues */
+	struct loop_timer rest; /* while it runs, their requests wait */
 };
 
 struct server {
@@ -28,7 +29,10 @@ struct server {
 	struct loop_watch text_watch;
 	struct loop_timer accept_pause;
 	struct list users, clients;
+	const struct limits *limits;
 	uint32_t client_count;
+	uint32_t most_clients; /* past this many, descriptors are left for administrators */
+	int64_t quiet_until; /* no dropped client is logged before this */
 	uint64_t change; /* the number of the last */
 	struct pointer *pointer;
 	struct routing routing;
@@ -40,6 +44,11 @@ struct client {
 	struct user *user;
 	pid_t pid;
 	bool admin;
+	uint32_t priority; /* enum blitd_priority */
+	struct share share;
+	size_t buffered; /* its part of the user's */
+	size_t unread; /* bytes of news queued since it last took a packet */
+	bool due; /* for a slice in this turn */
 	bool greeted;
 	bool has_work; /* its socket is readable, or it used up its last slice */
 	bool doomed; /* it ends at the next server_work() */
@@ -83,18 +92,20 @@ void client_create(struct server *server, int fd);
 /* Returns whether the scene changed. */
 bool client_destroy(struct client *client);
 /* Handles requests for one slice, and sets `has_work` and `doomed`. */
-void client_work(struct client *client);
+void client_work(struct client *client, int64_t budget);
 void client_flush(struct client *client);
-/* Whether its requests wait, until it has read more events or its text is ready. */
-bool client_stalled(struct client *client);
+/* Whether its requests wait until it has read more events. */
+bool client_congested(const struct client *client);
 
 /* Reads a whole message with a known opcode, and checks its enumerations. */
 bool request_decode(struct wire_header *message, union request *request, struct fault *fault);
 
 void client_send(struct client *client, enum wire_event event, const void *fields);
-/* While it is not reading, this replaces a queued event with the same key, unless that is 0. */
-void client_send_latest(
-	struct client *client, enum wire_event event, const void *fields, uint64_t key);
+/*
+ * Sends an event that it did not ask for. While it is not reading, that replaces a queued one with
+ * the same key, unless the key is 0; and after too many the connection ends.
+ */
+void client_tell(struct client *client, enum wire_event event, const void *fields, uint64_t key);
 void client_send_fd(struct client *client, enum wire_event event, const void *fields, int fd);
 /* With serial 0, also ends the connection. */
 void client_refuse(
@@ -106,6 +117,13 @@ bool client_hears(const struct client *client, const struct resource *resource);
 uint32_t client_id_for(
 	const struct client *client, const struct resource *resource, uint32_t guess);
 
+/* schedule.c */
+
+/* Whether its requests wait: for it to read, for its text, or for its user's rest to end. */
+bool client_stalled(struct client *client);
+/* Whether server_work() has something to do for it. */
+bool client_runnable(struct client *client);
+
 /* text.c */
 
 void server_text_ready(struct loop_watch *watch, uint32_t events);
@@ -113,7 +131,7 @@ void server_text_ready(struct loop_watch *watch, uint32_t events);
 /* users.c */
 
 /* The user's record, with one more connection. Returns NULL with a fault. */
-struct user *user_connect(struct server *server, uid_t uid, struct fault *fault);
+struct user *user_connect(struct server *server, uid_t uid, bool admin, struct fault *fault);
 void user_disconnect(struct user *user);
 /* Removes all that is kept. No connection may be left. */
 void users_destroy(struct server *server);
@@ -130,6 +148,10 @@ void send_outputs(struct client *client, uint32_t serial);
 /* inject.c */
 
 query_handler answer_inject;
+
+/* schedule.c */
+
+query_handler answer_priority;
 
 /* overlaps.c */
 

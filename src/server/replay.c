@@ -17,7 +17,7 @@ struct replay {
 struct replay *replay_begin(struct server *server, uid_t uid, int64_t shift, struct fault *fault)
 {
 	struct replay *replay = malloc(sizeof(*replay));
-	struct user *user = replay ? user_connect(server, uid, fault) : NULL;
+	struct user *user = replay ? user_connect(server, uid, true, fault) : NULL;
 	if (!user) {
 		(void)FAIL_NO_MEMORY(fault);
 		free(replay);

@@ -33,7 +33,7 @@ static void deliver(
 			!(kept || resource->owner == &client->transaction.owned))
 			continue;
 		event.id = client_id_for(client, resource, 0);
-		client_send_latest(client, WIRE_EVENT_INPUT, &event, motion_key(&event));
+		client_tell(client, WIRE_EVENT_INPUT, &event, motion_key(&event));
 	}
 }
 

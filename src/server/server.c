@@ -1,6 +1,7 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <sys/socket.h>
 
 #include "scene/pointer.h"
@@ -9,6 +10,9 @@
 #include "util/log.h"
 
 #define ACCEPTS_PER_TURN 16
+/* For devices, files and administrators. */
+#define SPARE_DESCRIPTORS 192
+#define MOST_CLIENTS 4096
 #define ACCEPT_PAUSE (100 * MILLISECOND)
 
 static void resume_accepting(struct loop_timer *timer)
@@ -36,6 +40,17 @@ static void accept_clients(struct loop_watch *watch, uint32_t events)
 	}
 }
 
+/* How many connections they allow. Each may also have shared memory on its way. */
+static uint32_t count_descriptors(void)
+{
+	struct rlimit files = {0};
+	getrlimit(RLIMIT_NOFILE, &files);
+	files.rlim_cur = files.rlim_max;
+	setrlimit(RLIMIT_NOFILE, &files);
+	rlim_t spare = MIN(files.rlim_cur / 2, SPARE_DESCRIPTORS);
+	return (uint32_t)MIN((files.rlim_cur - spare) / 2, MOST_CLIENTS);
+}
+
 struct server *server_create(struct loop *loop, struct scene *scene,
 	const struct server_config *config, const struct server_host *host, void *data)
 {
@@ -49,6 +64,8 @@ struct server *server_create(struct loop *loop, struct scene *scene,
 	}
 	*server = (struct server){
 		.loop = loop, .scene = scene, .host = host, .data = data, .pointer = pointer};
+	server->limits = config->limits;
+	server->most_clients = count_descriptors();
 	list_init(&server->users);
 	list_init(&server->clients);
 	admins_init(&server->admins, config->admin_group);
@@ -98,36 +115,13 @@ struct pointer *server_pointer(const struct server *server)
 	return server->pointer;
 }
 
-static bool runnable(struct client *client)
-{
-	return client->doomed || (client->has_work && !client_stalled(client));
-}
-
-bool server_work(struct server *server)
-{
-	bool more = false;
-	list_for_each_safe (struct client, client, &server->clients, link) {
-		if (runnable(client))
-			client_work(client);
-		if (!client->doomed) {
-			more |= runnable(client);
-			continue;
-		}
-		if (client_destroy(client))
-			server_note_change(server);
-		if (loop_timer_running(&server->accept_pause))
-			loop_timer_start(server->loop, &server->accept_pause, 0);
-	}
-	return more;
-}
-
 void server_flush(struct server *server)
 {
 	list_for_each (struct client, client, &server->clients, link) {
 		client_flush(client);
 		/* It may have requests that were read already, for which its socket will not wake the loop.
 		 */
-		if (runnable(client))
+		if (client_runnable(client))
 			loop_hurry(server->loop);
 	}
 }
@@ -221,5 +215,5 @@ void server_output_changed(struct server *server, const struct event_output *eve
 {
 	list_for_each (struct client, client, &server->clients, link)
 		if (client->greeted)
-			client_send(client, WIRE_EVENT_OUTPUT, event);
+			client_tell(client, WIRE_EVENT_OUTPUT, event, 0);
 }

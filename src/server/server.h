@@ -54,6 +54,7 @@ struct server_config {
 	const char *path; /* of the socket */
 	int inherited_socket; /* listens already, in place of `path`; or -1 */
 	const char *admin_group; /* must outlive the server */
+	const struct limits *limits; /* likewise; they may change between turns */
 	bool pointer; /* it may show, until a client says otherwise */
 };
 

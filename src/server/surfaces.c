@@ -43,11 +43,11 @@ static bool unknown_format(uint32_t fourcc, struct fault *fault)
 		fourcc, known);
 }
 
-static bool check_side(int32_t side, const char *field, struct fault *fault)
+static bool check_side(int32_t side, int limit, const char *field, struct fault *fault)
 {
-	return (side > 0 && side <= BLITD_MAX_SIDE) ||
+	return (side > 0 && side <= limit) ||
 		FAIL(fault, side > 0 ? BLITD_ERROR_LIMIT : BLITD_ERROR_INVALID, field,
-			"a surface's %s is %d; use 1 to %d", field, side, BLITD_MAX_SIDE);
+			"a surface's %s is %d; use 1 to %d", field, side, limit);
 }
 
 bool run_create_surface(struct transaction *transaction, const union request *request)
@@ -61,7 +61,9 @@ bool run_create_surface(struct transaction *transaction, const union request *re
 	};
 	if (!geometry.format)
 		return unknown_format(create->format, fault);
-	if (!check_side(create->width, "width", fault) || !check_side(create->height, "height", fault))
+	int limit = transaction->account->limits->side;
+	if (!check_side(create->width, limit, "width", fault) ||
+		!check_side(create->height, limit, "height", fault))
 		return false;
 	geometry.pitch = image_pitch(geometry.format, geometry.width);
 	if (create->pitch &&
@@ -185,6 +187,7 @@ bool run_unlock(struct transaction *transaction, const union request *request)
 		if (!rect_empty(changed))
 			rect_log_add(&draft->changes, changed);
 	}
+	draft_charge_changes(draft);
 	draft->locked = false;
 	draft->last = request->unlock.flags & BLITD_UNLOCK_LAST;
 	return true;

@@ -18,7 +18,7 @@ static bool measure(
 	struct client *client, const struct request_measure *request, struct fault *fault)
 {
 	struct text_spec spec = {request->text, request->font};
-	if (!check_text(spec.text, BLITD_MAX_STRING, "text", fault) ||
+	if (!check_text(spec.text, (size_t)client->user->account.limits->text, "text", fault) ||
 		!check_text(spec.font, BLITD_MAX_NAME, "font", fault) ||
 		!text_style_init(&spec.style, request->size, request->width, fault) ||
 		!value_check(BLITD_PROPERTY_LINES, &(union value){{request->lines}}, fault))

@@ -166,7 +166,7 @@ static void finished(
 			continue;
 		struct event_finished event = {
 			client_id_for(client, resource, tag), resource_name(resource), id, time};
-		client_send(client, WIRE_EVENT_FINISHED, &event);
+		client_tell(client, WIRE_EVENT_FINISHED, &event, 0);
 	}
 }
 
@@ -179,7 +179,7 @@ static void expired(void *data, const struct object *object, int64_t time)
 			continue;
 		struct event_expired event = {
 			client_id_for(client, resource, 0), resource_name(resource), time};
-		client_send(client, WIRE_EVENT_EXPIRED, &event);
+		client_tell(client, WIRE_EVENT_EXPIRED, &event, 0);
 	}
 }
 

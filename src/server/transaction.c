@@ -74,10 +74,11 @@ void transaction_fail(struct transaction *transaction, const struct fault *fault
 static bool record(struct transaction *transaction, struct buffer *buffer, const void *data,
 	size_t size, struct fault *fault)
 {
-	if (buffer->size + size > TRANSACTION_MAX_SIZE && !transaction->replaying)
-		return FAIL(fault, BLITD_ERROR_LIMIT, NULL,
-			"a transaction may hold %zu MiB of requests; commit sooner",
-			TRANSACTION_MAX_SIZE >> 20);
+	if (!transaction->replaying) {
+		if (!account_take(transaction->account, GOOD_PENDING, size, fault))
+			return false;
+		transaction->pending += size;
+	}
 	void *copy = buffer_add(buffer, size);
 	if (!copy)
 		return FAIL_NO_MEMORY(fault);
@@ -167,6 +168,8 @@ static bool prepare(struct transaction *transaction)
 		return false;
 	}
 	if (!play_requests(transaction) || !edit_check(transaction->scene, fault) ||
+		!edit_check_cost(
+			transaction->scene, transaction->account, transaction->replaying ? NULL : fault) ||
 		!edit_request_text(&transaction->text, fault) || text_hold_waiting(&transaction->text))
 		return false;
 	list_for_each (struct draft, draft, &transaction->drafts, open_link)
@@ -191,6 +194,8 @@ static void start_anew(struct transaction *transaction)
 	names_finish(&transaction->new_surfaces);
 	names_init(&transaction->new_surfaces);
 	buffer_clear(&transaction->requests);
+	account_give_back(transaction->account, GOOD_PENDING, transaction->pending);
+	transaction->pending = 0;
 	transaction->awaits_success = false;
 	buffer_clear(&transaction->new_ids);
 	buffer_clear(&transaction->released_ids);

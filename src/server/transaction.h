@@ -12,8 +12,6 @@
 #include "scene/text_layout.h"
 #include "server/server.h"
 
-#define TRANSACTION_MAX_SIZE ((size_t)64 << 20)
-
 /* A `draw` request that is under way. */
 struct drawing {
 	struct draft *draft; /* NULL when there is none */
@@ -36,6 +34,7 @@ struct transaction {
 	struct buffer handles; /* struct resource *, by id */
 
 	struct buffer requests; /* as they came */
+	size_t pending; /* bytes of those and of released ids, as the user is charged */
 	bool awaits_success; /* one of them has more to do once the commit has succeeded */
 	struct buffer new_ids, released_ids; /* uint32_t */
 	struct names new_surfaces; /* which no other connection can find yet */

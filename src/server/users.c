@@ -6,6 +6,7 @@
 static void user_destroy(struct user *user)
 {
 	list_remove(&user->link);
+	loop_timer_stop(&user->rest);
 	account_finish(&user->account);
 	free(user);
 }
@@ -17,31 +18,39 @@ static struct user *find_or_add(struct server *server, uid_t uid)
 			return user;
 	struct user *user = calloc(1, sizeof(*user));
 	if (user) {
-		account_init(&user->account, uid);
+		account_init(&user->account, uid, server->limits);
 		list_append(&server->users, &user->link);
 	}
 	return user;
 }
 
-struct user *user_connect(struct server *server, uid_t uid, struct fault *fault)
+struct user *user_connect(struct server *server, uid_t uid, bool admin, struct fault *fault)
 {
 	struct user *user = find_or_add(server, uid);
 	if (!user) {
 		(void)FAIL_NO_MEMORY(fault);
 		return NULL;
 	}
-	if (user->connections == USER_MAX_CONNECTIONS) {
-		fault_set(fault, BLITD_ERROR_LIMIT, NULL, "a user may have %d connections; close some",
-			USER_MAX_CONNECTIONS);
-		return NULL;
-	}
+	int limit = server->limits->connections;
 	user->connections++;
-	return user;
+	if (admin ||
+		(user->connections <= (size_t)limit && server->client_count < server->most_clients))
+		return user;
+	if (user->connections > (size_t)limit)
+		fault_set(fault, BLITD_ERROR_LIMIT, NULL,
+			"a user may have %d connections; close some, or raise --limit-connections", limit);
+	else
+		fault_set(fault, BLITD_ERROR_LIMIT, NULL,
+			"blitd has descriptors for %u connections; close some, or raise its limit on open files",
+			server->most_clients);
+	user_disconnect(user);
+	return NULL;
 }
 
 void user_disconnect(struct user *user)
 {
-	if (--user->connections == 0 && user->account.resources == 0)
+	if (--user->connections == 0 && !user->account.used[GOOD_RESOURCES] &&
+		!user->account.used[GOOD_MEMORY] && !loop_timer_running(&user->rest))
 		user_destroy(user);
 }
 

@@ -134,41 +134,45 @@ static void set_aside(struct folder *folder, const char *cause)
 			folder->path, cause, strerror(errno));
 }
 
-static bool restore_from(struct state *state, struct store *store)
+static bool restore_from(struct state *state, struct store *store, struct fault *fault)
 {
 	struct folder *folder = &store->folder;
-	struct fault fault;
-	if (!journal_exists(folder))
-		return false;
 	state->on_trial = store;
-	bool good = folder_begin_trial(folder) < MAX_TRIALS ||
-		FAIL(&fault, BLITD_ERROR_STATE, NULL, "%d starts with it ended before the first frame",
-			MAX_TRIALS);
-	good = good && journal_load(folder, &fault) &&
-		restore(folder, state->server, state->scene, find_shift(state, folder), &fault);
+	if (folder_begin_trial(folder) >= MAX_TRIALS)
+		return FAIL(fault, BLITD_ERROR_STATE, NULL,
+			"%d starts with it ended before the first frame", MAX_TRIALS);
+	bool good = journal_load(folder, fault) &&
+		restore(folder, state->server, state->scene, find_shift(state, folder), fault);
 	folder_forget_records(folder);
-	if (!good)
-		set_aside(folder, fault.message);
 	return good;
 }
 
-uint32_t state_restore(struct state *state)
+bool state_restore(struct state *state, uint32_t *returning)
 {
-	uint32_t returning = 0;
-	for (size_t i = 0; i < state->store_count; i++) {
-		if (restore_from(state, &state->stores[i])) {
-			returning = state->stores[i].folder.header.returning;
+	size_t objects = scene_object_count(state->scene);
+	*returning = 0;
+	/* Another state must not be mixed with those users' parts that did come back. */
+	for (size_t i = 0; i < state->store_count && scene_object_count(state->scene) == objects; i++) {
+		struct folder *folder = &state->stores[i].folder;
+		struct fault fault;
+		if (!journal_exists(folder))
+			continue;
+		if (restore_from(state, &state->stores[i], &fault)) {
+			*returning = folder->header.returning;
 			break;
 		}
-		/* Another state must not be mixed with those users' parts that did come back. */
-		if (scene_object_count(state->scene) > 1)
-			break;
+		if (fault.error == BLITD_ERROR_MEMORY) {
+			log_error("out of memory for the state saved in %s; free some, or move that away",
+				folder->path);
+			return false;
+		}
+		set_aside(folder, fault.message);
 	}
 	/* What is on disk may lag behind what was restored, and its ids mean nothing now. */
 	for (size_t i = 0; i < state->store_count; i++)
 		state->stores[i].stale = journal_exists(&state->stores[i].folder);
 	state->restored = true;
-	return returning;
+	return true;
 }
 
 void state_end_trial(struct state *state)

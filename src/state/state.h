@@ -22,9 +22,10 @@ void state_destroy(struct state *state, bool has_successor);
 
 /*
  * Rebuilds the scene, blocking until its text is set. A state that cannot be used is set aside with
- * a message. Returns how many connections said that they would come back.
+ * a message. `returning` is how many connections said that they would come back. Out of memory it
+ * logs a line and returns false, with the saved state as it was.
  */
-uint32_t state_restore(struct state *state);
+bool state_restore(struct state *state, uint32_t *returning);
 /* The restored scene has been painted, so it is not what makes the daemon crash. */
 void state_end_trial(struct state *state);
 

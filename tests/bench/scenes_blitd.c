@@ -97,7 +97,9 @@ static void *create(const void *parameters, const struct image *screen)
 	stage->output = output_create(stage->loop, &stage->scanout, &listener, stage);
 	stage->scene = scene_create(damaged, stage);
 	scene_set_views(stage->scene, &(struct scene_view){.area = image_bounds(screen)}, 1);
-	account_init(&stage->account, 0);
+	static struct limits limits;
+	limits = DEFAULT_LIMITS;
+	account_init(&stage->account, 0, &limits);
 	list_init(&stage->owned);
 
 	struct resource *backdrop = add_surface(stage, *screen, art_backdrop);

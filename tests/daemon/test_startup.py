@@ -3,16 +3,13 @@
 import os
 import shutil
 import signal
-from contextlib import contextmanager
 
 import pytest
 
 from harness import BLITCTL, BLITD, BUILD, PATIENCE
 from harness.client import Refused
-from harness.daemon import command_line, run
+from harness.daemon import NOBODY, command_line, run
 from screens import GREEN, RED, assert_shows, box
-
-NOBODY = 65534
 
 
 def complaint(result):
@@ -112,26 +109,6 @@ def test_a_socket_that_the_client_may_not_open(daemon, unprivileged):
     result = run(program, "status", socket=daemon.socket, status=None, **options)
     assert result.returncode != 0
     assert str(daemon.socket) in complaint(result) and "group" in complaint(result)
-
-
-@contextmanager
-def as_nobody():
-    os.setegid(NOBODY)
-    os.seteuid(NOBODY)
-    try:
-        yield
-    finally:
-        os.seteuid(0)
-        os.setegid(0)
-
-
-@pytest.fixture
-def stranger(daemon):
-    """A connection of another user, who is no administrator."""
-    daemon.socket.parent.chmod(0o755)
-    daemon.socket.chmod(0o666)
-    with as_nobody():
-        return daemon.connect()
 
 
 @pytest.mark.root

@@ -100,7 +100,8 @@ def test_a_kill_at_any_moment_restores_a_whole_commit_that_is_new_enough(machine
     """Update n moves two boxes to n, and paints n into both ends of a surface of two chunks."""
     client = machine.start(clock=None, persist_dir=None)
     client.set(client.surface(300, 300, "XRGB8888", "s"), keep="restart")
-    client.create("sprite", "show", surface=1, width=64, height=48, filter="nearest", keep="restart")
+    client.create("sprite", "show", surface=1, width=64, height=48, filter="nearest",
+                  keep="restart")
     for name in "ab":
         client.create("group", name, keep="restart")
     save(client)

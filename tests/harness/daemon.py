@@ -10,6 +10,7 @@ from harness import BLITCTL, BLITD, PATIENCE
 from harness.client import Client
 
 SANITIZER_REPORT = re.compile(r"Sanitizer|runtime error:")
+NOBODY = 65534
 DEFAULTS = {"backend": "headless", "clock": "manual", "mode": "64x48", "config": os.devnull}
 
 
@@ -44,12 +45,12 @@ def command_line(**options):
 class Daemon:
     """A running blitd. `arguments` follow the command line that `options` make."""
 
-    def __init__(self, socket, *arguments, **options):
+    def __init__(self, socket, *arguments, program=BLITD, **options):
         self.socket = socket
         self._clients = []
         self._log = tempfile.TemporaryFile()
         self.process = subprocess.Popen(
-            [BLITD, *command_line(socket=socket, **options), *map(str, arguments)],
+            [program, *command_line(socket=socket, **options), *map(str, arguments)],
             stdin=subprocess.DEVNULL, stdout=self._log, stderr=self._log)
         try:
             wait_until(self._answers, "blitd listens")
@@ -73,6 +74,18 @@ class Daemon:
     def connect(self, hello=True):
         self._clients.append(Client(self.socket, hello))
         return self._clients[-1]
+
+    def connect_as(self, uid=NOBODY):
+        """A connection of another user, who is no administrator. Only root can make one."""
+        self.socket.parent.chmod(0o755)
+        self.socket.chmod(0o666)
+        os.setegid(uid)
+        os.seteuid(uid)
+        try:
+            return self.connect()
+        finally:
+            os.seteuid(0)
+            os.setegid(0)
 
     def ctl(self, *arguments, **options):
         """Runs blitctl, with the options of run()."""

@@ -1,0 +1,98 @@
+/* Keeps each user's paint cost up to date through an edit, and within its limit. */
+#include "scene/cost.h"
+#include "scene/edit.h"
+#include "scene/private.h"
+
+/* On a smaller display the limit stays that of this one. */
+#define LEAST_SCREEN (INT64_C(1920) * 1080)
+/* An object keeps its cost in these, to fit a word. */
+#define COST_UNIT 64
+
+struct old_cost {
+	struct object *object;
+	uint32_t cost;
+};
+
+static int64_t screen_area(const struct scene *scene)
+{
+	struct rect all = {0};
+	int64_t sum = 0;
+	for (size_t i = 0; i < scene->view_count; i++) {
+		all = rect_union(all, scene->views[i].area);
+		sum += rect_area(scene->views[i].area);
+	}
+	return MIN(sum, rect_area(all));
+}
+
+void object_set_cost(struct object *object, uint32_t cost)
+{
+	object->resource.account->paint_cost += ((int64_t)cost - object->cost) * COST_UNIT;
+	object->cost = cost;
+}
+
+static bool same_envelope(struct envelope a, struct envelope b)
+{
+	return a.width == b.width && a.height == b.height && a.scale == b.scale && a.shown == b.shown;
+}
+
+/* A child that the edit has moved here is touched, and so has its own turn. */
+static bool assess(struct scene *scene, struct object *object, int64_t screen)
+{
+	struct old_cost *old = buffer_add(&scene->old_costs, sizeof(*old));
+	if (!old)
+		return false;
+	*old = (struct old_cost){object, object->cost};
+	int64_t cost = (cost_estimate(scene, object, screen) + COST_UNIT - 1) / COST_UNIT;
+	object_set_cost(object, (uint32_t)MIN(cost, UINT32_MAX));
+	struct container *container = object->container;
+	if (!container)
+		return true;
+	struct envelope envelope = cost_envelope(scene, object);
+	if (same_envelope(envelope, container->envelope))
+		return true;
+	container->envelope = envelope;
+	list_for_each (struct object, child, &container->children, sibling_link)
+		if (object_wanted_parent(child) == object && !assess(scene, child, screen))
+			return false;
+	return true;
+}
+
+static bool assess_touched(struct scene *scene, int64_t screen)
+{
+	for_each_touched (resource, scene) {
+		if (!resource_is_surface(resource)) {
+			if (resource->touched & (TOUCH_COST | TOUCH_REMOVED) &&
+				!assess(scene, object_from(resource), screen))
+				return false;
+		} else if (surface_from(resource)->successor) {
+			list_for_each (struct surface_use, use, &surface_from(resource)->uses, link)
+				if (!assess(scene, use->object, screen))
+					return false;
+		}
+	}
+	return true;
+}
+
+bool edit_check_cost(struct scene *scene, struct account *account, struct fault *fault)
+{
+	int64_t before = account->paint_cost, screen = screen_area(scene);
+	if (!assess_touched(scene, screen))
+		return !fault || FAIL_NO_MEMORY(fault);
+	screen = MAX(screen, LEAST_SCREEN);
+	return !fault || account->paint_cost <= MAX(before, account->limits->paint * screen) ||
+		FAIL(fault, BLITD_ERROR_LIMIT, "paint",
+			"this user's objects could take %lld screens of painting in one frame, and the limit is "
+			"%d; hide or remove some, or raise --limit-paint",
+			(long long)((account->paint_cost + screen - 1) / screen), account->limits->paint);
+}
+
+void costs_undo(struct scene *scene)
+{
+	const struct old_cost *olds = scene->old_costs.data;
+	for (size_t i = scene->old_costs.size / sizeof(*olds); i-- > 0;) {
+		object_set_cost(olds[i].object, olds[i].cost);
+		/* No envelope is like this one, so its children are looked at again. */
+		if (olds[i].object->container)
+			olds[i].object->container->envelope = (struct envelope){.scale = -1};
+	}
+}

@@ -1,0 +1,92 @@
+/*
+ * Whose requests are read, and how many. Each turn gives every user with work one slice, which its
+ * connections share, so more connections buy nothing. Turns follow each other until the next frame.
+ */
+#include "server/private.h"
+
+/* Counted in pixels drawn: about a millisecond on a desktop processor. */
+#define SLICE (4 << 20)
+#define LEAST_SHARE (SLICE / 256)
+/* A commit or a query is not cut in slices. A user whose slice takes longer than this makes up for
+ * it. */
+#define OVERLONG (8 * MILLISECOND)
+#define REST_FACTOR 3
+
+static bool is_resting(const struct client *client)
+{
+	return loop_timer_running(&client->user->rest);
+}
+
+bool client_runnable(struct client *client)
+{
+	return client->doomed || (client->has_work && !client_stalled(client));
+}
+
+bool client_stalled(struct client *client)
+{
+	return is_resting(client) || text_hold_waiting(&client->transaction.text) ||
+		client_congested(client);
+}
+
+static void rested(struct loop_timer *timer)
+{
+	/* Waking is enough: server_work() follows. */
+}
+
+static void serve(struct server *server, struct client *client)
+{
+	struct user *user = client->user;
+	int64_t slice = MAX(SLICE / (int64_t)MAX(user->contenders, 1), LEAST_SHARE);
+	int64_t start = loop_now(server->loop);
+	user->account.share = &client->share;
+	client_work(client, (slice << client->priority) >> BLITD_PRIORITY_NORMAL);
+	user->account.share = NULL;
+
+	int64_t end = loop_update_now(server->loop);
+	bool alone = user->connections == server->client_count;
+	if (end - start > OVERLONG && !alone && !client->admin) {
+		user->rest.expired = rested;
+		loop_timer_start(server->loop, &user->rest, end + (end - start) * REST_FACTOR);
+	}
+}
+
+bool server_work(struct server *server)
+{
+	list_for_each (struct user, user, &server->users, link)
+		user->contenders = 0;
+	list_for_each (struct client, client, &server->clients, link) {
+		client->due = !client->doomed && client_runnable(client);
+		client->user->contenders += client->due;
+	}
+	for (uint32_t priority = BLITD_PRIORITY_HIGH + 1; priority-- > 0;) {
+		list_for_each (struct client, client, &server->clients, link) {
+			if (client->due && client->priority == priority) {
+				client->due = false;
+				serve(server, client);
+			}
+		}
+	}
+
+	bool more = false;
+	list_for_each_safe (struct client, client, &server->clients, link) {
+		if (!client->doomed) {
+			more |= client_runnable(client);
+			continue;
+		}
+		if (client_destroy(client))
+			server_note_change(server);
+		if (loop_timer_running(&server->accept_pause))
+			loop_timer_start(server->loop, &server->accept_pause, 0);
+	}
+	return more;
+}
+
+bool answer_priority(struct client *client, const union request *request, struct fault *fault)
+{
+	uint32_t priority = request->priority.priority;
+	if (priority > BLITD_PRIORITY_NORMAL && !client->admin)
+		return admins_refuse(&client->server->admins, fault);
+	client->priority = priority;
+	client_send(client, WIRE_EVENT_DONE, &(struct event_done){request->priority.serial});
+	return true;
+}

@@ -1,0 +1,116 @@
+/* Events on their way to one connection, and what happens when it does not read them. */
+#include "server/private.h"
+#include "server/requests.h"
+#include "util/log.h"
+
+/* With this much unsent, or this many commits unanswered, its requests wait. */
+#define CONGESTED_BYTES ((size_t)64 << 10)
+#define MAX_PROMISES 4096
+#define MAX_UNREAD ((size_t)1 << 20)
+/* Queues no larger than this are what any connection needs. */
+#define FREE_BUFFERS ((size_t)1 << 20)
+
+void client_send(struct client *client, enum wire_event event, const void *fields)
+{
+	if (!connection_send(&client->connection, event, fields))
+		client->doomed = true;
+}
+
+void client_send_fd(struct client *client, enum wire_event event, const void *fields, int fd)
+{
+	if (!connection_send_fd(&client->connection, event, fields, fd))
+		client->doomed = true;
+}
+
+/* A storm of bad connections must not fill the log. */
+static void drop(struct client *client, const char *cause)
+{
+	struct server *server = client->server;
+	bool quiet = loop_now(server->loop) < server->quiet_until;
+	log_line(quiet ? LOG_LEVEL_DEBUG : LOG_LEVEL_WARNING,
+		"dropped the client with process id %d: %s", client->pid, cause);
+	if (!quiet)
+		server->quiet_until = loop_now(server->loop) + SECOND;
+	client->doomed = true;
+}
+
+void client_refuse(struct client *client, uint32_t serial, const struct fault *fault, uint32_t mark)
+{
+	struct event_refused event = {
+		serial, fault->error, mark, fault->request, fault->field, fault->message};
+	client_send(client, WIRE_EVENT_REFUSED, &event);
+	if (serial == 0)
+		drop(client, fault->message);
+}
+
+void client_tell(struct client *client, enum wire_event event, const void *fields, uint64_t key)
+{
+	struct connection *connection = &client->connection;
+	bool blocked = client->watched & EPOLLOUT;
+	size_t unsent = connection_unsent(connection);
+	if (client->doomed)
+		return;
+	if (!key || !blocked)
+		client_send(client, event, fields);
+	else if (!connection_send_latest(connection, event, fields, key))
+		client->doomed = true;
+	client->unread += blocked ? connection_unsent(connection) - unsent : 0;
+	if (client->unread > MAX_UNREAD)
+		drop(client, "it has stopped reading its events");
+}
+
+bool client_hears(const struct client *client, const struct resource *resource)
+{
+	return resource->account == &client->user->account &&
+		(client->listens || resource->owner == &client->transaction.owned);
+}
+
+/* Searching its ids would cost their number, so only the likely ones are tried. */
+uint32_t client_id_for(const struct client *client, const struct resource *resource, uint32_t guess)
+{
+	if (handle_peek(&client->transaction, resource->creator_id) == resource)
+		return resource->creator_id;
+	return handle_peek(&client->transaction, guess) == resource ? guess : 0;
+}
+
+bool client_congested(const struct client *client)
+{
+	return connection_unsent(&client->connection) > CONGESTED_BYTES ||
+		client->connection.passed_fd >= 0 ||
+		MAX(client->unshown.size, client->unsaved.size) >= MAX_PROMISES * sizeof(struct promise);
+}
+
+/* Half a message and an unread answer cannot be refused, so past the limit the connection ends. */
+static void weigh_queues(struct client *client)
+{
+	struct user *user = client->user;
+	size_t size = client->connection.in.size + connection_unsent(&client->connection);
+	bool grew = size > client->buffered;
+	user->buffered += size - client->buffered;
+	client->buffered = size;
+	if (!grew || size <= FREE_BUFFERS || client->doomed ||
+		user->buffered <= (size_t)user->account.limits->pending << 20)
+		return;
+	struct fault fault = {0};
+	fault_set(&fault, BLITD_ERROR_LIMIT, NULL,
+		"this user's connections hold over %d MiB of unfinished messages and unread answers; read "
+		"and send promptly, or raise --limit-pending",
+		user->account.limits->pending);
+	client_refuse(client, 0, &fault, 0);
+}
+
+void client_flush(struct client *client)
+{
+	size_t unsent = connection_unsent(&client->connection);
+	connection_flush(&client->connection);
+	if (connection_unsent(&client->connection) < unsent)
+		client->unread = 0;
+	weigh_queues(client);
+	bool stalled = client_stalled(client);
+	/* A hang-up is reported whatever is asked for: edge triggering keeps that from spinning. */
+	uint32_t wanted =
+		(stalled ? EPOLLET : EPOLLIN) | (connection_unsent(&client->connection) ? EPOLLOUT : 0);
+	if (wanted != client->watched)
+		loop_modify(client->server->loop, &client->watch, wanted);
+	client->watched = wanted;
+}

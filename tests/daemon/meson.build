@@ -1,0 +1,23 @@
+wraps = []
+foreach name : [
+	'aligned_alloc',
+	'calloc',
+	'malloc',
+	'memfd_create',
+	'pthread_create',
+	'realloc',
+	'reallocarray',
+	'strdup',
+	'strndup',
+	'tsearch',
+]
+	wraps += '-Wl,--wrap=' + name
+endforeach
+
+executable(
+	'blitd-starved',
+	'starve.c',
+	objects: blitd.extract_all_objects(recursive: false),
+	link_args: wraps,
+	dependencies: daemon,
+)

@@ -1,0 +1,23 @@
+fuzz_arguments = get_option('libfuzzer') ? ['-fsanitize=fuzzer'] : []
+fuzz_common = declare_dependency(
+	link_whole: static_library(
+		'fuzz-common',
+		'scratch.c',
+		get_option('libfuzzer') ? [] : 'driver.c',
+		dependencies: dependency('glib-2.0', include_type: 'system'),
+	),
+	dependencies: dependency('threads'),
+	link_args: fuzz_arguments,
+)
+fuzz_rig = declare_dependency(
+	link_with: static_library('fuzz-rig', 'rig.c', dependencies: daemon),
+	dependencies: daemon,
+)
+
+foreach name, part : {
+	'events': libblitd,
+	'requests': fuzz_rig,
+	'state': fuzz_rig,
+}
+	executable('fuzz-' + name, name + '.c', dependencies: [fuzz_common, part])
+endforeach

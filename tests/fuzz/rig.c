@@ -1,0 +1,77 @@
+#include "rig.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/socket.h>
+#include <sys/un.h>
+#include <unistd.h>
+
+#include "pixel/simd.h"
+#include "target.h"
+#include "util/log.h"
+
+void rig_start(struct rig *rig, const char *state_dir)
+{
+	snprintf(rig->socket, sizeof(rig->socket), "%s/socket", scratch_folder());
+	char *arguments[] = {"blitd", "--backend=headless", "--clock=manual", "--mode=96x64",
+		"--limit-memory=16", "--limit-paint=1", "--limit-text=512", "--hold=0", "--socket",
+		rig->socket};
+	struct fault fault;
+	options_init(&rig->options);
+	if (!options_parse(&rig->options, LENGTH(arguments), arguments, &fault))
+		abort();
+	rig->options.state_dir = state_dir;
+	log_set_level(LOG_LEVEL_ERROR - 1);
+	simd_select("auto");
+	rig->loop = loop_create(true);
+	rig->frames = frame_loop_create(rig->loop, &rig->options);
+	if (!rig->frames)
+		abort();
+}
+
+void rig_stop(struct rig *rig)
+{
+	frame_loop_destroy(rig->frames, false);
+	loop_destroy(rig->loop);
+}
+
+/* Returns false once the daemon has hung up. */
+static bool turn(struct rig *rig, int fd)
+{
+	static char events[BLITD_MAX_PACKET];
+	loop_hurry(rig->loop);
+	frame_loop_turn(rig->frames);
+	ssize_t size;
+	while ((size = recv(fd, events, sizeof(events), MSG_DONTWAIT)) > 0)
+		continue;
+	return size < 0 && errno == EAGAIN;
+}
+
+static void send_all(struct rig *rig, int fd, const void *bytes, size_t size)
+{
+	for (size_t done = 0; done < size; done += BLITD_MAX_PACKET)
+		while (send(fd, (const char *)bytes + done, MIN(size - done, BLITD_MAX_PACKET),
+				   MSG_DONTWAIT | MSG_NOSIGNAL) < 0 &&
+			errno == EAGAIN && turn(rig, fd))
+			continue;
+}
+
+void rig_visit(struct rig *rig, const void *requests, size_t size)
+{
+	static const uint32_t hello[] = {12, WIRE_REQUEST_HELLO, 1};
+	static const uint32_t farewell[] = {16, WIRE_REQUEST_COMMIT, 1, 0, 20, WIRE_REQUEST_STEP, 2,
+		40000000, 0, 12, WIRE_REQUEST_LIST, 3};
+	struct sockaddr_un address = {AF_UNIX};
+	memcpy(address.sun_path, rig->socket, sizeof(rig->socket));
+	int fd = socket(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0);
+	if (fd < 0 || connect(fd, (struct sockaddr *)&address, sizeof(address)) < 0)
+		abort();
+	send_all(rig, fd, hello, sizeof(hello));
+	send_all(rig, fd, requests, size);
+	send_all(rig, fd, farewell, sizeof(farewell));
+	shutdown(fd, SHUT_WR);
+	while (turn(rig, fd))
+		continue;
+	close(fd);
+}

@@ -1,0 +1,18 @@
+/* A whole headless daemon in this process, turned by hand. Its limits keep each input quick. */
+#pragma once
+
+#include "daemon/frame_loop.h"
+
+struct rig {
+	struct options options;
+	char socket[64];
+	struct loop *loop;
+	struct frame_loop *frames;
+};
+
+/* `state_dir` may be NULL. */
+void rig_start(struct rig *rig, const char *state_dir);
+void rig_stop(struct rig *rig);
+
+/* Connects, says hello and sends the bytes, then lets some time pass and hangs up. */
+void rig_visit(struct rig *rig, const void *requests, size_t size);

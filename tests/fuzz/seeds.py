@@ -1,0 +1,99 @@
+"""Valid inputs for each fuzz target to start from. `seeds.py TARGET FOLDER` writes them there."""
+
+import itertools
+import random
+import sys
+import tempfile
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+sys.path[:0] = [str(ROOT / part) for part in ("tests", "tests/daemon", "protocol")]
+
+import random_edits  # noqa: E402
+from harness import wire  # noqa: E402
+from harness.daemon import Daemon  # noqa: E402
+from test_random_scenes import Twins  # noqa: E402
+
+
+def converse(rng, **options):
+    """Makes a random scene in a real daemon, and returns the requests that did it."""
+    with tempfile.TemporaryDirectory(prefix="blitd-") as folder:
+        daemon = Daemon(Path(folder) / "socket", mode="96x64", **options)
+        connection, spoken = Twins([daemon]), bytearray()
+        client, = connection.clients
+        send = client.send
+
+        def record(name, /, **fields):
+            spoken.extend(wire.request(name, **fields))
+            send(name, **fields)
+
+        client.send = record
+        model = random_edits.Model(painted=False)
+        for _ in range(2):
+            editor = random_edits.Editor(rng, model, connection, client.outputs)
+            editor.kept_share = 0.9
+            editor.edit(8)
+            editor.commit()
+        daemon.stop()
+        return bytes(spoken)
+
+
+def example(spec):
+    """A message with plausible fields."""
+    values = {"string": "a", "bytes": bytes(4)}
+    return {field.name: values.get(field.type, 0 if field.enum else 1) for field in spec.fields}
+
+
+def requests(rng):
+    everything = wire.property_value("input", "all")
+    start = (wire.request("create_object", id=1, kind="box", name="a") +
+             wire.request("set", id=1, property="input", value=everything) +
+             wire.request("commit", serial=1))
+    for spec in wire.PROTOCOL.requests:
+        yield start + wire.request(spec.name, **example(spec))
+    for _ in range(10):
+        yield converse(rng)
+
+
+def state(rng):
+    for _ in range(8):
+        with tempfile.TemporaryDirectory() as folder:
+            converse(rng, state_dir=folder)
+            scene = Path(folder, "current/scene")
+            if scene.exists():
+                yield without_pixels(scene.read_bytes())
+
+
+def without_pixels(file):
+    """The target has only this one file, so each record's hashes become padding."""
+    out, at = bytearray(file[:64]), 64
+    while at < len(file):
+        size = int.from_bytes(file[at:at + 4], "little")
+        hashes = 16 * int.from_bytes(file[at + 16:at + 20], "little")
+        out += file[at:at + 16] + bytes(4) + file[at + 20:at + 56]
+        out += file[at + 56 + hashes:at + size] + bytes(hashes)
+        at += size
+    return bytes(out)
+
+
+def events(rng):
+    everything = {spec.name: wire.event(spec.name, **example(spec))
+                  for spec in wire.PROTOCOL.events}
+    answers = ["shown", "entry value value done", "output status done", "mode mode done",
+               "overlap done", "measured", "picture", "locked"]
+    for (call, answer), extra in itertools.product(enumerate(answers), range(3)):
+        names = answer.split() + rng.sample(list(everything), 3)
+        yield bytes([call, 0, 0, 0]) + b"".join(everything[name] for name in names)
+
+
+TARGETS = {target.__name__: target for target in (events, requests, state)}
+
+
+def write(target, folder, rng):
+    Path(folder).mkdir(parents=True, exist_ok=True)
+    for number, data in enumerate(TARGETS[target](rng)):
+        Path(folder, f"seed-{number}").write_bytes(data)
+
+
+if __name__ == "__main__":
+    write(sys.argv[1], sys.argv[2], random.Random(1))
