@@ -1,0 +1,45 @@
+"""Draw on a display that blitd owns.
+
+    import blitd
+
+    with blitd.connect() as display:
+        blitd.Text(display, "Hello", x="50%", y="50%", anchor="center", size=96)
+        input()
+
+The manual is docs/python.md, or /usr/share/doc/blitd/python.md.
+"""
+
+from ._canvas import Canvas, Gradient, Paint
+from ._colors import Color
+from ._display import Display, Entry, Extent, Status, connect
+from ._errors import Disconnected, Error, NotFound, NotSaved, ProtocolError, Refused
+from ._events import (Axis, Button, Cancel, Click, Down, Event, Events, Expired, Finished, Frame,
+                      Key, Move, ObjectEvent, OutputChanged, Tick, Touch, Up, Wheel)
+from ._formats import FORMATS, Format
+from ._generated.constants import Align, Blend, Ease, FormatName, Keep, Stage
+from ._generated.kinds import (Box, Cycle, Drawing, Fade, Group, Layer, Mode7, Object,
+                               OutputSettings, Scroll, Sprite, Text)
+from ._handles import Overlap
+from ._output import Mode, Output
+from ._pixels import Pixels
+from ._run import run, run_async
+from ._session import Transaction
+from ._surface import Screen, Surface
+from ._values import Anchor, Length, Rect
+
+__version__ = "0.1.0"
+
+__all__ = [
+    "FORMATS", "Align", "Anchor", "Axis", "Blend", "Box", "Button", "Cancel", "Canvas", "Click",
+    "Color", "Cycle", "Disconnected", "Display", "Down", "Drawing", "Ease", "Entry", "Error",
+    "Event", "Events", "Expired", "Extent", "Fade", "Finished", "Format", "FormatName", "Frame",
+    "Gradient", "Group", "Keep", "Key", "Layer", "Length", "Mode", "Mode7", "Move", "NotFound",
+    "NotSaved", "Object", "ObjectEvent", "Output", "OutputChanged", "OutputSettings", "Overlap",
+    "Paint", "Pixels", "ProtocolError", "Rect", "Refused", "Screen", "Scroll", "Sprite", "Stage",
+    "Status", "Surface", "Text", "Tick", "Touch", "Transaction", "Up", "Wheel", "connect", "run",
+    "run_async",
+]
+
+# Tracebacks then spell an exception as programs must.
+for _exception in Disconnected, Error, NotFound, NotSaved, ProtocolError, Refused:
+    _exception.__module__ = __name__

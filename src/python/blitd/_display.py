@@ -1,0 +1,268 @@
+"""A connection, and all that is asked of the daemon as a whole."""
+
+from __future__ import annotations
+
+import mmap
+import os
+import time
+from dataclasses import dataclass
+from struct import iter_unpack
+from typing import Any, Iterable, Literal, NamedTuple, TypeVar, Union, overload
+
+from . import _formats, _values, _wire
+from ._errors import Disconnected, NotFound, ProtocolError, hint
+from ._events import TOUCHES, Event, Events, OutputChanged, Queue, translate
+from ._generated import events, requests
+from ._generated.constants import PROPERTIES, VERSION, Action, Kind, Source, Stage
+from ._generated.kinds import BY_KIND, Object, OutputSettings
+from ._handles import Handle, id_of
+from ._output import Output
+from ._pixels import Pixels
+from ._session import Session, Transaction
+from ._surface import Surface
+from ._values import Rect
+
+DEFAULT_SOCKET = "/run/blitd/blitd.sock"
+REFERENCES = {info.name: info.type for info in PROPERTIES if info.type in ("object", "surface")}
+SocketPath = Union[str, "os.PathLike[str]", None]
+Found = TypeVar("Found", bound=Union[Object, Surface])
+
+
+@dataclass(frozen=True)
+class Status:
+    """Counts are so far, but for `fps`. `compose_time` is the last frame's, in seconds."""
+    frames: int
+    pixels_composed: int
+    wakeups: int
+    fps: int
+    clients: int
+    objects: int
+    simd: str
+    compose_time: float
+    missed_frames: int
+
+
+@dataclass(frozen=True)
+class Entry:
+    """An object or surface. `properties` has those that are set, with others given by name."""
+    name: str
+    kind: Kind
+    depth: int
+    bounds: Rect
+    format: str
+    properties: dict[str, Any]
+
+
+class Extent(NamedTuple):
+    width: int
+    height: int
+    baseline: int  # of the first line, from the top
+    lines: int
+
+
+def _deadline(timeout: float | None) -> float | None:
+    return None if timeout is None else time.monotonic() + timeout
+
+
+class Display:
+    """A connection to blitd, made by connect(). Use it from one thread at a time."""
+
+    def __init__(self, path: SocketPath = None, *, timeout: float | None = None) -> None:
+        self._queue = Queue()
+        self._outputs: dict[str, Output] = {}
+        self._version = 0
+        self._session: Session = Session(
+            os.fspath(path or os.environ.get("BLITD_SOCKET") or DEFAULT_SOCKET), self._notify)
+        self.all_outputs = OutputSettings(self, "")
+        """Sets a property of every output. For administrators."""
+        try:
+            self._session.link.send(requests.hello(VERSION))
+            self._session.link.wait(lambda: self._version, _deadline(timeout))
+            if not self._version:
+                raise Disconnected("the daemon does not answer; see its log")
+        except BaseException:
+            self.close()
+            raise
+
+    def close(self) -> None:
+        """What is not kept leaves the screen."""
+        self._session.link.close()
+
+    def __enter__(self) -> Display:
+        return self
+
+    def __exit__(self, kind: object, error: object, traceback: object) -> None:
+        self.close()
+
+    def _notify(self, event: object) -> None:
+        if isinstance(event, events.Welcome):
+            if event.version == VERSION:
+                self._version = event.version
+            else:
+                self._session.link.end(ProtocolError(
+                    f"the daemon speaks version {event.version}, not {VERSION}; upgrade it"))
+        elif isinstance(event, events.Output):
+            output = self._outputs.setdefault(event.name, Output(self, event.name))
+            output._news = event
+            if event.change == "removed":
+                del self._outputs[event.name]
+            if self._version and not event.serial:
+                self._queue.push(
+                    OutputChanged(time=time.monotonic(), output=output, change=event.change))
+        elif translated := translate(event, self._session):
+            self._queue.push(translated)
+
+    def transaction(self, until: Stage | Iterable[Stage] = "applied", *,
+                    wait: bool = True) -> Transaction:
+        """For `with` or `async with`: commits at the end of the block, or discards on an exception.
+
+        The block ends once the commit has reached each stage in `until`, or without `wait` at once.
+        """
+        return Transaction(self._session, [until] if isinstance(until, str) else until, wait)
+
+    @property
+    def outputs(self) -> list[Output]:
+        """As the daemon last told. Having none is normal."""
+        return list(self._outputs.values())
+
+    def events(self, tick: float | None = None) -> Events:
+        """For `for` or `async for`: every event, and a Tick each `tick` seconds."""
+        return Events(self._session, self._queue, tick)
+
+    def next_event(self, timeout: float | None = None) -> Event | None:
+        """The next event, or None once `timeout` seconds have passed."""
+        return self.events()._next(_deadline(timeout))
+
+    def fileno(self) -> int:
+        """To poll for reading. Other calls read too: take every event before each poll."""
+        return self._session.link.socket.fileno()
+
+    def frames(self, every: int = 1, output: str = "") -> None:
+        """Asks at once for a Frame at every Nth refresh of one output. 0 stops them."""
+        self._session.tell(requests.frames(every, output))
+
+    def listen(self, all: bool = True) -> None:
+        """Asks at once for the events of all the user's objects, kept ones included."""
+        self._session.tell(requests.listen(all))
+
+    @overload
+    def find(self, name: str) -> Object: ...
+    @overload
+    def find(self, name: str, kind: type[Found]) -> Found: ...
+
+    def find(self, name: str, kind: type[Handle] = Object) -> Handle:
+        """A handle for a committed object, or with `kind` Surface a surface. Raises NotFound."""
+        entries = {(entry.kind == "surface", entry.name): entry
+                   for entry in self.entries() if entry.name}
+        key = issubclass(kind, Surface), name
+        if key not in entries:
+            names = [other for is_surface, other in entries if is_surface == key[0]]
+            raise NotFound(f"there is no {'surface' if key[0] else 'object'} named {name!r}; "
+                           + hint(name, names, "create it first"), "not_found", "find", "name")
+        if not issubclass(Surface if key[0] else BY_KIND.get(entries[key].kind, Object), kind):
+            raise NotFound(f"{name!r} is a {entries[key].kind}, not a {kind.__name__}; find it as "
+                           "that, or create it again", "not_found", "find", "kind")
+        with self.transaction():
+            return self._adopt(entries, key)
+
+    def _adopt(self, entries: dict[tuple[bool, str], Entry], first: tuple[bool, str]) -> Handle:
+        """Makes a handle for an entry, and for each named one that its properties lead to."""
+        handles: dict[tuple[bool, str], Handle] = {}
+        links, pending = [], [first]
+        while pending:
+            key = is_surface, name = pending.pop()
+            if key in handles or key not in entries:
+                continue
+            entry = entries[key]
+            handle = handles[key] = object.__new__(
+                Surface if is_surface else BY_KIND.get(entry.kind, Object))
+            handle._attach(self, name)
+            if isinstance(handle, Surface):
+                handle._geometry = entry.bounds.width, entry.bounds.height, entry.format
+            find = requests.find_surface if is_surface else requests.find_object
+            self._session.edit(find(handle._id.number, name))
+            for property, value in entry.properties.items():
+                handle._values[property] = value
+                if property in REFERENCES:
+                    pending.append((REFERENCES[property] == "surface", value))
+                    links.append((handle, property, pending[-1]))
+        for handle, property, key in links:
+            handle._values[property] = handles.get(key)
+        return handles[first]
+
+    def remove(self, pattern: str) -> None:
+        """Removes the user's objects and surfaces whose names match a shell pattern."""
+        self._session.send_recordings()
+        self._session.edit(requests.remove_matching(pattern))
+
+    def entries(self) -> list[Entry]:
+        """The user's objects (parents first, siblings from the bottom up), then named surfaces."""
+        entries: list[Entry] = []
+        for part in self._session.ask(requests.list, collects=True).parts:
+            if isinstance(part, events.Entry):
+                entries.append(Entry(
+                    part.name, part.kind, part.depth, Rect(part.x, part.y, part.width, part.height),
+                    _formats.name_of(part.format), {}))
+            elif part.property < len(PROPERTIES) and PROPERTIES[part.property].type != "batch":
+                info = PROPERTIES[part.property]
+                entries[-1].properties[info.name] = _values.decode(info, part.value)
+        return entries
+
+    def status(self) -> Status:
+        status = self._session.ask(requests.status, collects=True).parts[0]
+        return Status(**{name: getattr(status, name) for name in Status.__annotations__})
+
+    def measure(self, text: str, *, size: float = 24, font: str = "", width: int = 0,
+                lines: int = 0) -> Extent:
+        """The pixels that text takes, in a Text or drawn."""
+        answer = self._session.ask(
+            lambda serial: requests.measure(serial, text, font, size, width, lines)).result
+        return Extent(answer.width, answer.height, answer.baseline, answer.lines)
+
+    def screenshot(self, output: str = "", source: Source = "picture") -> Pixels:
+        """For administrators, as are the methods below."""
+        def receive(event: events.Picture, descriptor: int) -> Pixels:
+            pixels = Pixels._map(event, descriptor, mmap.MAP_PRIVATE)
+            pixels.palette = [color for color, in iter_unpack("<I", event.palette)]
+            return pixels
+
+        pixels: Pixels = self._session.ask(
+            lambda serial: requests.screenshot(serial, source, output), receive=receive).result
+        return pixels
+
+    def step(self, seconds: float) -> None:
+        """Moves the daemon's manual clock on, and makes one frame."""
+        self._session.ask(lambda serial: requests.step(serial, seconds))
+
+    def inject(self, action: Action | Literal["tap"], x: float = 0, y: float = 0, *,
+               contact: int | None = None, dx: float = 0, dy: float = 0, code: int = 0,
+               value: float = 0, text: str = "") -> None:
+        """Feeds input at once, as a device would, with x and y in the scene.
+
+        A touch is of finger 1 unless `contact` says otherwise. An axis runs from -1 to 1.
+        """
+        if action == "tap":
+            self.inject("down", x, y, contact=contact, code=code)
+            return self.inject("up", x, y, contact=contact, code=code)
+        known, number = action, int(action in TOUCHES) if contact is None else contact
+        level = _wire.number("value", value) if action == "axis" else _wire.i32("value", value)
+        self._session.ask(
+            lambda serial: requests.inject(serial, known, number, x, y, dx, dy, code, level, text))
+
+    def set_pointer(self, picture: Surface | None = None, hotspot: tuple[int, int] = (0, 0), *,
+                    visible: bool = True) -> None:
+        """The pointer shows `picture`, or the daemon's arrow for None; or is turned off."""
+        surface = id_of(self._session, "picture", picture, "surface") if picture else 0
+        self._session.edit(requests.set_pointer(visible, surface, *hotspot))
+
+    def lend(self, lent: bool = True) -> None:
+        """Gives the displays and input devices to another program, or takes them back."""
+        self._session.ask(lambda serial: requests.lend(serial, lent))
+
+
+def connect(path: SocketPath = None, *, timeout: float | None = None) -> Display:
+    """Connects to `path`, else $BLITD_SOCKET, else /run/blitd/blitd.sock.
+
+    Raises Disconnected if no daemon is there, or if it has not answered in `timeout` seconds.
+    """
+    return Display(path, timeout=timeout)

@@ -1,0 +1,1 @@
+"""Generated from blitd.xml by protocol/generate_python.py."""

@@ -1,0 +1,349 @@
+"""Generated from blitd.xml by protocol/generate_python.py."""
+
+from typing import Literal
+
+from .._wire import Enum, Flags, Layout, PropertyInfo
+
+
+VERSION = 1
+MAX_PACKET = 65536
+MAX_MESSAGE = 16777216
+MAX_ID = 1048575
+MAX_NAME = 255
+MAX_STRING = 65536
+MAX_SIDE = 16384
+MAX_PITCH = 131072
+MAX_SMOOTH = 16384
+MAX_POINTS = 262144
+MAX_PIECES = 262144
+MAX_STOPS = 16
+MAX_DEPTH = 32
+
+Error = Literal[
+    "malformed", "version", "invalid", "not_found", "state", "limit", "memory", "permission"]
+ERROR = Enum({
+    "malformed": 1, "version": 2, "invalid": 3, "not_found": 4, "state": 5, "limit": 6, "memory": 7,
+    "permission": 8})
+
+Kind = Literal[
+    "surface", "output", "sprite", "box", "group", "drawing", "text", "fade", "scroll", "layer",
+    "mode7", "cycle"]
+KIND = Enum({
+    "surface": 0, "output": 1, "sprite": 2, "box": 3, "group": 4, "drawing": 5, "text": 6,
+    "fade": 7, "scroll": 8, "layer": 9, "mode7": 10, "cycle": 11})
+
+Blend = Literal["over", "copy", "add", "subtract", "multiply"]
+BLEND = Enum({"over": 0, "copy": 1, "add": 2, "subtract": 3, "multiply": 4})
+
+Style = Literal["index", "smooth", "even_odd"]
+STYLE = Flags({"index": 1, "smooth": 2, "even_odd": 4})
+
+Cap = Literal["butt", "round", "square"]
+CAP = Enum({"butt": 0, "round": 1, "square": 2})
+
+Join = Literal["miter", "round", "bevel"]
+JOIN = Enum({"miter": 0, "round": 1, "bevel": 2})
+
+Mirror = Literal["none", "x", "y", "both"]
+MIRROR = Enum({"none": 0, "x": 1, "y": 2, "both": 3})
+
+Filter = Literal["nearest", "bilinear"]
+FILTER = Enum({"nearest": 0, "bilinear": 1})
+
+Keying = Literal["none", "color", "index"]
+KEYING = Enum({"none": 0, "color": 1, "index": 2})
+
+PaletteUse = Literal["own", "shared", "mapped"]
+PALETTE_USE = Enum({"own": 0, "shared": 1, "mapped": 2})
+
+Fit = Literal["stretch", "contain", "cover", "integer"]
+FIT = Enum({"stretch": 0, "contain": 1, "cover": 2, "integer": 3})
+
+Align = Literal["start", "left", "center", "right"]
+ALIGN = Enum({"start": 0, "left": 1, "center": 2, "right": 3})
+
+Wrap = Literal["none", "x", "y", "both"]
+WRAP = Enum({"none": 0, "x": 1, "y": 2, "both": 3})
+
+Expire = Literal["hide", "remove"]
+EXPIRE = Enum({"hide": 0, "remove": 1})
+
+Ease = Literal["linear", "in", "out", "in_out", "back", "bounce"]
+EASE = Enum({"linear": 0, "in": 1, "out": 2, "in_out": 3, "back": 4, "bounce": 5})
+
+Repetition = Literal["ping_pong"]
+REPETITION = Flags({"ping_pong": 1})
+
+Redraw = Literal["partial", "full"]
+REDRAW = Enum({"partial": 0, "full": 1})
+
+Present = Literal["auto", "direct", "shadow"]
+PRESENT = Enum({"auto": 0, "direct": 1, "shadow": 2})
+
+Scaler = Literal["fit", "integer", "scale2x"]
+SCALER = Enum({"fit": 0, "integer": 1, "scale2x": 2})
+
+Input = Literal["none", "touch", "keys", "all", "block"]
+INPUT = Enum({"none": 0, "touch": 1, "keys": 2, "all": 3, "block": 4})
+
+Action = Literal["down", "move", "up", "cancel", "click", "wheel", "key", "button", "axis"]
+ACTION = Enum({
+    "down": 0, "move": 1, "up": 2, "cancel": 3, "click": 4, "wheel": 5, "key": 6, "button": 7,
+    "axis": 8})
+
+Modifier = Literal["shift", "control", "alt", "logo"]
+MODIFIER = Flags({"shift": 1, "control": 2, "alt": 4, "logo": 8})
+
+OutputChange = Literal[
+    "none", "added", "lost", "restored", "resized", "removed", "paused", "resumed"]
+OUTPUT_CHANGE = Enum({
+    "none": 0, "added": 1, "lost": 2, "restored": 3, "resized": 4, "removed": 5, "paused": 6,
+    "resumed": 7})
+
+Keep = Literal["off", "restart", "reboot"]
+KEEP = Enum({"off": 0, "restart": 1, "reboot": 2})
+
+Stage = Literal["applied", "shown", "saved"]
+STAGE = Flags({"applied": 1, "shown": 2, "saved": 4})
+
+SurfaceFlag = Literal["flip"]
+SURFACE_FLAG = Flags({"flip": 1})
+
+Priority = Literal["low", "normal", "high"]
+PRIORITY = Enum({"low": 0, "normal": 1, "high": 2})
+
+Unlock = Literal["last"]
+UNLOCK = Flags({"last": 1})
+
+Source = Literal["picture", "scanout"]
+SOURCE = Enum({"picture": 0, "scanout": 1})
+
+OutputState = Literal["active", "paused", "lost", "off"]
+OUTPUT_STATE = Enum({"active": 0, "paused": 1, "lost": 2, "off": 3})
+
+FormatName = Literal[
+    "XRGB8888", "ARGB8888", "XBGR8888", "ABGR8888", "RGB888", "BGR888", "RGB565", "BGR565",
+    "XRGB1555", "C8", "C4", "C2", "C1", "A8"]
+# Name, fourcc, bits, and the masks of red, green, blue and alpha.
+FORMATS = [
+    ("XRGB8888", 0x34325258, 32, 0xff0000, 0xff00, 0xff, 0x0),
+    ("ARGB8888", 0x34325241, 32, 0xff0000, 0xff00, 0xff, 0xff000000),
+    ("XBGR8888", 0x34324258, 32, 0xff, 0xff00, 0xff0000, 0x0),
+    ("ABGR8888", 0x34324241, 32, 0xff, 0xff00, 0xff0000, 0xff000000),
+    ("RGB888", 0x34324752, 24, 0xff0000, 0xff00, 0xff, 0x0),
+    ("BGR888", 0x34324742, 24, 0xff, 0xff00, 0xff0000, 0x0),
+    ("RGB565", 0x36314752, 16, 0xf800, 0x7e0, 0x1f, 0x0),
+    ("BGR565", 0x36314742, 16, 0x1f, 0x7e0, 0xf800, 0x0),
+    ("XRGB1555", 0x35315258, 16, 0x7c00, 0x3e0, 0x1f, 0x0),
+    ("C8", 0x20203843, 8, 0x0, 0x0, 0x0, 0x0),
+    ("C4", 0x20203443, 4, 0x0, 0x0, 0x0, 0x0),
+    ("C2", 0x20203243, 2, 0x0, 0x0, 0x0, 0x0),
+    ("C1", 0x20203143, 1, 0x0, 0x0, 0x0, 0x0),
+    ("A8", 0x20203841, 8, 0x0, 0x0, 0x0, 0xff),
+]
+
+PROPERTIES = [
+    PropertyInfo(0, "x", "length", None, 0),
+    PropertyInfo(1, "y", "length", None, 0),
+    PropertyInfo(2, "z", "int", None, 0),
+    PropertyInfo(3, "width", "length", None, None),
+    PropertyInfo(4, "height", "length", None, None),
+    PropertyInfo(5, "anchor", "point", None, 0),
+    PropertyInfo(6, "visible", "switch", None, 1),
+    PropertyInfo(7, "opacity", "number", None, 65536),
+    PropertyInfo(8, "parent", "object", None, None),
+    PropertyInfo(9, "output", "string", None, None),
+    PropertyInfo(10, "clip", "rect", None, None),
+    PropertyInfo(11, "keep", "enum", KEEP, 0),
+    PropertyInfo(12, "surface", "surface", None, None),
+    PropertyInfo(13, "crop", "rect", None, None),
+    PropertyInfo(14, "blend", "enum", BLEND, 0),
+    PropertyInfo(15, "color", "color", None, 4294967295),
+    PropertyInfo(16, "stroke", "number", None, 0),
+    PropertyInfo(17, "radius", "number", None, 0),
+    PropertyInfo(18, "smooth", "switch", None, 1),
+    PropertyInfo(19, "scale", "number", None, 65536),
+    PropertyInfo(20, "scale_x", "number", None, 65536),
+    PropertyInfo(21, "scale_y", "number", None, 65536),
+    PropertyInfo(22, "angle", "number", None, 0),
+    PropertyInfo(23, "mirror", "enum", MIRROR, 0),
+    PropertyInfo(24, "filter", "enum", FILTER, None),
+    PropertyInfo(25, "tint", "color", None, 4294967295),
+    PropertyInfo(26, "key", "color", None, None),
+    PropertyInfo(27, "key_index", "int", None, None),
+    PropertyInfo(28, "dither", "switch", None, 0),
+    PropertyInfo(29, "ttl", "time", None, None),
+    PropertyInfo(30, "expire", "enum", EXPIRE, 0),
+    PropertyInfo(31, "fallback", "object", None, None),
+    PropertyInfo(32, "size", "size", None, None),
+    PropertyInfo(33, "fit", "enum", FIT, None),
+    PropertyInfo(34, "transition", "time", None, 0),
+    PropertyInfo(35, "frame_size", "size", None, None),
+    PropertyInfo(36, "frame", "int", None, 0),
+    PropertyInfo(37, "batch", "batch", None, None),
+    PropertyInfo(38, "text", "string", None, None),
+    PropertyInfo(39, "font", "string", None, None),
+    PropertyInfo(40, "size", "number", None, 1572864),
+    PropertyInfo(41, "align", "enum", ALIGN, 0),
+    PropertyInfo(42, "lines", "int", None, 0),
+    PropertyInfo(43, "outline", "number", None, 0),
+    PropertyInfo(44, "outline_color", "color", None, 4278190080),
+    PropertyInfo(45, "shadow", "int", None, 0),
+    PropertyInfo(46, "shadow_color", "color", None, 2684354560),
+    PropertyInfo(47, "background", "color", None, 0),
+    PropertyInfo(48, "padding", "number", None, 0),
+    PropertyInfo(49, "marquee", "number", None, 0),
+    PropertyInfo(50, "red", "number", None, 65536),
+    PropertyInfo(51, "green", "number", None, 65536),
+    PropertyInfo(52, "blue", "number", None, 65536),
+    PropertyInfo(53, "camera_x", "length", None, 0),
+    PropertyInfo(54, "camera_y", "length", None, 0),
+    PropertyInfo(55, "follow", "object", None, None),
+    PropertyInfo(56, "dead_zone", "size", None, None),
+    PropertyInfo(57, "world", "rect", None, None),
+    PropertyInfo(58, "ratio_x", "number", None, 65536),
+    PropertyInfo(59, "ratio_y", "number", None, 65536),
+    PropertyInfo(60, "wrap", "enum", WRAP, 0),
+    PropertyInfo(61, "tiles", "surface", None, None),
+    PropertyInfo(62, "tile_size", "size", None, None),
+    PropertyInfo(63, "altitude", "number", None, 2097152),
+    PropertyInfo(64, "focus", "length", None, None),
+    PropertyInfo(65, "horizon", "length", None, 0),
+    PropertyInfo(66, "beyond", "surface", None, None),
+    PropertyInfo(67, "first", "int", None, 0),
+    PropertyInfo(68, "count", "int", None, 256),
+    PropertyInfo(69, "shift", "int", None, 0),
+    PropertyInfo(70, "redraw", "enum", REDRAW, 0),
+    PropertyInfo(71, "restore", "switch", None, 1),
+    PropertyInfo(72, "present", "enum", PRESENT, 0),
+    PropertyInfo(73, "scale", "enum", SCALER, 0),
+    PropertyInfo(74, "smooth", "switch", None, 0),
+    PropertyInfo(75, "rotate", "int", None, 0),
+    PropertyInfo(76, "show_damage", "switch", None, 0),
+    PropertyInfo(77, "input", "enum", INPUT, 0),
+    PropertyInfo(78, "mode", "mode", None, None),
+    PropertyInfo(79, "position", "rect", None, None),
+    PropertyInfo(80, "margin", "rect", None, None),
+    PropertyInfo(81, "power", "switch", None, 1),
+    PropertyInfo(82, "backlight", "number", None, None),
+    PropertyInfo(83, "idle", "time", None, 0),
+]
+
+REQUESTS = [
+    Layout("hello", [("version", "u32", None)]),
+    Layout("commit", [("serial", "u32", None), ("stages", "u32", STAGE)]),
+    Layout("discard", []),
+    Layout("mark", [("mark", "u32", None)]),
+    Layout("create_surface", [
+        ("id", "u32", None), ("width", "i32", None), ("height", "i32", None),
+        ("format", "u32", None), ("name", "string", None), ("palette_use", "u32", PALETTE_USE),
+        ("palette_of", "u32", None), ("pitch", "u32", None), ("flags", "u32", SURFACE_FLAG)]),
+    Layout("create_screen", [
+        ("id", "u32", None), ("output", "string", None), ("name", "string", None),
+        ("replaces", "u32", None)]),
+    Layout("create_object", [("id", "u32", None), ("kind", "u32", KIND), ("name", "string", None)]),
+    Layout("find_surface", [("id", "u32", None), ("name", "string", None)]),
+    Layout("find_object", [("id", "u32", None), ("name", "string", None)]),
+    Layout("release", [("id", "u32", None)]),
+    Layout("remove", [("id", "u32", None)]),
+    Layout("remove_matching", [("pattern", "string", None)]),
+    Layout("set", [("id", "u32", None), ("property", "u32", None), ("value", "bytes", None)]),
+    Layout("unset", [("id", "u32", None), ("property", "u32", None)]),
+    Layout("draw", [("surface", "u32", None), ("batch", "bytes", None)]),
+    Layout("lock", [("serial", "u32", None), ("surface", "u32", None)]),
+    Layout("unlock", [
+        ("surface", "u32", None), ("flags", "u32", UNLOCK), ("rects", "bytes", None)]),
+    Layout("frames", [("every", "u32", None), ("output", "string", None)]),
+    Layout("status", [("serial", "u32", None)]),
+    Layout("list", [("serial", "u32", None)]),
+    Layout("screenshot", [
+        ("serial", "u32", None), ("source", "u32", SOURCE), ("output", "string", None)]),
+    Layout("step", [("serial", "u32", None), ("time", "time", None)]),
+    Layout("set_palette", [
+        ("surface", "u32", None), ("first", "u32", None), ("mapped", "u32", None),
+        ("entries", "bytes", None)]),
+    Layout("set_output", [
+        ("output", "string", None), ("property", "u32", None), ("value", "bytes", None)]),
+    Layout("set_output_palette", [
+        ("output", "string", None), ("first", "u32", None), ("entries", "bytes", None)]),
+    Layout("animate", [
+        ("id", "u32", None), ("property", "u32", None), ("value", "bytes", None),
+        ("duration", "time", None), ("ease", "u32", EASE), ("delay", "time", None),
+        ("passes", "u32", None), ("flags", "u32", REPETITION)]),
+    Layout("sequence", [
+        ("id", "u32", None), ("property", "u32", None), ("steps", "bytes", None),
+        ("delay", "time", None), ("passes", "u32", None), ("flags", "u32", REPETITION)]),
+    Layout("wait", [("serial", "u32", None), ("id", "u32", None)]),
+    Layout("listen", [("all", "u32", None)]),
+    Layout("measure", [
+        ("serial", "u32", None), ("text", "string", None), ("font", "string", None),
+        ("size", "number", None), ("width", "i32", None), ("lines", "i32", None)]),
+    Layout("overlaps", [("serial", "u32", None), ("id", "u32", None), ("by_pixel", "u32", None)]),
+    Layout("inject", [
+        ("serial", "u32", None), ("action", "u32", ACTION), ("contact", "u32", None),
+        ("x", "coord", None), ("y", "coord", None), ("dx", "number", None), ("dy", "number", None),
+        ("code", "u32", None), ("value", "i32", None), ("text", "string", None)]),
+    Layout("set_pointer", [
+        ("visible", "u32", None), ("surface", "u32", None), ("hot_x", "i32", None),
+        ("hot_y", "i32", None)]),
+    Layout("modes", [("serial", "u32", None), ("output", "string", None)]),
+    Layout("lend", [("serial", "u32", None), ("lent", "u32", None)]),
+    Layout("returns", [("returns", "u32", None)]),
+    Layout("priority", [("serial", "u32", None), ("priority", "u32", PRIORITY)]),
+]
+
+EVENTS = [
+    Layout("welcome", [("version", "u32", None)]),
+    Layout("refused", [
+        ("serial", "u32", None), ("error", "u32", ERROR), ("mark", "u32", None),
+        ("request", "string", None), ("field", "string", None), ("message", "string", None)]),
+    Layout("applied", [("serial", "u32", None)]),
+    Layout("shown", [("serial", "u32", None), ("visible", "u32", None), ("time", "time", None)]),
+    Layout("done", [("serial", "u32", None)]),
+    Layout("locked", [
+        ("serial", "u32", None), ("fresh", "u32", None), ("width", "i32", None),
+        ("height", "i32", None), ("pitch", "u32", None), ("format", "u32", None),
+        ("page", "u32", None)]),
+    Layout("picture", [
+        ("serial", "u32", None), ("width", "i32", None), ("height", "i32", None),
+        ("pitch", "u32", None), ("format", "u32", None), ("palette", "bytes", None)]),
+    Layout("frame", [("sequence", "u64", None), ("time", "time", None), ("missed", "u32", None)]),
+    Layout("output", [
+        ("serial", "u32", None), ("state", "u32", OUTPUT_STATE), ("x", "i32", None),
+        ("y", "i32", None), ("width", "i32", None), ("height", "i32", None), ("pitch", "u32", None),
+        ("format", "u32", None), ("refresh", "u32", None), ("name", "string", None),
+        ("backend", "string", None), ("change", "u32", OUTPUT_CHANGE), ("method", "string", None)]),
+    Layout("status", [
+        ("frames", "u64", None), ("pixels_composed", "u64", None), ("wakeups", "u64", None),
+        ("fps", "u32", None), ("clients", "u32", None), ("objects", "u32", None),
+        ("simd", "string", None), ("compose_time", "time", None), ("missed_frames", "u64", None)]),
+    Layout("entry", [
+        ("kind", "u32", KIND), ("depth", "u32", None), ("x", "i32", None), ("y", "i32", None),
+        ("width", "i32", None), ("height", "i32", None), ("format", "u32", None),
+        ("name", "string", None)]),
+    Layout("value", [("property", "u32", None), ("value", "bytes", None)]),
+    Layout("finished", [
+        ("id", "u32", None), ("name", "string", None), ("property", "u32", None),
+        ("time", "time", None)]),
+    Layout("expired", [("id", "u32", None), ("name", "string", None), ("time", "time", None)]),
+    Layout("measured", [
+        ("serial", "u32", None), ("width", "i32", None), ("height", "i32", None),
+        ("baseline", "i32", None), ("lines", "i32", None)]),
+    Layout("overlap", [("id", "u32", None), ("name", "string", None)]),
+    Layout("input", [
+        ("id", "u32", None), ("name", "string", None), ("time", "time", None),
+        ("action", "u32", ACTION), ("contact", "u32", None), ("x", "coord", None),
+        ("y", "coord", None), ("dx", "number", None), ("dy", "number", None), ("code", "u32", None),
+        ("value", "i32", None), ("modifiers", "u32", MODIFIER), ("key", "string", None),
+        ("text", "string", None), ("device_x", "number", None), ("device_y", "number", None),
+        ("device", "string", None)]),
+    Layout("mode", [
+        ("width", "i32", None), ("height", "i32", None), ("refresh", "u32", None),
+        ("current", "u32", None), ("preferred", "u32", None)]),
+    Layout("saved", [("serial", "u32", None), ("error", "u32", None), ("message", "string", None)]),
+]
+
+PRIMITIVES = [
+    "clip", "unclip", "clear", "pixel", "hline", "vline", "line", "rect", "blit", "round_rect",
+    "ellipse", "arc", "pie", "polygon", "polyline", "triangle", "pixels", "lines", "rects",
+    "gradient", "text"]

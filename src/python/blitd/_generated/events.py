@@ -1,0 +1,166 @@
+"""Generated from blitd.xml by protocol/generate_python.py."""
+
+from typing import Any, NamedTuple
+
+from . import constants as c
+
+
+class Welcome(NamedTuple):
+    version: int
+
+
+class Refused(NamedTuple):
+    serial: int
+    error: c.Error
+    mark: int
+    request: str
+    field: str
+    message: str
+
+
+class Applied(NamedTuple):
+    serial: int
+
+
+class Shown(NamedTuple):
+    serial: int
+    visible: int
+    time: float
+
+
+class Done(NamedTuple):
+    serial: int
+
+
+class Locked(NamedTuple):
+    serial: int
+    fresh: int
+    width: int
+    height: int
+    pitch: int
+    format: int
+    page: int
+
+
+class Picture(NamedTuple):
+    serial: int
+    width: int
+    height: int
+    pitch: int
+    format: int
+    palette: bytes
+
+
+class Frame(NamedTuple):
+    sequence: int
+    time: float
+    missed: int
+
+
+class Output(NamedTuple):
+    serial: int
+    state: c.OutputState
+    x: int
+    y: int
+    width: int
+    height: int
+    pitch: int
+    format: int
+    refresh: int
+    name: str
+    backend: str
+    change: c.OutputChange
+    method: str
+
+
+class Status(NamedTuple):
+    frames: int
+    pixels_composed: int
+    wakeups: int
+    fps: int
+    clients: int
+    objects: int
+    simd: str
+    compose_time: float
+    missed_frames: int
+
+
+class Entry(NamedTuple):
+    kind: c.Kind
+    depth: int
+    x: int
+    y: int
+    width: int
+    height: int
+    format: int
+    name: str
+
+
+class Value(NamedTuple):
+    property: int
+    value: bytes
+
+
+class Finished(NamedTuple):
+    id: int
+    name: str
+    property: int
+    time: float
+
+
+class Expired(NamedTuple):
+    id: int
+    name: str
+    time: float
+
+
+class Measured(NamedTuple):
+    serial: int
+    width: int
+    height: int
+    baseline: int
+    lines: int
+
+
+class Overlap(NamedTuple):
+    id: int
+    name: str
+
+
+class Input(NamedTuple):
+    id: int
+    name: str
+    time: float
+    action: c.Action
+    contact: int
+    x: float
+    y: float
+    dx: float
+    dy: float
+    code: int
+    value: int
+    modifiers: frozenset[c.Modifier]
+    key: str
+    text: str
+    device_x: float
+    device_y: float
+    device: str
+
+
+class Mode(NamedTuple):
+    width: int
+    height: int
+    refresh: int
+    current: int
+    preferred: int
+
+
+class Saved(NamedTuple):
+    serial: int
+    error: int
+    message: str
+
+
+BY_OPCODE: list[Any] = [
+    Welcome, Refused, Applied, Shown, Done, Locked, Picture, Frame, Output, Status, Entry, Value,
+    Finished, Expired, Measured, Overlap, Input, Mode, Saved]

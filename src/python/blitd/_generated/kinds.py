@@ -1,0 +1,482 @@
+"""Generated from blitd.xml by protocol/generate_python.py."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any, TypedDict
+
+from .._canvas import Recorder
+from .._colors import Color
+from .._handles import Handle, Node, OutputHandle, Property
+from .._values import Anchor, Area, Length, ModeChoice, Size
+from . import constants as c
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+    from .._display import Display
+    from .._surface import Surface
+
+
+class SurfaceSettings(Handle):
+    """A surface's properties."""
+    __slots__ = ()
+    keep: Property[c.Keep, c.Keep] = Property(11)
+    """How long it lives. What is kept needs a name or a parent."""
+
+
+class OutputSettings(OutputHandle):
+    """The properties of one output, or of all."""
+    __slots__ = ()
+    dither: Property[bool, bool] = Property(28)
+    """Ordered dithering, where a pixel has 16 bits or fewer."""
+    size: Property[Size | None, Size | None] = Property(32)
+    """The coordinates that its children use. Unset, pixels."""
+    background: Property[Color, Color] = Property(47)
+    """Behind text, the box's colour; of a mode 7 plane, the ground beyond the map; of an output,
+    what is under everything, blended over black."""
+    redraw: Property[c.Redraw, c.Redraw] = Property(70)
+    """What a frame repaints."""
+    restore: Property[bool, bool] = Property(71)
+    """Off leaves old pixels in place of the background."""
+    present: Property[c.Present, c.Present] = Property(72)
+    """How pixels reach the scanout buffer."""
+    scale: Property[c.Scaler, c.Scaler] = Property(73)
+    """How its logical size reaches the panel."""
+    smooth: Property[bool, bool] = Property(74)
+    """Averages each scaled pixel with its right neighbour, before turning."""
+    rotate: Property[int, int] = Property(75)
+    """Degrees by which the picture turns clockwise: 0, 90, 180 or 270."""
+    show_damage: Property[bool, bool] = Property(76)
+    """Tints what each frame repainted."""
+    mode: Property[ModeChoice | None, ModeChoice | None] = Property(78)
+    """One of its modes. Unset, the one already on screen, or else the preferred one."""
+    position: Property[tuple[int, int] | None, tuple[int, int] | None] = Property(79)
+    """Where its top left lies in the scene; the last two words are 0. Unset, as the daemon's layout
+    has it."""
+    margin: Property[Area | None, Area | None] = Property(80)
+    """Black pixels of the panel at the picture's left, top, right and bottom, for a television's
+    overscan."""
+    power: Property[bool, bool] = Property(81)
+    """Whether it is on."""
+    backlight: Property[float | None, float | None] = Property(82)
+    """The level of its backlight. Unset, that is left alone."""
+    idle: Property[float, float] = Property(83)
+    """How long without input it stays on. 0 is for ever."""
+
+
+class ObjectKeywords(TypedDict, total=False):
+    x: Length
+    y: Length
+    z: int
+    width: Length | None
+    height: Length | None
+    anchor: Anchor
+    visible: bool
+    opacity: float
+    output: str | None
+    clip: Area | None
+    keep: c.Keep
+    ttl: float | None
+    expire: c.Expire
+    fallback: Object | None
+    input: c.Input
+
+
+class Object(Node):
+    """What every object has."""
+    __slots__ = ()
+    x: Property[Any, Length] = Property(0)
+    """Where the anchor lies across the parent."""
+    y: Property[Any, Length] = Property(1)
+    """Where the anchor lies down the parent."""
+    z: Property[int, int] = Property(2)
+    """Order among siblings: higher is on top, and at equal z the newer."""
+    width: Property[Any, Length | None] = Property(3)
+    """Unset, a sprite's or layer's is its picture's and any other's is its parent's."""
+    height: Property[Any, Length | None] = Property(4)
+    """Unset, a sprite's or layer's is its picture's and any other's is its parent's."""
+    anchor: Property[Anchor, Anchor] = Property(5)
+    """The point of the object that x and y place."""
+    visible: Property[bool, bool] = Property(6)
+    """Whether it and its children are painted."""
+    opacity: Property[float, float] = Property(7)
+    """Multiplies into it and into each child."""
+    parent: Property[Object | None, Object | None] = Property(8)
+    """The object whose box it is placed in, and above which it is painted. Unset, it is top-
+    level."""
+    output: Property[str | None, str | None] = Property(9)
+    """The output that a top-level object is placed on. Unset, the first."""
+    clip: Property[Area | None, Area | None] = Property(10)
+    """Nothing is painted outside this rectangle, measured from the object's top left."""
+    keep: Property[c.Keep, c.Keep] = Property(11)
+    """How long it lives. What is kept needs a name or a parent."""
+    ttl: Property[float | None, float | None] = Property(29)
+    """How long after its last update, or that of a child or its surface, it expires. Unset,
+    never."""
+    expire: Property[c.Expire, c.Expire] = Property(30)
+    """What happens when `ttl` runs out."""
+    fallback: Property[Object | None, Object | None] = Property(31)
+    """An object that is hidden except while this one has expired."""
+    input: Property[c.Input, c.Input] = Property(77)
+    """What input it asks for. Its box counts, or what it paints if it is scaled or turned, less
+    what is clipped."""
+
+
+class SpriteKeywords(ObjectKeywords, total=False):
+    crop: Area | None
+    blend: c.Blend
+    scale: float
+    scale_x: float
+    scale_y: float
+    angle: float
+    mirror: c.Mirror
+    filter: c.Filter | None
+    tint: Color
+    key: Color | None
+    key_index: int | None
+    fit: c.Fit | None
+    transition: float
+    frame_size: Size | None
+    frame: int
+
+
+class Sprite(Object):
+    """Shows a surface."""
+    __slots__ = ()
+    surface: Property[Surface | None, Surface | None] = Property(12)
+    """The pixels it shows."""
+    crop: Property[Area | None, Area | None] = Property(13)
+    """The part of the surface it shows. Unset, all."""
+    blend: Property[c.Blend, c.Blend] = Property(14)
+    """How it combines with what is under it."""
+    scale: Property[float, float] = Property(19)
+    """Enlarges it about its anchor. Its box and children stay."""
+    scale_x: Property[float, float] = Property(20)
+    """Multiplies `scale` across."""
+    scale_y: Property[float, float] = Property(21)
+    """Multiplies `scale` down."""
+    angle: Property[float, float] = Property(22)
+    """Turns it clockwise about its anchor, in degrees. Its box and children stay. Of a mode 7
+    plane, the way that the camera faces: 0 is up the map."""
+    mirror: Property[c.Mirror, c.Mirror] = Property(23)
+    """Turns its picture over."""
+    filter: Property[c.Filter | None, c.Filter | None] = Property(24)
+    """How it is sampled. Unset, a sprite that is reduced, or enlarged to a `width` or `height` by
+    other than a whole number, is bilinear, and all else is nearest."""
+    tint: Property[Color, Color] = Property(25)
+    """Multiplies into each pixel."""
+    key: Property[Color | None, Color | None] = Property(26)
+    """Pixels of this colour are left out."""
+    key_index: Property[int | None, int | None] = Property(27)
+    """Pixels with this index are left out. It overrides `key`."""
+    fit: Property[c.Fit | None, c.Fit | None] = Property(33)
+    """How the picture or logical size goes into the box. Unset, a sprite stretches and a group
+    contains."""
+    transition: Property[float, float] = Property(34)
+    """How long it cross-fades when its surface is replaced."""
+    frame_size: Property[Size | None, Size | None] = Property(35)
+    """Cuts the crop into a sheet of frames, numbered in rows from 0."""
+    frame: Property[int, int] = Property(36)
+    """The frame of the sheet that it shows, wrapping round."""
+    kind = "sprite"
+
+    def __init__(
+            self, parent: Display | Object, surface: Surface | None = None, *, name: str = "",
+            **properties: Unpack[SpriteKeywords]) -> None:
+        self._create(parent, name, {"surface": surface, **properties})
+
+
+class BoxKeywords(ObjectKeywords, total=False):
+    blend: c.Blend
+    color: Color
+    stroke: float
+    radius: float
+    smooth: bool
+
+
+class Box(Object):
+    """A rectangle of one colour."""
+    __slots__ = ()
+    blend: Property[c.Blend, c.Blend] = Property(14)
+    """How it combines with what is under it."""
+    color: Property[Color, Color] = Property(15)
+    """Its colour."""
+    stroke: Property[float, float] = Property(16)
+    """Width of the outline, inside the box. 0 fills it."""
+    radius: Property[float, float] = Property(17)
+    """Of its corners."""
+    smooth: Property[bool, bool] = Property(18)
+    """Whether round corners are anti-aliased."""
+    kind = "box"
+
+    def __init__(
+            self, parent: Display | Object, *, name: str = "",
+            **properties: Unpack[BoxKeywords]) -> None:
+        self._create(parent, name, {**properties})
+
+
+class GroupKeywords(ObjectKeywords, total=False):
+    size: Size | None
+    fit: c.Fit | None
+
+
+class Group(Object):
+    """Moves, clips, hides and fades its children."""
+    __slots__ = ()
+    size: Property[Size | None, Size | None] = Property(32)
+    """The coordinates that its children use. Unset, pixels."""
+    fit: Property[c.Fit | None, c.Fit | None] = Property(33)
+    """How the picture or logical size goes into the box. Unset, a sprite stretches and a group
+    contains."""
+    kind = "group"
+
+    def __init__(
+            self, parent: Display | Object, *, name: str = "",
+            **properties: Unpack[GroupKeywords]) -> None:
+        self._create(parent, name, {**properties})
+
+
+class DrawingKeywords(ObjectKeywords, total=False):
+    pass
+
+
+class Drawing(Object, Recorder):
+    """A retained batch."""
+    __slots__ = ()
+    kind = "drawing"
+
+    def __init__(
+            self, parent: Display | Object, *, name: str = "",
+            **properties: Unpack[DrawingKeywords]) -> None:
+        self._create(parent, name, {**properties})
+
+
+class TextKeywords(ObjectKeywords, total=False):
+    color: Color
+    radius: float
+    font: str | None
+    size: float
+    align: c.Align
+    lines: int
+    outline: float
+    outline_color: Color
+    shadow: int
+    shadow_color: Color
+    background: Color
+    padding: float
+    marquee: float
+
+
+class Text(Object):
+    """A label or a marquee."""
+    __slots__ = ()
+    color: Property[Color, Color] = Property(15)
+    """Its colour."""
+    radius: Property[float, float] = Property(17)
+    """Of its corners."""
+    text: Property[str | None, str | None] = Property(38)
+    """What it says. It is never read as markup."""
+    font: Property[str | None, str | None] = Property(39)
+    """A Pango font name without a size, such as `DejaVu Serif Bold`. Unset, or if there is none
+    such, the sans-serif."""
+    size: Property[float, float] = Property(40)
+    """The em, in pixels."""
+    align: Property[c.Align, c.Align] = Property(41)
+    """Where its lines lie."""
+    lines: Property[int, int] = Property(42)
+    """With a `width` it wraps, and ends in an ellipsis after this many lines. 0 is as many as its
+    `height` holds."""
+    outline: Property[float, float] = Property(43)
+    """Width of an outline around the letters."""
+    outline_color: Property[Color, Color] = Property(44)
+    """Colour of the outline."""
+    shadow: Property[int, int] = Property(45)
+    """Pixels right and down at which a shadow lies. 0 is none."""
+    shadow_color: Property[Color, Color] = Property(46)
+    """Colour of the shadow."""
+    background: Property[Color, Color] = Property(47)
+    """Behind text, the box's colour; of a mode 7 plane, the ground beyond the map; of an output,
+    what is under everything, blended over black."""
+    padding: Property[float, float] = Property(48)
+    """Space between the letters and the edge of the box."""
+    marquee: Property[float, float] = Property(49)
+    """Pixels a second at which one line runs leftwards through the box, over and over. It keeps its
+    place when the text changes."""
+    kind = "text"
+
+    def __init__(
+            self, parent: Display | Object, text: str | None = None, *, name: str = "",
+            **properties: Unpack[TextKeywords]) -> None:
+        self._create(parent, name, {"text": text, **properties})
+
+
+class FadeKeywords(ObjectKeywords, total=False):
+    red: float
+    green: float
+    blue: float
+
+
+class Fade(Object):
+    """Fades what is under it to black or white, per channel."""
+    __slots__ = ()
+    red: Property[float, float] = Property(50)
+    """0 is black, 1 is unchanged and 2 is full."""
+    green: Property[float, float] = Property(51)
+    """As `red`."""
+    blue: Property[float, float] = Property(52)
+    """As `red`."""
+    kind = "fade"
+
+    def __init__(
+            self, parent: Display | Object, *, name: str = "",
+            **properties: Unpack[FadeKeywords]) -> None:
+        self._create(parent, name, {**properties})
+
+
+class ScrollKeywords(ObjectKeywords, total=False):
+    camera_x: Length
+    camera_y: Length
+    follow: Object | None
+    dead_zone: Size | None
+    world: Area | None
+
+
+class Scroll(Object):
+    """A clipped view onto its children, which are in world coordinates."""
+    __slots__ = ()
+    camera_x: Property[Any, Length] = Property(53)
+    """The point of the world at a scroll plane's left edge, or where a mode 7 camera stands on its
+    map."""
+    camera_y: Property[Any, Length] = Property(54)
+    """As `camera_x`."""
+    follow: Property[Object | None, Object | None] = Property(55)
+    """A descendant whose centre the camera keeps inside the dead zone."""
+    dead_zone: Property[Size | None, Size | None] = Property(56)
+    """A rectangle in the middle of the plane. Unset, the very middle."""
+    world: Property[Area | None, Area | None] = Property(57)
+    """The camera shows nothing outside this."""
+    kind = "scroll"
+
+    def __init__(
+            self, parent: Display | Object, *, name: str = "",
+            **properties: Unpack[ScrollKeywords]) -> None:
+        self._create(parent, name, {**properties})
+
+
+class LayerKeywords(ObjectKeywords, total=False):
+    key: Color | None
+    key_index: int | None
+    ratio_x: float
+    ratio_y: float
+    wrap: c.Wrap
+    tiles: Surface | None
+    tile_size: Size | None
+
+
+class Layer(Object):
+    """A surface or tile map that can repeat, and lag behind the camera of its scroll plane."""
+    __slots__ = ()
+    surface: Property[Surface | None, Surface | None] = Property(12)
+    """The pixels it shows."""
+    key: Property[Color | None, Color | None] = Property(26)
+    """Pixels of this colour are left out."""
+    key_index: Property[int | None, int | None] = Property(27)
+    """Pixels with this index are left out. It overrides `key`."""
+    ratio_x: Property[float, float] = Property(58)
+    """How far it moves for each pixel of its scroll plane's camera."""
+    ratio_y: Property[float, float] = Property(59)
+    """As `ratio_x`."""
+    wrap: Property[c.Wrap, c.Wrap] = Property(60)
+    """Along which axes its picture repeats for ever."""
+    tiles: Property[Surface | None, Surface | None] = Property(61)
+    """A sheet of tiles. With it, each pixel of `surface`, which is indexed or has 16 bits, is a
+    tile number: 0 is no tile, and the sheet counts in rows from 1."""
+    tile_size: Property[Size | None, Size | None] = Property(62)
+    """Of one tile. Unset, 16x16."""
+    kind = "layer"
+
+    def __init__(
+            self, parent: Display | Object, surface: Surface | None = None, *, name: str = "",
+            **properties: Unpack[LayerKeywords]) -> None:
+        self._create(parent, name, {"surface": surface, **properties})
+
+
+class Mode7Keywords(ObjectKeywords, total=False):
+    angle: float
+    filter: c.Filter | None
+    background: Color
+    camera_x: Length
+    camera_y: Length
+    wrap: c.Wrap
+    altitude: float
+    focus: Length | None
+    horizon: Length
+    beyond: Surface | None
+
+
+class Mode7(Object):
+    """A floor in perspective, on which its children stand as billboards."""
+    __slots__ = ()
+    surface: Property[Surface | None, Surface | None] = Property(12)
+    """The pixels it shows."""
+    angle: Property[float, float] = Property(22)
+    """Turns it clockwise about its anchor, in degrees. Its box and children stay. Of a mode 7
+    plane, the way that the camera faces: 0 is up the map."""
+    filter: Property[c.Filter | None, c.Filter | None] = Property(24)
+    """How it is sampled. Unset, a sprite that is reduced, or enlarged to a `width` or `height` by
+    other than a whole number, is bilinear, and all else is nearest."""
+    background: Property[Color, Color] = Property(47)
+    """Behind text, the box's colour; of a mode 7 plane, the ground beyond the map; of an output,
+    what is under everything, blended over black."""
+    camera_x: Property[Any, Length] = Property(53)
+    """The point of the world at a scroll plane's left edge, or where a mode 7 camera stands on its
+    map."""
+    camera_y: Property[Any, Length] = Property(54)
+    """As `camera_x`."""
+    wrap: Property[c.Wrap, c.Wrap] = Property(60)
+    """Along which axes its picture repeats for ever."""
+    altitude: Property[float, float] = Property(63)
+    """The camera's height above the floor, in pixels of the map."""
+    focus: Property[Any, Length | None] = Property(64)
+    """The distance at which a pixel of the map is a pixel on screen; a fraction is of its width.
+    Unset, half of its width."""
+    horizon: Property[Any, Length] = Property(65)
+    """The row of the horizon; a fraction is of its height. Nothing is painted above it."""
+    beyond: Property[Surface | None, Surface | None] = Property(66)
+    """Repeats on the ground beyond the map, in place of `background`."""
+    kind = "mode7"
+
+    def __init__(
+            self, parent: Display | Object, surface: Surface | None = None, *, name: str = "",
+            **properties: Unpack[Mode7Keywords]) -> None:
+        self._create(parent, name, {"surface": surface, **properties})
+
+
+class CycleKeywords(ObjectKeywords, total=False):
+    first: int
+    count: int
+    shift: int
+
+
+class Cycle(Object):
+    """Rotates a range of a surface's palette."""
+    __slots__ = ()
+    surface: Property[Surface | None, Surface | None] = Property(12)
+    """The pixels it shows."""
+    first: Property[int, int] = Property(67)
+    """The first entry of the range."""
+    count: Property[int, int] = Property(68)
+    """Entries in the range, as far as the palette has them."""
+    shift: Property[int, int] = Property(69)
+    """How many entries the colours have moved up, wrapping round."""
+    kind = "cycle"
+
+    def __init__(
+            self, parent: Display | Object, surface: Surface | None = None, *, name: str = "",
+            **properties: Unpack[CycleKeywords]) -> None:
+        self._create(parent, name, {"surface": surface, **properties})
+
+
+BY_KIND: dict[str, type[Object]] = {
+    "sprite": Sprite, "box": Box, "group": Group, "drawing": Drawing, "text": Text, "fade": Fade,
+    "scroll": Scroll, "layer": Layer, "mode7": Mode7, "cycle": Cycle}

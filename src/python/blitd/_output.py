@@ -1,0 +1,71 @@
+"""Outputs: what the daemon says of each, and its settings."""
+
+from typing import NamedTuple
+
+from . import _formats
+from ._generated import events, requests
+from ._generated.constants import OutputState
+from ._generated.kinds import OutputSettings
+
+
+class Mode(NamedTuple):
+    width: int
+    height: int
+    refresh: float  # hertz
+    current: bool
+    preferred: bool
+
+
+class Output(OutputSettings):
+    """A display. What it is follows the daemon; its properties are for administrators."""
+    __slots__ = ("_news",)
+    _news: events.Output
+
+    @property
+    def state(self) -> OutputState:
+        return self._news.state
+
+    @property
+    def x(self) -> int:
+        return self._news.x
+
+    @property
+    def y(self) -> int:
+        return self._news.y
+
+    @property
+    def width(self) -> int:
+        """Of the logical size, as is `height`."""
+        return self._news.width
+
+    @property
+    def height(self) -> int:
+        return self._news.height
+
+    @property
+    def pitch(self) -> int:
+        """Of the scanout buffer, as is `format`."""
+        return self._news.pitch
+
+    @property
+    def format(self) -> str:
+        return _formats.name_of(self._news.format)
+
+    @property
+    def refresh(self) -> float:
+        """In hertz."""
+        return self._news.refresh / 1000
+
+    @property
+    def backend(self) -> str:
+        return self._news.backend
+
+    @property
+    def method(self) -> str:
+        """How it shows a frame, such as "atomic"."""
+        return self._news.method
+
+    def modes(self) -> list[Mode]:
+        answer = self._session.ask(lambda serial: requests.modes(serial, self._name), collects=True)
+        return [Mode(mode.width, mode.height, mode.refresh / 1000, bool(mode.current),
+                     bool(mode.preferred)) for mode in answer.parts]

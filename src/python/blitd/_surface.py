@@ -1,0 +1,231 @@
+"""Surfaces: pixels to draw into, lock, and show through sprites."""
+
+from __future__ import annotations
+
+import mmap
+import os
+from contextlib import contextmanager
+from importlib import import_module
+from struct import pack
+from typing import TYPE_CHECKING, Any, BinaryIO, Iterable, Iterator
+
+from . import _formats, _wire
+from ._canvas import Canvas
+from ._colors import Color, palette
+from ._errors import Error
+from ._generated import events, requests
+from ._generated.constants import MAX_SIDE, FormatName, Keep, PaletteUse
+from ._generated.kinds import Sprite, SurfaceSettings
+from ._handles import id_of
+from ._pixels import Pixels
+
+if TYPE_CHECKING:
+    from ._display import Display
+
+EVERYTHING = pack("<4i", 0, 0, MAX_SIDE, MAX_SIDE)
+
+
+def _copy_bits(target: Pixels, to: int, source: memoryview, start: int, count: int) -> None:
+    """Copies `count` bits, where a byte's highest comes first."""
+    if not (to | start | count) % 8:
+        target[to // 8:(to + count) // 8] = source[start // 8:(start + count) // 8]
+        return
+    mask, spare = (1 << count) - 1, -(to + count) % 8
+    run = int.from_bytes(source[start // 8:(start + count + 7) // 8], "big") >> -(start + count) % 8
+    span = slice(to // 8, (to + count + 7) // 8)
+    merged = int.from_bytes(target[span], "big") & ~(mask << spare) | (run & mask) << spare
+    target[span] = merged.to_bytes(span.stop - span.start, "big")
+
+
+class Surface(SurfaceSettings, Canvas):
+    """Cleared pixels, which take the place of the user's surface of this name, if there is one.
+
+    A `flip` surface is two pages that a commit swaps, for whole frames. An indexed one may share
+    the palette of `palette_of`, or have its own small palette of indices into that of `mapped_to`.
+    """
+    __slots__ = ("_geometry", "_pages", "_reuses_memory", "_frees_memory")
+
+    def __init__(self, display: Display, width: int, height: int, format: FormatName = "ARGB8888",
+                 *, name: str = "", keep: Keep | None = None, flip: bool = False, pitch: int = 0,
+                 palette_of: Surface | None = None, mapped_to: Surface | None = None) -> None:
+        if palette_of and mapped_to:
+            raise TypeError("a palette is shared or mapped; give palette_of or mapped_to, not both")
+        self._attach(display, name)
+        known, other = _formats.by_name(format), palette_of or mapped_to
+        use: PaletteUse = "shared" if palette_of else "mapped" if mapped_to else "own"
+        self._create(keep, requests.create_surface(
+            self._id.number, width, height, known.fourcc, name, use,
+            id_of(self._session, "the palette's surface", other, "surface") if other else 0,
+            pitch, ["flip"] if flip else []))
+        self._geometry = round(width), round(height), known.name
+        self._reuses_memory = flip
+
+    def _attach(self, display: Display, name: str) -> None:
+        super()._attach(display, name)
+        self._pages: dict[int, Pixels] = {}
+        self._reuses_memory = self._frees_memory = False
+
+    def _create(self, keep: Keep | None, request: bytes) -> None:
+        messages = [request, *self._setters({"keep": keep})]
+        if self._name:
+            self._session.send_recordings(lambda recording: self._name in recording.sources)
+        self._edit(messages, {"keep": keep})
+
+    @staticmethod
+    def load(display: Display, picture: str | os.PathLike[str] | BinaryIO | Any, *,
+             name: str = "", keep: Keep | None = None) -> Surface:
+        """A new surface with a picture file, upright as EXIF says, or an Image. Needs Pillow."""
+        if not hasattr(picture, "convert"):
+            with import_module("PIL.Image").open(picture) as file:
+                picture = import_module("PIL.ImageOps").exif_transpose(file)
+        picture = picture.convert("RGBA")
+        format: FormatName = "XRGB8888" if picture.getextrema()[3][0] == 255 else "ARGB8888"
+        data = picture.tobytes("raw", "BGRa")
+        with display.transaction():
+            surface = Surface(display, picture.width, picture.height, format, name=name, keep=keep)
+            surface.upload(data)
+        return surface
+
+    @property
+    def width(self) -> int:
+        return self._geometry[0]
+
+    @property
+    def height(self) -> int:
+        return self._geometry[1]
+
+    @property
+    def format(self) -> str:
+        return self._geometry[2]
+
+    def set_palette(self, colors: Iterable[Color], first: int = 0) -> None:
+        """Sets entries, here and in every surface that shares the palette or is mapped into it."""
+        self._session.edit(requests.set_palette(self._id.number, first, False, palette(colors)))
+
+    def set_palette_indices(self, indices: Iterable[int], first: int = 0) -> None:
+        """Sets entries of a palette that is mapped into another."""
+        entries = b"".join(pack("<I", _wire.u32("an index", index)) for index in indices)
+        self._session.edit(requests.set_palette(self._id.number, first, True, entries))
+
+    def _receive(self, event: events.Locked, descriptor: int) -> Pixels:
+        if event.fresh:
+            self._pages.pop(event.page, None)
+            self._pages[event.page] = Pixels._map(event, descriptor, mmap.MAP_SHARED)
+        if event.page not in self._pages:
+            raise Error("the daemon gave no memory for the lock; make the surface again")
+        return self._pages[event.page]
+
+    def _free_memory(self) -> None:
+        if self._frees_memory:
+            self._pages.clear()
+
+    @contextmanager
+    def lock(self) -> Iterator[Pixels]:
+        """A transaction in which the surface's current pixels can be read and written."""
+        with self._session.transaction():
+            pixels: Pixels = self._session.ask(
+                lambda serial: requests.lock(serial, self._id.number), receive=self._receive).result
+            pixels._changes.clear()
+            self._geometry = pixels.width, pixels.height, pixels.format
+            # Most surfaces are filled once. Only a second lock shows that the memory is worth
+            # keeping, along with the descriptor that mmap holds for it.
+            self._frees_memory, self._reuses_memory = not self._reuses_memory, True
+            self._session.at_end(self._free_memory)
+            yield pixels
+            self._session.edit(requests.unlock(
+                self._id.number, ["last"] if self._frees_memory else [],
+                b"".join(pixels._changes) or EVERYTHING))
+
+    def upload(self, data: Any, x: int = 0, y: int = 0, *, width: int | None = None,
+               pitch: int | None = None) -> None:
+        """Copies rows in the surface's format to x, y, leaving out what falls outside it.
+
+        `data` is any buffer. Unless given, `width` is an array's own, or else the surface's.
+        """
+        view = memoryview(data)
+        source = view.cast("B") if view.c_contiguous else memoryview(view.tobytes())
+        bits = _formats.by_name(self.format).bits
+        if view.shape and view.ndim > 1 and pitch is None:
+            pitch = len(source) // view.shape[0]
+            if width is None:
+                width = view.shape[1] if bits >= 8 else pitch * 8 // bits
+                if width * bits != pitch * 8:
+                    raise ValueError(f"the array has {pitch * 8 // width} bits a pixel, and "
+                                     f"{self.format} has {bits}; convert it first")
+        width = self.width if width is None else width
+        row = (width * bits + 7) // 8
+        pitch = pitch or row
+        if not 0 < row <= pitch or 0 < len(source) % pitch < row:
+            raise ValueError(f"{len(source)} bytes are not rows of {width} {self.format} pixels, "
+                             f"{pitch} bytes apart; give the right width or pitch")
+        with Surface.lock(self) as pixels:
+            left, right = max(x, 0), min(x + width, pixels.width)
+            rows = range(max(y, 0), min(y - -len(source) // pitch, pixels.height))
+            for line in rows if left < right else ():
+                _copy_bits(pixels, line * pixels.pitch * 8 + left * bits, source,
+                           (line - y) * pitch * 8 + (left - x) * bits, (right - left) * bits)
+            pixels.changed(left, rows.start, max(right - left, 0), len(rows))
+
+
+class Screen(Surface):
+    """A surface with an output's size, pitch and format, and `sprite`, which shows it."""
+    __slots__ = ("sprite", "_output", "_made_for")
+
+    def __init__(self, display: Display, *, name: str = "", keep: Keep | None = None,
+                 output: str = "") -> None:
+        self._attach(display, name)
+        self._output = output
+        self._session.link.catch_up()
+        with self._session.transaction():
+            self._create(keep, requests.create_screen(self._id.number, output, name, 0))
+            self.sprite = Sprite(display, self, name=name, output=output or None,
+                                 keep=keep or "off")
+            self._measure()
+
+    def _output_geometry(self) -> tuple[int, int, str, int] | None:
+        for output in self._display.outputs:
+            if self._output in ("", output.name):
+                return output.width, output.height, output.format, output.pitch
+        return None
+
+    def _measure(self) -> None:
+        self._made_for = self._output_geometry()
+        if self._made_for:
+            self._geometry = self._made_for[:3]
+        else:
+            # With no display, only the daemon knows.
+            with super().lock() as pixels:
+                pixels.changed(0, 0, 0, 0)
+
+    def remove(self) -> None:
+        """Removes the sprite too."""
+        with self._session.transaction():
+            self.sprite.remove()
+            super().remove()
+
+    def renew(self) -> bool:
+        """If the output has another size, pitch or format, swaps in cleared pixels that match."""
+        self._session.link.catch_up()
+        if self._output_geometry() in (None, self._made_for):
+            return False
+        before = self._id, self._made_for, self._geometry, self._pages
+
+        def undo() -> None:
+            self._id, self._made_for, self._geometry, self._pages = before
+
+        with self._session.transaction():
+            self._session.send_recordings()
+            self._id, self._pages = self._session.new_id(), {}
+            self._session.edit(
+                requests.create_screen(self._id.number, self._output, "", before[0].number),
+                undo=undo)
+            self._measure()
+        return True
+
+    @contextmanager
+    def lock(self) -> Iterator[Pixels]:
+        """Calls renew() first, so read the size and format from the pixels each time."""
+        with self._session.transaction():
+            self.renew()
+            with super().lock() as pixels:
+                yield pixels

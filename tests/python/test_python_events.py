@@ -1,0 +1,173 @@
+"""The Python package's events, asyncio, connecting and reconnecting."""
+
+import asyncio
+import select
+import socket
+import threading
+
+import pytest
+
+import blitd
+from harness import PATIENCE, pixels
+
+
+def taken(display):
+    display.status()
+    return list(iter(lambda: display.next_event(0), None))
+
+
+def test_input_comes_as_typed_events(display, client):
+    box = blitd.Box(display, name="pad", x=10, y=10, width=20, height=20, input="all")
+    client.query("inject", "done", action="down", contact=3, x=12.5, y=14)
+    assert select.select([display], [], [], PATIENCE)[0]
+    display.inject("up", 12.5, 14, contact=3)
+    display.inject("wheel", 15, 15, dy=-1)
+    display.inject("key", code=30, value=1)
+    display.inject("button", code=0x130, value=1, contact=2)
+    display.inject("axis", code=0, value=-0.5)
+    down, up, click, wheel, key, button, axis = events = taken(display)
+    assert [type(event) for event in events] == [
+        blitd.Down, blitd.Up, blitd.Click, blitd.Wheel, blitd.Key, blitd.Button, blitd.Axis]
+    assert {(event.object, event.name) for event in events} == {(box, "pad")}
+    assert (down.x, down.y, down.contact, wheel.dy) == (2.5, 4, 3, -1)
+    assert (key.key, key.text, key.pressed, key.repeated) == ("a", "a", True, False)
+    assert (button.gamepad, button.pressed, axis.axis, axis.value) == (2, True, "ABS_X", -0.5)
+
+
+def test_an_event_never_goes_to_a_later_holder_of_its_id(display, client):
+    blitd.Box(display, name="old", input="touch")
+    display.inject("tap", 1, 1)
+    later = [blitd.Group(display) for _ in range(4)]
+    display.inject("tap", 1, 1)
+    assert later and [(event.name, event.object) for event in taken(display)] == [("old", None)] * 6
+
+
+def test_time_passes(display, client):
+    box = blitd.Box(display, width=2, height=2, color="red", ttl=3)
+    with display.transaction():
+        box.animate(1, x=20, delay=1)
+        box.sequence("color", [("red", 1), ("blue", 1.5)])
+    assert (box.x, box.color) == (20, "blue")
+    display.frames()
+    display.step(1.5)
+    pixels.assert_same(client.screenshot(), pixels.picture(64, 48, (10, 0, 2, 2, 0xff0000ff)))
+    for seconds in 0.5, 0.5, 0.5:
+        display.step(seconds)
+    box.wait()
+    x, color, expired, frame = taken(display)
+    assert (x.property, color.property, color.time - x.time) == ("x", "color", 0.5)
+    assert (type(expired), expired.object, frame.missed) == (blitd.Expired, box, 3)
+
+
+def test_ticks_and_events_do_not_starve_each_other(display):
+    blitd.Box(display, input="touch")
+    display.inject("tap", 1, 1)
+    kinds = [type(event) for event, _ in zip(display.events(tick=1e-7), range(7))]
+    assert blitd.Click in kinds and kinds.count(blitd.Tick) == 4
+
+
+def test_tasks_share_a_connection(display):
+    box = blitd.Box(display, input="touch")
+
+    async def click():
+        async for event in display.events():
+            if isinstance(event, blitd.Click):
+                return event.x
+
+    async def main():
+        async with display.transaction("shown") as commit:
+            box.animate(1, x=2)
+        assert commit.visible
+        with pytest.raises(blitd.Refused):
+            async with display.transaction():
+                box.opacity = 7
+        tasks = asyncio.gather(click(), box.wait_async())
+        await asyncio.sleep(0.01)
+        assert not tasks.done()
+        # These read the events that the sleeping tasks wait for.
+        display.step(1)
+        display.inject("tap", 9, 9)
+        assert await tasks == [7, None]
+        waiting = asyncio.ensure_future(click())
+        await asyncio.sleep(0.01)
+        display.close()
+        with pytest.raises(blitd.Error, match="closed"):
+            await waiting
+
+    asyncio.run(asyncio.wait_for(main(), PATIENCE))
+
+
+@pytest.mark.parametrize("in_asyncio", [False, True])
+def test_run_outlasts_restarts(start_daemon, daemon, in_asyncio):
+    restart, calls = threading.Timer(0.1, start_daemon, kwargs={"socket": daemon.socket}), []
+
+    def main(display):
+        calls.append(blitd.Box(display))
+        if len(calls) == 1:
+            daemon.kill()
+            restart.start()
+            calls[0].x = 1
+        restart.join()
+        return display.status().objects
+
+    async def main_async(display):
+        return main(display)
+
+    objects = asyncio.run(blitd.run_async(main_async, daemon.socket)) if in_asyncio \
+        else blitd.run(main, daemon.socket)
+    assert (objects, len(calls)) == (1, 2)
+
+
+def test_run_gives_up_when_its_patience_ends(daemon):
+    def main(display):
+        daemon.kill()
+        display.next_event()
+
+    with pytest.raises(blitd.Disconnected, match="stale"):
+        blitd.run(main, daemon.socket, patience=0.1)
+
+
+def test_a_failure_to_connect_says_what_to_do(socket_folder):
+    (socket_folder / "file").touch()
+    with socket.socket(socket.AF_UNIX) as other:
+        other.bind(str(socket_folder / "other"))
+        other.listen()
+        for name, words in [("none", "start blitd"), ("file", "not a socket"),
+                            ("other", "another program's"), ("x" * 200, "too long")]:
+            with pytest.raises(blitd.Disconnected, match=words):
+                blitd.connect(socket_folder / name)
+
+
+def test_a_peer_that_talks_nonsense_or_not_at_all_is_no_daemon(socket_folder):
+    with socket.socket(socket.AF_UNIX, socket.SOCK_SEQPACKET) as listener:
+        listener.bind(str(socket_folder / "odd"))
+        listener.listen()
+        peers = []
+
+        def babble():
+            peers.append(listener.accept()[0])
+            peers[0].send(b"what do you want?")
+
+        thread = threading.Thread(target=babble)
+        thread.start()
+        with pytest.raises(blitd.ProtocolError, match="malformed"):
+            blitd.connect(socket_folder / "odd")
+        thread.join()
+        peers[0].close()
+        with pytest.raises(blitd.Disconnected, match="does not answer"):
+            blitd.connect(socket_folder / "odd", timeout=0.01)
+
+
+def test_blitd_debug_traces_both_ways(daemon, monkeypatch, capsys):
+    monkeypatch.setenv("BLITD_DEBUG", "1")
+    monkeypatch.setenv("BLITD_SOCKET", str(daemon.socket))
+    with blitd.connect() as display:
+        with display.transaction("shown"):
+            blitd.Drawing(display, name="a", x="50%").circle(1, 2, 3)
+            blitd.Screen(display).clear("red")
+        blitd.run(blitd.Display.entries)
+    lines = [line.split("] ", 1)[1] for line in capsys.readouterr().err.splitlines()]
+    assert {"-> create_object id=1 kind='drawing' name='a'", "-> set id=1 property=x value='50%'",
+            "-> set id=1 property=batch value=[ellipse]", "-> draw surface=2 batch=[clear]",
+            "-> commit serial=1 stages=applied|shown", "<- applied serial=1",
+            "-> returns returns=1"} <= set(lines)
