@@ -3,10 +3,11 @@
 import os
 import re
 import subprocess
+import sys
 
 from PIL import Image
 
-from harness import ROOT
+from harness import BLITD, ROOT
 from harness.daemon import wait_until
 
 
@@ -46,3 +47,15 @@ def check_compiling(root, folder):
     program = re.search(r"```c\n(.*?)```", (ROOT / "docs/library.md").read_text(), re.DOTALL)[1]
     output("cc", "-Wall", "-Werror", "-o", folder / "first", "-x", "c", "-", *flags.split(),
            input="#include <blitd-image.h>\n" + program)
+
+
+def check_python(folder, daemon):
+    """The package in `folder` is typed, has the daemon's version, and draws."""
+    assert (folder / "blitd/py.typed").exists()
+    version = output(sys.executable, "-S", "-B", "-c", """if True:
+        import blitd
+        blitd.Box(blitd.connect(), name="a", keep="restart", color="#123456")
+        print("blitd", blitd.__version__)
+        """, env={"PYTHONPATH": str(folder), "BLITD_SOCKET": str(daemon.socket)})
+    assert version == output(BLITD, "--version")
+    assert (daemon.connect().screenshot() == 0xff123456).all()

@@ -6,7 +6,7 @@ import pytest
 
 from harness import ROOT
 from harness.packages import debs
-from installed import check_compiling, check_drawing, output
+from installed import check_compiling, check_drawing, check_python, output
 
 
 @pytest.fixture(scope="module")
@@ -28,6 +28,10 @@ def test_the_programs_draw(root, socket_folder):
 
 def test_a_program_compiles(root, tmp_path):
     check_compiling(root, tmp_path)
+
+
+def test_python_draws(root, daemon):
+    check_python(root / "usr/lib/python3/dist-packages", daemon)
 
 
 def test_the_client_library_needs_only_libc():
@@ -52,5 +56,6 @@ def test_every_program_has_a_man_page_that_names_its_options(root):
 def test_the_scripts_install_what_the_packages_need_to_build():
     control = (ROOT / "debian/control").read_text()
     needed = set(re.findall(r"^ ([a-z0-9.+-]+)", control[:control.index("\n\n")], re.MULTILINE))
-    listed = set((ROOT / "scripts/packages/build").read_text().split())
+    listed = {name for part in ("build", "debian")
+              for name in (ROOT / "scripts/packages" / part).read_text().split()}
     assert needed - listed == {"debhelper-compat"}

@@ -1,12 +1,14 @@
-"""meson install and meson dist."""
+"""meson install, meson dist and pip install."""
 
 import json
+import shutil
+import sys
 import tarfile
 
 import pytest
 
 from harness import BUILD, ROOT
-from installed import check_compiling, check_drawing, output
+from installed import check_compiling, check_drawing, check_python, output
 
 
 @pytest.fixture(scope="module")
@@ -22,6 +24,13 @@ def test_the_programs_find_their_libraries_wherever_the_prefix_is(root, socket_f
 
 def test_a_program_compiles(root, tmp_path):
     check_compiling(root, tmp_path)
+
+
+def test_pip_installs_the_python_package(tmp_path, daemon):
+    source = shutil.copytree(ROOT / "src/python", tmp_path / "source")
+    output(sys.executable, "-m", "pip", "install", "--no-index", "--no-build-isolation",
+           "--no-compile", "--target", tmp_path / "site", source)
+    check_python(tmp_path / "site", daemon)
 
 
 def test_a_tarball_has_all_that_the_build_reads_and_keeps_to_its_prefix(tmp_path):
