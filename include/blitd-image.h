@@ -1,5 +1,5 @@
 /*
- * libblitd-image: picture files to surfaces, and pixels to PNG files.
+ * libblitd-image: picture and animation files to surfaces, and pixels to PNG files.
  *
  * On failure each call writes one line to `error`, unless that is NULL, which names the cause and
  * the fix. BLITD_ERROR_SIZE bytes hold it unless the path is very long.
@@ -17,7 +17,7 @@ enum blitd_image_result {
 	BLITD_IMAGE_OK,
 	BLITD_IMAGE_MISSING, /* there is no such file */
 	BLITD_IMAGE_UNREADABLE, /* it cannot be opened or read */
-	BLITD_IMAGE_UNKNOWN, /* it is in no format that gdk-pixbuf knows */
+	BLITD_IMAGE_UNKNOWN, /* it is in no format that is known here */
 	BLITD_IMAGE_DAMAGED, /* it is truncated or corrupt */
 	BLITD_IMAGE_TOO_LARGE, /* for a surface, or for memory */
 	BLITD_IMAGE_REFUSED, /* as BLITD_REFUSED: see blitd_last_failure() */
@@ -27,7 +27,8 @@ enum blitd_image_result {
 
 /*
  * Reads a picture file ("-" is standard input) into a new surface, in the open transaction. The
- * surface is XRGB8888 if every pixel is opaque, else ARGB8888, and upright as EXIF says.
+ * surface is XRGB8888 if every pixel is opaque, else ARGB8888, and upright as EXIF says. A large
+ * picture is reduced to BLITD_IMAGE_USUAL_SIDE.
  *
  * On failure `*surface` is NULL. A bad file leaves the transaction as it was; after
  * BLITD_IMAGE_REFUSED, discard it.
@@ -35,13 +36,82 @@ enum blitd_image_result {
 enum blitd_image_result blitd_image_load(struct blitd *blitd, const char *name, const char *path,
 	struct blitd_surface **surface, char *error, size_t error_size);
 
+/* A picture is large if it has more pixels than this. */
+#define BLITD_IMAGE_LARGE (4096 * 2304)
+/* What its longer side is reduced to, if the size at which it will be shown is unknown. */
+#define BLITD_IMAGE_USUAL_SIDE 4096
+
+/* Which pictures are cut to their crop, and reduced. None is ever enlarged. */
+enum blitd_image_reduce {
+	BLITD_IMAGE_REDUCE_LARGE,
+	BLITD_IMAGE_REDUCE_ALWAYS,
+	BLITD_IMAGE_REDUCE_NEVER,
+};
+
+/* In the pixels of the upright file. This struct never grows. */
+struct blitd_image_info {
+	int32_t width, height;
+	struct blitd_rect part; /* what the surface shows */
+	bool reduced; /* the surface has fewer pixels than that part */
+};
+
+/* Make one with BLITD_IMAGE_OPTIONS(). Zero is the default of every field, now and to come. */
+struct blitd_image_options {
+	size_t size; /* of this struct, as the program was compiled */
+	enum blitd_image_reduce reduce;
+	int32_t width, height; /* of the box that it will be shown in; 0 for unknown */
+	enum blitd_fit fit; /* how it goes into that */
+	const struct blitd_rect *crop; /* the part that will be shown; NULL for all */
+	const void *data; /* the file's bytes; `path` is then only what messages call it */
+	size_t data_size;
+	struct blitd_image_info *info; /* is told what was done */
+};
+
+/* BLITD_IMAGE_OPTIONS(.width = 800, .height = 480, .fit = BLITD_FIT_COVER). */
+#define BLITD_IMAGE_OPTIONS(...) \
+	(&(const struct blitd_image_options){.size = sizeof(struct blitd_image_options), __VA_ARGS__})
+
+/* As blitd_image_load(). `options` may be NULL. */
+enum blitd_image_result blitd_image_load_with(struct blitd *blitd, const char *name,
+	const char *path, const struct blitd_image_options *options, struct blitd_surface **surface,
+	char *error, size_t error_size);
+
 /*
- * Likewise, but keeps the indices, palette and transparency of an indexed PNG. `format` is C1, C2,
- * C4 or C8, and must hold every index in use; or 0 for the file's own depth.
+ * Likewise, but never reduces, and keeps the indices, palette and transparency of an indexed PNG.
+ * `format` is C1, C2, C4 or C8, and must hold every index in use; or 0 for the file's own depth.
  */
 enum blitd_image_result blitd_image_load_indexed(struct blitd *blitd, const char *name,
 	const char *path, uint32_t format, struct blitd_surface **surface, char *error,
 	size_t error_size);
+
+/* Plays FLI, FLC and GIF. The program keeps the time: advance, draw, commit, wait for `hold`. */
+struct blitd_player;
+
+struct blitd_frame {
+	int64_t hold; /* how long it shows */
+	bool last; /* the next is the first again */
+};
+
+/* Reads the whole file ("-" is standard input). On failure `*opened` is NULL. */
+enum blitd_image_result blitd_player_open(
+	const char *path, struct blitd_player **opened, char *error, size_t error_size);
+
+/* Accepts NULL. Surfaces stay. */
+void blitd_player_close(struct blitd_player *player);
+
+/* Decodes the next frame, at first the first. `*frame` is valid until this is called again. */
+enum blitd_image_result blitd_player_advance(
+	struct blitd_player *player, const struct blitd_frame **frame, char *error, size_t error_size);
+
+/* A cleared surface to play into: C8 for FLI and FLC, else ARGB8888. The handle is the caller's. */
+struct blitd_surface *blitd_player_create_surface(
+	struct blitd_player *player, struct blitd *blitd, const char *name);
+
+/*
+ * Brings the surface that the player made last up to the present frame, in the open transaction.
+ * Only what differs is sent, so frames may be skipped. After a refusal, make a new surface.
+ */
+enum blitd_result blitd_player_draw(struct blitd_player *player, struct blitd_surface *surface);
 
 /* Writes pixels of any format as PNG, with alpha if the format has it. "-" is standard output. */
 bool blitd_image_save_png(

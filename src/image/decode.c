@@ -1,26 +1,35 @@
 #include "decode.h"
 
-#include <errno.h>
-#include <stdint.h>
-#include <stdio.h>
 #include <string.h>
 
-#include "source.h"
-
-#define CHUNK_SIZE 65536
-#define LARGEST_FILE_MIB 1024
+#include "dds.h"
+#include "dib.h"
+#include "reduce.h"
 
 struct decoder {
-	struct source source;
+	struct source *source;
+	const struct blitd_image_options *options;
 	GdkPixbufLoader *loader;
-	GByteArray *bytes;
-	int width, height;
+	int width, height; /* In the file, before it is turned upright. */
+	int divisor; /* Of each side, in decoding. */
 	int64_t rows_decoded;
 };
 
+static bool is_type(const struct decoder *decoder, const char *type)
+{
+	GdkPixbufFormat *format = gdk_pixbuf_loader_get_format(decoder->loader);
+	g_autofree char *name = format ? gdk_pixbuf_format_get_name(format) : NULL;
+	return g_strcmp0(name, type) == 0;
+}
+
+static int decoded_side(const struct decoder *decoder, int side)
+{
+	return (side - 1) / decoder->divisor + 1;
+}
+
 static bool is_too_large(const struct decoder *decoder)
 {
-	return decoder->width > BLITD_MAX_SIDE || decoder->height > BLITD_MAX_SIDE;
+	return decoded_side(decoder, MAX(decoder->width, decoder->height)) > BLITD_MAX_SIDE;
 }
 
 static void on_size(GdkPixbufLoader *loader, int width, int height, void *data)
@@ -28,9 +37,15 @@ static void on_size(GdkPixbufLoader *loader, int width, int height, void *data)
 	struct decoder *decoder = data;
 	decoder->width = width;
 	decoder->height = height;
+	/* Only JPEG can leave detail undecoded, which saves most of the time and memory. */
+	if (is_type(decoder, "jpeg"))
+		decoder->divisor = reduce_divisor(decoder->options, width, height);
 	/* A size of zero stops the loader before it allocates the pixels. */
 	if (is_too_large(decoder))
 		gdk_pixbuf_loader_set_size(loader, 0, 0);
+	else if (decoder->divisor > 1)
+		gdk_pixbuf_loader_set_size(
+			loader, decoded_side(decoder, width), decoded_side(decoder, height));
 }
 
 static void on_rows(GdkPixbufLoader *loader, int x, int y, int width, int height, void *data)
@@ -70,15 +85,15 @@ static bool jpeg_reaches_end(const uint8_t *bytes, size_t size)
 }
 
 /* gdk-pixbuf makes up the missing part of these formats without a word. */
-static bool is_cut_short(const struct decoder *decoder, GdkPixbufFormat *format)
+static bool is_cut_short(const struct decoder *decoder)
 {
-	g_autofree char *type = gdk_pixbuf_format_get_name(format);
-	if (strcmp(type, "png") == 0)
-		return !png_reaches_end(decoder->bytes->data, decoder->bytes->len);
-	if (strcmp(type, "jpeg") == 0)
-		return !jpeg_reaches_end(decoder->bytes->data, decoder->bytes->len);
+	struct bytes file = source_bytes(decoder->source);
+	if (is_type(decoder, "png"))
+		return !png_reaches_end(file.data, file.size);
+	if (is_type(decoder, "jpeg"))
+		return !jpeg_reaches_end(file.data, file.size);
 	bool goes_by_rows =
-		strcmp(type, "bmp") == 0 || strcmp(type, "pnm") == 0 || strcmp(type, "ico") == 0;
+		is_type(decoder, "bmp") || is_type(decoder, "pnm") || is_type(decoder, "ico");
 	return goes_by_rows && decoder->rows_decoded < decoder->height;
 }
 
@@ -89,48 +104,48 @@ static bool is_plain_pnm(const GByteArray *bytes)
 		bytes->data[1] <= '3';
 }
 
-/* Feeds the file to the loader until either has had enough. Returns 0 or an errno. */
-static int feed(struct decoder *decoder, FILE *file, GError **error)
+/* Feeds the file to the loader until either has had enough. Fails only if it cannot be read. */
+static bool feed(struct decoder *decoder, GError **error, struct report *report)
 {
-	uint8_t chunk[CHUNK_SIZE];
-	while (!feof(file) && !is_too_large(decoder)) {
-		size_t size = fread(chunk, 1, sizeof(chunk), file);
-		if (ferror(file))
-			return errno;
-		if (decoder->bytes->len + size > (size_t)LARGEST_FILE_MIB << 20)
-			return EFBIG;
-		g_byte_array_append(decoder->bytes, chunk, (unsigned)size);
-		if (!gdk_pixbuf_loader_write(decoder->loader, chunk, size, error))
-			return 0;
+	struct source *source = decoder->source;
+	const GByteArray *kept = source->kept;
+	uint8_t header[BMP_HEADER_SIZE];
+	if (dib_make_header(source_bytes(source), header) &&
+		!gdk_pixbuf_loader_write(decoder->loader, header, sizeof(header), error))
+		return true;
+	for (size_t fed = 0;;) {
+		if (!gdk_pixbuf_loader_write(decoder->loader, kept->data + fed, kept->len - fed, error) ||
+			is_too_large(decoder))
+			return true;
+		if (feof(source->file))
+			break;
+		fed = kept->len;
+		if (!source_read_more(source, report))
+			return false;
 	}
-	if (feof(file) && is_plain_pnm(decoder->bytes))
+	if (is_plain_pnm(kept))
 		gdk_pixbuf_loader_write(decoder->loader, (const uint8_t *)"\n", 1, error);
-	return 0;
+	return true;
 }
 
 static bool decode(struct decoder *decoder, struct report *report)
 {
-	const struct source *source = &decoder->source;
-	const char *name = source->name;
+	g_signal_connect(decoder->loader, "size-prepared", G_CALLBACK(on_size), decoder);
+	g_signal_connect(decoder->loader, "area-updated", G_CALLBACK(on_rows), decoder);
+	const char *name = decoder->source->name;
 	g_autoptr(GError) error = NULL;
-	int read_error = feed(decoder, source->file, &error);
-	bool stopped_early = !feof(source->file);
+	bool read = feed(decoder, &error, report);
 	gdk_pixbuf_loader_close(decoder->loader, error ? NULL : &error);
-	GdkPixbufFormat *format = gdk_pixbuf_loader_get_format(decoder->loader);
 
-	if (read_error)
-		return source_fail_read(source, read_error, report);
-	if (decoder->bytes->len == 0)
-		return report_failure(
-			report, BLITD_IMAGE_UNKNOWN, "%s is empty; give a picture file", name);
-	if (!format)
+	if (!read)
+		return false;
+	if (!gdk_pixbuf_loader_get_format(decoder->loader))
 		return report_failure(report, BLITD_IMAGE_UNKNOWN,
 			"%s is in no known picture format; convert it to PNG or JPEG", name);
 	if (is_too_large(decoder))
-		return source_fail_size(
-			source, (uint32_t)decoder->width, (uint32_t)decoder->height, report);
-	if (!stopped_early && is_cut_short(decoder, format))
-		return source_fail_truncated(source, report);
+		return report_check_size(report, name, (uint32_t)decoder->width, (uint32_t)decoder->height);
+	if (feof(decoder->source->file) && is_cut_short(decoder))
+		return report_truncated(report, name);
 	if (error || !gdk_pixbuf_loader_get_pixbuf(decoder->loader))
 		return report_failure(report, BLITD_IMAGE_DAMAGED,
 			"%s is truncated, damaged or unsupported (%s); copy it again or save it as PNG", name,
@@ -138,26 +153,60 @@ static bool decode(struct decoder *decoder, struct report *report)
 	return true;
 }
 
-GdkPixbuf *picture_decode(const char *path, struct report *report)
+static bool is_on_its_side(GdkPixbuf *picture)
 {
-	struct source source;
-	if (!source_open(&source, path, report))
-		return NULL;
+	const char *orientation = gdk_pixbuf_get_option(picture, "orientation");
+	return orientation && *orientation >= '5' && *orientation <= '8' && !orientation[1];
+}
 
-	g_autoptr(GByteArray) bytes = g_byte_array_new();
+static GdkPixbuf *decode_upright(struct source *source, const struct blitd_image_options *options,
+	struct blitd_image_info *info, struct report *report)
+{
 	g_autoptr(GdkPixbufLoader) loader = gdk_pixbuf_loader_new();
-	struct decoder decoder = {.source = source, .loader = loader, .bytes = bytes};
-	g_signal_connect(loader, "size-prepared", G_CALLBACK(on_size), &decoder);
-	g_signal_connect(loader, "area-updated", G_CALLBACK(on_rows), &decoder);
-	bool decoded = decode(&decoder, report);
-	source_close(&source);
-	if (!decoded)
+	struct decoder decoder = {source, options, loader, .divisor = 1};
+	if (!decode(&decoder, report))
 		return NULL;
-
-	GdkPixbuf *upright =
-		gdk_pixbuf_apply_embedded_orientation(gdk_pixbuf_loader_get_pixbuf(loader));
+	GdkPixbuf *picture = gdk_pixbuf_loader_get_pixbuf(loader);
+	int width = decoder.divisor > 1 ? decoder.width : gdk_pixbuf_get_width(picture);
+	int height = decoder.divisor > 1 ? decoder.height : gdk_pixbuf_get_height(picture);
+	*info = is_on_its_side(picture) ? (struct blitd_image_info){height, width}
+									: (struct blitd_image_info){width, height};
+	GdkPixbuf *upright = gdk_pixbuf_apply_embedded_orientation(picture);
 	if (!upright)
-		report_failure(report, BLITD_IMAGE_TOO_LARGE,
-			"out of memory turning %s upright; scale it down", source.name);
+		report_out_of_memory(report, source->name);
 	return upright;
+}
+
+static GdkPixbuf *decode_dds(
+	struct source *source, struct blitd_image_info *info, struct report *report)
+{
+	GdkPixbuf *picture = source_read_rest(source, report)
+		? dds_decode(source_bytes(source), source->name, report)
+		: NULL;
+	if (picture)
+		*info = (struct blitd_image_info){
+			gdk_pixbuf_get_width(picture), gdk_pixbuf_get_height(picture)};
+	return picture;
+}
+
+GdkPixbuf *picture_decode(struct source *source, const struct blitd_image_options *options,
+	struct blitd_image_info *info, struct report *report)
+{
+	if (!source_read_more(source, report))
+		return NULL;
+	g_autoptr(GdkPixbuf) whole = dds_matches(source_bytes(source))
+		? decode_dds(source, info, report)
+		: decode_upright(source, options, info, report);
+	GdkPixbuf *picture = whole ? reduce_picture(whole, options, info) : NULL;
+	if (whole && !picture)
+		report_out_of_memory(report, source->name);
+	return picture;
+}
+
+GdkPixbufAnimation *animation_decode(struct source *source, struct report *report)
+{
+	g_autoptr(GdkPixbufLoader) loader = gdk_pixbuf_loader_new();
+	struct decoder decoder = {
+		source, BLITD_IMAGE_OPTIONS(.reduce = BLITD_IMAGE_REDUCE_NEVER), loader, .divisor = 1};
+	return decode(&decoder, report) ? g_object_ref(gdk_pixbuf_loader_get_animation(loader)) : NULL;
 }

@@ -2,7 +2,11 @@
 
 #include <gdk-pixbuf/gdk-pixbuf.h>
 
-#include "report.h"
+#include "source.h"
 
-/* Reads a whole, upright picture that fits a surface; "-" is standard input. NULL on failure. */
-GdkPixbuf *picture_decode(const char *path, struct report *report);
+/* Reads an upright picture that fits a surface, as `options` ask. NULL on failure. */
+GdkPixbuf *picture_decode(struct source *source, const struct blitd_image_options *options,
+	struct blitd_image_info *info, struct report *report);
+
+/* Reads all frames, through gdk-pixbuf, once source_read_more() has begun. NULL on failure. */
+GdkPixbufAnimation *animation_decode(struct source *source, struct report *report);

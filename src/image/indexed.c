@@ -23,7 +23,7 @@ static void on_error(png_structp png, const char *message)
 	if (ferror(reader->source.file))
 		source_fail_read(&reader->source, errno, reader->report);
 	else if (feof(reader->source.file))
-		source_fail_truncated(&reader->source, reader->report);
+		report_truncated(reader->report, reader->source.name);
 	else
 		report_failure(reader->report, BLITD_IMAGE_DAMAGED,
 			"%s is damaged (%s); copy or save it again", reader->source.name, message);
@@ -33,12 +33,6 @@ static void on_error(png_structp png, const char *message)
 /* By default libpng prints its warnings, none of which affects the pixels. */
 static void on_warning(png_structp png, const char *message)
 {
-}
-
-static bool fail_memory(const struct reader *reader)
-{
-	return report_failure(reader->report, BLITD_IMAGE_TOO_LARGE,
-		"out of memory reading %s; scale it down", reader->source.name);
 }
 
 static bool read_header(const struct reader *reader, struct indexed_picture *picture)
@@ -64,8 +58,8 @@ static bool read_header(const struct reader *reader, struct indexed_picture *pic
 			"%s is a PNG, but not indexed; " HOW_TO_FIX, source->name);
 	uint32_t width = png_get_image_width(reader->png, reader->info);
 	uint32_t height = png_get_image_height(reader->png, reader->info);
-	if (width > BLITD_MAX_SIDE || height > BLITD_MAX_SIDE)
-		return source_fail_size(source, width, height, reader->report);
+	if (!report_check_size(reader->report, source->name, width, height))
+		return false;
 	picture->width = (int32_t)width;
 	picture->height = (int32_t)height;
 	picture->bits = png_get_bit_depth(reader->png, reader->info);
@@ -93,7 +87,7 @@ static bool read_indices(const struct reader *reader, struct indexed_picture *pi
 	size_t width = (size_t)picture->width;
 	picture->indices = calloc((size_t)picture->height, width);
 	if (!picture->indices)
-		return fail_memory(reader);
+		return report_out_of_memory(reader->report, reader->source.name);
 	png_set_packing(reader->png);
 	int passes = png_set_interlace_handling(reader->png);
 	png_read_update_info(reader->png, reader->info);
@@ -137,7 +131,8 @@ bool indexed_decode(
 		return false;
 	reader.png = png_create_read_struct(PNG_LIBPNG_VER_STRING, &reader, on_error, on_warning);
 	reader.info = png_create_info_struct(reader.png);
-	bool decoded = reader.info ? read_picture(&reader, picture) : fail_memory(&reader);
+	bool decoded = reader.info ? read_picture(&reader, picture)
+							   : report_out_of_memory(report, reader.source.name);
 	png_destroy_read_struct(&reader.png, &reader.info, NULL);
 	source_close(&reader.source);
 	return decoded && check_fit(&reader, picture, bits);

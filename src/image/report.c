@@ -12,3 +12,34 @@ bool report_failure(struct report *report, enum blitd_image_result result, const
 	va_end(args);
 	return false;
 }
+
+bool report_truncated(struct report *report, const char *name)
+{
+	return report_failure(
+		report, BLITD_IMAGE_DAMAGED, "%s is truncated; copy or save it again", name);
+}
+
+bool report_out_of_memory(struct report *report, const char *name)
+{
+	return report_failure(
+		report, BLITD_IMAGE_TOO_LARGE, "out of memory reading %s; scale it down", name);
+}
+
+bool report_check_size(struct report *report, const char *name, uint32_t width, uint32_t height)
+{
+	if (width == 0 || height == 0)
+		return report_failure(
+			report, BLITD_IMAGE_DAMAGED, "%s has no pixels; copy or save it again", name);
+	return (width <= BLITD_MAX_SIDE && height <= BLITD_MAX_SIDE) ||
+		report_failure(report, BLITD_IMAGE_TOO_LARGE,
+			"%s is %ux%u, but a surface has at most %d pixels a side; scale it down", name, width,
+			height, BLITD_MAX_SIDE);
+}
+
+bool report_check_call(struct report *report, struct blitd *blitd, enum blitd_result result)
+{
+	return result == BLITD_OK ||
+		report_failure(report,
+			result == BLITD_REFUSED ? BLITD_IMAGE_REFUSED : BLITD_IMAGE_DISCONNECTED, "%s",
+			blitd_last_failure(blitd)->message);
+}

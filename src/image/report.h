@@ -15,3 +15,13 @@ struct report {
 /* Fills in the report and returns false. */
 __attribute__((format(printf, 3, 4))) bool report_failure(
 	struct report *report, enum blitd_image_result result, const char *format, ...);
+
+/* Likewise, for the file `name`. */
+bool report_truncated(struct report *report, const char *name);
+bool report_out_of_memory(struct report *report, const char *name);
+
+/* Fails unless a surface can have this size. */
+bool report_check_size(struct report *report, const char *name, uint32_t width, uint32_t height);
+
+/* Passes on what a call of libblitd gave. */
+bool report_check_call(struct report *report, struct blitd *blitd, enum blitd_result result);

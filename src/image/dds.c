@@ -1,0 +1,238 @@
+#include "dds.h"
+
+#include <string.h>
+
+#define FOURCC(a, b, c, d) ((a) | (b) << 8 | (c) << 16 | (uint32_t)(d) << 24)
+
+enum {
+	HEADER_SIZE = 128,
+	DX10_HEADER_SIZE = 20,
+	BLOCK_SIDE = 4,
+	BLOCK_PIXELS = BLOCK_SIDE * BLOCK_SIDE,
+};
+
+enum pixel_flag {
+	HAS_ALPHA = 0x1,
+	ONLY_ALPHA = 0x2,
+	HAS_FOURCC = 0x4,
+	IS_RGB = 0x40,
+	IS_LUMINANCE = 0x20000,
+};
+
+enum coding {
+	UNSUPPORTED,
+	MASKED,
+	DXT1,
+	DXT3,
+	DXT5,
+};
+
+struct layout {
+	enum coding coding;
+	uint32_t pixel_size, masks[4]; /* If it is MASKED: red, green, blue and alpha. */
+};
+
+enum {
+	ALPHA = 3,
+};
+
+typedef uint8_t rgba[4];
+
+bool dds_matches(struct bytes start)
+{
+	return bytes_field(start, 0, 4) == FOURCC('D', 'D', 'S', ' ');
+}
+
+/* Each DXGI format comes typeless, plain and as sRGB, with the same bytes. */
+static struct layout layout_of_dxgi(uint32_t format)
+{
+	switch (format) {
+	case 27 ... 29:
+		return (struct layout){MASKED, 4, {0xff, 0xff00, 0xff0000, 0xff000000}};
+	case 70 ... 72:
+		return (struct layout){DXT1};
+	case 73 ... 75:
+		return (struct layout){DXT3};
+	case 76 ... 78:
+		return (struct layout){DXT5};
+	case 87:
+	case 90 ... 91:
+		return (struct layout){MASKED, 4, {0xff0000, 0xff00, 0xff, 0xff000000}};
+	case 88:
+	case 92 ... 93:
+		return (struct layout){MASKED, 4, {0xff0000, 0xff00, 0xff}};
+	default:
+		return (struct layout){UNSUPPORTED};
+	}
+}
+
+static struct layout layout_of_masks(struct bytes header, uint32_t flags)
+{
+	uint32_t bits = bytes_field(header, 88, 4);
+	if (!(flags & (IS_RGB | IS_LUMINANCE | ONLY_ALPHA)) || bits == 0 || bits > 32 || bits % 8)
+		return (struct layout){UNSUPPORTED};
+	struct layout layout = {MASKED, bits / 8};
+	for (size_t i = 0; i < ALPHA && !(flags & ONLY_ALPHA); i++)
+		layout.masks[i] = bytes_field(header, flags & IS_LUMINANCE ? 92 : 92 + 4 * i, 4);
+	if (flags & (HAS_ALPHA | ONLY_ALPHA))
+		layout.masks[ALPHA] = bytes_field(header, 104, 4);
+	return layout;
+}
+
+/* Takes the headers. */
+static struct layout read_layout(struct bytes *file)
+{
+	struct bytes header = *file;
+	bytes_take(file, HEADER_SIZE);
+	uint32_t flags = bytes_field(header, 80, 4);
+	if (!(flags & HAS_FOURCC))
+		return layout_of_masks(header, flags);
+	switch (bytes_field(header, 84, 4)) {
+	case FOURCC('D', 'X', 'T', '1'):
+		return (struct layout){DXT1};
+	case FOURCC('D', 'X', 'T', '3'):
+		return (struct layout){DXT3};
+	case FOURCC('D', 'X', 'T', '5'):
+		return (struct layout){DXT5};
+	case FOURCC('D', 'X', '1', '0'):
+		bytes_take(file, DX10_HEADER_SIZE);
+		return layout_of_dxgi(bytes_field(header, HEADER_SIZE, 4));
+	default:
+		return (struct layout){UNSUPPORTED};
+	}
+}
+
+/* The bits under a mask as eight, with the high ones repeated. A missing channel is full. */
+static uint8_t channel_of(uint32_t pixel, uint32_t mask)
+{
+	if (!mask)
+		return 0xff;
+	uint32_t value = (pixel & mask) << __builtin_clz(mask);
+	for (int bits = __builtin_popcount(mask); bits < 8; bits *= 2)
+		value |= value >> bits;
+	return value >> 24;
+}
+
+static void read_colors(struct bytes *file, bool may_be_clear, rgba block[BLOCK_PIXELS])
+{
+	static const uint32_t rgb565[4] = {0xf800, 0x07e0, 0x001f};
+	uint32_t first = bytes_number(file, 2);
+	uint32_t second = bytes_number(file, 2);
+	bool has_clear = may_be_clear && first <= second;
+	rgba colors[4];
+	for (size_t i = 0; i < sizeof(rgba); i++) {
+		unsigned a = colors[0][i] = channel_of(first, rgb565[i]);
+		unsigned b = colors[1][i] = channel_of(second, rgb565[i]);
+		colors[2][i] = has_clear ? (a + b) / 2 : (2 * a + b) / 3;
+		colors[3][i] = has_clear ? 0 : (a + 2 * b) / 3;
+	}
+	uint32_t choices = bytes_number(file, 4);
+	for (size_t i = 0; i < BLOCK_PIXELS; i++, choices >>= 2)
+		memcpy(block[i], colors[choices & 3], sizeof(rgba));
+}
+
+static void add_explicit_alpha(uint64_t bits, rgba block[BLOCK_PIXELS])
+{
+	for (size_t i = 0; i < BLOCK_PIXELS; i++, bits >>= 4)
+		block[i][ALPHA] = (bits & 15) * 17;
+}
+
+static void add_interpolated_alpha(uint64_t bits, rgba block[BLOCK_PIXELS])
+{
+	unsigned a = bits & 0xff;
+	unsigned b = bits >> 8 & 0xff;
+	uint8_t levels[8] = {a, b, [6] = 0, 0xff};
+	unsigned steps = a > b ? 7 : 5;
+	for (unsigned i = 1; i < steps; i++)
+		levels[1 + i] = ((steps - i) * a + i * b) / steps;
+	bits >>= 16;
+	for (size_t i = 0; i < BLOCK_PIXELS; i++, bits >>= 3)
+		block[i][ALPHA] = levels[bits & 7];
+}
+
+static void read_block(struct bytes *file, enum coding coding, rgba block[BLOCK_PIXELS])
+{
+	uint64_t alpha = 0;
+	if (coding != DXT1) {
+		alpha = bytes_number(file, 4);
+		alpha |= (uint64_t)bytes_number(file, 4) << 32;
+	}
+	read_colors(file, coding == DXT1, block);
+	if (coding == DXT3)
+		add_explicit_alpha(alpha, block);
+	else if (coding == DXT5)
+		add_interpolated_alpha(alpha, block);
+}
+
+static rgba *row_of(GdkPixbuf *picture, size_t y)
+{
+	return (rgba *)(gdk_pixbuf_get_pixels(picture) + y * (size_t)gdk_pixbuf_get_rowstride(picture));
+}
+
+static void read_blocks(struct bytes *file, enum coding coding, GdkPixbuf *picture)
+{
+	size_t width = (size_t)gdk_pixbuf_get_width(picture);
+	size_t height = (size_t)gdk_pixbuf_get_height(picture);
+	for (size_t y = 0; y < height; y += BLOCK_SIDE) {
+		for (size_t x = 0; x < width; x += BLOCK_SIDE) {
+			rgba block[BLOCK_PIXELS];
+			read_block(file, coding, block);
+			for (size_t row = 0; row < BLOCK_SIDE && y + row < height; row++)
+				memcpy(row_of(picture, y + row) + x, block + row * BLOCK_SIDE,
+					MIN(width - x, BLOCK_SIDE) * sizeof(rgba));
+		}
+	}
+}
+
+/* Writers disagree about the header's pitch, so rows are taken to have no padding. */
+static void read_masked(struct bytes *file, const struct layout *layout, GdkPixbuf *picture)
+{
+	int width = gdk_pixbuf_get_width(picture);
+	for (size_t y = 0; y < (size_t)gdk_pixbuf_get_height(picture); y++) {
+		rgba *row = row_of(picture, y);
+		for (int x = 0; x < width; x++) {
+			uint32_t pixel = bytes_number(file, layout->pixel_size);
+			for (size_t i = 0; i < sizeof(rgba); i++)
+				row[x][i] = channel_of(pixel, layout->masks[i]);
+		}
+	}
+}
+
+static uint64_t data_size(const struct layout *layout, uint64_t width, uint64_t height)
+{
+	if (layout->coding == MASKED)
+		return width * height * layout->pixel_size;
+	uint64_t across = (width + BLOCK_SIDE - 1) / BLOCK_SIDE;
+	uint64_t down = (height + BLOCK_SIDE - 1) / BLOCK_SIDE;
+	return across * down * (layout->coding == DXT1 ? 8 : 16);
+}
+
+static bool check(struct bytes data, const struct layout *layout, uint32_t width, uint32_t height,
+	const char *name, struct report *report)
+{
+	if (data.overrun)
+		return report_truncated(report, name);
+	if (layout->coding == UNSUPPORTED)
+		return report_failure(report, BLITD_IMAGE_UNKNOWN,
+			"%s is a DDS file of another kind; save it uncompressed, or as DXT1, DXT3 or DXT5",
+			name);
+	return report_check_size(report, name, width, height) &&
+		(data.size >= data_size(layout, width, height) || report_truncated(report, name));
+}
+
+GdkPixbuf *dds_decode(struct bytes file, const char *name, struct report *report)
+{
+	uint32_t height = bytes_field(file, 12, 4);
+	uint32_t width = bytes_field(file, 16, 4);
+	struct layout layout = read_layout(&file);
+	if (!check(file, &layout, width, height, name, report))
+		return NULL;
+	GdkPixbuf *picture = gdk_pixbuf_new(GDK_COLORSPACE_RGB, TRUE, 8, (int)width, (int)height);
+	if (!picture)
+		report_out_of_memory(report, name);
+	else if (layout.coding == MASKED)
+		read_masked(&file, &layout, picture);
+	else
+		read_blocks(&file, layout.coding, picture);
+	return picture;
+}
