@@ -75,7 +75,8 @@ bool args_is_claimed(const struct args *args, const char *word)
 bool args_reject(const struct args *args, const char *word, GPtrArray *more_keys, GError **error)
 {
 	g_autoptr(GPtrArray) choices = more_keys;
-	if (strcmp(word, "--help") == 0 || g_str_has_prefix(word, "--socket"))
+	if (strcmp(word, "--help") == 0 || g_str_has_prefix(word, "--socket") ||
+		g_str_has_prefix(word, "--reconnect"))
 		return fail(error, STATUS_USAGE, "'%s' goes before the command", word);
 	if (word[0] != '-' && !strchr(word, '='))
 		return fail(error, STATUS_USAGE,

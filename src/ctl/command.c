@@ -7,17 +7,10 @@
 #include "failure.h"
 #include "property.h"
 
-struct command {
-	const char *name;
-	command_function *function;
-	unsigned fixed; /* The least number of arguments. */
-	const char *usage, *summary, *example;
-};
-
-static command_function command_help;
+const char *const command_options[] = {"--socket", "--reconnect", "--help", "--version", NULL};
 
 static const struct command commands[] = {
-	{"image", command_image, 2, "NAME FILE [indexed=on] [format=C8] [KEY=VALUE...]",
+	{"image", command_image, 2, "NAME FILE [reduce=off] [indexed=on] [format=C8] [KEY=VALUE...]",
 		"Show a picture file: load and sprite in one.", "logo logo.png x=50% y=50% anchor=center"},
 	{"box", command_box, 1, "NAME [KEY=VALUE...]", "Show a rectangle of one colour.",
 		"bar y=100%-20 width=60% height=20 color=#20c040"},
@@ -30,7 +23,18 @@ static const struct command commands[] = {
 		"hero sheet frame-size=32x32 x=100 y=80"},
 	{"screen", command_screen, 1, "NAME [KEY=VALUE...]",
 		"Make a surface like the screen's, and a sprite that shows it.", "canvas z=-1"},
-	{"load", command_load, 2, "NAME FILE [indexed=on] [format=C8] [keep=restart]",
+	{"play", command_play, 2, "NAME FILE [repeat=N|forever] [KEY=VALUE...]",
+		"Play an FLI, FLC or GIF file. Its last frame stays.", "intro intro.gif x=20 repeat=2"},
+	{"slideshow", command_slideshow, 2,
+		"NAME FILE... [time=10s] [transition=1s] [repeat=forever] [KEY=VALUE...]",
+		"Show pictures, or those in a folder, in turn.", "ads photos time=8s fit=cover"},
+	{"stream", command_stream, 3, "NAME W H [format=XRGB8888] [fps=N] [KEY=VALUE...]",
+		"Show raw frames from standard input, as of ffmpeg -f rawvideo -pix_fmt bgra.",
+		"video 320 180 width=100% z=-1"},
+	{"psplash", command_psplash, 0, "[logo=FILE] [color=white] [background=COLOR] [KEY=VALUE...]",
+		"Show a boot screen, and serve $PSPLASH_FIFO_DIR/psplash_fifo until QUIT.",
+		"logo=logo.png"},
+	{"load", command_load, 2, "NAME FILE [reduce=off] [indexed=on] [format=C8] [keep=restart]",
 		"Read a picture file (- for standard input) into a surface.", "sheet sheet.png"},
 	{"surface", command_surface, 3,
 		"NAME W H [format=ARGB8888] [palette=OTHER | palette-map=OTHER] [keep=restart]",
@@ -77,7 +81,8 @@ static const struct command commands[] = {
 		"Set entries of the palette of one C8 output, or of all.", "0 black white"},
 	{"remove", command_remove, 1, "PATTERN...",
 		"Remove the objects, their children and the surfaces whose names match.", "'alert.*'"},
-	{"run", command_run, 1, "FILE", "Run one command a line (- for standard input).", "scene.blit"},
+	{"run", command_run, 1, "FILE [--keep-going]", "Run one command a line (- for standard input).",
+		"scene.blit"},
 	{"quote", command_quote, 1, "STRING", "Print any string as one safe word of a script.",
 		"\"it's #1\""},
 	{"begin", command_begin, 0, "", "Hold back every change until commit.", ""},
@@ -107,10 +112,17 @@ static const struct command commands[] = {
 	{"modes", command_modes, 0, "[OUTPUT] [--json]", "Print the modes of an output.", "--json"},
 	{"release", command_release, 0, "", "Lend the display and input to another program.", ""},
 	{"acquire", command_acquire, 0, "", "Take them back.", ""},
+	{"complete", command_complete, 1, "WORD...",
+		"Print what the last word of a command could become, for a shell.", "box a col"},
 	{"help", command_help, 0, "[COMMAND]", "Print this help.", "draw"},
 };
 
-static const struct command *find_command(const char *name, GError **error)
+const struct command *command_at(size_t index)
+{
+	return index < G_N_ELEMENTS(commands) ? &commands[index] : NULL;
+}
+
+const struct command *command_find(const char *name, GError **error)
 {
 	for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
 		if (strcmp(name, commands[i].name) == 0)
@@ -153,7 +165,7 @@ static void print_keys(void)
 bool command_print_help(const char *name, GError **error)
 {
 	if (name) {
-		const struct command *command = find_command(name, error);
+		const struct command *command = command_find(name, error);
 		if (!command)
 			return false;
 		print_command(command);
@@ -162,10 +174,12 @@ bool command_print_help(const char *name, GError **error)
 		return true;
 	}
 
-	puts("Usage: blitctl [--socket PATH] COMMAND [ARG...] [KEY=VALUE...]\n"
+	puts("Usage: blitctl [--socket PATH] [--reconnect TIME] COMMAND [ARG...] [KEY=VALUE...]\n"
 		 "       blitctl --help [COMMAND] | --version\n\n"
 		 "Runs one command on blitd, and returns once its result is on screen.\n"
-		 "The socket is PATH, else $BLITD_SOCKET, else /run/blitd/blitd.sock.\n\nCommands:");
+		 "The socket is PATH, else $BLITD_SOCKET, else /run/blitd/blitd.sock.\n"
+		 "Commands that run for long outlast a daemon that is back within TIME: 10s, or forever.\n"
+		 "\nCommands:");
 	for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
 		print_command(&commands[i]);
 	draw_print_help();
@@ -174,7 +188,7 @@ bool command_print_help(const char *name, GError **error)
 	return true;
 }
 
-static bool command_help(struct session *session, struct args *args, GError **error)
+bool command_help(struct session *session, struct args *args, GError **error)
 {
 	const char *name = args_next(args);
 	return args_check(args, error) && command_print_help(name, error);
@@ -182,7 +196,7 @@ static bool command_help(struct session *session, struct args *args, GError **er
 
 bool command_execute(struct session *session, char **words, GError **error)
 {
-	const struct command *command = find_command(words[0], error);
+	const struct command *command = command_find(words[0], error);
 	if (!command)
 		return false;
 	struct args args = {.words = words + 1};

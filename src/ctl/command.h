@@ -12,13 +12,36 @@ bool command_print_help(const char *name, GError **error);
 /* Each finds in `args` at least the fixed arguments that its row of the table counts. */
 typedef bool command_function(struct session *session, struct args *args, GError **error);
 
+struct command {
+	const char *name;
+	command_function *function;
+	unsigned fixed; /* The least number of arguments. */
+	const char *usage, *summary, *example;
+};
+
+/* NULL past the last, or for a name that is unknown. */
+const struct command *command_at(size_t index);
+const struct command *command_find(const char *name, GError **error);
+
+/* What may come before the command, up to a NULL. */
+extern const char *const command_options[];
+
+/* command.c */
+command_function command_help;
+
 /* create.c */
 command_function command_box, command_group, command_scroll, command_mode7, command_sprite,
 	command_layer, command_cycle, command_text;
 
 /* edit.c */
-command_function command_screen, command_surface, command_load, command_image, command_set,
-	command_output, command_remove;
+command_function command_screen, command_surface, command_set, command_output, command_remove;
+
+/* picture.c */
+command_function command_load, command_image;
+
+/* Each in the file of its name. */
+command_function command_play, command_slideshow, command_stream, command_psplash, command_run,
+	command_complete;
 
 /* palette.c */
 command_function command_palette, command_output_palette;
@@ -26,6 +49,7 @@ command_function command_palette, command_output_palette;
 /* draw.c */
 command_function command_draw, command_drawing;
 void draw_print_help(void);
+const char *draw_primitive_name(size_t index); /* NULL past the last. */
 
 /* animate.c */
 command_function command_animate, command_sequence, command_fade, command_wait;
@@ -43,8 +67,7 @@ command_function command_inject;
 command_function command_modes, command_pointer, command_release, command_acquire;
 
 /* flow.c */
-command_function command_run, command_quote, command_begin, command_commit, command_sleep,
-	command_step;
+command_function command_quote, command_begin, command_commit, command_sleep, command_step;
 
 /* query.c */
 command_function command_screenshot, command_status, command_measure, command_overlaps;

@@ -15,6 +15,13 @@ const char *create_keep(struct args *args)
 	return args_value(args, "keep", "restart");
 }
 
+bool create_adopt_surface(struct session *session, const char *name, struct blitd_surface *surface,
+	const char *keep, GError **error)
+{
+	session_add_surface(session, name, surface);
+	return property_set(session, blitd_as_object(surface), BLITD_PROPERTY_KEEP, keep, error);
+}
+
 bool create_set_keys(struct session *session, const char *name, enum blitd_kind kind,
 	struct args *args, GError **error)
 {

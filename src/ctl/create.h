@@ -10,6 +10,10 @@ bool create_check_name(const char *name, GError **error);
 /* The value of `keep`. By default, what blitctl makes outlives blitctl. */
 const char *create_keep(struct args *args);
 
+/* Takes over a new surface, and gives it its `keep`. */
+bool create_adopt_surface(struct session *session, const char *name, struct blitd_surface *surface,
+	const char *keep, GError **error);
+
 /* Gives the object just made its `keep`, and a property for each unclaimed word. */
 bool create_set_keys(struct session *session, const char *name, enum blitd_kind kind,
 	struct args *args, GError **error);

@@ -327,6 +327,11 @@ bool command_drawing(struct session *session, struct args *args, GError **error)
 			error);
 }
 
+const char *draw_primitive_name(size_t index)
+{
+	return index < G_N_ELEMENTS(primitives) ? primitives[index].name : NULL;
+}
+
 void draw_print_help(void)
 {
 	puts("\nPrimitives, and their keys:");

@@ -1,21 +1,9 @@
 /* The commands that make surfaces, and that change and remove things. */
-#include <blitd-image.h>
-#include <limits.h>
-#include <string.h>
-
 #include "command.h"
 #include "create.h"
 #include "failure.h"
 #include "number.h"
 #include "property.h"
-
-/* Takes over a new surface. */
-static bool adopt_surface(struct session *session, const char *name, struct blitd_surface *surface,
-	const char *keep, GError **error)
-{
-	session_add_surface(session, name, surface);
-	return property_set(session, blitd_as_object(surface), BLITD_PROPERTY_KEEP, keep, error);
-}
 
 bool command_screen(struct session *session, struct args *args, GError **error)
 {
@@ -25,21 +13,9 @@ bool command_screen(struct session *session, struct args *args, GError **error)
 
 	struct blitd *blitd = session_edit(session, NULL);
 	struct blitd_surface *surface = blitd ? blitd_surface_create_screen(blitd, name, output) : NULL;
-	return adopt_surface(session, name, surface, create_keep(args), error) &&
+	return create_adopt_surface(session, name, surface, create_keep(args), error) &&
 		create_object_of(
 			session, BLITD_KIND_SPRITE, name, BLITD_PROPERTY_SURFACE, name, args, error);
-}
-
-static const struct blitd_format_info *parse_format(const char *text, GError **error)
-{
-	const struct blitd_format_info *format = blitd_format_by_name(text);
-	if (!format) {
-		GPtrArray *choices = g_ptr_array_new();
-		for (size_t i = 0; blitd_format_at(i); i++)
-			choices_add(choices, blitd_format_at(i)->name);
-		fail_unknown(error, "format", text, choices);
-	}
-	return format;
 }
 
 bool command_surface(struct session *session, struct args *args, GError **error)
@@ -52,7 +28,7 @@ bool command_surface(struct session *session, struct args *args, GError **error)
 		return false;
 	const char *keep = create_keep(args);
 	const struct blitd_format_info *format =
-		parse_format(args_value(args, "format", "ARGB8888"), error);
+		value_parse_format(args_value(args, "format", "ARGB8888"), error);
 	const char *shared = args_value(args, "palette", NULL);
 	const char *mapped = args_value(args, "palette-map", NULL);
 	if (!format || !args_check(args, error))
@@ -72,80 +48,7 @@ bool command_surface(struct session *session, struct args *args, GError **error)
 			session_surface(session, other));
 	else if (blitd)
 		surface = blitd_surface_create(blitd, name, width, height, format->fourcc);
-	return adopt_surface(session, name, surface, keep, error);
-}
-
-/* How a picture file becomes a surface. */
-struct loading {
-	const char *keep;
-	bool indexed;
-	uint32_t format; /* 0 for the file's own. */
-};
-
-static bool read_loading(struct args *args, struct loading *loading, GError **error)
-{
-	const char *format_name = args_value(args, "format", NULL);
-	int32_t indexed;
-	if (!value_parse_switch(
-			args_value(args, "indexed", format_name ? "on" : "off"), &indexed, error))
-		return fail_in(error, "indexed");
-	*loading = (struct loading){.keep = create_keep(args), .indexed = indexed};
-	if (!format_name)
-		return true;
-	const struct blitd_format_info *format = parse_format(format_name, error);
-	if (!format)
-		return false;
-	loading->format = format->fourcc;
-	return (indexed && format->palette_size > 0) ||
-		fail(error, STATUS_USAGE,
-			"format= keeps a file's indices; use C1, C2, C4 or C8, or leave it out for true colour");
-}
-
-static bool load_surface(struct session *session, const char *name, const char *path,
-	const struct loading *loading, GError **error)
-{
-	if (!create_check_name(name, error) || !session_check_input(session, path, error))
-		return false;
-	struct blitd *blitd = session_edit(session, NULL);
-	if (!blitd)
-		return true;
-
-	struct blitd_surface *surface;
-	char cause[BLITD_ERROR_SIZE + PATH_MAX];
-	enum blitd_image_result result = loading->indexed
-		? blitd_image_load_indexed(
-			  blitd, name, path, loading->format, &surface, cause, sizeof(cause))
-		: blitd_image_load(blitd, name, path, &surface, cause, sizeof(cause));
-	switch (result) {
-	case BLITD_IMAGE_OK:
-		return adopt_surface(session, name, surface, loading->keep, error);
-	case BLITD_IMAGE_REFUSED:
-		return session_check(session, BLITD_REFUSED, error);
-	case BLITD_IMAGE_DISCONNECTED:
-		return session_check(session, BLITD_DISCONNECTED, error);
-	default:
-		return fail(error, STATUS_REFUSED, "%s", cause);
-	}
-}
-
-bool command_load(struct session *session, struct args *args, GError **error)
-{
-	const char *name = args_next(args);
-	const char *path = args_next(args);
-	struct loading loading;
-	return read_loading(args, &loading, error) && args_check(args, error) &&
-		load_surface(session, name, path, &loading, error);
-}
-
-bool command_image(struct session *session, struct args *args, GError **error)
-{
-	const char *name = args_next(args);
-	const char *path = args_next(args);
-	struct loading loading;
-	return read_loading(args, &loading, error) &&
-		load_surface(session, name, path, &loading, error) &&
-		create_object_of(
-			session, BLITD_KIND_SPRITE, name, BLITD_PROPERTY_SURFACE, name, args, error);
+	return create_adopt_surface(session, name, surface, keep, error);
 }
 
 bool command_set(struct session *session, struct args *args, GError **error)

@@ -1,9 +1,9 @@
 /* The events command. */
 #include <math.h>
 #include <stdio.h>
-#include <time.h>
 
 #include "answer.h"
+#include "await.h"
 #include "command.h"
 #include "failure.h"
 #include "number.h"
@@ -21,10 +21,7 @@ static struct json_object *start_line(const char *type, const char *name, int64_
 static struct json_object *output_to_json(
 	const struct blitd_output *output, enum blitd_output_change change)
 {
-	struct timespec now;
-	clock_gettime(CLOCK_MONOTONIC, &now);
-	struct json_object *json =
-		start_line("output", output->name, (int64_t)now.tv_sec * SECOND + now.tv_nsec);
+	struct json_object *json = start_line("output", output->name, await_now());
 	answer_add_text(json, "change", answer_name(blitd_output_change_name(change)));
 	answer_add_output(json, output);
 	return json;
@@ -95,6 +92,8 @@ static struct json_object *event_to_json(const struct blitd_event *event)
 	}
 	case BLITD_EVENT_EXPIRED:
 		return start_line("expired", event->name, event->time);
+	case BLITD_EVENT_RECONNECTED:
+		return start_line("reconnected", "", await_now());
 	case BLITD_EVENT_OUTPUT:
 		return output_to_json(event->output, event->change);
 	case BLITD_EVENT_INPUT:
@@ -116,7 +115,7 @@ static bool print_line(struct json_object *json, GError **error)
 bool command_events(struct session *session, struct args *args, GError **error)
 {
 	struct blitd *blitd = args_check(args, error) ? session_query(session, error) : NULL;
-	if (!blitd)
+	if (!blitd || !session_survive(session, error))
 		return false;
 	blitd_listen(blitd, true);
 	/* Once this is answered the daemon has heard that, so a reader may act on the first line. */
@@ -129,7 +128,7 @@ bool command_events(struct session *session, struct args *args, GError **error)
 	}
 
 	for (;;) {
-		const struct blitd_event *event = blitd_next_event(blitd, -1);
+		const struct blitd_event *event = session_next_event(session, -1);
 		if (event && event->type == BLITD_EVENT_DISCONNECTED)
 			return fail(error, STATUS_NO_DAEMON, "%s", event->failure->message);
 		if (event && !print_line(event_to_json(event), error))

@@ -1,48 +1,9 @@
 /* The commands of scripts, transactions and time. */
-#include <errno.h>
-#include <string.h>
-#include <time.h>
-
+#include "await.h"
 #include "command.h"
 #include "failure.h"
 #include "number.h"
 #include "script.h"
-
-static bool run_script(struct session *session, struct script *script, GError **error)
-{
-	for (;;) {
-		g_auto(GStrv) words = NULL;
-		bool read = script_read(script, &words, error);
-		if (read && !words)
-			return true;
-		session->line = script->line;
-		if (!read || !command_execute(session, words, error))
-			return false;
-	}
-}
-
-bool command_run(struct session *session, struct args *args, GError **error)
-{
-	const char *path = args_next(args);
-	if (!args_check(args, error))
-		return false;
-	if (session->file)
-		return fail(error, STATUS_USAGE, "a script cannot run another; join them with cat");
-
-	bool is_stdin = strcmp(path, "-") == 0;
-	struct script script = {.file = is_stdin ? stdin : fopen(path, "re")};
-	if (!script.file)
-		return fail(
-			error, STATUS_REFUSED, "cannot open %s: %s; check the path", path, g_strerror(errno));
-	bool done = session_connect(session, error) != NULL;
-	if (done) {
-		session->file = path;
-		done = run_script(session, &script, error);
-	}
-	if (!is_stdin)
-		fclose(script.file);
-	return done;
-}
 
 bool command_quote(struct session *session, struct args *args, GError **error)
 {
@@ -80,9 +41,12 @@ bool command_sleep(struct session *session, struct args *args, GError **error)
 	int64_t time;
 	if (!read_time(args, &time, error) || !session_flush(session, error))
 		return false;
-	/* With no signal handlers, nothing cuts this short. */
-	nanosleep(&(struct timespec){.tv_sec = time / SECOND, .tv_nsec = time % SECOND}, NULL);
-	return true;
+	int64_t end = await_after(await_now(), time);
+	enum awaited awaited;
+	do
+		awaited = await(session, AWAIT_NO_FILE, end, error);
+	while (awaited == AWAITED_RESTART);
+	return awaited == AWAITED_DONE;
 }
 
 bool command_step(struct session *session, struct args *args, GError **error)

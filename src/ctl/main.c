@@ -3,20 +3,31 @@
 
 #include "command.h"
 #include "failure.h"
+#include "number.h"
 
 static bool fail_option(const char *word, GError **error)
 {
 	GPtrArray *choices = g_ptr_array_new();
-	choices_add(choices, "--socket");
-	choices_add(choices, "--help");
-	choices_add(choices, "--version");
+	for (const char *const *option = command_options; *option; option++)
+		choices_add(choices, *option);
 	return fail_unknown(error, "option", word, choices);
+}
+
+static bool read_patience(struct session *session, const char *text, GError **error)
+{
+	int64_t time = 0;
+	bool forever = g_str_equal(text, "forever");
+	if (!forever && !number_parse_time(text, &time, error))
+		return fail_in(error, "--reconnect");
+	session->patience_ms = forever ? -1 : (int)MIN(time / (SECOND / 1000), INT_MAX);
+	return true;
 }
 
 static bool run(struct session *session, int argc, char **argv, GError **error)
 {
 	static const struct option options[] = {
 		{"socket", required_argument, NULL, 's'},
+		{"reconnect", required_argument, NULL, 'r'},
 		{"help", no_argument, NULL, 'h'},
 		{"version", no_argument, NULL, 'V'},
 		{0},
@@ -28,13 +39,18 @@ static bool run(struct session *session, int argc, char **argv, GError **error)
 		case 's':
 			session->socket = optarg;
 			break;
+		case 'r':
+			if (!read_patience(session, optarg, error))
+				return false;
+			break;
 		case 'h':
 			return command_print_help(argv[optind], error);
 		case 'V':
 			puts("blitctl " BLITD_VERSION);
 			return true;
 		case ':':
-			return fail(error, STATUS_USAGE, "--socket needs a path");
+			return fail(
+				error, STATUS_USAGE, "%s needs a %s", argv[word], optopt == 's' ? "path" : "time");
 		default:
 			return fail_option(argv[word], error);
 		}

@@ -12,9 +12,11 @@ ctl = declare_dependency(
 		'animate.c',
 		'answer.c',
 		'args.c',
+		'await.c',
 		'calibrate.c',
 		'color.c',
 		'command.c',
+		'complete.c',
 		'create.c',
 		'draw.c',
 		'edit.c',
@@ -25,14 +27,21 @@ ctl = declare_dependency(
 		'inject.c',
 		'kinds.c',
 		'list.c',
+		'live.c',
 		'matrix.c',
 		'number.c',
 		'palette.c',
+		'picture.c',
+		'play.c',
 		'property.c',
+		'psplash.c',
 		'query.c',
+		'run.c',
 		'script.c',
 		'seat.c',
 		'session.c',
+		'slideshow.c',
+		'stream.c',
 		'style.c',
 		'timing.c',
 		'value.c',
@@ -43,3 +52,9 @@ ctl = declare_dependency(
 )
 
 blitctl = executable('blitctl', 'main.c', dependencies: ctl, install: true, install_rpath: program_rpath)
+
+install_data(
+	'blitctl.bash',
+	rename: 'blitctl',
+	install_dir: get_option('datadir') / 'bash-completion/completions',
+)

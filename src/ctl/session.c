@@ -17,6 +17,7 @@ static void release_surface(void *surface)
 void session_init(struct session *session)
 {
 	*session = (struct session){
+		.patience_ms = SESSION_PATIENCE_MS,
 		.objects = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, release_object),
 		.surfaces = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, release_surface),
 		.drawings = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, release_object),
@@ -56,6 +57,7 @@ struct blitd *session_edit(struct session *session, GError **error)
 		session->marked_line = session->line;
 	}
 	session->edited = true;
+	session->edits++;
 	return blitd;
 }
 
@@ -78,15 +80,6 @@ struct blitd_object *session_query_object(
 		: NULL;
 }
 
-/* Nothing here listens for events, and the library would keep them. */
-static void drop_events(struct blitd *blitd)
-{
-	const struct blitd_event *event;
-	do {
-		event = blitd_next_event(blitd, 0);
-	} while (event && event->type != BLITD_EVENT_DISCONNECTED);
-}
-
 /* Releases the handles, so that names are looked up again. */
 static void forget_names(struct session *session)
 {
@@ -95,23 +88,74 @@ static void forget_names(struct session *session)
 	g_hash_table_remove_all(session->bounds);
 }
 
-bool session_commit(struct session *session, GError **error)
+static void forget_transaction(struct session *session)
 {
-	struct blitd *blitd = session_connect(session, error);
-	if (!blitd)
-		return false;
 	forget_names(session);
 	g_hash_table_remove_all(session->drawings);
 	kinds_finish(&session->kinds);
 	kinds_init(&session->kinds);
 	session->edited = false;
-	session->begun = false;
 	session->marked_line = 0;
-	uint32_t serial = blitd_commit(blitd, BLITD_STAGE_SHOWN | BLITD_STAGE_SAVED);
-	if (!session_check(session, blitd_wait(blitd, serial, BLITD_STAGE_SHOWN), error) ||
-		!session_check(session, blitd_wait(blitd, serial, BLITD_STAGE_SAVED), error))
+}
+
+bool session_commit(struct session *session, GError **error)
+{
+	return session_commit_to(session, SESSION_ALL_STAGES, error);
+}
+
+bool session_commit_to(struct session *session, uint32_t stages, GError **error)
+{
+	struct blitd *blitd = session_connect(session, error);
+	if (!blitd)
 		return false;
-	drop_events(blitd);
+	forget_transaction(session);
+	session->begun = false;
+	uint32_t serial = blitd_commit(blitd, stages);
+	for (uint32_t stage = 1; stage <= stages; stage <<= 1) {
+		if (stages & stage && !session_check(session, blitd_wait(blitd, serial, stage), error))
+			return false;
+	}
+	session->commits++;
+	session_drop_events(session, NULL);
+	return true;
+}
+
+void session_discard(struct session *session)
+{
+	forget_transaction(session);
+	blitd_discard(session->blitd);
+}
+
+bool session_survive(struct session *session, GError **error)
+{
+	if (!session_connect(session, error))
+		return false;
+	if (!session->survives && session->patience_ms != 0) {
+		blitd_survive_restarts(session->blitd, session->patience_ms);
+		session->survives = true;
+	}
+	return true;
+}
+
+const struct blitd_event *session_next_event(struct session *session, int timeout_ms)
+{
+	const struct blitd_event *event = blitd_next_event(session->blitd, timeout_ms);
+	if (event && event->type == BLITD_EVENT_RECONNECTED) {
+		session_discard(session);
+		session->restarts++;
+		/* The daemon holds its old picture until this connection commits. */
+		if (!session->rebuilds)
+			blitd_commit(session->blitd, 0);
+	}
+	return event;
+}
+
+bool session_drop_events(struct session *session, GError **error)
+{
+	for (const struct blitd_event *event; (event = session_next_event(session, 0));) {
+		if (event->type == BLITD_EVENT_DISCONNECTED)
+			return fail(error, STATUS_NO_DAEMON, "%s", event->failure->message);
+	}
 	return true;
 }
 

@@ -12,6 +12,9 @@
 
 #include "kinds.h"
 
+#define SESSION_ALL_STAGES (BLITD_STAGE_APPLIED | BLITD_STAGE_SHOWN | BLITD_STAGE_SAVED)
+#define SESSION_PATIENCE_MS 10000
+
 struct session {
 	const char *socket; /* NULL for the default. */
 	struct blitd *blitd;
@@ -24,6 +27,11 @@ struct session {
 	bool edited; /* The open transaction is not empty. */
 	bool begun; /* Only `commit` commits. */
 	uint32_t begin_line, marked_line;
+
+	int patience_ms; /* How long a command that survives restarts waits for the daemon. */
+	bool survives;
+	bool rebuilds; /* After a restart, the command commits at once what was not kept. */
+	uint32_t edits, commits, restarts; /* So far. A refused commit does not count. */
 
 	const char *file; /* The script, or NULL. */
 	uint32_t line; /* The line to blame for a failure. */
@@ -53,6 +61,21 @@ struct blitd_object *session_query_object(
 
 /* Commits and waits until that is shown. */
 bool session_commit(struct session *session, GError **error);
+
+/* Likewise, for a set of stages. */
+bool session_commit_to(struct session *session, uint32_t stages, GError **error);
+
+/* Drops the open transaction. A `begin` stays open. */
+void session_discard(struct session *session);
+
+/* Connects, and from now on connects again when the daemon restarts. */
+bool session_survive(struct session *session, GError **error);
+
+/* As blitd_next_event(), but counts a restart and leaves no handle from before it. */
+const struct blitd_event *session_next_event(struct session *session, int timeout_ms);
+
+/* Takes the events that have come, which the library would keep. Fails if the daemon is lost. */
+bool session_drop_events(struct session *session, GError **error);
 
 /* Commits if there are edits outside `begin`. */
 bool session_flush(struct session *session, GError **error);

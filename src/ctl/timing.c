@@ -2,9 +2,12 @@
 
 #include <string.h>
 
+#include "await.h"
 #include "failure.h"
 #include "number.h"
 #include "value.h"
+
+#define MOST_LAG (SECOND / 4)
 
 static const char *const eases_by_name[] = {
 	[BLITD_EASE_LINEAR] = "linear",
@@ -16,12 +19,13 @@ static const char *const eases_by_name[] = {
 	NULL,
 };
 
-static bool parse_passes(const char *text, uint32_t *passes, GError **error)
+bool timing_read_passes(struct args *args, const char *fallback, uint32_t *passes, GError **error)
 {
+	const char *text = args_value(args, "repeat", fallback);
 	int32_t count = 0;
 	if (strcmp(text, "forever") != 0 && (!number_parse_int(text, &count, NULL) || count < 1))
-		return fail(
-			error, STATUS_USAGE, "'%s' is no count of passes; use 1 or more, or forever", text);
+		return fail(error, STATUS_USAGE,
+			"repeat: '%s' is no count of passes; use 1 or more, or forever", text);
 	*passes = count ? (uint32_t)count : BLITD_FOREVER;
 	return true;
 }
@@ -36,8 +40,8 @@ bool timing_read(struct blitd_animation *timing, struct args *args, bool eases, 
 		return fail_in(error, "time");
 	if (!number_parse_time(args_value(args, "delay", "0"), &timing->delay, error))
 		return fail_in(error, "delay");
-	if (!parse_passes(args_value(args, "repeat", "1"), &timing->passes, error))
-		return fail_in(error, "repeat");
+	if (!timing_read_passes(args, "1", &timing->passes, error))
+		return false;
 	if (!value_parse_switch(args_value(args, "ping-pong", "off"), &ping_pong, error))
 		return fail_in(error, "ping-pong");
 	if (eases &&
@@ -47,4 +51,11 @@ bool timing_read(struct blitd_animation *timing, struct args *args, bool eases, 
 	timing->ease = ease;
 	timing->ping_pong = ping_pong;
 	return true;
+}
+
+int64_t timing_next(int64_t due, int64_t hold)
+{
+	int64_t now = await_now();
+	int64_t next = await_after(due, hold);
+	return next < now - MOST_LAG || due == 0 ? await_after(now, hold) : next;
 }

@@ -303,3 +303,15 @@ struct json_object *value_to_json(const struct blitd_value *value)
 		return json_object_new_double_s(g_ascii_strtod(text, NULL), text);
 	return json_object_new_string(text);
 }
+
+const struct blitd_format_info *value_parse_format(const char *text, GError **error)
+{
+	const struct blitd_format_info *format = blitd_format_by_name(text);
+	if (!format) {
+		GPtrArray *choices = g_ptr_array_new();
+		for (size_t i = 0; blitd_format_at(i); i++)
+			choices_add(choices, blitd_format_at(i)->name);
+		fail_unknown(error, "format", text, choices);
+	}
+	return format;
+}

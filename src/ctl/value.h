@@ -20,6 +20,9 @@ bool value_parse_switch(const char *text, int32_t *word, GError **error);
 bool value_parse_choice(
 	const char *what, const char *text, const char *const *names, unsigned *index, GError **error);
 
+/* A pixel format by its name, or NULL. */
+const struct blitd_format_info *value_parse_format(const char *text, GError **error);
+
 /* How many bytes of a value's words count. 0 for one that is text. */
 size_t value_size(enum blitd_type type);
 

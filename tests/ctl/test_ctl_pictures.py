@@ -1,7 +1,6 @@
 """Pixels: drawing, picture files and screenshots."""
 
 import io
-import json
 import struct
 
 import numpy as np
@@ -9,26 +8,7 @@ import pytest
 from PIL import Image, ImageOps
 
 from harness import pixels, wire
-
-RED, BLUE, WHITE = 0xffff0000, 0xff0000ff, 0xffffffff
-
-
-def screenshot(blitctl, *words):
-    return pixels.read_png(io.BytesIO(blitctl("screenshot", "-", *words, input=b"").stdout))
-
-
-def noise(rng, mode, width=64, height=48):
-    return Image.frombytes(mode, (width, height), rng.randbytes(width * height * len(mode)))
-
-
-def encoded(image, format, **options):
-    file = io.BytesIO()
-    image.save(file, format, **options)
-    return file.getvalue()
-
-
-def surfaces(blitctl):
-    return json.loads(blitctl("list", "--json", "--surfaces").stdout)
+from showing import BLUE, RED, WHITE, encoded, noise, screenshot, surfaces
 
 
 @pytest.mark.parametrize("lines, rects", [

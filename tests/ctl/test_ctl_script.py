@@ -100,8 +100,8 @@ def test_a_long_script(blitctl):
 
 @pytest.fixture
 def coprocess(daemon):
-    with subprocess.Popen([BLITCTL, "--socket", daemon.socket, "run", "-"], bufsize=0,
-                          stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
+    with subprocess.Popen([BLITCTL, "--socket", daemon.socket, "--reconnect", "50ms", "run", "-"],
+                          bufsize=0, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
         yield process
         process.kill()
 

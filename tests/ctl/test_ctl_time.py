@@ -22,8 +22,8 @@ def trace(blitctl, script, key, step, count):
 
 @contextmanager
 def running(daemon, *words):
-    with subprocess.Popen([BLITCTL, "--socket", daemon.socket, *words], bufsize=0,
-                          stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+    with subprocess.Popen([BLITCTL, "--socket", daemon.socket, "--reconnect", "0", *words],
+                          bufsize=0, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
         try:
             yield process
         finally:

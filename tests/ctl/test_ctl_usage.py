@@ -1,5 +1,6 @@
 """The command line: help, exit status, and what a mistake is told."""
 
+import os
 import re
 import shlex
 
@@ -117,7 +118,7 @@ def test_help_for_one_command(alone):
 
 def test_every_example_of_the_help_works(start_daemon, tmp_path):
     blitctl = start_daemon(format="C8").ctl
-    for name in "logo.png", "sheet.png":
+    for name in "logo.png", "sheet.png", "intro.gif":
         Image.new("RGB", (4, 4)).save(tmp_path / name)
     (tmp_path / "scene.blit").write_text("box a\n")
     blitctl("surface", "sheet", 32, 32)
@@ -125,8 +126,17 @@ def test_every_example_of_the_help_works(start_daemon, tmp_path):
     assert len(examples) >= 31
     examples.remove("events")  # It never ends.
     examples.remove("calibrate")  # It waits for touches.
-    for example in examples:
-        blitctl(*shlex.split(example), cwd=tmp_path, status=1 if example == "begin" else 0)
+    (tmp_path / "photos").mkdir()
+    Image.new("RGB", (4, 4)).save(tmp_path / "photos/a.png")
+    os.mkfifo(tmp_path / "psplash_fifo")
+    with open(tmp_path / "psplash_fifo", "r+b", buffering=0) as fifo:
+        fifo.write(b"QUIT\n")
+        for example in examples:
+            words = shlex.split(example)
+            words += ["time=1ms", "repeat=1"] if words[0] == "slideshow" else []
+            blitctl(*words, cwd=tmp_path, status=1 if example == "begin" else 0,
+                    input=bytes(320 * 180 * 4 if words[0] == "stream" else 0),
+                    environment={"PSPLASH_FIFO_DIR": str(tmp_path)})
 
 
 @pytest.mark.parametrize("command", [

@@ -1,0 +1,208 @@
+"""play, slideshow, stream and psplash."""
+
+import io
+import json
+import struct
+import time
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from harness import PATIENCE, pixels, wire
+from harness.daemon import wait_until
+from showing import (BLACK, BLUE, LIME, RED, encoded, noise, objects, running, screenshot,
+                     surfaces, wait_for_color)
+
+FLI, FLC = 0xaf11, 0xaf12
+
+
+def chunk(type, body):
+    body += bytes(len(body) % 2)
+    return struct.pack("<IH", 6 + len(body), type) + body
+
+
+def flic(frames, magic=FLC, speed=1, size=(8, 4)):
+    body = b"".join(chunk(0xf1fa, struct.pack("<H8x", len(chunks)) + b"".join(chunks))
+                    for chunks in frames)
+    return struct.pack("<I6HI108x", 128 + len(body), magic, len(frames), *size, 8, 0, speed) + body
+
+
+def every_chunk(rng):
+    return [
+        [chunk(4, b"\1\0\0\0" + rng.randbytes(768)), chunk(16, rng.randbytes(32))],
+        [chunk(12, bytes([1, 0, 2, 0, 2, 1, 2, 7, 8, 1, 253, 9, 1, 7, 1, 5]))],
+        [chunk(7, bytes([2, 0, 1, 0, 2, 1, 3, 4, 254, 255, 77, 128, 1, 0, 1, 254, 5, 6]))],
+        [chunk(15, b"".join(bytes([0, 3, y, 251]) + rng.randbytes(5) for y in range(4)))],
+        [chunk(13, bytes(4))],
+    ]
+
+
+@pytest.mark.parametrize("count", range(1, 6))
+def test_flc_frames_match_pillow(blitctl, rng, count):
+    file = flic(every_chunk(rng)[:count])
+    blitctl("play", "a", "-", "repeat=2", input=file)
+    image = Image.open(io.BytesIO(file))
+    image.seek(count - 1)
+    pixels.assert_same(screenshot(blitctl)[:4, :8],
+                       pixels.join(np.asarray(image.convert("RGBA"), np.uint32)))
+
+
+def test_fli_has_six_bit_colours_and_ticks_of_a_70th(blitctl):
+    def colors(*rgb):
+        return chunk(11, bytes([1, 0, 3, 1, *rgb]))
+
+    file = flic([[colors(0, 0, 0), chunk(16, b"\3" * 32)], [colors(63, 32, 0)]], FLI, speed=14)
+    start = time.monotonic()
+    blitctl("play", "a", "-", input=file)
+    assert time.monotonic() - start >= 0.4
+    pixels.assert_same(screenshot(blitctl), pixels.picture(64, 48, (0, 0, 8, 4, 0xffff8200)))
+
+
+@pytest.mark.parametrize("file, cause", [
+    (flic([[], []])[:-1], b"truncated"), (flic([[]], size=(20000, 1)), b"at most"),
+    (flic([[chunk(15, bytes([0, 9, 1]))]]), b"frame 1"),
+    (flic([[chunk(12, bytes([4, 0, 1, 0, 1, 0, 1, 1]))]]), b"frame 1"),
+    (b"some words\n", b"no known")], ids=["short", "wide", "run", "row", "words"])
+def test_a_bad_animation_leaves_the_old_object(blitctl, file, cause):
+    blitctl("box", "a")
+    assert cause in blitctl("play", "a", "-", input=file, status=1).stderr
+    assert objects(blitctl)["a"]["kind"] == "box"
+
+
+def gif(frames, **options):
+    return encoded(frames[0], "GIF", save_all=True, append_images=frames[1:], **options)
+
+
+@pytest.mark.parametrize("options", [{}, {"loop": 0}], ids=["once", "looping"])
+def test_a_gif_keeps_its_time_and_sends_only_what_changed(start_daemon, rng, options):
+    blitctl = start_daemon(buffers=1).ctl  # A second would be painted once in full, too.
+
+    def composed(*words, **options):
+        before = json.loads(blitctl("status", "--json").stdout)["pixels_composed"]
+        blitctl(*words, **options)
+        return json.loads(blitctl("status", "--json").stdout)["pixels_composed"] - before
+
+    frames = [noise(rng, "L")]
+    for x in 10, 20, 30:
+        frames.append(frames[-1].copy())
+        frames[-1].paste(255, (x, 2, x + 2, 4))
+    start = time.monotonic()
+    cost = composed("play", "a", "-", input=gif(frames, duration=[20, 20, 300, 20], **options))
+    assert time.monotonic() - start >= 0.36
+    assert 64 * 48 < cost <= 64 * 48 + 3 * 4
+    pixels.assert_same(screenshot(blitctl) & 255, np.asarray(frames[-1], np.uint32))
+
+
+def test_play_goes_on_after_a_restart_and_ends_with_its_sprite(start_daemon, tmp_path):
+    frames = [Image.new("RGB", (8, 8), "red") for _ in range(2)]
+    frames[1].putpixel((7, 7), (0, 0, 255))
+    (tmp_path / "a.gif").write_bytes(gif(frames, duration=20))
+    daemon = start_daemon()
+    with running(daemon, "play", "a", tmp_path / "a.gif", "repeat=forever", "x=8") as process:
+        wait_for_color(daemon, RED, x=8)
+        daemon.kill()
+        daemon = start_daemon(socket=daemon.socket)
+        wait_for_color(daemon, RED, x=8)
+        daemon.ctl("remove", "a")
+        assert process.wait(PATIENCE) == 1
+
+
+def test_a_slideshow_takes_a_folder_in_order_and_skips_bad_files(blitctl, tmp_path):
+    Image.new("RGB", (640, 240), "blue").save(tmp_path / "10.png")
+    Image.new("RGB", (4, 3), "red").save(tmp_path / "9.png")
+    (tmp_path / "11.png").write_text("words")
+    (tmp_path / ".hidden").write_text("words")
+    warnings = blitctl("slideshow", "a", "gone.png", tmp_path, "time=1ms", "repeat=1").stderr
+    assert "gone.png" in warnings and "11.png" in warnings and warnings.count("\n") == 2
+    assert surfaces(blitctl)[0]["width"] == 64
+    blitctl("step", "500ms")
+    assert screenshot(blitctl)[24, 32] == 0xff7f0080
+    blitctl("step", "500ms")
+    pixels.assert_same(screenshot(blitctl), pixels.picture(64, 48, (0, 12, 64, 24, BLUE)))
+
+
+def test_a_slideshow_of_nothing_is_refused(blitctl, tmp_path):
+    assert "no picture" in blitctl("slideshow", "a", tmp_path, status=1).stderr
+
+
+def test_a_slideshow_follows_its_folder_and_a_restart(start_daemon, tmp_path):
+    Image.new("RGB", (4, 3), "red").save(tmp_path / "a.png")
+    daemon = start_daemon()
+    with running(daemon, "slideshow", "a", tmp_path, "time=20ms", "transition=0s"):
+        wait_for_color(daemon, RED)
+        daemon.kill()
+        Image.new("RGB", (4, 3), "lime").save(tmp_path / "x=1.png")
+        (tmp_path / "a.png").unlink()
+        wait_for_color(start_daemon(socket=daemon.socket), LIME)
+
+
+@pytest.mark.parametrize("name", ["XRGB8888", "BGR888"])
+def test_stream_shows_the_last_whole_frame_under_an_overlay(blitctl, rng, name):
+    format = wire.FORMATS[name]
+    pitch = 61 * format.bits // 8
+    frames = [rng.randbytes(pitch * 47) for _ in range(3)]
+    words = "stream", "a", 61, 47, f"format={name}", "z=-1"
+    blitctl("box", "over", "width=4", "height=4", "color=red")
+    for rest, status in (b"", 0), (b"xyz", 1):
+        frames.reverse()
+        result = blitctl(*words, input=b"".join(frames) + rest, status=status)
+        expected = pixels.widen(pixels.view(frames[-1], 61, 47, pitch, format), format)
+        expected[:4, :4] = RED
+        pixels.assert_same(screenshot(blitctl)[:47, :61], expected)
+    assert b"after 3 of" in result.stderr
+
+
+def test_stream_keeps_to_its_rate(blitctl):
+    start = time.monotonic()
+    blitctl("stream", "a", 1, 1, "fps=10", input=bytes(16))
+    assert time.monotonic() - start >= 0.3
+
+
+def test_a_restart_in_mid_frame_keeps_the_stream_and_what_others_set(start_daemon, tmp_path):
+    daemon = start_daemon(state_dir=tmp_path)
+    with running(daemon, "stream", "a", 2, 1) as process:
+        process.stdin.write(struct.pack("<3I", RED, RED, BLUE))
+        wait_for_color(daemon, RED)
+        daemon.ctl("set", "a", "y=5")
+        daemon.kill()
+        daemon = start_daemon(socket=daemon.socket, state_dir=tmp_path)
+        wait_for_color(daemon, RED, y=5)
+        process.stdin.write(struct.pack("<I", LIME))
+        process.stdin.close()
+        assert process.wait(PATIENCE) == 0
+    assert screenshot(daemon.ctl)[5, :2].tolist() == [BLUE, LIME]
+
+
+def test_psplash(start_daemon, tmp_path):
+    def wait_for(text, **bar):
+        def is_shown():
+            now = objects(daemon.ctl)
+            return now and now["psplash.message"]["text"] == text and \
+                now["psplash.bar"].items() >= bar.items()
+        wait_until(is_shown, f"it says {text}")
+
+    daemon = start_daemon()
+    fifo = tmp_path / "psplash_fifo"
+    with running(daemon, "psplash", "background=blue", PSPLASH_FIFO_DIR=str(tmp_path)) as process:
+        wait_for_color(daemon, BLUE)
+        fifo.write_bytes(b"PROGRESS 25\0NONSENSE\n\nMSG x=1 #")
+        fifo.write_bytes(b" \xff\r\n")
+        wait_for("x=1 # \ufffd", x=0, width="25%")
+        daemon.kill()
+        daemon = start_daemon(socket=daemon.socket)
+        wait_for("x=1 # \ufffd", width="25%")
+        fifo.write_bytes(b"MSG\nPROGRESS -25\n")
+        wait_for("", x="75%", width="25%")
+        fifo.write_bytes(b"QUIT\0")
+        assert process.wait(PATIENCE) == 0
+    assert not fifo.exists()
+    wait_for_color(daemon, BLACK)
+
+
+def test_psplash_removes_its_fifo_when_stopped(daemon, tmp_path):
+    with running(daemon, "psplash", "background=blue", PSPLASH_FIFO_DIR=str(tmp_path)) as process:
+        wait_for_color(daemon, BLUE)
+        process.terminate()
+        process.wait(PATIENCE)
+    assert not list(tmp_path.iterdir())
