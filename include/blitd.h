@@ -8,6 +8,8 @@
  * Colours are 0xAARRGGBB with straight alpha. Times are nanoseconds. A NULL `name` means none, and
  * a NULL `output` the first. A struct that the library returns may gain fields at its end.
  *
+ * With BLITD_DEBUG=1 in the environment, a connection prints its messages on standard error.
+ *
  * The library has no global state and no threads. Use a connection from one thread at a time.
  */
 #ifndef BLITD_H
@@ -142,6 +144,14 @@ enum blitd_event_type {
 	 * blitd_frames() and blitd_listen() still hold. blitd_fd() is the same number for a new socket.
 	 */
 	BLITD_EVENT_RECONNECTED,
+	BLITD_EVENT_DAMAGE, /* damage, or failure: the answer to blitd_watch() */
+};
+
+/* Valid, and still, until the next blitd_watch(). */
+struct blitd_damage {
+	struct blitd_pixels pixels; /* the whole picture, as XRGB8888 */
+	const struct blitd_rect *rects; /* what may differ from last time; at a new size, all of it */
+	size_t count;
 };
 
 /* What is unused by an action is zero, or an empty string. */
@@ -173,6 +183,7 @@ struct blitd_event {
 	enum blitd_property property;
 	enum blitd_output_change change;
 	const struct blitd_input_event *input;
+	const struct blitd_damage *damage;
 };
 
 /*
@@ -560,6 +571,12 @@ enum blitd_result blitd_screenshot(
 
 /* The 256 colours of the last screenshot, or NULL unless it is indexed. */
 const uint32_t *blitd_screenshot_palette(const struct blitd *blitd);
+
+/*
+ * Asks at once for one BLITD_EVENT_DAMAGE, as soon as an output's picture differs from that of the
+ * last. Until the program has taken that event, asking again does nothing. For administrators.
+ */
+void blitd_watch(struct blitd *blitd, const char *output);
 
 /* Moves the daemon's manual clock on by `time`, and makes one frame. For administrators. */
 enum blitd_result blitd_step(struct blitd *blitd, int64_t time);

@@ -627,6 +627,11 @@
     <field name="priority" type="u32" enum="priority"/>
   </request>
 
+  <request id="37" name="watch">
+    <doc>Answered by `damage` once an output's picture may differ from the last answer; the first time, at once. Other requests go on meanwhile. Only one can wait, and the daemon writes to the shared memory only while it does, so the client sets the pace. For administrators.</doc>
+    <field name="serial" type="u32"/>
+    <field name="output" type="string">Empty for the first.</field>
+  </request>
   <event id="0" name="welcome">
     <doc>The connection is ready.</doc>
     <field name="version" type="u32">The version that both sides speak.</field>
@@ -785,6 +790,15 @@
     <field name="serial" type="u32"/>
     <field name="error" type="u32">0, or an entry of `error`.</field>
     <field name="message" type="string">With an error, the cause and the fix.</field>
+  </event>
+  <event id="19" name="damage">
+    <doc>The watched picture is up to date, as XRGB8888 in shared memory: what a screenshot of the `picture` would give.</doc>
+    <field name="serial" type="u32"/>
+    <field name="fresh" type="u32">1 if the memory is new. The event is then alone in its packet, which carries the memfd.</field>
+    <field name="width" type="i32"/>
+    <field name="height" type="i32"/>
+    <field name="pitch" type="u32"/>
+    <field name="rects" type="bytes">What was painted again: x, y, width and height of each, as i32. They do not overlap.</field>
   </event>
 
   <primitive id="0" name="clip">

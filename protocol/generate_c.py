@@ -20,6 +20,10 @@ C_TYPES = {
     "q": "int64_t ", "string": "const char *", "bytes": "struct wire_bytes ",
 }
 
+NOTATIONS = {
+    "i32": "SIGNED", "time": "SIGNED", "coord": "COORD", "number": "NUMBER", "color": "COLOR",
+}
+
 
 def c_enum(name: str, entries: list[Constant]) -> Lines:
     yield f"enum {name} {{"
@@ -109,8 +113,9 @@ def field_row(c_struct: str, member: str, field: Field) -> str:
     scalar = model.SCALARS.get(field.type)
     layout = "REPEATED" if field.repeated else "SCALAR" if scalar else field.type.upper()
     size = struct.calcsize(scalar) if scalar else 0
+    notation = NOTATIONS.get(field.type, "UNSIGNED")
     return (f'\t\t{{"{field.name}", WIRE_{layout}, {size}, offsetof({c_struct}, {member}), '
-            f"{enum_pointer(field.enum)}}},")
+            f"WIRE_AS_{notation}, {enum_pointer(field.enum)}}},")
 
 
 def message_table(group: str, messages: list[Message], paint: list[Field]) -> Lines:

@@ -36,11 +36,21 @@ enum wire_layout {
 	WIRE_REPEATED, /* scalars, to the end of a primitive */
 };
 
+/* What the bits of a scalar mean. */
+enum wire_notation {
+	WIRE_AS_UNSIGNED,
+	WIRE_AS_SIGNED,
+	WIRE_AS_COORD,
+	WIRE_AS_NUMBER,
+	WIRE_AS_COLOR,
+};
+
 struct wire_field {
 	const char *name;
 	uint8_t layout;
 	uint8_t size; /* of a scalar */
 	uint16_t offset; /* in the message's struct */
+	uint8_t notation;
 	const struct wire_enum *values;
 };
 

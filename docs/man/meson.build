@@ -1,13 +1,18 @@
 scdoc = find_program('scdoc', required: get_option('man-pages'), native: true, disabler: true)
 
 # Each page, and the part of the manual that is its body.
-foreach page, body : {
+pages = {
 	'blitctl.1': ['../blitctl.md'],
 	'blitd-demo.1': [],
 	'blitd.8': ['../daemon.md'],
 	'blitd.conf.5': ['../configuration.md'],
 	'libblitd.3': ['../library.md'],
 }
+if sdl.found()
+	pages += {'blitd-view.1': ['../viewer.md']}
+endif
+
+foreach page, body : pages
 	source = custom_target(
 		input: ['fill.py', page + '.scd', body],
 		output: page + '.scd',

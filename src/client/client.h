@@ -125,6 +125,19 @@ struct query {
 	bool finished, refused;
 };
 
+struct watch {
+	uint32_t serial; /* from the request until the program takes the answer; else 0 */
+	bool answered;
+	struct mapping mapping;
+	struct blitd_rect *rects;
+	struct blitd_damage damage;
+};
+
+struct trace {
+	bool on;
+	size_t unsent; /* bytes to come of a message that spans packets */
+};
+
 struct blitd {
 	int fd;
 	char path[108];
@@ -165,6 +178,9 @@ struct blitd {
 	bool screenshot_is_indexed;
 	uint32_t screenshot_palette[MAX_PALETTE_SIZE];
 
+	struct watch watch;
+
+	struct trace trace;
 	struct inbox inbox;
 	struct outbox outbox;
 };
@@ -295,6 +311,13 @@ bool handle_check(struct blitd *blitd, const struct blitd_object *used, const ch
 /* pixels.c */
 
 void mapping_finish(struct mapping *mapping);
+/*
+ * Sets `pixels->data` to the shared memory, which came with this packet if it is `fresh`; or to
+ * NULL if that cannot be mapped. Returns false unless it holds all the pixels that the daemon
+ * describes.
+ */
+bool mapping_receive(
+	struct blitd *blitd, struct mapping *mapping, struct blitd_pixels *pixels, bool fresh);
 void surface_unmap(struct blitd_surface *surface);
 void locks_end_transaction(struct blitd *blitd);
 
@@ -304,6 +327,21 @@ void locks_end_transaction(struct blitd *blitd);
 enum blitd_result query_run(
 	struct blitd *blitd, struct query *query, enum wire_request request, const void *fields);
 void overlaps_destroy(struct blitd_overlap *first);
+
+/* watch.c */
+
+/* Each queues the answer. An event that breaks the protocol gives false. */
+bool watch_take(struct blitd *blitd, const struct event_damage *event);
+void watch_refused(struct blitd *blitd, const struct blitd_failure *failure);
+/* The answer has been taken, or will never come. */
+void watch_rest(struct watch *watch);
+void watch_finish(struct watch *watch);
+
+/* trace.c */
+
+/* Each prints a line for a message. */
+void trace_requests(struct trace *trace, const void *packet, size_t size);
+void trace_event(const struct wire_header *message);
 
 /* list.c */
 

@@ -122,6 +122,8 @@ struct blitd *blitd_connect(const char *path, char *error, size_t error_size)
 		errno = -fd;
 		return NULL;
 	}
+	const char *debug = secure_getenv("BLITD_DEBUG");
+	blitd->trace.on = debug && *debug && strcmp(debug, "0") != 0;
 	blitd->fd = fd;
 	blitd->events.end = &blitd->events.first;
 	blitd->last_failure.view = (struct blitd_failure){.request = "", .field = "", .message = ""};
@@ -150,6 +152,7 @@ void blitd_disconnect(struct blitd *blitd)
 	modes_destroy(blitd->modes);
 	overlaps_destroy(blitd->overlaps);
 	mapping_finish(&blitd->screenshot);
+	watch_finish(&blitd->watch);
 	free(blitd->promises.items);
 	free(blitd->inbox.data);
 	free(blitd);

@@ -111,6 +111,8 @@ const struct blitd_event *blitd_next_event(struct blitd *blitd, int timeout_ms)
 		struct blitd_event *event = &events->taken->event;
 		if (event->object && event->object->released)
 			event->object = NULL;
+		if (event->type == BLITD_EVENT_DAMAGE)
+			watch_rest(&blitd->watch);
 		return event;
 	}
 	blitd->disconnected =

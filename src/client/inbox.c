@@ -36,6 +36,8 @@ static void take_refusal(struct blitd *blitd, const struct event_refused *refuse
 		fail_connection(blitd, failure.code, failure.message);
 	} else if (refused->serial == FENCE_SERIAL) {
 		blitd->handles.fences_passed++;
+	} else if (refused->serial == blitd->watch.serial) {
+		watch_refused(blitd, &failure);
 	} else if (blitd->query && blitd->query->serial == refused->serial) {
 		blitd->query->finished = blitd->query->refused = true;
 		fail_call(blitd, &failure);
@@ -110,6 +112,8 @@ static bool dispatch(struct blitd *blitd, struct wire_header *header)
 	case WIRE_EVENT_INPUT:
 		input_queue(blitd, &event.input);
 		return true;
+	case WIRE_EVENT_DAMAGE:
+		return watch_take(blitd, &event.damage);
 	case WIRE_EVENT_OUTPUT:
 		outputs_update(blitd, &event.output);
 		return true;
@@ -131,6 +135,8 @@ static void dispatch_whole_messages(struct blitd *blitd)
 		}
 		if (header->size > inbox->used - at)
 			break;
+		if (blitd->trace.on)
+			trace_event(header);
 		if (!dispatch(blitd, header))
 			reject(blitd);
 		at += header->size;

@@ -17,6 +17,8 @@ static void await_room(struct blitd *blitd)
 
 static void send_packet(struct blitd *blitd, const void *data, size_t size)
 {
+	if (blitd->trace.on)
+		trace_requests(&blitd->trace, data, size);
 	while (!blitd->lost && send(blitd->fd, data, size, MSG_DONTWAIT | MSG_NOSIGNAL) < 0) {
 		if (errno == EAGAIN) {
 			await_room(blitd);

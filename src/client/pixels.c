@@ -64,6 +64,15 @@ static bool deliver(struct blitd *blitd, struct delivery *delivery, bool fresh, 
 	return !mapping->data || mapping->size >= size;
 }
 
+bool mapping_receive(
+	struct blitd *blitd, struct mapping *mapping, struct blitd_pixels *pixels, bool fresh)
+{
+	struct delivery delivery = {mapping, *pixels};
+	bool sound = deliver(blitd, &delivery, fresh, MAP_SHARED);
+	*pixels = delivery.pixels;
+	return sound;
+}
+
 static bool take_locked(
 	struct blitd *blitd, enum wire_event type, const union event *event, void *data)
 {

@@ -38,6 +38,7 @@ void reconnect(struct blitd *blitd)
 	blitd->promises.count = 0;
 	blitd->handles.fences_passed = blitd->handles.fences_sent;
 	outputs_forget(blitd);
+	watch_rest(&blitd->watch);
 	if (!reopen_in_time(blitd)) {
 		blitd->patience = 0;
 		return;

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "daemon/picture.h"
 #include "output/present.h"
 
 /* Works out the view from the panel and the settings. It stays where it is. */
@@ -314,34 +315,14 @@ enum blitd_output_state display_state(const struct display *display)
 	return output_paused(display->output) ? BLITD_OUTPUT_STATE_PAUSED : BLITD_OUTPUT_STATE_ACTIVE;
 }
 
-struct shot {
-	const struct scene *scene;
-	struct rect area;
-	uint32_t background;
-};
-
-static void paint_shot(void *data, const struct canvas *canvas)
-{
-	const struct shot *shot = data;
-	struct canvas moved = canvas_from(canvas, shot->area.x0, shot->area.y0);
-	scene_paint(shot->scene, &moved, shot->background | 0xff000000);
-}
-
 static void take_picture(
 	const struct display *display, const struct scene *scene, struct image *image)
 {
-	struct shot shot = {scene, display->view.area,
-		settings_config(&display->settings, display->settings.values).background};
-	int32_t width = rect_width(shot.area);
+	int32_t width = rect_width(display->view.area);
 	*image = (struct image){image->data, image_pitch(FORMAT(XRGB8888), width), width,
-		rect_height(shot.area), FORMAT(XRGB8888)};
-	if (!image->data)
-		return;
-	const struct image *trails = display->output ? output_trails(display->output) : NULL;
-	if (trails)
-		image_present(image, 0, 0, trails, NULL);
-	else
-		present_area(&(struct painter){paint_shot, &shot}, image, image_bounds(image));
+		rect_height(display->view.area), FORMAT(XRGB8888)};
+	if (image->data)
+		display_paint_picture(display, scene, image, image_bounds(image));
 }
 
 static void copy_buffer(const struct image *buffer, struct image *image)

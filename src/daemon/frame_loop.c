@@ -4,6 +4,7 @@
 
 #include "daemon/console.h"
 #include "daemon/displays.h"
+#include "daemon/picture.h"
 #include "daemon/saved_outputs.h"
 #include "daemon/seat.h"
 #include "pixel/simd.h"
@@ -149,6 +150,8 @@ static void scene_damaged(void *data, struct rect area)
 	struct frame_loop *frames = data;
 	displays_for_each_present (display, &frames->displays)
 		output_damage(display->output, area);
+	if (frames->server && !frames->stopping)
+		server_damaged(frames->server, area);
 }
 
 /* What outputs ask for. */
@@ -360,6 +363,18 @@ static bool screenshot(
 	return displays_screenshot(&frames->displays, frames->scene, output, source, image, fault);
 }
 
+static struct server_picture describe_picture(void *data, size_t output)
+{
+	const struct frame_loop *frames = data;
+	return display_picture(&frames->displays.all[output]);
+}
+
+static void paint_picture(void *data, size_t output, const struct image *image, struct rect area)
+{
+	const struct frame_loop *frames = data;
+	display_paint_picture(&frames->displays.all[output], frames->scene, image, area);
+}
+
 static bool step(void *data, int64_t time, struct fault *fault)
 {
 	struct frame_loop *frames = data;
@@ -407,6 +422,8 @@ static const struct server_host server_host = {
 	.expects_output = expects_output,
 	.describe_status = describe_status,
 	.screenshot = screenshot,
+	.describe_picture = describe_picture,
+	.paint_picture = paint_picture,
 	.step = step,
 	.inject = inject,
 	.lend = lend,

@@ -1,4 +1,4 @@
-displays_source = files('displays.c', 'modes.c', 'news.c', 'power.c', 'settings.c')
+displays_source = files('displays.c', 'modes.c', 'news.c', 'picture.c', 'power.c', 'settings.c')
 
 default_config = get_option('prefix') / get_option('sysconfdir') / 'blitd.conf'
 

@@ -63,6 +63,7 @@ void client_create(struct server *server, int fd)
 bool client_destroy(struct client *client)
 {
 	client_cancel_waits(client);
+	viewer_destroy(client->viewer);
 	bool changed = transaction_finish(&client->transaction);
 	client->user->buffered -= client->buffered;
 	user_disconnect(client->user);
@@ -165,6 +166,7 @@ static const struct query {
 	[WIRE_REQUEST_OVERLAPS] = {answer_overlaps, true, false},
 	[WIRE_REQUEST_MEASURE] = {answer_measure, true, false},
 	[WIRE_REQUEST_SCREENSHOT] = {answer_screenshot, true, true},
+	[WIRE_REQUEST_WATCH] = {answer_watch, true, true},
 	[WIRE_REQUEST_STEP] = {answer_step, true, true},
 	[WIRE_REQUEST_LEND] = {answer_lend, true, true},
 	[WIRE_REQUEST_INJECT] = {answer_inject, true, true},

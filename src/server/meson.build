@@ -1,4 +1,4 @@
-server_dependencies = [scene]
+server_dependencies = [output, scene]
 
 server = declare_dependency(
 	link_with: static_library(
@@ -25,6 +25,7 @@ server = declare_dependency(
 		'text.c',
 		'transaction.c',
 		'users.c',
+		'viewers.c',
 		dependencies: server_dependencies,
 	),
 	dependencies: server_dependencies,

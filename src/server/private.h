@@ -8,6 +8,7 @@
 #include "server/routing.h"
 #include "server/server.h"
 #include "server/transaction.h"
+#include "server/viewers.h"
 
 struct user {
 	struct account account;
@@ -28,7 +29,7 @@ struct server {
 	struct loop_watch accepting;
 	struct loop_watch text_watch;
 	struct loop_timer accept_pause;
-	struct list users, clients;
+	struct list users, clients, viewers;
 	const struct limits *limits;
 	uint32_t client_count;
 	uint32_t most_clients; /* past this many, descriptors are left for administrators */
@@ -61,6 +62,7 @@ struct client {
 	int64_t query_cost; /* in pixels: what the request being answered takes from the slice */
 	bool listens; /* to the events of all its user's objects */
 	struct list waits;
+	struct viewer *viewer; /* once it has watched */
 	struct buffer unshown, unsaved; /* struct promise, oldest first */
 	bool returns; /* after a restart */
 	bool committed; /* at least once */
@@ -143,6 +145,9 @@ typedef bool query_handler(
 	struct client *client, const union request *request, struct fault *fault);
 query_handler answer_lock, answer_status, answer_list, answer_screenshot, answer_step, answer_lend,
 	answer_measure;
+/* As server_find_output(), with a fault. An empty name means the first, even if there is none. */
+bool find_output(
+	const struct server *server, const char *name, size_t *output, struct fault *fault);
 void send_outputs(struct client *client, uint32_t serial);
 
 /* inject.c */

@@ -50,9 +50,7 @@ bool answer_status(struct client *client, const union request *request, struct f
 	return true;
 }
 
-/* An empty name means the first. */
-static bool find_output(
-	const struct server *server, const char *name, size_t *output, struct fault *fault)
+bool find_output(const struct server *server, const char *name, size_t *output, struct fault *fault)
 {
 	*output = 0;
 	if (!check_text(name, BLITD_MAX_NAME, "output", fault))

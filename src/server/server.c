@@ -68,6 +68,7 @@ struct server *server_create(struct loop *loop, struct scene *scene,
 	server->most_clients = count_descriptors();
 	list_init(&server->users);
 	list_init(&server->clients);
+	list_init(&server->viewers);
 	admins_init(&server->admins, config->admin_group);
 	if (config->inherited_socket >= 0 ? !listener_adopt(&server->listener, config->inherited_socket)
 									  : !listener_init(&server->listener, config->path)) {
@@ -119,6 +120,8 @@ void server_flush(struct server *server)
 {
 	list_for_each (struct client, client, &server->clients, link) {
 		client_flush(client);
+		if (viewer_update(client))
+			client_flush(client);
 		/* It may have requests that were read already, for which its socket will not wake the loop.
 		 */
 		if (client_runnable(client))

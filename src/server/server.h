@@ -8,6 +8,13 @@
 
 struct server;
 
+/* All that decides an output's picture, besides the scene. */
+struct server_picture {
+	struct rect area;
+	uint32_t background;
+	bool trails;
+};
+
 /* What the server asks of the rest of the daemon. Outputs are numbered from 0, without gaps. */
 struct server_host {
 	/*
@@ -29,6 +36,9 @@ struct server_host {
 	 */
 	bool (*screenshot)(void *data, size_t output, enum blitd_source source, struct image *image,
 		struct fault *fault);
+	struct server_picture (*describe_picture)(void *data, size_t output);
+	/* Paints at least `area` of an XRGB8888 image of that picture. */
+	void (*paint_picture)(void *data, size_t output, const struct image *image, struct rect area);
 	/* Moves the manual clock by a time that is not negative, and makes a frame. */
 	bool (*step)(void *data, int64_t time, struct fault *fault);
 	/* Feeds input that has been checked, as a device would. */
@@ -75,6 +85,9 @@ bool server_work(struct server *server);
 
 /* Sends queued events. Call it last before each turn of the loop. */
 void server_flush(struct server *server);
+
+/* Passes on what the scene reports. */
+void server_damaged(struct server *server, struct rect area);
 
 /* Every change up to this one is on each active output; with none active, `visible` is false. */
 void server_shown(struct server *server, uint64_t change, bool visible, int64_t time);

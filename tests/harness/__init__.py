@@ -8,6 +8,7 @@ BUILD = Path(os.environ.get("BLITD_BUILD", ROOT / "build")).resolve()
 BLITD = BUILD / "src/daemon/blitd"
 BLITCTL = BUILD / "src/ctl/blitctl"
 DEMO = BUILD / "src/demo/blitd-demo"
+VIEW = BUILD / "src/view/blitd-view"
 
 # Seconds after which a wait counts as a hang. No passing test comes near it.
 PATIENCE = 30

@@ -1,0 +1,31 @@
+#include "daemon/picture.h"
+
+struct shot {
+	const struct scene *scene;
+	struct server_picture picture;
+};
+
+struct server_picture display_picture(const struct display *display)
+{
+	struct output_config config = settings_config(&display->settings, display->settings.values);
+	return (struct server_picture){
+		display->view.area, config.background | 0xff000000, config.trails && display->output};
+}
+
+static void paint_shot(void *data, const struct canvas *canvas)
+{
+	const struct shot *shot = data;
+	struct canvas moved = canvas_from(canvas, shot->picture.area.x0, shot->picture.area.y0);
+	scene_paint(shot->scene, &moved, shot->picture.background);
+}
+
+void display_paint_picture(const struct display *display, const struct scene *scene,
+	const struct image *image, struct rect area)
+{
+	struct shot shot = {scene, display_picture(display)};
+	const struct image *trails = display->output ? output_trails(display->output) : NULL;
+	if (trails)
+		image_present(image, 0, 0, trails, NULL);
+	else
+		present_area(&(struct painter){paint_shot, &shot}, image, area);
+}

@@ -1,0 +1,11 @@
+/* What a display shows, upright and at its logical size, for screenshots and viewers. */
+#pragma once
+
+#include "daemon/displays.h"
+#include "server/server.h"
+
+struct server_picture display_picture(const struct display *display);
+
+/* Paints `area` of an XRGB8888 image of the picture's size. */
+void display_paint_picture(const struct display *display, const struct scene *scene,
+	const struct image *image, struct rect area);
