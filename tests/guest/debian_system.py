@@ -11,10 +11,12 @@ BASE_PACKAGES = ",".join([
     "systemd", "udev", "kmod", "fonts-dejavu-core", "xkb-data", "libx11-data", "libdrm2",
     "libevdev2", "libfribidi0", "libgdk-pixbuf-2.0-0", "libinih1", "libinput10", "libjson-c5",
     "libpangoft2-1.0-0", "libxkbcommon0", "libxxhash0"])
-SHELL_UNIT = """[Service]
+SHELL_UNIT = """[Unit]
+DefaultDependencies=no
+[Service]
 ExecStart=/shell
 [Install]
-WantedBy=multi-user.target
+WantedBy=sysinit.target
 """
 
 
@@ -48,8 +50,8 @@ def make_disk(folder, kernel, modules, packages, setup, units):
     units = {"shell.service": SHELL_UNIT, **units}
     for name, text in units.items():
         (root / "etc/systemd/system" / name).write_text(text)
-    run("chroot", root, "sh", "-ec",
-        f"dpkg --install /packages/*; {setup}; systemctl enable {' '.join(units)}")
+    for line in "dpkg --install /packages/*", setup, f"systemctl enable {' '.join(units)}":
+        run("chroot", root, "sh", "-ec", line)
     run("mke2fs", "-q", "-t", "ext4", "-d", root, disk, "1G")
     shutil.rmtree(root)
     return disk

@@ -66,7 +66,8 @@ def always_showing(guest, expected):
 
     def watch():
         verdicts = []
-        while not done.wait(0.01):
+        # Oftener would starve the guest, and no restart is this quick.
+        while not done.wait(0.05):
             verdicts.append(np.array_equal(guest.screendump(), expected))
         return verdicts
 

@@ -11,7 +11,7 @@ import debian_system
 import kernels
 from harness import packages, pixels
 from machines import always_showing
-from vm import Guest, eventually
+from vm import PATIENCE, Guest, eventually
 
 pytestmark = pytest.mark.root
 
@@ -42,8 +42,15 @@ def guest(tmp_path_factory):
         tmp_path_factory.mktemp("systemd"), kernel, ["virtio_gpu"],
         [packages.debs()[name] for name in PACKAGES],
         USERS, {"sign.service": SIGN_UNIT})
-    guest = Guest(kernel, [f"virtio-gpu-pci,xres={WIDTH},yres={HEIGHT}"], disk=disk)
+    guest = Guest(kernel, [f"virtio-gpu-pci,xres={WIDTH},yres={HEIGHT}"],
+                  "systemd.getty_auto=no", disk=disk)
+
+    def booted():
+        state = guest.run("sleep 1; systemctl is-system-running", status=None).output
+        assert state in ("running\n", "degraded\n")
+
     try:
+        eventually(booted, 3 * PATIENCE)
         yield guest
     finally:
         guest.close()
@@ -54,19 +61,12 @@ def as_user(user, line):
     return f"setpriv --reuid {user} --regid {user} --init-groups {line}"
 
 
-def unit(guest, property, name="blitd"):
-    return guest.run(f"systemctl show --value --property {property} {name}").output.strip()
+def unit(guest, property):
+    return guest.run(f"systemctl show --value --property {property} blitd").output.strip()
 
 
 def journal(guest, options=""):
     return guest.run(f"journalctl --quiet --unit blitd --output cat {options}").output
-
-
-def await_state(guest, state, name="blitd"):
-    def check():
-        assert unit(guest, "ActiveState", name) == state, journal(guest)
-
-    eventually(check)
 
 
 def await_scene(guest, x=40):
@@ -85,7 +85,6 @@ def await_scene(guest, x=40):
 
 @pytest.fixture(autouse=True)
 def scene(guest):
-    eventually(lambda: guest.run("systemctl is-system-running"))
     return await_scene(guest)
 
 
@@ -102,17 +101,20 @@ def without_a_blink(guest, scene):
 def replace_daemon(guest, line):
     """Runs a line, with the daemon's id in $pid, and waits until another has taken over."""
     def check():
+        guest.run("sleep 0.5")
         assert unit(guest, "MainPID") not in (old, "0")
         assert json.loads(guest.run("blitctl status --json").output)["frames"] > 0
         assert unit(guest, "NFileDescriptorStore") == "1"
 
     old = unit(guest, "MainPID")
     assert old != "0"
-    guest.run(f"pid={old}; {line}")
-    eventually(check)
+    guest.run(f"pid={old}; {line} >/tmp/said 2>&1 &")
+    eventually(check, 3 * PATIENCE)
+    guest.run("wait $! || ! cat /tmp/said")
 
 
 def test_it_boots_to_a_scene_without_privilege_or_complaint(guest):
+    guest.run("systemctl is-system-running || ! systemctl --failed")
     assert unit(guest, "NRestarts") == "0"
     assert unit(guest, "StatusText") == f"Virtual-1 {WIDTH}x{HEIGHT} active"
     assert journal(guest, "--priority warning") == ""

@@ -1,6 +1,7 @@
 """meson install, meson dist and pip install."""
 
 import json
+import re
 import shutil
 import sys
 import tarfile
@@ -47,6 +48,18 @@ def test_a_tarball_has_all_that_the_build_reads_and_keeps_to_its_prefix(tmp_path
     places = json.loads(output("meson", "introspect", build, "--installed")).values()
     assert f"{prefix}/bin/blitd" in places
     assert [place for place in places if not place.startswith(f"{prefix}/")] == []
+
+
+def test_without_systemd_there_are_no_units_and_a_stand_in_for_each_call(tmp_path):
+    output("meson", "setup", tmp_path, ROOT, "-Dtests=disabled", "-Dsystemd=disabled")
+    assert "systemd" not in output("meson", "introspect", tmp_path, "--installed").replace(
+        str(tmp_path), "")
+    assert "libsystemd" not in output("meson", "introspect", tmp_path, "--dependencies")
+    objects = ["src/daemon/blitd.p/main.c.o", "src/daemon/blitd.p/service_none.c.o"]
+    output("ninja", "-C", tmp_path, *objects)
+    called, defined = (set(re.findall(r"service_\w+", output("nm", tmp_path / file)))
+                       for file in objects)
+    assert called and called <= defined
 
 
 def headers(top):
