@@ -2,3 +2,14 @@ foreach name : ['values', 'matrix', 'save_png']
 	source = 'test_@0@.c'.format(name)
 	test(name, executable('test_' + name, source, dependencies: [ctl, gdk_pixbuf, testing]))
 endforeach
+
+test(
+	'decoders',
+	executable(
+		'test_decoders',
+		'test_decoders.c',
+		link_with: image_parts,
+		include_directories: src_include,
+		dependencies: [image_dependencies, testing],
+	),
+)

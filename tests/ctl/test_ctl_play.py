@@ -159,6 +159,15 @@ def test_stream_keeps_to_its_rate(blitctl):
     assert time.monotonic() - start >= 0.3
 
 
+def test_a_stalled_stream_expires_until_its_next_frame(daemon):
+    with running(daemon, "stream", "a", 1, 1, "ttl=1s") as process:
+        for color in RED, BLUE:
+            process.stdin.write(struct.pack("<I", color))
+            wait_for_color(daemon, color)
+            daemon.ctl("step", "2s")
+            assert screenshot(daemon.ctl)[0, 0] == BLACK
+
+
 def test_a_restart_in_mid_frame_keeps_the_stream_and_what_others_set(start_daemon, tmp_path):
     daemon = start_daemon(state_dir=tmp_path)
     with running(daemon, "stream", "a", 2, 1) as process:
