@@ -1,9 +1,11 @@
 """The Python package's events, asyncio, connecting and reconnecting."""
 
 import asyncio
+import contextlib
 import select
 import socket
 import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -95,6 +97,42 @@ def test_tasks_share_a_connection(display):
             await waiting
 
     asyncio.run(asyncio.wait_for(main(), PATIENCE))
+
+
+@pytest.mark.parametrize("in_asyncio", [False, True])
+def test_threads_share_a_connection(display, in_asyncio):
+    blitd.Box(display, input="touch")
+
+    def work(number):
+        box = blitd.Box(display, name=f"box {number}")
+        for _ in range(10):
+            with contextlib.suppress(KeyError), display.transaction():
+                box.x += 100
+                display.status()
+                raise KeyError
+            box.x += 1
+            display.inject("tap", 1, 1, contact=number)
+            assert clicks[number].acquire(timeout=PATIENCE)
+
+    def hear(event):
+        if isinstance(event, blitd.Click):
+            clicks[event.contact].release()
+
+    async def listen_async():
+        async for event in display.events():
+            hear(event)
+
+    def listen():
+        for event in display.events():
+            hear(event)
+
+    clicks = {number: threading.Semaphore(0) for number in (1, 2, 3)}
+    with ThreadPoolExecutor(4) as pool:
+        listener = pool.submit(asyncio.run, listen_async()) if in_asyncio else pool.submit(listen)
+        with display:
+            list(pool.map(work, clicks))
+            assert [entry.bounds.x for entry in display.entries() if entry.name] == [10] * 3
+        assert "closed" in str(listener.exception(PATIENCE))
 
 
 @pytest.mark.parametrize("in_asyncio", [False, True])

@@ -89,13 +89,12 @@ class Canvas(Handle):
     @contextmanager
     def clipped(self, x: float, y: float, width: float, height: float) -> Iterator[None]:
         """A transaction whose drawing stays inside a rectangle, and inside any outer clip."""
-        outer = self._clip
-        if outer:
-            right = min(x + width, outer[0] + outer[2])
-            bottom = min(y + height, outer[1] + outer[3])
-            x, y = max(x, outer[0]), max(y, outer[1])
-            width, height = max(right - x, 0), max(bottom - y, 0)
         with self._session.transaction():
+            if outer := self._clip:
+                right = min(x + width, outer[0] + outer[2])
+                bottom = min(y + height, outer[1] + outer[3])
+                x, y = max(x, outer[0]), max(y, outer[1])
+                width, height = max(right - x, 0), max(bottom - y, 0)
             self._add(primitives.clip(x, y, width, height))
             self._clip = x, y, width, height
             try:
@@ -243,7 +242,7 @@ class Recorder(Canvas):
     __slots__ = ()
 
     def _recording(self) -> Recording:
-        if not self._session.open:
+        if not self._session.in_transaction():
             raise Error("each transaction replaces a drawing's shapes; draw them all inside "
                         "`with display.transaction():`")
         recordings, id = self._session.recordings, self._id.number

@@ -65,7 +65,7 @@ def _deadline(timeout: float | None) -> float | None:
 
 
 class Display:
-    """A connection to blitd, made by connect(). Use it from one thread at a time."""
+    """A connection to blitd, made by connect(). Threads may share it."""
 
     def __init__(self, path: SocketPath = None, *, timeout: float | None = None) -> None:
         self._queue = Queue()

@@ -224,7 +224,8 @@ class Events:
 
     def _next(self, deadline: float | None) -> Event | None:
         self._session.link.wait(self._ready, deadline)
-        return self._take()
+        with self._session.link.lock:
+            return self._take()
 
     def __iter__(self) -> Events:
         return self
@@ -240,5 +241,6 @@ class Events:
     async def __anext__(self) -> Event:
         while True:
             await self._session.link.wait_async(self._ready, self._due)
-            if event := self._take():
-                return event
+            with self._session.link.lock:
+                if event := self._take():
+                    return event

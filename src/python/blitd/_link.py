@@ -9,6 +9,7 @@ import select
 import socket
 import stat
 import struct
+import threading
 import time
 from typing import TYPE_CHECKING, Any, Callable
 
@@ -47,8 +48,18 @@ def _explain(path: str, error: OSError) -> str:
     return error.strerror or str(error)
 
 
+def _poll(masks: dict[int, int], seconds: float | None) -> None:
+    watch = select.poll()
+    for descriptor, mask in masks.items():
+        watch.register(descriptor, mask)
+    watch.poll(None if seconds is None else min(seconds, LONGEST_POLL) * 1000)
+
+
 class Link:
-    """`dispatch` gets each event, and the descriptor that came with it or -1, which it borrows."""
+    """`dispatch` gets each event, and the descriptor that came with it or -1, which it borrows.
+
+    `lock` guards the whole connection. Callers of send(), flush(), read() and end() hold it.
+    """
 
     def __init__(self, path: str, dispatch: Callable[[Any, int], None]) -> None:
         self.socket = socket.socket(socket.AF_UNIX, socket.SOCK_SEQPACKET)
@@ -58,10 +69,13 @@ class Link:
             self.socket.close()
             raise Disconnected(f"cannot connect to {path}: {_explain(path, error)}") from None
         self.socket.setblocking(False)
+        self.lock = threading.RLock()
+        self._fd = self.socket.fileno()
         self._dispatch = dispatch
         self._outbox, self._inbox = bytearray(), bytearray()
         self.ending: Error | None = None
-        self._sleepers: set[asyncio.Future[None]] = set()
+        self._bells: set[int] = set()  # a pipe to each thread that waits
+        self._sleepers: dict[asyncio.Future[None], int] = {}  # each task that waits, and its thread
         self._traces = os.environ.get("BLITD_DEBUG", "0") not in ("", "0")
 
     def end(self, cause: Error) -> None:
@@ -70,8 +84,9 @@ class Link:
         self._wake()
 
     def close(self) -> None:
-        self.end(Error("the connection is closed; connect again"))
-        self.socket.close()
+        with self.lock:
+            self.end(Error("the connection is closed; connect again"))
+            self.socket.close()
 
     def _check(self) -> None:
         if self.ending:
@@ -91,7 +106,7 @@ class Link:
                 del self._outbox[:self.socket.send(self._outbox[:MAX_PACKET], socket.MSG_NOSIGNAL)]
             except BlockingIOError:
                 # The daemon may stop reading until its events are read.
-                self._poll(select.POLLIN | select.POLLOUT, None)
+                _poll({self._fd: select.POLLIN | select.POLLOUT}, None)
                 self.read()
             except ConnectionError:
                 # Read to the end, where a daemon that hung up on purpose says why.
@@ -99,11 +114,6 @@ class Link:
                 while self.read():
                     pass
         self._outbox.clear()
-
-    def _poll(self, mask: int, seconds: float | None) -> None:
-        watch = select.poll()
-        watch.register(self.socket, mask)
-        watch.poll(None if seconds is None else min(seconds, LONGEST_POLL) * 1000)
 
     def read(self) -> bool:
         """Dispatches one packet, if there is one."""
@@ -149,10 +159,11 @@ class Link:
 
     def catch_up(self) -> None:
         """Sends what is queued and reads what has come, without waiting."""
-        self.flush()
-        while self.read():
-            pass
-        self._check()
+        with self.lock:
+            self.flush()
+            while self.read():
+                pass
+            self._check()
 
     def _time_left(self, done: Callable[[], object], deadline: float | None) -> float | None:
         """How long to sleep: 0 once `done` or the deadline is reached, and None for no limit."""
@@ -165,27 +176,52 @@ class Link:
         return None if deadline is None else max(deadline - time.monotonic(), 0)
 
     def wait(self, done: Callable[[], object], deadline: float | None = None) -> None:
-        while (left := self._time_left(done, deadline)) != 0:
-            self._poll(select.POLLIN, left)
+        while True:
+            with self.lock:
+                if (left := self._time_left(done, deadline)) == 0:
+                    return
+                ear, bell = os.pipe()
+                self._bells.add(bell)
+            try:
+                _poll({self._fd: select.POLLIN, ear: select.POLLIN}, left)
+            finally:
+                with self.lock:
+                    self._bells.discard(bell)
+                os.close(bell)
+                os.close(ear)
 
     async def wait_async(self, done: Callable[[], object], deadline: float | None = None) -> None:
         import asyncio  # takes long on a small board, so only its users pay
         loop = asyncio.get_running_loop()
         await asyncio.sleep(0)  # a stream of events must not starve other tasks
-        while (left := self._time_left(done, deadline)) != 0:
-            sleeper = loop.create_future()
-            self._sleepers.add(sleeper)
-            loop.add_reader(self.socket, self._wake)
+        while True:
+            with self.lock:
+                if (left := self._time_left(done, deadline)) == 0:
+                    return
+                sleeper = loop.create_future()
+                self._sleepers[sleeper] = threading.get_ident()
+                loop.add_reader(self._fd, self._wake_tasks)
             try:
                 await asyncio.wait([sleeper], timeout=left)
             finally:
-                if sleeper in self._sleepers:
-                    self._wake()
+                if not sleeper.done():
+                    self._wake_tasks()
 
     def _wake(self) -> None:
-        """Any read may bring what another task waits for, so each looks again."""
-        for sleeper in self._sleepers:
-            if not sleeper.get_loop().is_closed():
-                sleeper.get_loop().remove_reader(self.socket)
-                sleeper.set_result(None)
-        self._sleepers.clear()
+        """Any read may bring what another thread or task waits for, so each looks again."""
+        while self._bells:
+            os.write(self._bells.pop(), b"!")
+        self._wake_tasks()
+        for loop in {sleeper.get_loop() for sleeper in self._sleepers}:
+            loop.call_soon_threadsafe(self._wake_tasks)
+
+    def _wake_tasks(self) -> None:
+        """Those of this thread, which alone may touch their loop."""
+        with self.lock:
+            for sleeper, thread in list(self._sleepers.items()):
+                if sleeper.get_loop().is_closed():
+                    del self._sleepers[sleeper]
+                elif thread == threading.get_ident():
+                    del self._sleepers[sleeper]
+                    sleeper.get_loop().remove_reader(self._fd)
+                    sleeper.set_result(None)

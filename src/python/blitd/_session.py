@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import sys
 from collections import deque
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any, Callable, Generator, Iterable
 from weakref import WeakValueDictionary
 
@@ -89,7 +90,7 @@ class Transaction:
 
     def _conclude(self) -> None:
         if self._failure:
-            if self._failure in self._session.unheard:
+            with suppress(ValueError):
                 self._session.unheard.remove(self._failure)
             raise self._failure
 
@@ -145,22 +146,29 @@ class Session:
         self._mark = 0
 
     def new_id(self) -> Id:
-        if not self._spare_ids:
+        with self.link.lock:
+            if self._spare_ids:
+                return Id(self._spare_ids.pop(), self._dropped_ids)
             if self._highest_id == MAX_ID:
                 raise Error(f"a connection has at most {MAX_ID} handles; let go of some and commit")
             self._highest_id += 1
-            self._spare_ids.append(self._highest_id)
-        return Id(self._spare_ids.pop(), self._dropped_ids)
+            return Id(self._highest_id, self._dropped_ids)
 
     def _next_serial(self) -> int:
         self._serial = self._serial % 0xffffffff + 1
         return self._serial
 
+    def in_transaction(self) -> bool:
+        """Whether this thread has one open, and so holds the lock."""
+        with self.link.lock:
+            return self.open is not None
+
     def transaction(self) -> Transaction:
         return Transaction(self, (), True)
 
     def begin(self, transaction: Transaction) -> Transaction:
-        """A transaction inside another joins it."""
+        """A transaction inside another joins it, and one of another thread waits for its end."""
+        self.link.lock.acquire()
         self.open = self.open or transaction
         self.open._due |= transaction._due
         self._depth += 1
@@ -168,6 +176,12 @@ class Session:
 
     def end(self, failed: bool) -> Transaction | None:
         """Gives the transaction, if this commits it."""
+        try:
+            return self._end(failed)
+        finally:
+            self.link.lock.release()
+
+    def _end(self, failed: bool) -> Transaction | None:
         transaction = self.open
         assert transaction
         transaction._doomed |= failed
@@ -213,9 +227,10 @@ class Session:
     def edit(self, *messages: bytes, undo: Callable[[], object] | None = None,
              mark: int = 0) -> None:
         """Adds to the open transaction, or else makes one of these alone."""
-        if not self.open:
+        if not self.in_transaction():
             with self.transaction():
                 return self.edit(*messages, undo=undo)
+        assert self.open
         if undo:
             self.open._undo.append(undo)
         for message in messages:
@@ -234,21 +249,23 @@ class Session:
 
     def send_recordings(self, wanted: Callable[[Recording], bool] = lambda _: True) -> None:
         """A drawing's batch is one value, held back until the commit or what could undo it."""
-        for recording in self.recordings.values():
+        for recording in self.recordings.values() if self.in_transaction() else ():
             if recording.mark and wanted(recording):
                 self.edit(recording.request(), mark=recording.mark)
                 recording.mark = 0
 
     def tell(self, message: bytes) -> None:
         """Sends a request that acts at once and has no answer."""
-        self.link.send(checked(message))
-        self.link.catch_up()
+        with self.link.lock:
+            self.link.send(checked(message))
+            self.link.catch_up()
 
     def _start(self, request: Callable[[int], bytes], query: Query) -> Query:
-        serial = self._next_serial()
-        message = checked(request(serial))
-        self._queries[serial] = query
-        self.link.send(message)
+        with self.link.lock:
+            serial = self._next_serial()
+            message = checked(request(serial))
+            self._queries[serial] = query
+            self.link.send(message)
         return query
 
     def ask(self, request: Callable[[int], bytes], collects: bool = False,
