@@ -290,6 +290,7 @@ REQUESTS = [
     Layout("lend", [("serial", "u32", None), ("lent", "u32", None)]),
     Layout("returns", [("returns", "u32", None)]),
     Layout("priority", [("serial", "u32", None), ("priority", "u32", PRIORITY)]),
+    Layout("watch", [("serial", "u32", None), ("output", "string", None)]),
 ]
 
 EVENTS = [
@@ -341,6 +342,9 @@ EVENTS = [
         ("width", "i32", None), ("height", "i32", None), ("refresh", "u32", None),
         ("current", "u32", None), ("preferred", "u32", None)]),
     Layout("saved", [("serial", "u32", None), ("error", "u32", None), ("message", "string", None)]),
+    Layout("damage", [
+        ("serial", "u32", None), ("fresh", "u32", None), ("width", "i32", None),
+        ("height", "i32", None), ("pitch", "u32", None), ("rects", "bytes", None)]),
 ]
 
 PRIMITIVES = [

@@ -161,6 +161,15 @@ class Saved(NamedTuple):
     message: str
 
 
+class Damage(NamedTuple):
+    serial: int
+    fresh: int
+    width: int
+    height: int
+    pitch: int
+    rects: bytes
+
+
 BY_OPCODE: list[Any] = [
     Welcome, Refused, Applied, Shown, Done, Locked, Picture, Frame, Output, Status, Entry, Value,
-    Finished, Expired, Measured, Overlap, Input, Mode, Saved]
+    Finished, Expired, Measured, Overlap, Input, Mode, Saved, Damage]

@@ -215,3 +215,8 @@ def returns(returns: int) -> bytes:
 def priority(serial: int, priority: c.Priority) -> bytes:
     part0 = pack("<II", w.u32("serial", serial), c.PRIORITY.encode("priority", priority))
     return w.message(36, part0)
+
+
+def watch(serial: int, output: str) -> bytes:
+    part0 = pack("<I", w.u32("serial", serial))
+    return w.message(37, part0, w.string_field("output", output))
