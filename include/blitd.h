@@ -574,7 +574,8 @@ const uint32_t *blitd_screenshot_palette(const struct blitd *blitd);
 
 /*
  * Asks at once for one BLITD_EVENT_DAMAGE, as soon as an output's picture differs from that of the
- * last. Until the program has taken that event, asking again does nothing. For administrators.
+ * last. Until the program has taken that event, asking again does nothing. After
+ * BLITD_EVENT_RECONNECTED, ask afresh. For administrators.
  */
 void blitd_watch(struct blitd *blitd, const char *output);
 

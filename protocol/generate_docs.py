@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
 from typing import Optional
 
 import model
@@ -51,8 +52,9 @@ def property_row(protocol: model.Protocol, row: model.Property) -> Sequence[obje
 
 def blocks(protocol: model.Protocol) -> Iterator[str]:
     yield f"# The blitd protocol, version {protocol.version}"
-    yield "`protocol/generate_docs.py` makes this page from `protocol/blitd.xml`."
+    yield "`protocol/generate_docs.py` makes this page from `blitd.xml` and `example.md` beside it."
     yield protocol.doc
+    yield Path(__file__).with_name("example.md").read_text(encoding="utf-8").strip()
 
     yield "## Limits"
     yield table(("Limit", "Value", "Meaning"),

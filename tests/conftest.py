@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 from harness.daemon import Daemon
+from harness.desktop import Desktop
 
 
 @pytest.fixture
@@ -53,6 +54,14 @@ def stranger(daemon):
 def blitctl(daemon):
     """blitctl("box", "a", status=0, input="") runs against `daemon`."""
     return daemon.ctl
+
+
+@pytest.fixture(scope="module")
+def desktop():
+    """An X server of 640×480."""
+    desktop = Desktop()
+    yield desktop
+    desktop.close()
 
 
 @pytest.fixture

@@ -114,10 +114,11 @@ def test_a_socket_that_the_client_may_not_open(daemon, unprivileged):
 @pytest.mark.root
 @pytest.mark.parametrize("ask", [
     lambda c: c.screenshot(),
+    lambda c: c.query("watch", "damage"),
     lambda c: c.step(1),
     lambda c: (c.send("set_output", property="dither"), c.commit()),
     lambda c: (c.send("set_output_palette"), c.commit()),
-], ids=["screenshot", "step", "set_output", "set_output_palette"])
+], ids=["screenshot", "watch", "step", "set_output", "set_output_palette"])
 def test_another_user_may_draw_but_not_administer(client, stranger, ask):
     with pytest.raises(Refused) as refused:
         ask(stranger)

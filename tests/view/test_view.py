@@ -9,17 +9,9 @@ import pytest
 
 from harness import PATIENCE, VIEW, pixels
 from harness.daemon import run, wait_until
-from harness.desktop import Desktop
 
 RED, GREEN = 0xffff0000, 0xff00ff00
 BTN_RIGHT, KEY_A, KEY_LEFTSHIFT, KEY_LEFT = 0x111, 30, 42, 105
-
-
-@pytest.fixture(scope="module")
-def desktop():
-    desktop = Desktop()
-    yield desktop
-    desktop.close()
 
 
 class Viewer:

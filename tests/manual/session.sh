@@ -1,0 +1,47 @@
+# What test_pages.py puts before a page's commands.
+set -eo pipefail
+
+# These need root, a display, minutes, or programs that the tests lack. Only their syntax is checked.
+sudo() { :; }
+meson() { :; }
+pip() { :; }
+mpv() { :; }
+/usr/bin/python3() { :; }
+for script in scripts/*; do
+	[[ -f $script && -x $script ]] && eval "$script() { :; }"
+done
+
+# Two frames of the size that the page asks for.
+ffmpeg() {
+	[[ $* =~ -s\ ([0-9]+)x([0-9]+) ]]
+	head -c $((BASH_REMATCH[1] * BASH_REMATCH[2] * 4 * 2)) /dev/zero
+}
+
+# shellcheck disable=SC2086
+cc() { command cc $CFLAGS "$@"; }
+
+# A daemon that would take a real display only has its options checked.
+blitd() {
+	if [[ $* == *"--backend headless"* ]]; then
+		exec blitd --config /dev/null "$@"
+	fi
+	command blitd --config /dev/null "$@" --check-config
+}
+
+# await COMMAND...: the pause that a reader makes, until what they started is up.
+await() {
+	until "$@" >/dev/null 2>&1; do
+		all_running
+		sleep 0.05
+	done
+}
+
+shows() { [[ $(blitctl list --json) == *"\"$1\""* ]]; }
+window_is_open() { xdotool search --onlyvisible --name '^blitd$'; }
+
+started=()
+all_running() {
+	local job
+	for job in "${started[@]}"; do kill -0 "$job"; done
+}
+note_jobs() { mapfile -t -O ${#started[@]} started < <(jobs -p); }
