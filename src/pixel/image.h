@@ -16,12 +16,15 @@ struct color_table {
 /* The table that a palette of `count` entries starts with. */
 void color_table_init(struct color_table *table, uint16_t count);
 
+struct alpha_map;
+
 struct image {
 	uint8_t *data;
 	size_t pitch; /* bytes from row to row; a multiple of 4 */
 	int32_t width, height;
 	const struct wire_format *format;
 	const struct color_table *palette; /* of an indexed format, with an entry for every index */
+	const struct alpha_map *alpha_map; /* optional; whoever writes the pixels keeps it true */
 };
 
 static inline bool format_indexed(const struct wire_format *format)

@@ -3,6 +3,7 @@
 
 #include "pixel/blend.h"
 #include "pixel/format.h"
+#include "raster/alpha_map.h"
 #include "util/fixed.h"
 
 /* Pixels in a strip: a whole tile, yet well within the first-level cache. */
@@ -184,9 +185,13 @@ void raster_blit(const struct canvas *canvas, const struct blit *blit)
 		draw_sampled(canvas, blit, area);
 		return;
 	}
-	blend_image(canvas->image, rect_move(area, canvas->dx, canvas->dy), blit->source,
-		blit->crop.x0 + (area.x0 - blit->x), blit->crop.y0 + (area.y0 - blit->y), blit->blend,
-		blit->opacity);
+	int32_t x = blit->crop.x0 + (area.x0 - blit->x), y = blit->crop.y0 + (area.y0 - blit->y);
+	area = rect_move(area, canvas->dx, canvas->dy);
+	if (blit->source->alpha_map && blit->blend == BLITD_BLEND_OVER &&
+		format_native(canvas->image->format))
+		alpha_map_over(canvas->image, area, blit->source, x, y, blit->opacity);
+	else
+		blend_image(canvas->image, area, blit->source, x, y, blit->blend, blit->opacity);
 }
 
 struct rect blit_showing(const struct blit *blit, struct rect part)

@@ -1,6 +1,7 @@
 raster = declare_dependency(
 	link_with: static_library(
 		'raster',
+		'alpha_map.c',
 		'batch.c',
 		'blit.c',
 		'blit_place.c',

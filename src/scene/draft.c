@@ -208,6 +208,7 @@ void draft_publish(struct draft *draft, const struct scene *scene)
 		}
 		surface->blank = false;
 		if (!surface->flips) {
+			pixels_note_written(surface->pixels, rects, count);
 			resource_note_change(scene, &surface->resource);
 			list_for_each (struct draft, other, &surface->drafts, link)
 				if (other != draft)

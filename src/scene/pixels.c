@@ -7,6 +7,8 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "raster/alpha_map.h"
+
 /* The seals stop a client from shrinking the file, which would make reading it fatal. */
 static void *map_shared(size_t size, int *fd)
 {
@@ -33,6 +35,7 @@ struct pixels *pixels_create(
 	struct pixels *pixels = malloc(sizeof(*pixels));
 	if (pixels) {
 		*pixels = (struct pixels){*like, account, .references = 1, .shared = fd != NULL};
+		pixels->image.alpha_map = NULL;
 		pixels->image.data = fd ? map_shared(size, fd) : calloc(1, size);
 		if (pixels->image.data)
 			return pixels;
@@ -45,6 +48,23 @@ struct pixels *pixels_create(
 	return NULL;
 }
 
+/* Without memory for a map, painting is only slower. */
+void pixels_note_written(struct pixels *pixels, const struct rect *rects, size_t count)
+{
+	struct image *image = &pixels->image;
+	struct alpha_map *map = pixels->alpha_map;
+	if (image->format != FORMAT(ARGB8888))
+		return;
+	if (!map)
+		map = pixels->alpha_map = alpha_map_create(image);
+	else if (count > map->count)
+		alpha_map_update(map, image, image_bounds(image));
+	else
+		for (size_t i = 0; i < count; i++)
+			alpha_map_update(map, image, rects[i]);
+	image->alpha_map = map && map->pure * 2 >= map->count ? map : NULL;
+}
+
 void pixels_unref(struct pixels *pixels)
 {
 	if (!pixels || --pixels->references)
@@ -55,5 +75,6 @@ void pixels_unref(struct pixels *pixels)
 	else
 		free(pixels->image.data);
 	account_refund(pixels->account, size);
+	free(pixels->alpha_map);
 	free(pixels);
 }

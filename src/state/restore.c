@@ -54,7 +54,11 @@ static bool load_pixels(struct restorer *restorer, const struct record *record, 
 	if (!resource || !resource_is_surface(resource))
 		return FAIL(fault, BLITD_ERROR_MALFORMED, NULL, "it has pixels without a surface");
 	surface_from(resource)->blank = false;
-	return chunks_load(restorer->folder, record, &surface_from(resource)->pixels->image, fault);
+	struct pixels *pixels = surface_from(resource)->pixels;
+	bool loaded = chunks_load(restorer->folder, record, &pixels->image, fault);
+	struct rect all = image_bounds(&pixels->image);
+	pixels_note_written(pixels, &all, 1);
+	return loaded;
 }
 
 /* Each record's first request makes its subject. All are made before any mentions another. */
