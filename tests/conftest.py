@@ -1,6 +1,7 @@
 """Fixtures for every end-to-end test."""
 
 import itertools
+import mmap
 import os
 import random
 import tempfile
@@ -70,3 +71,13 @@ def rng(request):
     seed = os.environ.get("BLITD_TEST_SEED", "1")
     print(f"BLITD_TEST_SEED={seed}")
     return random.Random(f"{seed} {request.node.name}")
+
+
+@pytest.fixture
+def countdown(tmp_path, monkeypatch):
+    """Each allocation of the program STARVED takes 1 from [0], and fails if that leaves 0."""
+    path = tmp_path / "countdown"
+    path.write_bytes(bytes(4))
+    monkeypatch.setenv("STARVE_FILE", str(path))
+    with open(path, "r+b") as file:
+        return memoryview(mmap.mmap(file.fileno(), 4)).cast("i")

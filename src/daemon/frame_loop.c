@@ -17,6 +17,7 @@ struct frame_loop {
 	struct loop *loop;
 	const struct options *options;
 	struct scene *scene;
+	struct pool *pool;
 	struct server *server;
 	struct backend *backend;
 	struct console *console;
@@ -156,11 +157,11 @@ static void scene_damaged(void *data, struct rect area)
 
 /* What outputs ask for. */
 
-static void paint(void *data, const struct canvas *canvas, uint32_t background)
+static void paint(void *data, const struct canvas *canvas, uint32_t background, struct image *loan)
 {
 	const struct display *display = data;
 	const struct frame_loop *frames = display->user;
-	scene_paint(frames->scene, canvas, background);
+	scene_paint(frames->scene, canvas, background, loan);
 }
 
 static void refreshed(void *data, uint64_t sequence, int64_t time)
@@ -204,6 +205,9 @@ static void scanout_added(void *data, struct scanout *scanout)
 	if (display_open(display, frames->loop, scanout, &output_listener)) {
 		const struct image *buffer = &scanout->buffers[0];
 		scanout->user = display;
+		output_use_pool(display->output, frames->pool);
+		if (!frames->options->display.manual_clock)
+			output_paint_late(display->output);
 		output_stamp(display->output, frames->last_change);
 		log_info("%s shows %dx%d at %.5g Hz, as %s with a pitch of %zu", scanout->name,
 			buffer->width, buffer->height, scanout->refresh / 1000.0, buffer->format->name,
@@ -482,13 +486,17 @@ static bool start(struct frame_loop *frames)
 struct frame_loop *frame_loop_create(struct loop *loop, const struct options *options)
 {
 	struct frame_loop *frames = calloc(1, sizeof(*frames));
-	if (frames)
-		frames->scene = scene_create(scene_damaged, frames);
-	if (!frames || !frames->scene) {
+	struct scene *scene = scene_create(scene_damaged, frames, options->threads);
+	struct pool *pool = pool_create(options->threads);
+	if (!frames || !scene || !pool) {
 		log_error("out of memory; free some and try again");
+		pool_destroy(pool);
+		scene_destroy(scene);
 		free(frames);
 		return NULL;
 	}
+	frames->scene = scene;
+	frames->pool = pool;
 	frames->loop = loop;
 	frames->options = options;
 	scene_add_fonts(frames->scene, options->font_dir);
@@ -521,6 +529,7 @@ void frame_loop_destroy(struct frame_loop *frames, bool successor)
 	if (frames->server)
 		server_destroy(frames->server);
 	scene_destroy(frames->scene);
+	pool_destroy(frames->pool);
 	free(frames);
 }
 

@@ -7,6 +7,7 @@
 
 #include "pixel/simd.h"
 #include "scene/scene.h"
+#include "util/pool.h"
 
 #define ADMIN_GROUP "blitd-admin"
 #define MAX_HERTZ 1000
@@ -273,6 +274,9 @@ static const struct option table[] = {
 		.choices = switches},
 	{"simd", "LEVEL", "the vector instructions to use", read_choice_name, FIELD(simd),
 		.choices = simd_levels},
+	{"threads", "N", "threads that paint; default: one a processor, up to 4", read_int,
+		FIELD(threads), .expected = "a number from 1 to " TEXT(POOL_MAX_THREADS), .least = 1,
+		.most = POOL_MAX_THREADS},
 	{"clock", "NAME", "what moves time when headless", read_choice_flag,
 		FIELD(display.manual_clock), .choices = clocks},
 	{"keyboard-layout", "NAME", "the XKB layout, such as de", read_string, FIELD(input.layout),
@@ -451,6 +455,7 @@ void options_init(struct options *options)
 		.hold = 2000,
 		.limits = DEFAULT_LIMITS,
 		.simd = "auto",
+		.threads = pool_default_size(),
 		.admin_group = ADMIN_GROUP,
 		.inherited_socket = -1,
 		.socket = socket && *socket ? socket : WIRE_DEFAULT_SOCKET,

@@ -38,6 +38,7 @@ struct options {
 	const char *state_dir, *persist_dir;
 	struct limits limits;
 	int hold; /* milliseconds */
+	int threads;
 	const char *simd, *socket, *font_dir;
 	const char *admin_group;
 	int inherited_socket; /* from the service manager, in place of `socket`; or -1 */

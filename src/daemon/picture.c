@@ -12,11 +12,11 @@ struct server_picture display_picture(const struct display *display)
 		display->view.area, config.background | 0xff000000, config.trails && display->output};
 }
 
-static void paint_shot(void *data, const struct canvas *canvas)
+static void paint_shot(void *data, const struct canvas *canvas, struct image *loan)
 {
 	const struct shot *shot = data;
 	struct canvas moved = canvas_from(canvas, shot->picture.area.x0, shot->picture.area.y0);
-	scene_paint(shot->scene, &moved, shot->picture.background);
+	scene_paint(shot->scene, &moved, shot->picture.background, loan);
 }
 
 void display_paint_picture(const struct display *display, const struct scene *scene,
@@ -27,5 +27,5 @@ void display_paint_picture(const struct display *display, const struct scene *sc
 	if (trails)
 		image_present(image, 0, 0, trails, NULL);
 	else
-		present_area(&(struct painter){paint_shot, &shot}, image, area);
+		present_areas(&(struct painter){paint_shot, &shot}, image, &area, !rect_empty(area));
 }

@@ -139,20 +139,26 @@ static size_t gather_cheaply(struct tiles *tiles, struct rect *rects)
 	return tiles_gather(tiles, most ? INT32_MAX : PAINT_SLACK, rects);
 }
 
+static void paint_shadow(void *data, struct rect piece)
+{
+	const struct composer *composer = data;
+	const struct output_config *config = &composer->config;
+	uint32_t background = config->trails && !composer->wipe ? 0 : config->background | OPAQUE;
+	struct canvas canvas = {&composer->shadow->image, -composer->x, -composer->y,
+		rect_move(piece, composer->x, composer->y)};
+	composer->paint(composer->data, &canvas, background, NULL);
+}
+
 static void update_shadow(struct composer *composer)
 {
 	struct shadow *shadow = composer->shadow;
 	const struct output_config *config = &composer->config;
-	uint32_t background = config->trails && !composer->wipe ? 0 : config->background | OPAQUE;
 	/* Without a background, what is translucent thickens wherever it is painted again. */
 	size_t count = config->trails ? tiles_gather(&shadow->dirty, 0, shadow->rects)
 								  : gather_cheaply(&shadow->dirty, shadow->rects);
+	chore_share(
+		&(struct chore){shadow->rects, count, false, paint_shadow, composer}, composer->pool);
 	for (size_t i = 0; i < count; i++) {
-		for (struct rect piece = {0}; present_next_piece(shadow->rects[i], &piece);) {
-			struct canvas canvas = {&shadow->image, -composer->x, -composer->y,
-				rect_move(piece, composer->x, composer->y)};
-			composer->paint(composer->data, &canvas, background);
-		}
 		composer->pixels_composed += (uint64_t)rect_area(shadow->rects[i]);
 		tiles_mark(
 			&composer->changed, shadow_reach(&composer->mapping, config->smooth, shadow->rects[i]));
@@ -169,7 +175,7 @@ const struct image *composer_trails(struct composer *composer)
 	return &composer->shadow->image;
 }
 
-static void paint_upright(void *data, const struct canvas *canvas)
+static void paint_upright(void *data, const struct canvas *canvas, struct image *loan)
 {
 	const struct composer *composer = data;
 	if (composer->shadow) {
@@ -177,7 +183,7 @@ static void paint_upright(void *data, const struct canvas *canvas)
 		return;
 	}
 	struct canvas moved = canvas_from(canvas, composer->x, composer->y);
-	composer->paint(composer->data, &moved, composer->config.background | OPAQUE);
+	composer->paint(composer->data, &moved, composer->config.background | OPAQUE, loan);
 }
 
 /* What has changed is to be tinted, and what was tinted changes back. */
@@ -191,6 +197,13 @@ static void move_tint(struct composer *composer)
 		tiles_mark(&composer->changed, composer->rects[i]);
 }
 
+size_t composer_backlog(const struct composer *composer, int buffer)
+{
+	size_t count =
+		tiles_dirty_count(&composer->changed) + tiles_dirty_count(&composer->stale[buffer]);
+	return count + (composer->shadow ? tiles_dirty_count(&composer->shadow->dirty) : 0);
+}
+
 size_t composer_paint(struct composer *composer, int buffer, const struct color_map *map)
 {
 	if (composer->shadow)
@@ -202,19 +215,17 @@ size_t composer_paint(struct composer *composer, int buffer, const struct color_
 
 	const struct image *image = &composer->scanout->buffers[buffer];
 	struct painter painter = {paint_upright, composer, .mapping = &composer->mapping,
-		.options = {composer->config.dither, map}};
+		.options = {composer->config.dither, map}, .pool = composer->pool};
 	size_t count = gather_cheaply(&composer->stale[buffer], composer->rects);
-	for (size_t i = 0; i < count; i++) {
-		present_area(&painter, image, composer->rects[i]);
-		if (!composer->shadow)
-			composer->pixels_composed += (uint64_t)rect_area(composer->rects[i]);
-	}
+	present_areas(&painter, image, composer->rects, count);
+	for (size_t i = 0; i < count && !composer->shadow; i++)
+		composer->pixels_composed += (uint64_t)rect_area(composer->rects[i]);
 	tiles_clear(&composer->stale[buffer]);
 
 	painter.tint = DAMAGE_TINT;
-	count = composer->tinted.any ? tiles_gather(&composer->tinted, 0, composer->rects) : 0;
-	for (size_t i = 0; i < count; i++)
-		present_area(&painter, image, composer->rects[i]);
+	if (composer->tinted.any)
+		present_areas(
+			&painter, image, composer->rects, tiles_gather(&composer->tinted, 0, composer->rects));
 	return composer->changed.all ? 0 : tiles_gather(&composer->changed, 0, composer->rects);
 }
 

@@ -17,14 +17,16 @@ struct output_config {
 
 /*
  * Paints the clip of an XRGB8888 canvas over an opaque background, or with 0 over what is there.
- * Top bytes do not matter.
+ * Top bytes do not matter. `loan` is as for a struct painter. Several threads may call it at once.
  */
-typedef void picture_painter(void *data, const struct canvas *canvas, uint32_t background);
+typedef void picture_painter(
+	void *data, const struct canvas *canvas, uint32_t background, struct image *loan);
 
 struct composer {
 	const struct scanout *scanout;
 	picture_painter *paint;
 	void *data;
+	struct pool *pool; /* or NULL */
 	int32_t x, y; /* the point of the picture that lies at the output's top left */
 	struct output_config config;
 	struct mapping mapping;
@@ -56,6 +58,9 @@ static inline bool composer_damaged(const struct composer *composer)
 {
 	return composer->changed.any || (composer->shadow && composer->shadow->dirty.any);
 }
+
+/* A rough measure, in tiles, of the work that composer_paint() has to do. */
+size_t composer_backlog(const struct composer *composer, int buffer);
 
 /*
  * Brings a buffer up to date, which also takes off the last frame's tint. Returns how many `rects`

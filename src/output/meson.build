@@ -10,6 +10,7 @@ output = declare_dependency(
 		'pacer.c',
 		'present.c',
 		'shadow.c',
+		'share.c',
 		'tiles.c',
 		'vt.c',
 		dependencies: [pixel, util],

@@ -101,6 +101,16 @@ void output_destroy(struct output *output)
 	free(output);
 }
 
+void output_use_pool(struct output *output, struct pool *pool)
+{
+	output->composer.pool = pool;
+}
+
+void output_paint_late(struct output *output)
+{
+	output->pacer.late = output->scanout->buffer_count > 1;
+}
+
 void output_move(struct output *output, int32_t x, int32_t y)
 {
 	composer_move(&output->composer, x, y);
@@ -158,10 +168,15 @@ static bool prepare_map(struct output *output)
 	return output->map;
 }
 
+static int back_buffer(const struct output *output)
+{
+	return (output->front + 1) % output->scanout->buffer_count;
+}
+
 static void make_frame(struct output *output, int64_t now)
 {
 	struct scanout *scanout = output->scanout;
-	int back = (output->front + 1) % scanout->buffer_count;
+	int back = back_buffer(output);
 	pacer_start_frame(&output->pacer, now);
 	if (!prepare_map(output)) {
 		pacer_hold(&output->pacer);
@@ -169,7 +184,8 @@ static void make_frame(struct output *output, int64_t now)
 	}
 	attach_palette(output, back);
 	size_t count = composer_paint(&output->composer, back, output->map);
-	if (scanout->impl->flip(scanout, back, output->composer.rects, count) != SCANOUT_QUEUED) {
+	enum scanout_result result = scanout->impl->flip(scanout, back, output->composer.rects, count);
+	if (result != SCANOUT_QUEUED && result != SCANOUT_WIPED) {
 		pacer_hold(&output->pacer);
 		return;
 	}
@@ -181,7 +197,11 @@ static void make_frame(struct output *output, int64_t now)
 	output->front = back;
 	output->flipping = true;
 	output->counters.compose_time = loop_update_now(output->loop) - now;
-	output->stamp.flipped = output->stamp.latest;
+	pacer_end_frame(&output->pacer, loop_now(output->loop));
+	if (result == SCANOUT_WIPED)
+		composer_damage_panel(&output->composer);
+	else
+		output->stamp.flipped = output->stamp.latest;
 	output->flip_times[output->counters.flips++ % RECENT_FLIPS] = now;
 }
 
@@ -200,13 +220,15 @@ void output_update(struct output *output, bool followed)
 {
 	if (idle(output) && needs_frame(output)) {
 		int64_t now = loop_update_now(output->loop);
-		if (now >= output->pacer.flip_due)
+		pacer_plan_frame(
+			&output->pacer, now, composer_backlog(&output->composer, back_buffer(output)));
+		if (now >= pacer_frame_due(&output->pacer))
 			make_frame(output, now);
 	}
 	output->pacer.just_flipped = false;
 
 	if (idle(output) && needs_frame(output))
-		loop_timer_start(output->loop, &output->flip_timer, output->pacer.flip_due);
+		loop_timer_start(output->loop, &output->flip_timer, pacer_frame_due(&output->pacer));
 	else
 		loop_timer_stop(&output->flip_timer);
 
@@ -239,6 +261,7 @@ void output_flipped(struct output *output, int64_t time, bool vblank)
 void output_set_paused(struct output *output, bool paused)
 {
 	output->paused = paused;
+	pacer_forget_phase(&output->pacer);
 	output->flipping = false;
 	composer_damage_panel(&output->composer);
 }

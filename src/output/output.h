@@ -23,6 +23,16 @@ struct output *output_create(
 	struct loop *loop, struct scanout *scanout, const struct output_listener *listener, void *data);
 void output_destroy(struct output *output);
 
+/* Lets it paint large damage on a pool's threads too. The pool must outlive it. */
+void output_use_pool(struct output *output, struct pool *pool);
+
+/*
+ * Lets it put each frame off until shortly before the vblank, so that all that is committed until
+ * then is in it. With one buffer it never does: it paints where the display reads, so sooner is
+ * safer.
+ */
+void output_paint_late(struct output *output);
+
 /* Chooses the point of the picture that lies at the output's top left. */
 void output_move(struct output *output, int32_t x, int32_t y);
 

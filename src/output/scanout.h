@@ -10,6 +10,7 @@ struct scanout;
 
 enum scanout_result {
 	SCANOUT_QUEUED, /* `flipped` follows, never from inside the call */
+	SCANOUT_WIPED, /* likewise, but setting the mode may have erased the buffers */
 	SCANOUT_RETRY, /* nothing changed; try again a refresh later */
 	SCANOUT_FAILED, /* nothing changed; the back end will pause or remove it, outside the call */
 };

@@ -4,7 +4,7 @@
 #include <string.h>
 #include <sys/mman.h>
 
-#include "output/present.h"
+#include "output/share.h"
 #include "pixel/reshape.h"
 
 struct shadow *shadow_create(int32_t width, int32_t height)
@@ -12,7 +12,7 @@ struct shadow *shadow_create(int32_t width, int32_t height)
 	struct shadow *shadow = calloc(1, sizeof(*shadow));
 	if (!shadow)
 		return NULL;
-	shadow->image = (struct image){NULL, present_pitch(width), width, height, FORMAT(XRGB8888)};
+	shadow->image = (struct image){NULL, piece_pitch(width), width, height, FORMAT(XRGB8888)};
 	void *pixels = mmap(NULL, image_size(&shadow->image), PROT_READ | PROT_WRITE,
 		MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
 	if (pixels != MAP_FAILED) {

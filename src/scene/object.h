@@ -44,6 +44,9 @@ struct object_impl {
 	/* Works out `state` from the properties and its site. It cannot fail. */
 	struct shape (*update)(struct scene *scene, struct object *object, const struct site *site);
 	void (*paint)(const struct object *object, const struct painting *painting);
+	/* If all it paints is an image as it is, with `over`: that image, and which point is at 0, 0.
+	 */
+	const struct image *(*plain)(const struct object *object, int32_t *x, int32_t *y);
 	/* Hears that part of a surface has changed, and returns where that shows. Needed by the kinds
 	 * that have a surface_use. */
 	struct rect (*showing)(

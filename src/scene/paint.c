@@ -3,8 +3,11 @@
  * shows, stopping once opaque objects have covered everything. The second paints that list
  * backwards.
  */
+#include "pixel/format.h"
+#include "raster/alpha_map.h"
 #include "scene/private.h"
 #include "util/fixed.h"
+#include "util/pool.h"
 
 #define LEAST_HOLE 4096 /* pixels */
 
@@ -38,6 +41,29 @@ static struct rect trim(struct rect area, struct rect cover)
 	return area;
 }
 
+/* The image that a stroke only lays over the canvas, and the part of it; or NULL. */
+static const struct image *plain_source(const struct stroke *stroke, struct rect *part)
+{
+	const struct object *object = stroke->object;
+	if (!object->impl->plain)
+		return NULL;
+	int32_t x, y;
+	const struct image *image = object->impl->plain(object, &x, &y);
+	*part = rect_move(stroke->clip, x - stroke->x, y - stroke->y);
+	return image;
+}
+
+/* Small strokes are not asked, as they are many and could hide little. */
+static enum alpha_kind alpha_of(const struct stroke *stroke)
+{
+	if (stroke->object->opaque)
+		return ALPHA_SOLID;
+	struct rect part;
+	const struct image *image =
+		rect_area(stroke->clip) < LEAST_HOLE ? NULL : plain_source(stroke, &part);
+	return image && image->alpha_map ? alpha_map_kind(image->alpha_map, part) : ALPHA_MIXED;
+}
+
 static void list_object(struct walk *walk, const struct object *object, const struct context *own)
 {
 	struct rect clip = rect_intersect(
@@ -45,8 +71,10 @@ static void list_object(struct walk *walk, const struct object *object, const st
 	uint8_t opacity = number_to_alpha(own->opacity);
 	if (rect_empty(clip) || !opacity)
 		return;
-	*walk->stroke++ = (struct stroke){object, clip, own->x, own->y, opacity};
-	if (object->opaque && opacity == 255) {
+	*walk->stroke = (struct stroke){object, clip, own->x, own->y, opacity};
+	enum alpha_kind alpha = alpha_of(walk->stroke);
+	walk->stroke += alpha != ALPHA_CLEAR;
+	if (alpha == ALPHA_SOLID && opacity == 255) {
 		struct rect rest = trim(walk->uncovered, clip);
 		if (rect_equal(rest, walk->uncovered) && rect_area(clip) > rect_area(walk->largest))
 			walk->largest = clip;
@@ -91,18 +119,38 @@ static void paint_background(
 	raster_fill(canvas, (struct rect){area.x0, hole.y1, area.x1, area.y1}, &paint);
 }
 
-void scene_paint(const struct scene *scene, const struct canvas *canvas, uint32_t background)
+/* The stroke is opaque, and the only one. */
+static bool lend(const struct stroke *stroke, struct image *loan)
 {
-	struct walk walk = {canvas->clip, scene->strokes};
+	struct rect part;
+	const struct image *image = plain_source(stroke, &part);
+	if (!image || !format_native(image->format))
+		return false;
+	loan->data = image_at(image, part.x0, part.y0);
+	loan->pitch = image->pitch;
+	return true;
+}
+
+void scene_paint(
+	const struct scene *scene, const struct canvas *canvas, uint32_t background, struct image *loan)
+{
+	struct walk walk = {canvas->clip};
+	struct stroke *strokes = NULL;
+	struct index_hit *hits = NULL;
 	if (scene->object_count) {
+		size_t skipped = (size_t)pool_lane() * scene->scratch_room;
+		walk.stroke = strokes = scene->strokes + skipped;
+		hits = scene->hits + 2 * skipped;
 		struct context root = {.clip = canvas->clip, .opacity = NUMBER_ONE};
-		list_children(&walk, &scene->top_level, &root, scene->hits);
+		list_children(&walk, &scene->top_level, &root, hits);
+		if (loan && walk.stroke == strokes + 1 && rect_empty(walk.uncovered) && lend(strokes, loan))
+			return;
 	}
 	if (background && !rect_empty(walk.uncovered))
 		paint_background(canvas, walk.uncovered, walk.largest, background);
-	while (walk.stroke != scene->strokes) {
+	while (walk.stroke != strokes) {
 		const struct stroke *stroke = --walk.stroke;
-		struct painting painting = {*canvas, stroke->opacity, scene->hits};
+		struct painting painting = {*canvas, stroke->opacity, hits};
 		painting.canvas.dx += stroke->x;
 		painting.canvas.dy += stroke->y;
 		painting.canvas.clip = rect_move(stroke->clip, -stroke->x, -stroke->y);

@@ -270,6 +270,14 @@ void picture_paint(const struct picture *picture, const struct surface *surface,
 	raster_blit(canvas, &blit);
 }
 
+const struct image *picture_plain(
+	const struct picture *picture, const struct surface *surface, int32_t *x, int32_t *y)
+{
+	*x = picture->x0;
+	*y = picture->y0;
+	return picture->adorned || picture->blend != BLITD_BLEND_OVER ? NULL : &surface->pixels->image;
+}
+
 struct rect picture_changed(
 	const struct picture *picture, const struct surface *surface, struct rect part)
 {

@@ -31,6 +31,10 @@ struct shape picture_shape(const struct picture *picture, const struct surface *
 void picture_paint(const struct picture *picture, const struct surface *surface,
 	const struct canvas *canvas, uint8_t opacity);
 
+/* As the operation `plain`. */
+const struct image *picture_plain(
+	const struct picture *picture, const struct surface *surface, int32_t *x, int32_t *y);
+
 /* Catches up with a change to part of the surface, and returns where that shows. */
 struct rect picture_changed(
 	const struct picture *picture, const struct surface *surface, struct rect part);

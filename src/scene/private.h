@@ -49,6 +49,7 @@ struct scene {
 
 	/* Scratch space with room for every object, so that painting never allocates. */
 	size_t scratch_room;
+	size_t lanes; /* the room is there once for each pool_lane() */
 	struct index_hit *hits;
 	struct stroke *strokes;
 

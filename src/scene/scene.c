@@ -4,7 +4,7 @@
 #include "scene/private.h"
 #include "text/worker.h"
 
-struct scene *scene_create(scene_damage_handler *damaged, void *data)
+struct scene *scene_create(scene_damage_handler *damaged, void *data, int threads)
 {
 	struct scene *scene = calloc(1, sizeof(*scene));
 	if (scene)
@@ -15,6 +15,7 @@ struct scene *scene_create(scene_damage_handler *damaged, void *data)
 	}
 	scene->damaged = damaged;
 	scene->data = data;
+	scene->lanes = (size_t)threads;
 	scene->root.container = &scene->top_level;
 	container_init(&scene->top_level);
 	list_init(&scene->tickers);
@@ -72,8 +73,8 @@ bool scene_reserve_scratch(struct scene *scene, size_t count, struct fault *faul
 	if (count <= scene->scratch_room)
 		return true;
 	size_t room = MAX(scene->scratch_room * 2, count + 64);
-	struct index_hit *hits = reallocarray(NULL, 2 * room, sizeof(*hits));
-	struct stroke *strokes = reallocarray(NULL, room, sizeof(*strokes));
+	struct index_hit *hits = reallocarray(NULL, 2 * room, scene->lanes * sizeof(*hits));
+	struct stroke *strokes = reallocarray(NULL, room, scene->lanes * sizeof(*strokes));
 	if (!hits || !strokes) {
 		free(hits);
 		free(strokes);

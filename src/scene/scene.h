@@ -21,8 +21,8 @@ struct scene_view {
 /* Hears of each rectangle whose picture may have changed. It is never empty. */
 typedef void scene_damage_handler(void *data, struct rect area);
 
-/* Returns NULL when out of memory. */
-struct scene *scene_create(scene_damage_handler *damaged, void *data);
+/* A pool of up to `threads` may paint it. Returns NULL when out of memory. */
+struct scene *scene_create(scene_damage_handler *damaged, void *data, int threads);
 /* Every resource must be gone. */
 void scene_destroy(struct scene *scene);
 
@@ -34,9 +34,12 @@ const struct scene_view *scene_find_view(const struct scene *scene, const char *
 
 /*
  * Paints the clip of an XRGB8888 canvas over an opaque background, or with 0 over what is there.
- * Top bytes are left undefined. Neither allocates nor changes the scene.
+ * Top bytes are left undefined. Neither allocates nor changes the scene. If all that shows is
+ * part of one surface, it may instead give that part's `data` and `pitch` to a `loan` that is not
+ * NULL.
  */
-void scene_paint(const struct scene *scene, const struct canvas *canvas, uint32_t background);
+void scene_paint(const struct scene *scene, const struct canvas *canvas, uint32_t background,
+	struct image *loan);
 
 /*
  * Moves all that is animated on to a time, which never goes back, and reports the damage. Returns

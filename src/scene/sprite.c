@@ -157,6 +157,12 @@ static void sprite_paint(const struct object *object, const struct painting *pai
 		picture_paint(&sprite->picture, sprite->use.surface, &painting->canvas, painting->opacity);
 }
 
+static const struct image *sprite_plain(const struct object *object, int32_t *x, int32_t *y)
+{
+	const struct sprite *sprite = OBJECT_STATE(const struct sprite, object);
+	return sprite->fade ? NULL : picture_plain(&sprite->picture, sprite->use.surface, x, y);
+}
+
 static struct rect sprite_showing(
 	const struct object *object, const struct surface_use *use, struct rect part)
 {
@@ -177,6 +183,7 @@ const struct object_impl sprite_impl = {
 	.measure = picture_measure,
 	.update = sprite_update,
 	.paint = sprite_paint,
+	.plain = sprite_plain,
 	.showing = sprite_showing,
 	.finish = sprite_finish,
 };

@@ -5,6 +5,7 @@ util = declare_dependency(
 		'fault.c',
 		'log.c',
 		'loop.c',
+		'pool.c',
 		'rect_log.c',
 		'thread.c',
 		'trig.c',

@@ -1,29 +1,16 @@
 """Each allocation of a full scenario fails in turn: no crash, no leak, and only whole commits."""
 
 import itertools
-import mmap
 import struct
 
-import pytest
-
-from harness import BUILD, wire
+from harness import STARVED, wire
 from harness.client import Refused
 from harness.daemon import SANITIZER_REPORT
 from harness.timing import MS, animate, sequence
 
-PROGRAM = BUILD / "tests/daemon/blitd-starved"
 KEPT = dict(keep="restart")
 # What may look plainer for lack of memory is kept out of the picture.
 ASIDE = dict(x=500, **KEPT)
-
-
-@pytest.fixture
-def countdown(tmp_path, monkeypatch):
-    path = tmp_path / "countdown"
-    path.write_bytes(bytes(4))
-    monkeypatch.setenv("STARVE_FILE", str(path))
-    with open(path, "r+b") as file:
-        return memoryview(mmap.mmap(file.fileno(), 4)).cast("i")
 
 
 def make_surfaces(client):
@@ -99,7 +86,7 @@ def attempt(daemon, step):
 
 
 def test_every_allocation_of_a_scenario(start_daemon, countdown, tmp_path):
-    options = dict(program=PROGRAM, state_dir=tmp_path / "state")
+    options = dict(program=STARVED, state_dir=tmp_path / "state")
     daemon = start_daemon(**options)
     observer = daemon.connect()
     looks = [look(observer)]
@@ -131,7 +118,7 @@ def test_every_allocation_of_a_scenario(start_daemon, countdown, tmp_path):
 
 def test_every_allocation_of_a_start(start_daemon, countdown, tmp_path):
     """A start may fail, but says why, and what was saved is never lost."""
-    options = dict(program=PROGRAM, state_dir=tmp_path / "state")
+    options = dict(program=STARVED, state_dir=tmp_path / "state")
     daemon = start_daemon(**options)
     assert attempt(daemon, make_surfaces)
     expected = look(daemon.connect())

@@ -179,10 +179,8 @@ def test_from_the_firmwares_framebuffer_to_a_card(guest, udevd, start_blitd, rng
     blitd.ctl("output", "power=on")
     assert_shows(guest, BLUE, "XRGB1555")
 
-    # QEMU's VGA wipes its memory at the card's first mode, so that is set before blitd draws.
-    guest.run(f"kill -STOP {blitd.pid}")
+    # QEMU's VGA wipes its memory as blitd sets the mode, with the first frame in it.
     guest.modprobe("bochs")
-    guest.run(f"echo 32 >/sys/class/graphics/fb0/bits_per_pixel; kill -CONT {blitd.pid}")
     eventually(lambda: guest.run("blitctl status | grep drm"), 30)
     assert described(blitd)[:2] == ("drm", "XRGB8888")
     assert_shows(guest, BLUE)

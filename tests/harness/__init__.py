@@ -7,6 +7,7 @@ ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("BLITD_BUILD", ROOT / "build")).resolve()
 BLITD = BUILD / "src/daemon/blitd"
 BLITCTL = BUILD / "src/ctl/blitctl"
+STARVED = BUILD / "tests/daemon/blitd-starved"
 DEMO = BUILD / "src/demo/blitd-demo"
 VIEW = BUILD / "src/view/blitd-view"
 

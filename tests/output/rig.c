@@ -5,7 +5,7 @@
 
 #define BOUNDS ((struct rect){0, 0, RIG_WIDTH, RIG_HEIGHT})
 
-static void paint(void *data, const struct canvas *canvas, uint32_t background)
+static void paint(void *data, const struct canvas *canvas, uint32_t background, struct image *loan)
 {
 	struct rig *rig = data;
 	struct rect clip = canvas->clip;
@@ -49,7 +49,9 @@ static enum scanout_result flip(
 		assert_memory_equal(&rig->buffers[buffer][y][RIG_WIDTH], padding, sizeof(padding));
 	}
 	rig->attempts++;
-	if (rig->answer != SCANOUT_QUEUED)
+	if (rig->flip_time)
+		loop_advance(rig->loop, rig->flip_time);
+	if (rig->answer != SCANOUT_QUEUED && rig->answer != SCANOUT_WIPED)
 		return rig->answer;
 
 	rig->flips++;
@@ -62,7 +64,11 @@ static enum scanout_result flip(
 		upload(rig, changed[i]);
 	if (memcmp(rig->panel, rig->picture, sizeof(rig->panel)))
 		fail_msg("the clips leave out a change");
-	return SCANOUT_QUEUED;
+	if (rig->answer == SCANOUT_WIPED) {
+		memset(rig->buffers, 0, sizeof(rig->buffers));
+		memset(rig->panel, 0, sizeof(rig->panel));
+	}
+	return rig->answer;
 }
 
 struct rig *rig_create(int buffer_count, enum blitd_redraw redraw)

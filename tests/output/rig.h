@@ -28,6 +28,7 @@ struct rig {
 	enum scanout_result answer;
 	int attempts, flips, front;
 	bool flipping;
+	int64_t flip_time; /* that each takes */
 	struct rect first_clip;
 	size_t clip_count;
 

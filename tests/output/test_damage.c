@@ -151,6 +151,24 @@ static void test_a_stamp_is_shown_when_its_damage_is(void **state)
 	rig_destroy(rig);
 }
 
+static void test_a_modeset_that_wipes_the_buffers_is_followed_by_a_full_repaint(void **state)
+{
+	for (int buffers = 1; buffers <= 2; buffers++) {
+		struct rig *rig = settled_rig(buffers, BLITD_REDRAW_PARTIAL);
+		rig_change(rig, small);
+		output_stamp(rig->output, 1);
+		rig->answer = SCANOUT_WIPED;
+		rig_frame(rig);
+		assert_int_equal(output_shown(rig->output), 0);
+		rig->answer = SCANOUT_QUEUED;
+		assert_int_equal(rig_frame(rig), WHOLE);
+		assert_int_equal(output_shown(rig->output), 1);
+		rig_change(rig, small);
+		rig_frame(rig);
+		rig_destroy(rig);
+	}
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -161,6 +179,7 @@ int main(void)
 		cmocka_unit_test(test_a_refused_flip_keeps_its_damage_for_a_refresh_later),
 		cmocka_unit_test(test_a_pause_drops_the_flip_and_ends_in_a_full_repaint),
 		cmocka_unit_test(test_a_stamp_is_shown_when_its_damage_is),
+		cmocka_unit_test(test_a_modeset_that_wipes_the_buffers_is_followed_by_a_full_repaint),
 	};
 	return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -23,7 +23,7 @@ static void ignore_damage(void *data, struct rect area)
 static int set_up(void **state)
 {
 	static struct desk desk;
-	desk = (struct desk){.loop = loop_create(true), .scene = scene_create(ignore_damage, NULL)};
+	desk = (struct desk){.loop = loop_create(true), .scene = scene_create(ignore_damage, NULL, 1)};
 	struct options options = {.display = {.width = 320, .height = 240}, .layout = LAYOUT_EXTEND};
 	settings_init(&options.settings);
 	displays_init(&desk.displays, &options);

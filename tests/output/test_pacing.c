@@ -127,6 +127,74 @@ static void test_a_step_is_one_refresh_however_long(void **state)
 	assert_int_equal(rig->refresh_time, SECOND);
 }
 
+/* From a vblank to the next but `missed`. Returns how long before the next the frame started. */
+static int64_t late_frame(struct rig *rig, struct rect change, int missed)
+{
+	const int64_t step = MILLISECOND / 10;
+	int64_t vblank = loop_now(rig->loop) + RIG_PERIOD;
+	rig_change(rig, change);
+	for (output_update(rig->output, false); !rig->flipping; output_update(rig->output, false))
+		loop_advance(rig->loop, step);
+	int64_t lead = vblank - (loop_now(rig->loop) - rig->flip_time);
+	loop_advance(rig->loop, vblank + missed * RIG_PERIOD - loop_now(rig->loop));
+	rig_complete(rig, true);
+	return lead;
+}
+
+static void test_a_late_frame_takes_in_what_changes_after_the_vblank(void **state)
+{
+	struct rig *rig = *state;
+	output_paint_late(rig->output);
+	rig_change(rig, dot);
+	pass_time(rig, RIG_PERIOD / 2, false);
+	rig_change(rig, (struct rect){9, 9, 10, 10});
+	output_stamp(rig->output, 1);
+	pass_time(rig, RIG_PERIOD / 4, false);
+	assert_false(rig->flipping);
+	pass_time(rig, RIG_PERIOD / 4, false);
+	rig_complete(rig, true);
+	assert_int_equal(output_shown(rig->output), 1);
+	assert_int_equal(output_counters(rig->output).missed_frames, 0);
+}
+
+static void test_slow_or_larger_frames_start_sooner(void **state)
+{
+	struct rig *rig = *state;
+	output_paint_late(rig->output);
+	assert_int_equal(late_frame(rig, dot, 0), RIG_PERIOD / 4);
+	rig->flip_time = 2 * MILLISECOND;
+	for (int i = 0; i <= PACER_HISTORY; i++)
+		late_frame(rig, dot, 0);
+	assert_int_equal(late_frame(rig, dot, 0), RIG_PERIOD / 4 + 3 * MILLISECOND);
+	assert_int_equal(late_frame(rig, RECT_EVERYWHERE, 0), RIG_PERIOD);
+}
+
+static void test_each_missed_vblank_doubles_the_margin(void **state)
+{
+	struct rig *rig = *state;
+	output_paint_late(rig->output);
+	assert_int_equal(late_frame(rig, dot, 1), RIG_PERIOD / 4);
+	assert_int_equal(late_frame(rig, dot, 1), RIG_PERIOD / 2);
+	assert_int_equal(late_frame(rig, dot, 0), RIG_PERIOD);
+	assert_int_equal(output_counters(rig->output).missed_frames, 2);
+}
+
+static void test_no_frame_waits_on_an_old_phase_or_with_one_buffer(void **state)
+{
+	struct rig *rig = *state, *single = rig_create(1, BLITD_REDRAW_PARTIAL);
+	output_paint_late(single->output);
+	assert_int_equal(late_frame(single, dot, 0), RIG_PERIOD);
+	rig_destroy(single);
+
+	output_paint_late(rig->output);
+	loop_advance(rig->loop, 2 * SECOND);
+	assert_int_equal(late_frame(rig, dot, 0), RIG_PERIOD);
+	output_set_paused(rig->output, true);
+	output_set_paused(rig->output, false);
+	assert_int_equal(late_frame(rig, dot, 0), RIG_PERIOD);
+	assert_int_equal(late_frame(rig, dot, 0), RIG_PERIOD / 4);
+}
+
 #define RIG_TEST(test) cmocka_unit_test_setup_teardown(test, set_up, tear_down)
 
 int main(void)
@@ -138,6 +206,10 @@ int main(void)
 		RIG_TEST(test_a_paused_output_does_not_tick),
 		RIG_TEST(test_without_vblank_flips_are_capped_at_the_refresh_rate),
 		RIG_TEST(test_without_vblank_idle_time_is_not_saved_up),
+		RIG_TEST(test_a_late_frame_takes_in_what_changes_after_the_vblank),
+		RIG_TEST(test_slow_or_larger_frames_start_sooner),
+		RIG_TEST(test_each_missed_vblank_doubles_the_margin),
+		RIG_TEST(test_no_frame_waits_on_an_old_phase_or_with_one_buffer),
 		RIG_TEST(test_fps_falls_with_no_timer),
 		RIG_TEST(test_a_step_is_one_refresh_however_long),
 	};

@@ -59,6 +59,7 @@ static void identify_driver(struct drm_card *card)
 	drmVersion *driver = drmGetVersion(card->fd);
 	const char *name = driver ? driver->name : "";
 	card->uploads_per_buffer = strcmp(name, "virtio_gpu") == 0 || strcmp(name, "vmwgfx") == 0;
+	card->modeset_wipes = strcmp(name, "bochs-drm") == 0;
 	card->stand_in = strcmp(name, "simpledrm") == 0;
 	drmFreeVersion(driver);
 }

@@ -22,6 +22,8 @@ struct drm_card {
 	bool stand_in; /* it shows the firmware's framebuffer until the card's own driver loads */
 	/* The driver keeps a copy of each buffer, which the damage since the last flip cannot mend. */
 	bool uploads_per_buffer;
+	/* It enables the mode without VBE_DISPI_NOCLEARMEM, so a VGA card clears its memory. */
+	bool modeset_wipes;
 	drmModeRes *resources;
 	drmModePlaneRes *planes;
 	uint32_t taken_crtcs, taken_planes; /* a bit for each index that a route holds */

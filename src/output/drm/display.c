@@ -214,6 +214,7 @@ static enum scanout_result flip(
 
 	if (!display->mode_is_set)
 		keeper_tell(display->context->config.keeper, card->buffer_fd, KEEPER_SHOWING);
+	bool wipes = card->modeset_wipes && !display->mode_is_set;
 	int error = commit(display, framebuffer, palette, changed, count);
 	struct loop *loop = display->context->loop;
 	int64_t now = loop_update_now(loop);
@@ -228,7 +229,7 @@ static enum scanout_result flip(
 			loop_timer_start(loop, &display->stalled, now + FLIP_PATIENCE);
 		else
 			loop_timer_start(loop, &display->shown, now);
-		return SCANOUT_QUEUED;
+		return wipes ? SCANOUT_WIPED : SCANOUT_QUEUED;
 	}
 	if (error == -EBUSY || (error == -ENOMEM && display->mode_is_set)) {
 		if (display->mode_is_set && !loop_timer_running(&display->stalled))
