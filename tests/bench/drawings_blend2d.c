@@ -2,23 +2,16 @@
 #include "bench/drawings.h"
 
 #ifdef HAVE_BLEND2D
-#include <blend2d/blend2d.h>
 #include <math.h>
 #include <stdlib.h>
+
+#include "bench/blend2d_image.h"
 
 struct stage {
 	struct drawing drawing;
 	BLImageCore screen, source;
 	BLContextCore context;
 };
-
-static void wrap_image(BLImageCore *core, const struct image *image)
-{
-	BLFormat format = image->format->alpha ? BL_FORMAT_PRGB32 : BL_FORMAT_XRGB32;
-	bl_image_init_as_from_data(core, image->width, image->height,
-		image->format->bits == 8 ? BL_FORMAT_A8 : format, image->data, (intptr_t)image->pitch,
-		BL_DATA_ACCESS_RW, NULL, NULL);
-}
 
 static void *create(const void *parameters, const struct image *screen)
 {

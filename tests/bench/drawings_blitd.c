@@ -119,7 +119,7 @@ static void run(void *state)
 	batch_run(&stage->batch, &BATCH_START, &canvas, &stage->damage, &budget);
 }
 
-static void paint_source(void *source, const struct canvas *canvas)
+static void paint_source(void *source, const struct canvas *canvas, struct image *loan)
 {
 	blend_image(canvas->image, rect_move(canvas->clip, canvas->dx, canvas->dy), source,
 		canvas->clip.x0, canvas->clip.y0, BLITD_BLEND_COPY, 255);
@@ -132,7 +132,8 @@ static void run_turning(void *state)
 	struct mapping mapping =
 		mapping_make(&(struct mapping_config){.quarters = 1}, SCREEN_WIDTH, SCREEN_HEIGHT);
 	struct painter painter = {.paint = paint_source, .data = &drawing->source, .mapping = &mapping};
-	present_area(&painter, drawing->screen, image_bounds(drawing->screen));
+	struct rect all = image_bounds(drawing->screen);
+	present_areas(&painter, drawing->screen, &all, 1);
 }
 
 const struct contender blitd_drawing = {"blitd", create, run, destroy};

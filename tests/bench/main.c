@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "bench/report.h"
+#include "bench/subject.h"
 #include "pixel/simd.h"
 
 static const char usage[] =
@@ -30,6 +31,9 @@ static bool run_all(void)
 		for (const struct workload *workload = tables[i]; workload->name; workload++)
 			if (bench_wants(workload->name))
 				good &= race(workload);
+	measure_costs();
+	measure_growth();
+	measure_footprint();
 	return good;
 }
 

@@ -7,9 +7,13 @@ if blend2d.found()
 	peers += declare_dependency(compile_args: '-DHAVE_BLEND2D', dependencies: blend2d)
 endif
 
+clearer = executable('blitd-bench-clearer', 'clearer.c')
+executable('blitd-bench-on-time', 'on_time.c', dependencies: libblitd)
+
 bench = executable(
 	'blitd-bench',
 	'art.c',
+	'costs.c',
 	'drawings.c',
 	'drawings_blend2d.c',
 	'drawings_blitd.c',
@@ -17,14 +21,20 @@ bench = executable(
 	'drawings_libc.c',
 	'drawings_pixman.c',
 	'drawings_sdl.c',
+	'footprint.c',
+	'growth.c',
 	'main.c',
 	'race.c',
 	'report.c',
 	'scenes.c',
+	'scenes_blend2d.c',
 	'scenes_blitd.c',
 	'scenes_pixman.c',
+	'subject.c',
+	c_args: ['-DBLITD="@0@"'.format(blitd.full_path()), '-DCLEARER="@0@"'.format(clearer.full_path())],
+	link_depends: [blitd, clearer],
 	include_directories: include_directories('..'),
-	dependencies: [scene, output, peers, dependency('json-c', include_type: 'system')],
+	dependencies: [scene, output, libblitd, peers, dependency('json-c', include_type: 'system')],
 )
 
 benchmark('bench', bench, args: '--quick', timeout: 120, verbose: true)

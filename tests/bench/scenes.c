@@ -1,5 +1,23 @@
 #include "bench/scenes.h"
 
+#include "pixel/blend.h"
+
+static void art_panels(const struct image *image)
+{
+	const int32_t width = image->width, height = image->height;
+	blend_store(image, rect_at(0, 0, width, 70), 0xff202830);
+	blend_store(image, rect_at(30, 100, 300, height - 130), 0xc0101820);
+	blend_store(image, rect_at(width - 330, height - 230, 300, 200), 0xff304050);
+}
+
+static struct image drawn(int32_t width, int32_t height, const struct wire_format *format,
+	void (*art)(const struct image *image))
+{
+	struct image image = image_allocate(width, height, format);
+	art(&image);
+	return image;
+}
+
 void crowd_init(struct crowd *crowd, const struct crowd_kind *kind)
 {
 	struct random random = {1};
@@ -10,11 +28,18 @@ void crowd_init(struct crowd *crowd, const struct crowd_kind *kind)
 		walker->dx = random_between(&random, 1, 4);
 		walker->dy = random_between(&random, -4, 4);
 	}
+	crowd->backdrop = drawn(SCREEN_WIDTH, SCREEN_HEIGHT, FORMAT(XRGB8888), art_backdrop);
+	crowd->picture = drawn(SPRITE_SIDE, SPRITE_SIDE, FORMAT(ARGB8888), kind->art);
+	if (kind->overlay)
+		crowd->overlay = drawn(SCREEN_WIDTH, SCREEN_HEIGHT, FORMAT(ARGB8888), kind->overlay);
 }
 
 void crowd_finish(struct crowd *crowd)
 {
 	free(crowd->walkers);
+	free(crowd->backdrop.data);
+	free(crowd->picture.data);
+	free(crowd->overlay.data);
 }
 
 static void bounce(int32_t *position, int32_t *speed, int32_t end)
@@ -30,19 +55,36 @@ void walker_step(struct walker *walker)
 	bounce(&walker->y, &walker->dy, SCREEN_HEIGHT - SPRITE_SIDE);
 }
 
-#define SCENE(name, count, moving, art, runs) \
+#ifdef HAVE_BLEND2D
+#define PEERS &pixman_partial_scene, &pixman_full_scene, &blend2d_scene
+#else
+#define PEERS &pixman_partial_scene, &pixman_full_scene
+#endif
+
+#define CROWD(...) (&(const struct crowd_kind){__VA_ARGS__})
+#define ALONE \
 	{ \
-		name, &(const struct crowd_kind){count, moving, art}, runs, \
-		{ \
-			&blitd_scene, &pixman_partial_scene, &pixman_full_scene \
-		} \
+		&blitd_scene, &blitd_pair_scene, PEERS \
 	}
+#define THREADED \
+	{ \
+		&blitd_scene, &blitd_pair_scene, &blitd_threaded_scene, PEERS \
+	}
+/* How much faster Blend2D was than pixman on the machine where the targets were set. */
+#define BLEND2D(speed, of) .absentee = {"Blend2D", speed, "pixman " of}
 
 const struct workload scene_workloads[] = {
-	SCENE("1,000 sprites, 1% moving", 1000, 10, art_veil, 20),
-	SCENE("1,000 sprites, 10% moving", 1000, 100, art_veil, 10),
-	SCENE("1,000 sprites, all moving", 1000, 1000, art_veil, 3),
+	{"1,000 sprites, 1% moving", CROWD(1000, 10, art_veil), 20, ALONE, {2}},
+	{"1,000 sprites, 10% moving", CROWD(1000, 100, art_veil), 8, ALONE, {3}},
+	{"1,000 sprites, all moving", CROWD(1000, 1000, art_veil), 2, THREADED, {1, 0, 1.7},
+		BLEND2D(3.39, "full")},
+	{"10,000 sprites, 1% moving", CROWD(10000, 100, art_veil), 4, ALONE, {5}},
+	{"10,000 sprites, 10% moving", CROWD(10000, 1000, art_veil), 1, ALONE, {1.5},
+		BLEND2D(5.58, "full")},
+	{"10,000 sprites, all moving", CROWD(10000, 10000, art_veil), 1, THREADED, {1.2, 0, 2},
+		BLEND2D(6.15, "full")},
 	/* Mostly solid or clear, which pixman copies or skips. */
-	SCENE("1,000 discs, all moving", 1000, 1000, art_disc, 3),
+	{"1,000 discs, all moving", CROWD(1000, 1000, art_disc), 2, ALONE},
+	{"1,000 sprites under a mostly clear layer", CROWD(1000, 1000, art_veil, art_panels), 2, ALONE},
 	{0},
 };

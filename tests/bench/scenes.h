@@ -9,6 +9,7 @@
 struct crowd_kind {
 	int count, moving;
 	void (*art)(const struct image *sprite);
+	void (*overlay)(const struct image *layer); /* over all of the screen; or NULL */
 };
 
 struct walker {
@@ -19,6 +20,7 @@ struct walker {
 struct crowd {
 	struct crowd_kind kind;
 	struct walker *walkers;
+	struct image backdrop, picture, overlay;
 };
 
 void crowd_init(struct crowd *crowd, const struct crowd_kind *kind);
@@ -32,4 +34,5 @@ static inline int crowd_mover(const struct crowd *crowd, int n)
 
 void walker_step(struct walker *walker);
 
-extern const struct contender blitd_scene, pixman_full_scene, pixman_partial_scene;
+extern const struct contender blitd_scene, blitd_pair_scene, blitd_threaded_scene;
+extern const struct contender pixman_full_scene, pixman_partial_scene, blend2d_scene;

@@ -1,4 +1,5 @@
-/* The crowd through the daemon's own scene and output, with one buffer as the peers have. */
+/* The crowd through the daemon's own scene and output, into one buffer as the peers have, or two.
+ */
 #include "bench/scenes.h"
 #include "output/output.h"
 #include "scene/edit.h"
@@ -10,6 +11,8 @@ struct stage {
 	struct scanout scanout;
 	struct output *output;
 	struct scene *scene;
+	struct pool *pool;
+	struct limits limits;
 	struct account account;
 	struct list owned;
 	struct resource **sprites;
@@ -35,22 +38,22 @@ static void damaged(void *data, struct rect area)
 	output_damage(((struct stage *)data)->output, area);
 }
 
-static void paint(void *data, const struct canvas *canvas, uint32_t background)
+static void paint(void *data, const struct canvas *canvas, uint32_t background, struct image *loan)
 {
-	scene_paint(((struct stage *)data)->scene, canvas, background);
+	scene_paint(((struct stage *)data)->scene, canvas, background, loan);
 }
 
 static void refreshed(void *data, uint64_t sequence, int64_t time)
 {
 }
 
-static struct resource *add_surface(
-	struct stage *stage, struct image geometry, void (*draw)(const struct image *image))
+static struct resource *add_surface(struct stage *stage, const struct image *image)
 {
-	geometry.pitch = image_pitch(geometry.format, geometry.width);
-	struct surface *surface = surface_create(&stage->account, &geometry, NULL, &stage->fault);
+	struct surface *surface = surface_create(&stage->account, image, NULL, &stage->fault);
 	require(stage, surface);
-	draw(&surface->pixels->image);
+	struct rect all = image_bounds(image);
+	image_copy(&surface->pixels->image, image, all);
+	pixels_note_written(surface->pixels, &all, 1);
 	return &surface->resource;
 }
 
@@ -69,6 +72,13 @@ static struct resource *add_sprite(struct stage *stage, struct resource *surface
 	return sprite;
 }
 
+static void add_picture(struct stage *stage, const struct image *image)
+{
+	struct resource *surface = add_surface(stage, image);
+	add_sprite(stage, surface);
+	resource_unref(surface);
+}
+
 static void place(struct stage *stage, int i)
 {
 	const struct walker *walker = &stage->crowd.walkers[i];
@@ -85,7 +95,7 @@ static void show(struct stage *stage)
 	output_flipped(stage->output, loop_now(stage->loop), true);
 }
 
-static void *create(const void *parameters, const struct image *screen)
+static void *create(const void *parameters, const struct image *screen, int buffers, int threads)
 {
 	static const struct scanout_impl scanout_impl = {.backend = "bench", .flip = flip};
 	static const struct output_listener listener = {.paint = paint, .refreshed = refreshed};
@@ -93,29 +103,50 @@ static void *create(const void *parameters, const struct image *screen)
 	crowd_init(&stage->crowd, parameters);
 	stage->loop = loop_create(true);
 	stage->scanout = (struct scanout){
-		.impl = &scanout_impl, .buffers = {*screen}, .buffer_count = 1, .refresh = 60000};
+		.impl = &scanout_impl, .buffers = {*screen}, .buffer_count = buffers, .refresh = 60000};
+	if (buffers == 2)
+		stage->scanout.buffers[1] = image_allocate(screen->width, screen->height, screen->format);
 	stage->output = output_create(stage->loop, &stage->scanout, &listener, stage);
-	stage->scene = scene_create(damaged, stage);
+	stage->pool = pool_create(threads);
+	output_use_pool(stage->output, stage->pool);
+	stage->scene = scene_create(damaged, stage, threads);
 	scene_set_views(stage->scene, &(struct scene_view){.area = image_bounds(screen)}, 1);
-	static struct limits limits;
-	limits = DEFAULT_LIMITS;
-	account_init(&stage->account, 0, &limits);
+	stage->limits = DEFAULT_LIMITS;
+	account_init(&stage->account, 0, &stage->limits);
 	list_init(&stage->owned);
 
-	struct resource *backdrop = add_surface(stage, *screen, art_backdrop);
-	struct resource *picture = add_surface(stage,
-		(struct image){.width = SPRITE_SIDE, .height = SPRITE_SIDE, .format = FORMAT(ARGB8888)},
-		stage->crowd.kind.art);
-	add_sprite(stage, backdrop);
+	add_picture(stage, &stage->crowd.backdrop);
+	struct resource *picture = add_surface(stage, &stage->crowd.picture);
 	stage->sprites = allocate((size_t)stage->crowd.kind.count * sizeof(struct resource *));
 	for (int i = 0; i < stage->crowd.kind.count; i++) {
 		stage->sprites[i] = add_sprite(stage, picture);
 		place(stage, i);
 	}
-	resource_unref(backdrop);
 	resource_unref(picture);
+	if (stage->crowd.overlay.data)
+		add_picture(stage, &stage->crowd.overlay);
 	show(stage);
 	return stage;
+}
+
+static void *create_single(const void *parameters, const struct image *screen)
+{
+	return create(parameters, screen, 1, 1);
+}
+
+static void *create_pair(const void *parameters, const struct image *screen)
+{
+	return create(parameters, screen, 2, 1);
+}
+
+static void *create_threaded(const void *parameters, const struct image *screen)
+{
+	return create(parameters, screen, 1, 2);
+}
+
+static const struct image *front(void *state)
+{
+	return output_front(((struct stage *)state)->output);
 }
 
 static void run(void *state)
@@ -136,10 +167,15 @@ static void destroy(void *state)
 	account_finish(&stage->account);
 	scene_destroy(stage->scene);
 	output_destroy(stage->output);
+	pool_destroy(stage->pool);
+	free(stage->scanout.buffers[1].data);
 	loop_destroy(stage->loop);
 	crowd_finish(&stage->crowd);
 	free(stage->sprites);
 	free(stage);
 }
 
-const struct contender blitd_scene = {"blitd", create, run, destroy};
+const struct contender blitd_scene = {"blitd", create_single, run, destroy};
+const struct contender blitd_pair_scene = {"blitd, two buffers", create_pair, run, destroy, front};
+const struct contender blitd_threaded_scene = {
+	"blitd, two threads", create_threaded, run, destroy, .threaded = true};

@@ -3,8 +3,7 @@
 
 struct stage {
 	struct crowd crowd;
-	struct image backdrop, picture;
-	pixman_image_t *pixman_screen, *pixman_backdrop, *pixman_picture;
+	pixman_image_t *pixman_screen, *pixman_backdrop, *pixman_picture, *pixman_overlay;
 	pixman_box32_t *damage;
 };
 
@@ -25,19 +24,20 @@ static void redraw(const struct stage *stage, pixman_region32_t *region)
 			pixman_image_composite32(PIXMAN_OP_OVER, stage->pixman_picture, NULL,
 				stage->pixman_screen, 0, 0, 0, 0, box.x1, box.y1, SPRITE_SIDE, SPRITE_SIDE);
 	}
+	if (stage->pixman_overlay)
+		pixman_image_composite32(PIXMAN_OP_OVER, stage->pixman_overlay, NULL, stage->pixman_screen,
+			0, 0, 0, 0, 0, 0, SCREEN_WIDTH, SCREEN_HEIGHT);
 }
 
 static void *create(const void *parameters, const struct image *screen)
 {
 	struct stage *stage = allocate(sizeof(*stage));
 	crowd_init(&stage->crowd, parameters);
-	stage->backdrop = image_allocate(screen->width, screen->height, screen->format);
-	stage->picture = image_allocate(SPRITE_SIDE, SPRITE_SIDE, FORMAT(ARGB8888));
-	art_backdrop(&stage->backdrop);
-	stage->crowd.kind.art(&stage->picture);
 	stage->pixman_screen = as_pixman(screen);
-	stage->pixman_backdrop = as_pixman(&stage->backdrop);
-	stage->pixman_picture = as_pixman(&stage->picture);
+	stage->pixman_backdrop = as_pixman(&stage->crowd.backdrop);
+	stage->pixman_picture = as_pixman(&stage->crowd.picture);
+	if (stage->crowd.overlay.data)
+		stage->pixman_overlay = as_pixman(&stage->crowd.overlay);
 	stage->damage = allocate((size_t)stage->crowd.kind.moving * sizeof(pixman_box32_t));
 	redraw(stage, NULL);
 	return stage;
@@ -77,8 +77,8 @@ static void destroy(void *state)
 	pixman_image_unref(stage->pixman_screen);
 	pixman_image_unref(stage->pixman_backdrop);
 	pixman_image_unref(stage->pixman_picture);
-	free(stage->backdrop.data);
-	free(stage->picture.data);
+	if (stage->pixman_overlay)
+		pixman_image_unref(stage->pixman_overlay);
 	free(stage->damage);
 	crowd_finish(&stage->crowd);
 	free(stage);
