@@ -254,7 +254,7 @@ def test_lack_of_memory_leaves_the_old_settings(start_daemon):
 
 
 @pytest.mark.parametrize("options", [
-    dict(rotate=45), dict(size="320"), dict(size="0x5"), dict(scale="big"), dict(restore="no"),
+    dict(rotate=45), dict(size="320"), dict(size="0x5"), dict(scale="big"), dict(restore="eh"),
     dict(background="#12345"), dict(present="direct", size="8x8")])
 def test_a_bad_option_is_named(tmp_path, options):
     error = run(BLITD, *command_line(**options), socket=tmp_path / "socket", status=2).stderr
