@@ -61,6 +61,21 @@ def test_time_passes(display, client):
     assert (type(expired), expired.object, frame.missed) == (blitd.Expired, box, 3)
 
 
+def test_watching_gives_what_changed(display):
+    display.watch()
+    display.watch()
+    assert display.next_event(PATIENCE).rects == [(0, 0, 64, 48)]
+    display.watch()
+    blitd.Box(display, x=3, y=4, width=5, height=6, color="red")
+    damage = display.next_event(PATIENCE)
+    assert damage.rects == [(3, 4, 5, 6)]
+    pixels.assert_same(damage.pixels.array() | 0xff000000,
+                       pixels.picture(64, 48, (3, 4, 5, 6, 0xffff0000)))
+    display.watch("none such")
+    with pytest.raises(blitd.NotFound):
+        display.next_event(PATIENCE)
+
+
 def test_ticks_and_events_do_not_starve_each_other(display):
     blitd.Box(display, input="touch")
     display.inject("tap", 1, 1)
@@ -200,6 +215,7 @@ def test_blitd_debug_traces_both_ways(daemon, monkeypatch, capsys):
     monkeypatch.setenv("BLITD_DEBUG", "1")
     monkeypatch.setenv("BLITD_SOCKET", str(daemon.socket))
     with blitd.connect() as display:
+        display.set_priority("low")
         with display.transaction("shown"):
             blitd.Drawing(display, name="a", x="50%").circle(1, 2, 3)
             blitd.Screen(display).clear("red")
@@ -207,5 +223,5 @@ def test_blitd_debug_traces_both_ways(daemon, monkeypatch, capsys):
     lines = [line.split("] ", 1)[1] for line in capsys.readouterr().err.splitlines()]
     assert {"-> create_object id=1 kind='drawing' name='a'", "-> set id=1 property=x value='50%'",
             "-> set id=1 property=batch value=[ellipse]", "-> draw surface=2 batch=[clear]",
-            "-> commit serial=1 stages=applied|shown", "<- applied serial=1",
-            "-> returns returns=1"} <= set(lines)
+            "-> commit serial=2 stages=applied|shown", "<- applied serial=2",
+            "-> priority serial=1 priority='low'", "-> returns returns=1"} <= set(lines)

@@ -13,8 +13,8 @@ from ._canvas import Canvas, Gradient, Paint
 from ._colors import Color
 from ._display import Display, Entry, Extent, Status, connect
 from ._errors import Disconnected, Error, NotFound, NotSaved, ProtocolError, Refused
-from ._events import (Axis, Button, Cancel, Click, Down, Event, Events, Expired, Finished, Frame,
-                      Key, Move, ObjectEvent, OutputChanged, Tick, Touch, Up, Wheel)
+from ._events import (Axis, Button, Cancel, Click, Damage, Down, Event, Events, Expired, Finished,
+                      Frame, Key, Move, ObjectEvent, OutputChanged, Tick, Touch, Up, Wheel)
 from ._formats import FORMATS, Format
 from ._generated.constants import Align, Blend, Ease, FormatName, Keep, Stage
 from ._generated.kinds import (Box, Cycle, Drawing, Fade, Group, Layer, Mode7, Object,
@@ -31,13 +31,13 @@ __version__ = "0.1.0"
 
 __all__ = [
     "FORMATS", "Align", "Anchor", "Axis", "Blend", "Box", "Button", "Cancel", "Canvas", "Click",
-    "Color", "Cycle", "Disconnected", "Display", "Down", "Drawing", "Ease", "Entry", "Error",
-    "Event", "Events", "Expired", "Extent", "Fade", "Finished", "Format", "FormatName", "Frame",
-    "Gradient", "Group", "Keep", "Key", "Layer", "Length", "Mode", "Mode7", "Move", "NotFound",
-    "NotSaved", "Object", "ObjectEvent", "Output", "OutputChanged", "OutputSettings", "Overlap",
-    "Paint", "Pixels", "ProtocolError", "Rect", "Refused", "Screen", "Scroll", "Sprite", "Stage",
-    "Status", "Surface", "Text", "Tick", "Touch", "Transaction", "Up", "Wheel", "connect", "run",
-    "run_async",
+    "Color", "Cycle", "Damage", "Disconnected", "Display", "Down", "Drawing", "Ease", "Entry",
+    "Error", "Event", "Events", "Expired", "Extent", "Fade", "Finished", "Format", "FormatName",
+    "Frame", "Gradient", "Group", "Keep", "Key", "Layer", "Length", "Mode", "Mode7", "Move",
+    "NotFound", "NotSaved", "Object", "ObjectEvent", "Output", "OutputChanged", "OutputSettings",
+    "Overlap", "Paint", "Pixels", "ProtocolError", "Rect", "Refused", "Screen", "Scroll", "Sprite",
+    "Stage", "Status", "Surface", "Text", "Tick", "Touch", "Transaction", "Up", "Wheel", "connect",
+    "run", "run_async",
 ]
 
 # Tracebacks then spell an exception as programs must.

@@ -10,15 +10,15 @@ from struct import iter_unpack
 from typing import Any, Iterable, Literal, NamedTuple, TypeVar, Union, overload
 
 from . import _formats, _values, _wire
-from ._errors import Disconnected, NotFound, ProtocolError, hint
-from ._events import TOUCHES, Event, Events, OutputChanged, Queue, translate
+from ._errors import Disconnected, Error, NotFound, ProtocolError, hint
+from ._events import TOUCHES, Damage, Event, Events, OutputChanged, Queue, translate
 from ._generated import events, requests
-from ._generated.constants import PROPERTIES, VERSION, Action, Kind, Source, Stage
+from ._generated.constants import PROPERTIES, VERSION, Action, Kind, Priority, Source, Stage
 from ._generated.kinds import BY_KIND, Object, OutputSettings
 from ._handles import Handle, id_of
 from ._output import Output
 from ._pixels import Pixels
-from ._session import Session, Transaction
+from ._session import Query, Session, Transaction
 from ._surface import Surface
 from ._values import Rect
 
@@ -71,6 +71,8 @@ class Display:
         self._queue = Queue()
         self._outputs: dict[str, Output] = {}
         self._version = 0
+        self._watch: Query | None = None
+        self._watched: Pixels | None = None
         self._session: Session = Session(
             os.fspath(path or os.environ.get("BLITD_SOCKET") or DEFAULT_SOCKET), self._notify)
         self.all_outputs = OutputSettings(self, "")
@@ -144,6 +146,10 @@ class Display:
     def listen(self, all: bool = True) -> None:
         """Asks at once for the events of all the user's objects, kept ones included."""
         self._session.tell(requests.listen(all))
+
+    def set_priority(self, priority: Priority) -> None:
+        """Chooses when the daemon serves this connection. "high" is for administrators."""
+        self._session.ask(lambda serial: requests.priority(serial, priority))
 
     @overload
     def find(self, name: str) -> Object: ...
@@ -222,13 +228,32 @@ class Display:
     def screenshot(self, output: str = "", source: Source = "picture") -> Pixels:
         """For administrators, as are the methods below."""
         def receive(event: events.Picture, descriptor: int) -> Pixels:
-            pixels = Pixels._map(event, descriptor, mmap.MAP_PRIVATE)
+            pixels = Pixels._map(event, descriptor, mmap.ACCESS_COPY)
             pixels.palette = [color for color, in iter_unpack("<I", event.palette)]
             return pixels
 
         pixels: Pixels = self._session.ask(
             lambda serial: requests.screenshot(serial, source, output), receive=receive).result
         return pixels
+
+    def watch(self, output: str = "") -> None:
+        """Asks at once for one Damage event, as soon as the picture differs from that of the last.
+
+        Until the program has taken that event, asking again does nothing.
+        """
+        def receive(event: events.Damage, descriptor: int) -> None:
+            if event.fresh:
+                self._watched = None
+                self._watched = Pixels._map(event, descriptor, mmap.ACCESS_READ)
+            if self._watched is None:
+                raise Error("the watched picture could not be mapped; connect again")
+            self._queue.push(Damage(time=time.monotonic(), pixels=self._watched, rects=[
+                Rect(*rect) for rect in iter_unpack("<4i", event.rects)]))
+
+        with self._session.link.lock:
+            if (not self._watch or self._watch.done) and not self._queue.has(Damage):
+                self._watch = self._session.ask_later(
+                    lambda serial: requests.watch(serial, output), receive)
 
     def step(self, seconds: float) -> None:
         """Moves the daemon's manual clock on, and makes one frame."""

@@ -12,7 +12,9 @@ from ._generated import events as wire
 from ._generated.constants import PROPERTIES, Modifier, OutputChange
 from ._generated.kinds import Object
 from ._output import Output
+from ._pixels import Pixels
 from ._session import Session
+from ._values import Rect
 
 # A program that never takes events must not grow for ever, so the oldest are dropped.
 MAX_QUEUED = 16384
@@ -41,6 +43,13 @@ class Frame(Event):
 class OutputChanged(Event):
     output: Output
     change: OutputChange
+
+
+@dataclass(frozen=True, kw_only=True)
+class Damage(Event):
+    """Answers watch(). `pixels` is the whole picture, which is still until the next watch()."""
+    pixels: Pixels
+    rects: list[Rect]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -181,6 +190,9 @@ class Queue:
 
     def __bool__(self) -> bool:
         return bool(self._events or self._frame)
+
+    def has(self, kind: type[Event]) -> bool:
+        return any(isinstance(event, kind) for event in self._events)
 
     def push(self, event: Event) -> None:
         if not isinstance(event, Frame):

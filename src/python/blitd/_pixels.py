@@ -31,16 +31,18 @@ class Pixels(mmap.mmap):
     _changes: list[bytes]
 
     @staticmethod
-    def _map(event: events.Locked | events.Picture, descriptor: int, flags: int) -> Pixels:
+    def _map(event: events.Locked | events.Picture | events.Damage, descriptor: int,
+             access: int = mmap.ACCESS_WRITE) -> Pixels:
         try:
             if descriptor < 0:
                 raise OSError("no descriptor is free")
-            pixels = Pixels(descriptor, event.pitch * event.height, flags)
+            pixels = Pixels(descriptor, event.pitch * event.height, access=access)
         except OSError as error:
             raise Error(f"this program cannot map the pixels ({error}); free some of its memory "
                         "or descriptors") from None
         pixels.width, pixels.height, pixels.pitch = event.width, event.height, event.pitch
-        pixels.format = _formats.name_of(event.format)
+        pixels.format = (
+            "XRGB8888" if isinstance(event, events.Damage) else _formats.name_of(event.format))
         pixels.palette, pixels._changes = [], []
         return pixels
 

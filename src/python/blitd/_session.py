@@ -44,6 +44,7 @@ class Query:
         self.result: Any = None
         self.failure: Error | None = None
         self.done = False
+        self.awaited = True
 
 
 class Transaction:
@@ -283,6 +284,15 @@ class Session:
         if query.failure:
             raise query.failure
 
+    def ask_later(self, request: Callable[[int], bytes],
+                  receive: Callable[[Any, int], Any]) -> Query:
+        """Nobody waits, so a refusal is raised in place of an event."""
+        query = Query(False, receive)
+        query.awaited = False
+        self._start(request, query)
+        self.link.catch_up()
+        return query
+
     def _refusal(self, event: events.Refused) -> Refused:
         where = next((f"{file}:{line}" for (file, line), mark in self._marks.items()
                       if mark == event.mark), "")
@@ -313,6 +323,8 @@ class Session:
             query.result = query.receive(event, descriptor) if query.receive else event
         except Error as failure:
             query.failure = failure
+            if not query.awaited:
+                self.unheard.append(failure)
 
     def _answer_commit(self, transaction: Transaction, event: Any) -> None:
         # Every event that could name one of these ids has come by now.

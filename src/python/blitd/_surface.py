@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import mmap
 import os
 from contextlib import contextmanager
 from importlib import import_module
@@ -110,7 +109,7 @@ class Surface(SurfaceSettings, Canvas):
     def _receive(self, event: events.Locked, descriptor: int) -> Pixels:
         if event.fresh:
             self._pages.pop(event.page, None)
-            self._pages[event.page] = Pixels._map(event, descriptor, mmap.MAP_SHARED)
+            self._pages[event.page] = Pixels._map(event, descriptor)
         if event.page not in self._pages:
             raise Error("the daemon gave no memory for the lock; make the surface again")
         return self._pages[event.page]
