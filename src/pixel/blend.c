@@ -261,7 +261,7 @@ void blend_color_row(const struct image *to, int32_t x, int32_t y, int32_t width
 	if (!coverage) {
 		blend_color(to, rect_at(x, y, width, 1), color, blend);
 	} else if (blend == BLITD_BLEND_OVER && format_native(to->format)) {
-		kernels.solid_over_covered(image_at(to, x, y), &color, coverage, width);
+		kernels.mask_over(image_at(to, x, y), 0, coverage, 0, width, 1, color);
 	} else {
 		struct job job = {to, .coverage = coverage, .color = color, .blend = blend, .opacity = 255};
 		blend_in_pieces(&job, rect_at(x, y, width, 1));

@@ -28,7 +28,6 @@ static inline uint32_t color_premultiply(uint32_t straight)
 	return color_scale(straight | COLOR_ALPHA, straight >> 24);
 }
 
-/* Each channel stops at 255. */
 /* A colour that color_premultiply() turns back into this one. */
 static inline uint32_t color_unpremultiply(uint32_t color)
 {
@@ -38,6 +37,7 @@ static inline uint32_t color_unpremultiply(uint32_t color)
 	return straight;
 }
 
+/* Each channel stops at 255. */
 static inline uint32_t color_add(uint32_t a, uint32_t b)
 {
 	uint32_t rb = (a & 0xff00ff) + (b & 0xff00ff);
@@ -79,6 +79,32 @@ static inline uint32_t color_mix(uint32_t color, uint32_t under, uint32_t covera
 {
 	return color_add(color_scale(color, coverage), color_scale(under, 255 - coverage));
 }
+
+/* `share` parts in 256 of `to`, and the rest of `from`, to the nearest. */
+static inline uint32_t color_lerp(uint32_t from, uint32_t to, uint32_t share)
+{
+	uint32_t rb = (from & 0xff00ff) * (256 - share) + (to & 0xff00ff) * share + 0x800080;
+	uint32_t ag = (from >> 8 & 0xff00ff) * (256 - share) + (to >> 8 & 0xff00ff) * share + 0x800080;
+	return (ag & 0xff00ff00) | (rb >> 8 & 0xff00ff);
+}
+
+/* Of four neighbouring pixels, left then right: they are mixed down, and then across. */
+static inline uint32_t color_bilinear(
+	const uint32_t top[static 2], const uint32_t bottom[static 2], uint32_t across, uint32_t down)
+{
+	return color_lerp(
+		color_lerp(top[0], bottom[0], down), color_lerp(top[1], bottom[1], down), across);
+}
+
+/* These serve single pixels and vectors alike. A ramp's weight is in 65,536ths. */
+#define COLOR_AVERAGE(a, b) (((a) & (b)) + (((a) ^ (b)) >> 1 & 0x7f7f7f7fU))
+#define CHANNEL_RAMP(from, to, weight, shift) \
+	((((from) >> (shift)&255) * 0x10000 + 0x8000 + \
+		 (((to) >> (shift)&255) - ((from) >> (shift)&255)) * (weight)) >> \
+		16 << (shift))
+#define COLOR_RAMP(from, to, weight) \
+	(CHANNEL_RAMP(from, to, weight, 24) | CHANNEL_RAMP(from, to, weight, 16) | \
+		CHANNEL_RAMP(from, to, weight, 8) | CHANNEL_RAMP(from, to, weight, 0))
 
 /* The sum of the squared differences of the four channels. */
 static inline uint32_t color_distance(uint32_t a, uint32_t b)

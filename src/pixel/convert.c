@@ -61,10 +61,8 @@ void convert_load(struct rows to, const struct image *from, struct rect area)
 		load(to.data, to.pitch, image_at(from, area.x0, area.y0), (ptrdiff_t)from->pitch,
 			rect_width(area), rect_height(area));
 	} else if (from->format == FORMAT(C8)) {
-		for (int32_t y = area.y0; y < area.y1; y++) {
-			kernels.expand((uint8_t *)rows_at(to, y - area.y0), image_at(from, area.x0, y),
-				from->palette->colors, rect_width(area));
-		}
+		kernels.expand(to.data, to.pitch, image_at(from, area.x0, area.y0), (ptrdiff_t)from->pitch,
+			rect_width(area), rect_height(area), from->palette->colors);
 	} else {
 		load_any(to, *from, area);
 	}

@@ -1,17 +1,20 @@
 # Each level is a library of its own, so that no other code is built with its instructions.
 simd_levels = {
-	'x86': {'avx2': ['-mavx2']},
-	'x86_64': {'avx2': ['-mavx2'], 'avx512': ['-mavx512bw']},
+	'x86': {'sse2': ['-msse2'], 'avx2': ['-mavx2']},
+	'x86_64': {'sse2': [], 'avx2': ['-mavx2'], 'avx512': ['-mavx512bw', '-mavx512vl', '-mprfchw']},
 	'arm': {'neon': ['-march=armv7-a', '-mfpu=neon']},
 	'aarch64': {'neon': []},
 }
+
+# The kernels' loops are unrolled and split by hand. Doing more triples their time to build.
+as_written = cc.get_supported_arguments('-fno-unswitch-loops', '-fno-split-loops', '-fno-peel-loops', '-fno-tree-vectorize')
 
 simd_libraries = []
 simd_defines = []
 foreach level, flags : simd_levels.get(host_machine.cpu_family(), {})
 	# Arm's soft-float ABI takes the flags but has no NEON.
-	if cc.get_define(level == 'neon' ? '__ARM_NEON' : '__AVX2__', args: flags) != ''
-		simd_libraries += static_library(level, level + '.c', c_args: flags, dependencies: util)
+	if cc.get_define(level == 'neon' ? '__ARM_NEON' : '__SSE2__', args: flags) != ''
+		simd_libraries += static_library(level, level + '.c', c_args: flags + as_written, dependencies: util)
 		simd_defines += '-DHAVE_' + level.to_upper()
 	endif
 endforeach

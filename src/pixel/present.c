@@ -41,9 +41,11 @@ static void dither_init(
 	dither->blue_bits = MIN(field_bits(format->blue), 8);
 	for (int32_t i = 0; i < DITHER_PERIOD; i++) {
 		uint32_t level = threshold_at(x + i, y) * 4U;
-		dither->noise[i] = dither->noise[i + DITHER_PERIOD] = level >> dither->red_bits << 16 |
-			level >> dither->green_bits << 8 | level >> dither->blue_bits;
+		dither->noise[i] = level >> dither->red_bits << 16 | level >> dither->green_bits << 8 |
+			level >> dither->blue_bits;
 	}
+	for (size_t i = DITHER_PERIOD; i < LENGTH(dither->noise); i++)
+		dither->noise[i] = dither->noise[i - DITHER_PERIOD];
 }
 
 /* Dithers, if asked, and makes the pixels opaque on the way. */

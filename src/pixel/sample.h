@@ -2,21 +2,7 @@
 #pragma once
 
 #include "pixel/image.h"
-
-#define SAMPLE_BITS 48
-#define SAMPLE_ONE (UINT64_C(1) << SAMPLE_BITS)
-
-/* From the top left of the crop, or a step. Both are signed 16.48, held unsigned so as to wrap. */
-struct sample_point {
-	uint64_t u, v;
-};
-
-static inline struct sample_point sample_advance(
-	struct sample_point point, struct sample_point step, int64_t count)
-{
-	return (struct sample_point){
-		point.u + step.u * (uint64_t)count, point.v + step.v * (uint64_t)count};
-}
+#include "pixel/texture.h"
 
 struct sampler {
 	const struct image *image;
@@ -48,9 +34,3 @@ uint32_t sample_pixel(const struct sampler *sampler, struct sample_point point);
 
 /* Whether the key leaves out a stored pixel. */
 bool sampler_keys(const struct sampler *sampler, uint32_t pixel);
-
-/* Mixes into each colour so many 256ths of another, rounding as bilinear samples do. */
-void sample_mix(uint32_t *colors, const uint32_t *others, const uint32_t *shares, int32_t count);
-
-/* Multiplies each channel by that of the premultiplied `tint`. */
-void sample_tint(uint32_t *colors, int32_t count, uint32_t tint);

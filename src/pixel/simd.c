@@ -11,6 +11,13 @@ static bool always(void)
 	return true;
 }
 
+#ifdef HAVE_SSE2
+static bool has_sse2(void)
+{
+	return __builtin_cpu_supports("sse2");
+}
+#endif
+
 #ifdef HAVE_AVX2
 static bool has_avx2(void)
 {
@@ -21,7 +28,7 @@ static bool has_avx2(void)
 #ifdef HAVE_AVX512
 static bool has_avx512(void)
 {
-	return __builtin_cpu_supports("avx512bw");
+	return __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vl");
 }
 #endif
 
@@ -41,6 +48,9 @@ static const struct level {
 	void (*use)(struct kernels *table);
 } levels[] = {
 	{"none", always, kernels_use_c},
+#ifdef HAVE_SSE2
+	{"sse2", has_sse2, kernels_use_sse2},
+#endif
 #ifdef HAVE_AVX2
 	{"avx2", has_avx2, kernels_use_avx2},
 #endif

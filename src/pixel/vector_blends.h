@@ -1,186 +1,206 @@
-/*
- * The fills and blends of every vector level, written once. A level's file defines the following,
- * then includes this one. C's own operators do the rest.
- *
- *   LANES, vector             that many 32-bit pixels
- *   load_few, store_few       fewer than LANES pixels; any lanes will do, if both agree on them
- *   load_bytes                one byte into the low end of each lane
- *   load_few_bytes            the same, into the lanes that load_few fills
- *   factors_of                each lane's top byte, in the form that multiply() wants
- *   multiply                  color_scale() on each lane
- *   multiply_channels         color_product() on each lane
- *   add_saturated             on each byte
- *   all_clear, all_opaque     whether every lane is 0; whether every alpha is 255
- */
+/* The fills and blends of every vector level. */
 #pragma once
 
-#include <stdbool.h>
-#include <string.h>
+#include "pixel/vector.h"
 
-#include "pixel/color.h"
-#include "pixel/kernels.h"
-
-#define INLINE __attribute__((always_inline)) static inline
-
-INLINE vector splat(uint32_t value)
-{
-	return (vector){0} + value;
-}
-
-INLINE vector load(const uint8_t *from)
-{
-	vector pixels;
-	memcpy(&pixels, from, sizeof(pixels));
-	return pixels;
-}
-
-INLINE void store(uint8_t *to, vector pixels)
-{
-	memcpy(to, &pixels, sizeof(pixels));
-}
-
-/* What a kernel does. All but the vectors is constant, and folds away once the loops are inlined.
- */
+/* What a kernel does. All but the vectors is constant, and folds away when it is inlined. */
 struct recipe {
 	vector color, factors;
 	vector (*mix)(vector source, vector under, vector factors);
 	const uint8_t *coverage; /* of a single row */
 	bool solid; /* the source is `color` */
-	bool covered; /* the factors come from `coverage` */
+	bool covered; /* the factors come from `coverage`, or in place of a solid source */
 	bool fades; /* the source is scaled by the factors first */
 	bool skips_clear, copies_opaque;
 };
 
-INLINE vector mix_copy(vector source, vector under, vector factors)
+ALWAYS_INLINE vector mix_copy(vector source, vector under, vector factors)
 {
 	return source;
 }
 
-INLINE vector mix_opaque(vector source, vector under, vector factors)
+ALWAYS_INLINE vector mix_opaque(vector source, vector under, vector factors)
 {
 	return source | COLOR_ALPHA;
 }
 
-INLINE vector mix_over(vector source, vector under, vector factors)
+ALWAYS_INLINE vector mix_over(vector source, vector under, vector factors)
 {
 	return add_saturated(source, multiply(under, factors_of(~source)));
 }
 
-INLINE vector mix_add(vector source, vector under, vector factors)
+ALWAYS_INLINE vector mix_add(vector source, vector under, vector factors)
 {
 	return add_saturated(source, under);
 }
 
-INLINE vector mix_subtract(vector source, vector under, vector factors)
+ALWAYS_INLINE vector mix_subtract(vector source, vector under, vector factors)
 {
 	return ~add_saturated(source & ~COLOR_ALPHA, ~under);
 }
 
-INLINE vector mix_multiply(vector source, vector under, vector factors)
+ALWAYS_INLINE vector mix_multiply(vector source, vector under, vector factors)
 {
 	vector apart =
 		add_saturated(multiply(source, factors_of(~under)), multiply(under, factors_of(~source)));
 	return add_saturated(apart, multiply_channels(source, under));
 }
 
-INLINE vector mix_between(vector source, vector under, vector factors)
+ALWAYS_INLINE vector mix_between(vector source, vector under, vector factors)
 {
 	vector rest = factors ^ factors_of(splat(COLOR_ALPHA));
 	return add_saturated(multiply(source, factors), multiply(under, rest));
 }
 
+/* Here the factors are the key. */
+ALWAYS_INLINE vector mix_keyed(vector source, vector under, vector factors)
+{
+	source |= COLOR_ALPHA;
+	return either((vector)(source == factors), under, source);
+}
+
 /* Here the factors are one for each channel. */
-INLINE vector mix_wash(vector source, vector under, vector factors)
+ALWAYS_INLINE vector mix_wash(vector source, vector under, vector factors)
 {
 	return add_saturated(source, multiply_channels(factors, under));
 }
 
-INLINE vector swapped(vector pixels)
+ALWAYS_INLINE vector swapped(vector pixels)
 {
 	vector rb = pixels & 0xff00ff;
 	return (pixels ^ rb) | rb << 16 | rb >> 16;
 }
 
-INLINE vector mix_swapped(vector source, vector under, vector factors)
+ALWAYS_INLINE vector mix_swapped(vector source, vector under, vector factors)
 {
 	return swapped(source);
 }
 
-INLINE vector mix_swapped_opaque(vector source, vector under, vector factors)
+ALWAYS_INLINE vector mix_swapped_opaque(vector source, vector under, vector factors)
 {
 	return swapped(source) | COLOR_ALPHA;
 }
 
-INLINE vector apply(const struct recipe *recipe, vector source, vector under, vector factors)
+ALWAYS_INLINE vector apply(const struct recipe *recipe, vector source, vector under, vector factors)
 {
 	return recipe->mix(recipe->fades ? multiply(source, factors) : source, under, factors);
 }
 
-INLINE vector factors_at(const struct recipe *recipe, size_t offset)
+/* One row, and the row that is to be fetched meanwhile. */
+struct row {
+	uint8_t *to;
+	const uint8_t *from;
+	ptrdiff_t to_ahead, from_ahead;
+};
+
+ALWAYS_INLINE const uint8_t *coverage_of(const struct recipe *recipe, struct row row)
 {
-	return recipe->covered ? factors_of(load_bytes(recipe->coverage + offset / 4) << 24)
-						   : recipe->factors;
+	return recipe->solid ? row.from : recipe->coverage;
 }
 
-INLINE vector source_at(const struct recipe *recipe, const uint8_t *from, size_t offset)
+ALWAYS_INLINE vector source_at(const struct recipe *recipe, struct row row, size_t offset)
 {
-	return recipe->solid ? recipe->color : load(from + offset);
+	return recipe->solid ? recipe->color : load(row.from + offset);
 }
 
-INLINE vector mix_at(
-	const struct recipe *recipe, const uint8_t *to, const uint8_t *from, size_t offset)
+ALWAYS_INLINE vector mix_at(const struct recipe *recipe, struct row row, size_t offset)
 {
-	return apply(
-		recipe, source_at(recipe, from, offset), load(to + offset), factors_at(recipe, offset));
+	vector factors = recipe->covered
+		? factors_of(load_bytes(coverage_of(recipe, row) + offset / 4) << 24)
+		: recipe->factors;
+	return apply(recipe, source_at(recipe, row, offset), load(row.to + offset), factors);
 }
 
-/* Mixes the whole vectors from `offset` that start before `end`. */
-INLINE void mix_span(
-	const struct recipe *recipe, uint8_t *to, const uint8_t *from, size_t offset, size_t end)
+ALWAYS_INLINE void fetch_ahead(const struct recipe *recipe, struct row row, size_t offset)
 {
-#pragma GCC unroll 2
-	for (; offset < end; offset += sizeof(vector)) {
-		vector source = source_at(recipe, from, offset);
-		if (recipe->copies_opaque && all_opaque(source))
-			store(to + offset, source);
-		else if (!recipe->skips_clear || !all_clear(source))
-			store(
-				to + offset, apply(recipe, source, load(to + offset), factors_at(recipe, offset)));
+	prefetch(row.to + row.to_ahead + offset, true);
+	if (!recipe->solid)
+		prefetch(row.from + row.from_ahead + offset, false);
+}
+
+#define FOR_LINE(i) \
+	_Pragma("GCC unroll 4") for (size_t i = 0; (i) < CACHE_LINE / sizeof(vector); (i)++)
+
+/*
+ * A cache line's worth is tested once, since a test stalls NEON, and is all loaded before any is
+ * stored, so that a processor that runs in order can overlap the work.
+ */
+ALWAYS_INLINE void mix_line(const struct recipe *recipe, struct row row, size_t offset)
+{
+	vector line[CACHE_LINE / sizeof(vector)], any = splat(0), all = splat(UINT32_MAX);
+	FOR_LINE (i) {
+		line[i] = source_at(recipe, row, offset + i * sizeof(vector));
+		any |= line[i];
+		all &= line[i];
 	}
-}
-
-INLINE void mix_few(const struct recipe *recipe, uint8_t *to, const uint8_t *from, int32_t count)
-{
-	vector source = recipe->solid ? recipe->color : load_few(from, count);
-	vector factors = recipe->covered ? factors_of(load_few_bytes(recipe->coverage, count) << 24)
-									 : recipe->factors;
-	store_few(to, count, apply(recipe, source, load_few(to, count), factors));
+	if (recipe->skips_clear && all_clear(any))
+		return;
+	if (!recipe->copies_opaque || !all_opaque(all)) {
+		FOR_LINE (i)
+			line[i] = mix_at(recipe, row, offset + i * sizeof(vector));
+	}
+	FOR_LINE (i)
+		store(row.to + offset + i * sizeof(vector), line[i]);
 }
 
 /*
  * A ragged row ends with a vector that overlaps its neighbour. It is mixed before the others and
  * stored after them, so the pixels they share are blended once.
  */
-INLINE void mix_rect(const struct recipe *recipe, uint8_t *to, ptrdiff_t to_pitch,
+ALWAYS_INLINE void mix_row(const struct recipe *recipe, struct row row, size_t size)
+{
+	bool ragged = size % sizeof(vector);
+	size_t offset = 0, tail = size - sizeof(vector);
+	vector last = ragged ? mix_at(recipe, row, tail) : splat(0);
+	for (; offset + CACHE_LINE <= size; offset += CACHE_LINE) {
+		fetch_ahead(recipe, row, offset);
+		mix_line(recipe, row, offset);
+	}
+	if (offset < size)
+		fetch_ahead(recipe, row, offset);
+	fetch_ahead(recipe, row, size - 1);
+	for (; sizeof(vector) < CACHE_LINE && offset <= tail; offset += sizeof(vector))
+		store(row.to + offset, mix_at(recipe, row, offset));
+	if (ragged)
+		store(row.to + tail, last);
+}
+
+ALWAYS_INLINE void mix_few(const struct recipe *recipe, struct row row, int32_t count)
+{
+	vector source = recipe->solid ? recipe->color : load_few(row.from, count);
+	vector factors = recipe->covered
+		? factors_of(load_few_bytes(coverage_of(recipe, row), count) << 24)
+		: recipe->factors;
+	store_few(row.to, count, apply(recipe, source, load_few(row.to, count), factors));
+}
+
+/* Rows of up to a cache line are asked for all at once, as far as they fit the cache. */
+#define NARROW_LEAD 64
+
+ALWAYS_INLINE void mix_rect(const struct recipe *recipe, uint8_t *to, ptrdiff_t to_pitch,
 	const uint8_t *from, ptrdiff_t from_pitch, int32_t width, int32_t height)
 {
 	size_t size = (size_t)width * 4;
+	int32_t lead = MIN(size <= CACHE_LINE ? NARROW_LEAD : prefetch_lead(width), height);
+	prefetch_rows(to, to_pitch, size, lead, true);
+	if (!recipe->solid)
+		prefetch_rows(from, from_pitch, size, lead, false);
 
 	if (width < LANES) {
 		for (ptrdiff_t y = 0; y < height; y++)
-			mix_few(recipe, to + y * to_pitch, from + y * from_pitch, width);
+			mix_few(recipe, (struct row){to + y * to_pitch, from + y * from_pitch}, width);
 	} else if (width == LANES) {
 		for (ptrdiff_t y = 0; y < height; y++)
-			store(to + y * to_pitch, mix_at(recipe, to + y * to_pitch, from + y * from_pitch, 0));
-	} else if (width % LANES == 0) {
-		for (ptrdiff_t y = 0; y < height; y++)
-			mix_span(recipe, to + y * to_pitch, from + y * from_pitch, 0, size);
+			store(to + y * to_pitch,
+				mix_at(recipe, (struct row){to + y * to_pitch, from + y * from_pitch}, 0));
 	} else {
-		size_t tail = size - sizeof(vector);
+		struct row row = {.to_ahead = lead * to_pitch, .from_ahead = lead * from_pitch};
 		for (ptrdiff_t y = 0; y < height; y++) {
-			vector last = mix_at(recipe, to + y * to_pitch, from + y * from_pitch, tail);
-			mix_span(recipe, to + y * to_pitch, from + y * from_pitch, 0, tail);
-			store(to + y * to_pitch + tail, last);
+			row.to = to + y * to_pitch;
+			row.from = from + y * from_pitch;
+			if (y + lead == height)
+				row.to_ahead = row.from_ahead = 0;
+			mix_row(recipe, row, size);
 		}
 	}
 }
@@ -213,6 +233,21 @@ static void wash(
 	mix_rect(&recipe, to, pitch, to, 0, width, height);
 }
 
+static void copy_keyed(uint8_t *to, ptrdiff_t to_pitch, const uint8_t *from, ptrdiff_t from_pitch,
+	int32_t width, int32_t height, uint32_t key)
+{
+	const struct recipe recipe = {.mix = mix_keyed, .factors = splat(key | COLOR_ALPHA)};
+	mix_rect(&recipe, to, to_pitch, from, from_pitch, width, height);
+}
+
+static void mask_over(uint8_t *to, ptrdiff_t to_pitch, const uint8_t *from, ptrdiff_t from_pitch,
+	int32_t width, int32_t height, uint32_t color)
+{
+	const struct recipe recipe = {
+		.mix = mix_over, .color = splat(color), .solid = true, .covered = true, .fades = true};
+	mix_rect(&recipe, to, to_pitch, from, from_pitch, width, height);
+}
+
 #define BLIT_KERNEL(name, ...) \
 	static void name(uint8_t *to, ptrdiff_t to_pitch, const uint8_t *from, ptrdiff_t from_pitch, \
 		int32_t width, int32_t height) \
@@ -221,16 +256,15 @@ static void wash(
 		mix_rect(&recipe, to, to_pitch, from, from_pitch, width, height); \
 	}
 
-/* Full opacity has a loop of its own, without the scaling. */
-#define FADE_KERNEL(name, ...) \
+/* Full opacity goes to a kernel without the scaling. */
+#define FADE_KERNEL(name, full, ...) \
 	static void name(uint8_t *to, ptrdiff_t to_pitch, const uint8_t *from, ptrdiff_t from_pitch, \
 		int32_t width, int32_t height, uint32_t opacity) \
 	{ \
-		const struct recipe full = {__VA_ARGS__}; \
 		const struct recipe faded = { \
 			.factors = factors_of(splat(opacity << 24)), .fades = true, __VA_ARGS__}; \
 		if (opacity == 255) \
-			mix_rect(&full, to, to_pitch, from, from_pitch, width, height); \
+			full(to, to_pitch, from, from_pitch, width, height); \
 		else \
 			mix_rect(&faded, to, to_pitch, from, from_pitch, width, height); \
 	}
@@ -238,8 +272,7 @@ static void wash(
 #define COVER_KERNEL(name, ...) \
 	static void name(uint8_t *to, const uint32_t *colors, const uint8_t *coverage, int32_t width) \
 	{ \
-		const struct recipe recipe = { \
-			.color = splat(colors[0]), .coverage = coverage, .covered = true, __VA_ARGS__}; \
+		const struct recipe recipe = {.coverage = coverage, .covered = true, __VA_ARGS__}; \
 		mix_rect(&recipe, to, 0, (const uint8_t *)colors, 0, width, 1); \
 	}
 
@@ -248,12 +281,14 @@ BLIT_KERNEL(from_xrgb, .mix = mix_opaque)
 BLIT_KERNEL(swap, .mix = mix_swapped)
 BLIT_KERNEL(swap_opaque, .mix = mix_swapped_opaque)
 BLIT_KERNEL(over, .mix = mix_over, .skips_clear = true, .copies_opaque = true)
-FADE_KERNEL(copy_faded, .mix = mix_copy)
-FADE_KERNEL(over_faded, .mix = mix_over, .skips_clear = true)
-FADE_KERNEL(add, .mix = mix_add)
-FADE_KERNEL(subtract, .mix = mix_subtract)
-FADE_KERNEL(multiply_blend, .mix = mix_multiply, .skips_clear = true)
-COVER_KERNEL(solid_over_covered, .mix = mix_over, .fades = true, .solid = true)
+BLIT_KERNEL(add_fully, .mix = mix_add)
+BLIT_KERNEL(subtract_fully, .mix = mix_subtract)
+BLIT_KERNEL(multiply_fully, .mix = mix_multiply, .skips_clear = true)
+FADE_KERNEL(copy_faded, copy, .mix = mix_copy)
+FADE_KERNEL(over_faded, over, .mix = mix_over, .skips_clear = true)
+FADE_KERNEL(add, add_fully, .mix = mix_add)
+FADE_KERNEL(subtract, subtract_fully, .mix = mix_subtract)
+FADE_KERNEL(multiply_blend, multiply_fully, .mix = mix_multiply, .skips_clear = true)
 COVER_KERNEL(over_covered, .mix = mix_over, .fades = true)
 COVER_KERNEL(mix_covered, .mix = mix_between)
 COVER_KERNEL(copy_covered, .mix = mix_copy, .fades = true)
@@ -274,7 +309,8 @@ static void use_vector_blends(struct kernels *table)
 	table->add = add;
 	table->subtract = subtract;
 	table->multiply = multiply_blend;
-	table->solid_over_covered = solid_over_covered;
+	table->copy_keyed = copy_keyed;
+	table->mask_over = mask_over;
 	table->over_covered = over_covered;
 	table->mix_covered = mix_covered;
 	table->copy_covered = copy_covered;

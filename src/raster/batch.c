@@ -1,6 +1,7 @@
 #include "raster/batch.h"
 
 #include "raster/primitives.h"
+#include "util/inline.h"
 
 /* What any primitive costs, in pixels, so that a run of invisible ones still yields. */
 #define OVERHEAD 16
@@ -83,9 +84,8 @@ static bool draw_band(const struct primitive_ops *ops, const void *primitive, st
 }
 
 /* Inlined into batch_run(), where small primitives would feel a call. */
-__attribute__((always_inline)) static inline bool run(const struct primitive_ops *ops,
-	const void *primitive, struct runner *runner, const struct rect *clip,
-	struct batch_progress *progress)
+ALWAYS_INLINE bool run(const struct primitive_ops *ops, const void *primitive,
+	struct runner *runner, const struct rect *clip, struct batch_progress *progress)
 {
 	runner->budget -= OVERHEAD;
 	if (ops->run)

@@ -4,7 +4,6 @@
 #include "pixel/blend.h"
 #include "pixel/format.h"
 #include "raster/alpha_map.h"
-#include "util/fixed.h"
 
 /* Pixels in a strip: a whole tile, yet well within the first-level cache. */
 #define STRIP 2048
@@ -16,18 +15,6 @@ struct job {
 	struct mapping mapping;
 	uint8_t blend;
 };
-
-static struct placement placement_of(const struct blit *blit)
-{
-	if (blit->placement)
-		return *blit->placement;
-	return (struct placement){
-		.x = (int64_t)blit->x * COORD_ONE,
-		.y = (int64_t)blit->y * COORD_ONE,
-		.across = extent_scaled(0, rect_width(blit->crop), NUMBER_ONE),
-		.down = extent_scaled(0, rect_height(blit->crop), NUMBER_ONE),
-	};
-}
 
 static bool samples_opaque(const struct blit *blit, const struct sampler *sampler)
 {
@@ -54,12 +41,12 @@ static void blend_strip(const struct job *job, struct rect area, const struct im
 
 static void sample_area(const struct job *job, struct rect area, uint8_t *to, size_t pitch)
 {
-	for (int32_t y = area.y0; y < area.y1; y++, to += pitch) {
+	for (int32_t y = area.y0; y < area.y1; y++) {
 		sample_colors(&job->sampler, mapping_point(&job->mapping, area.x0, y), job->mapping.per_x,
-			rect_width(area), (uint32_t *)to);
-		if (job->blit->tinted)
-			sample_tint((uint32_t *)to, rect_width(area), job->blit->tint);
+			rect_width(area), (uint32_t *)(to + (size_t)(y - area.y0) * pitch));
 	}
+	if (job->blit->tinted)
+		kernels.wash(to, (ptrdiff_t)pitch, rect_width(area), rect_height(area), job->blit->tint, 0);
 }
 
 /* Each way to draw is given a rectangle that is all covered and visible. */
@@ -88,6 +75,17 @@ static void draw_colors(const struct job *job, struct rect area)
 	}
 }
 
+static void draw_keyed(const struct job *job, struct rect area)
+{
+	const struct canvas *canvas = job->canvas;
+	const struct blit *blit = job->blit;
+	kernels.copy_keyed(image_at(canvas->image, area.x0 + canvas->dx, area.y0 + canvas->dy),
+		(ptrdiff_t)canvas->image->pitch,
+		image_at(
+			blit->source, blit->crop.x0 + (area.x0 - blit->x), blit->crop.y0 + (area.y0 - blit->y)),
+		(ptrdiff_t)blit->source->pitch, rect_width(area), rect_height(area), job->sampler.key);
+}
+
 /* Indices stay indices, so that they survive wherever those of a plain blit would. */
 static void draw_indices(const struct job *job, struct rect area)
 {
@@ -111,9 +109,14 @@ static draw_way *choose_way(const struct job *job)
 	const struct wire_format *target = job->canvas->image->format;
 	bool copies = job->blend == BLITD_BLEND_COPY;
 	bool hides = job->blend == BLITD_BLEND_OVER && samples_opaque(blit, &job->sampler);
+	bool in_place = blit->opacity == 255 && format_native(target);
+	bool only_keyed = job->sampler.keying && !(blit->placement || blit->mirror || blit->tinted);
 
-	if ((copies || hides) && blit->opacity == 255 && format_native(target))
+	if ((copies || hides) && in_place)
 		return draw_direct;
+	if (job->blend == BLITD_BLEND_OVER && in_place && only_keyed &&
+		blit->source->format == FORMAT(XRGB8888))
+		return draw_keyed;
 	if (copies && format_indexed(target) && format_indexed(blit->source->format) && !blit->tinted &&
 		!job->sampler.bilinear)
 		return draw_indices;
@@ -151,14 +154,16 @@ static uint8_t blend_of(const struct canvas *canvas, const struct blit *blit)
 __attribute__((noinline)) static void draw_sampled(
 	const struct canvas *canvas, const struct blit *blit, struct rect area)
 {
-	struct placement placement = placement_of(blit);
 	struct job job = {canvas, blit, .blend = blend_of(canvas, blit)};
+	int32_t width = rect_width(blit->crop), height = rect_height(blit->crop);
 	sampler_for(&job.sampler, blit);
-	mapping_init(
-		&job.mapping, &placement, rect_width(blit->crop), rect_height(blit->crop), blit->mirror);
+	if (blit->placement)
+		mapping_init(&job.mapping, blit->placement, width, height, blit->mirror);
+	else
+		mapping_init_unscaled(&job.mapping, blit->x, blit->y, width, height, blit->mirror);
 	draw_way *draw = choose_way(&job);
 
-	if (placement_upright(&placement)) {
+	if (!blit->placement || placement_upright(blit->placement)) {
 		draw_covered(&job, draw, area);
 		return;
 	}

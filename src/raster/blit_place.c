@@ -103,6 +103,8 @@ struct rect placement_bounds(const struct placement *placement)
 /* value × 2^shift / divisor, towards zero and modulo 2⁶⁴, by long division. */
 static uint64_t divide_shifted(int64_t value, int shift, uint64_t divisor)
 {
+	if (value == 0)
+		return 0;
 	uint64_t quotient = (uint64_t)llabs(value) / divisor, rest = (uint64_t)llabs(value) % divisor;
 	for (int room = __builtin_clzll(divisor); shift > 0; shift -= room) {
 		int bits = MIN(shift, room);
@@ -136,6 +138,13 @@ struct ramp {
 	uint64_t origin, per_x, per_y;
 };
 
+static struct ramp ramp_mirrored(struct ramp ramp, int32_t pixels, bool mirrored)
+{
+	if (!mirrored)
+		return ramp;
+	return (struct ramp){(uint64_t)pixels * SAMPLE_ONE - ramp.origin, -ramp.per_x, -ramp.per_y};
+}
+
 static struct ramp ramp_of(
 	const struct mapping_side *side, struct extent extent, int32_t pixels, bool mirrored)
 {
@@ -148,9 +157,7 @@ static struct ramp ramp_of(
 		divide_shifted(side->per_x * pixels, shift, size),
 		divide_shifted(side->per_y * pixels, shift, size),
 	};
-	if (mirrored)
-		return (struct ramp){(uint64_t)pixels * SAMPLE_ONE - ramp.origin, -ramp.per_x, -ramp.per_y};
-	return ramp;
+	return ramp_mirrored(ramp, pixels, mirrored);
 }
 
 void mapping_init(struct mapping *mapping, const struct placement *placement, int32_t width,
@@ -169,6 +176,17 @@ void mapping_init(struct mapping *mapping, const struct placement *placement, in
 		.per_x = {u.per_x, v.per_x},
 		.per_y = {u.per_y, v.per_y},
 	};
+}
+
+void mapping_init_unscaled(
+	struct mapping *mapping, int32_t x, int32_t y, int32_t width, int32_t height, uint8_t mirror)
+{
+	struct ramp u =
+		ramp_mirrored((struct ramp){SAMPLE_ONE / 2, SAMPLE_ONE, 0}, width, mirror & BLITD_MIRROR_X);
+	struct ramp v = ramp_mirrored(
+		(struct ramp){SAMPLE_ONE / 2, 0, SAMPLE_ONE}, height, mirror & BLITD_MIRROR_Y);
+	*mapping = (struct mapping){x, y, .origin = {u.origin, v.origin}, .per_x = {u.per_x, v.per_x},
+		.per_y = {u.per_y, v.per_y}};
 }
 
 /* How many of `count` steps end short of `distance`, the first being no step at all. */

@@ -51,6 +51,10 @@ struct mapping {
 void mapping_init(struct mapping *mapping, const struct placement *placement, int32_t width,
 	int32_t height, uint8_t mirror);
 
+/* For a picture that lies pixel for pixel from x, y. It has no sides to give mapping_cover(). */
+void mapping_init_unscaled(
+	struct mapping *mapping, int32_t x, int32_t y, int32_t width, int32_t height, uint8_t mirror);
+
 /* What is covered of `row`, which is one pixel high and inside the bounds. */
 struct rect mapping_cover(const struct mapping *mapping, struct rect row);
 

@@ -6,11 +6,9 @@
 
 #include "pixel/blend.h"
 #include "pixel/format.h"
-#include "pixel/sample.h"
 #include "raster/span.h"
 #include "util/fixed.h"
-
-#define INLINE __attribute__((always_inline)) static inline
+#include "util/inline.h"
 
 /* Points on the map are 40.24, which holds any within the reach. */
 #define POINT_BITS 24
@@ -113,14 +111,14 @@ static struct cursor cursor_on(struct walk walk, int32_t skip, int32_t side, boo
 		size, wraps ? side - 1 : 0, wraps ? 0 : side - 1};
 }
 
-INLINE void advance(struct cursor *cursor)
+ALWAYS_INLINE void advance(struct cursor *cursor)
 {
 	int64_t next = cursor->at + cursor->step;
 	cursor->at = next >= cursor->end ? next - cursor->end : next;
 }
 
 /* The two pixels that a cursor lies between, and the share of the second in 256ths. */
-INLINE uint32_t straddle(const struct cursor *cursor, int32_t *first, int32_t *second)
+ALWAYS_INLINE uint32_t straddle(const struct cursor *cursor, int32_t *first, int32_t *second)
 {
 	int64_t corner = cursor->at + TO_CORNER;
 	int32_t pixel = (int32_t)(corner >> POINT_BITS);
@@ -136,7 +134,8 @@ enum reading {
 	READ_ANY
 };
 
-INLINE uint32_t color_at(const struct image *image, int32_t x, int32_t y, enum reading reading)
+ALWAYS_INLINE uint32_t color_at(
+	const struct image *image, int32_t x, int32_t y, enum reading reading)
 {
 	const uint8_t *row = image->data + (size_t)y * image->pitch;
 	if (reading == READ_ANY)
@@ -147,7 +146,7 @@ INLINE uint32_t color_at(const struct image *image, int32_t x, int32_t y, enum r
 }
 
 /* The image is a copy so that writing colours cannot alias it. `reading` is constant. */
-INLINE void gather(struct image image, struct cursor u, struct cursor v, int32_t count,
+ALWAYS_INLINE void gather(struct image image, struct cursor u, struct cursor v, int32_t count,
 	uint32_t *colors, bool bilinear, enum reading reading)
 {
 	if (!bilinear) {
@@ -166,9 +165,9 @@ INLINE void gather(struct image image, struct cursor u, struct cursor v, int32_t
 		corners[1][i] = color_at(&image, right, top, reading);
 		corners[2][i] = color_at(&image, right, bottom, reading);
 	}
-	sample_mix(colors, corners[0], down, count);
-	sample_mix(corners[1], corners[2], down, count);
-	sample_mix(colors, corners[1], across, count);
+	kernels.lerp(colors, corners[0], down, count);
+	kernels.lerp(corners[1], corners[2], down, count);
+	kernels.lerp(colors, corners[1], across, count);
 }
 
 /* Works out the colours of the steps `first` up to `end`. */

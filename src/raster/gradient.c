@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "pixel/kernels.h"
 #include "util/fixed.h"
 
 void gradient_init(struct gradient *gradient, int32_t x0, int32_t y0, int32_t x1, int32_t y1)
@@ -35,45 +36,48 @@ void gradient_add_stop(struct gradient *gradient, int32_t offset, uint32_t color
 		(struct gradient_stop){offset, color, distance ? (1U << 31) / (uint32_t)distance : 0};
 }
 
-/* Two channels, 32 bits apart, mixed by a 16.16 weight. */
-static inline uint32_t mix_pair(uint32_t from, uint32_t to, uint32_t weight)
+/* The first stop past an offset; just past the last if there is none. */
+static const struct gradient_stop *stop_after(const struct gradient *gradient, int64_t offset)
 {
-	uint64_t a = (from & 0xff) | (uint64_t)(from & 0xff0000) << 16;
-	uint64_t b = (to & 0xff) | (uint64_t)(to & 0xff0000) << 16;
-	uint64_t sum = a * (NUMBER_ONE - weight) + b * weight + 0x800000008000;
-	return (uint32_t)((sum >> 16 & 0xff) | (sum >> 32 & 0xff0000));
+	const struct gradient_stop *stop = gradient->stops;
+	while (stop < gradient->stops + gradient->count && stop->offset <= offset)
+		stop++;
+	return stop;
 }
 
-/* The colour between `stop` and the next. */
-static inline uint32_t mix(const struct gradient_stop *stop, int32_t offset)
+/* Colours up to `count` pixels, while they lie between the same two stops, and counts them. */
+static int32_t color_stretch(
+	const struct gradient *gradient, int64_t position, int32_t count, uint32_t *colors)
 {
-	uint32_t weight = (uint32_t)(offset - stop->offset) * stop[1].rate >> 15;
-	return mix_pair(stop->color, stop[1].color, weight) |
-		mix_pair(stop->color >> 8, stop[1].color >> 8, weight) << 8;
+	const int64_t step = gradient->step_x;
+	const int shift = gradient->shift;
+	const struct gradient_stop *next = stop_after(gradient, position >> shift);
+	bool before_all = next == gradient->stops,
+		 after_all = next == gradient->stops + gradient->count;
+	const struct gradient_stop *from = before_all ? next : next - 1, *to = after_all ? from : next;
+	const int64_t start = before_all ? INT64_MIN : from->offset,
+				  end = after_all ? INT64_MAX : to->offset;
+	const uint32_t rate = from == to ? 0 : to->rate;
+
+	int32_t done = 0;
+	for (int64_t offset = position >> shift; offset >= start && offset < end;) {
+		colors[done] = ((uint32_t)offset - (uint32_t)start) * rate >> 15;
+		if (++done == count)
+			break;
+		position += step;
+		offset = position >> shift;
+	}
+	kernels.ramp(colors, from->color, to->color, done);
+	return done;
 }
 
 void linear_row(
 	const struct gradient *gradient, int32_t x, int32_t y, int32_t count, uint32_t *colors)
 {
-	const struct gradient_stop *first = gradient->stops, *last = first + gradient->count - 1;
-	const struct gradient_stop *stop = first;
 	int64_t position = gradient->origin + x * gradient->step_x + y * gradient->step_y;
 	int32_t different = gradient->step_x ? count : 1;
-
-	for (int32_t i = 0; i < different; i++, position += gradient->step_x) {
-		int64_t offset = position >> gradient->shift;
-		if (offset >= last->offset) {
-			colors[i] = last->color;
-		} else if (offset < first->offset) {
-			colors[i] = first->color;
-		} else {
-			while (offset < stop->offset)
-				stop--;
-			while (offset >= stop[1].offset)
-				stop++;
-			colors[i] = mix(stop, (int32_t)offset);
-		}
-	}
-	for (int32_t i = different; i < count; i++)
-		colors[i] = colors[0];
+	for (int32_t i = 0; i < different;)
+		i += color_stretch(gradient, position + i * gradient->step_x, different - i, colors + i);
+	if (different < count)
+		kernels.fill((uint8_t *)colors, 0, count, 1, colors[0]);
 }

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "pixel/format.h"
+#include "pixel/prefetch.h"
 #include "raster/span.h"
 
 /* The visible part of a line, in pixels of the image. */
@@ -19,30 +20,39 @@ enum plot {
 	PLOT_STORE32,
 	PLOT_STORE16,
 	PLOT_OVER,
-	PLOT_ANY,
 };
 
-/* Inlined, so that each way to plot gets its own loop. */
-__attribute__((always_inline)) static inline void walk_with(enum plot plot,
-	const struct canvas *canvas, struct walk walk, const struct paint *paint, uint32_t value)
+/* Takes a step. Returns all ones if it goes aside: a branch would be mispredicted on most slopes.
+ */
+ALWAYS_INLINE int32_t step(struct walk *walk)
 {
-	uint8_t *data = canvas->image->data;
-	size_t pitch = canvas->image->pitch;
+	int32_t aside = -(walk->error >= walk->limit - walk->gain);
+	walk->error += walk->gain - (walk->limit & aside);
+	return aside;
+}
 
-	for (int32_t x = walk.x, y = walk.y; walk.count > 0; walk.count--) {
-		void *row = data + (size_t)y * pitch;
-		if (plot == PLOT_STORE32)
-			((uint32_t *)row)[x] = value;
-		else if (plot == PLOT_STORE16)
-			((uint16_t *)row)[x] = (uint16_t)value;
-		else if (plot == PLOT_OVER)
-			((uint32_t *)row)[x] = color_over(value, ((uint32_t *)row)[x]);
-		else
-			span_block(canvas, paint, rect_at(x - canvas->dx, y - canvas->dy, 1, 1));
+/* Inlined, so that each way to plot gets its own loop. */
+ALWAYS_INLINE void walk_with(
+	enum plot plot, const struct image *image, struct walk walk, uint32_t value)
+{
+	const ptrdiff_t bytes = plot == PLOT_STORE16 ? 2 : 4, pitch = (ptrdiff_t)image->pitch;
+	const ptrdiff_t major = walk.major_x * bytes + walk.major_y * pitch;
+	const ptrdiff_t minor = walk.minor_x * bytes + walk.minor_y * pitch;
+	uint8_t *first = image_at(image, walk.x, walk.y);
 
-		/* All ones to step aside. A branch would be mispredicted on most slopes. */
-		int32_t aside = -(walk.error >= walk.limit - walk.gain);
-		walk.error += walk.gain - (walk.limit & aside);
+	for (ptrdiff_t at = 0; walk.count > 0; walk.count--, at += major + (minor & step(&walk))) {
+		/* Stores miss the cache one after another, but this runs ahead of them. */
+		prefetch(first + at, true);
+		pixel_store(first + at, (size_t)bytes,
+			plot == PLOT_OVER ? color_over(value, pixel_load(first + at, 4)) : value);
+	}
+}
+
+static void walk_painting(const struct canvas *canvas, struct walk walk, const struct paint *paint)
+{
+	for (int32_t x = walk.x - canvas->dx, y = walk.y - canvas->dy; walk.count > 0; walk.count--) {
+		span_block(canvas, paint, rect_at(x, y, 1, 1));
+		int32_t aside = step(&walk);
 		x += walk.major_x + (walk.minor_x & aside);
 		y += walk.major_y + (walk.minor_y & aside);
 	}
@@ -54,13 +64,13 @@ static void draw(const struct canvas *canvas, struct walk walk, const struct pai
 	bool replaces = paint_replaces(paint);
 
 	if (replaces && format->bits == 32)
-		walk_with(PLOT_STORE32, canvas, walk, paint, format_pack(format, paint->color));
+		walk_with(PLOT_STORE32, canvas->image, walk, format_pack(format, paint->color));
 	else if (replaces && format->bits == 16)
-		walk_with(PLOT_STORE16, canvas, walk, paint, format_pack(format, paint->color));
+		walk_with(PLOT_STORE16, canvas->image, walk, format_pack(format, paint->color));
 	else if (paint_plain(paint) && paint->blend == BLITD_BLEND_OVER && format_native(format))
-		walk_with(PLOT_OVER, canvas, walk, paint, paint->color);
+		walk_with(PLOT_OVER, canvas->image, walk, paint->color);
 	else
-		walk_with(PLOT_ANY, canvas, walk, paint, 0);
+		walk_painting(canvas, walk, paint);
 }
 
 /* The first step that lies `offset` or more along the shorter axis; past the end if none does. */

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "pixel/format.h"
+#include "pixel/prefetch.h"
 #include "raster/shapes.h"
 #include "raster/span.h"
 
@@ -46,6 +47,8 @@ static inline void pen_store(uint32_t *to, int32_t width, uint32_t pixel)
 		to[0] = to[width / 2] = to[width - 1] = pixel;
 		return;
 	}
+	/* Stores miss the cache one after another, but these run ahead of them. */
+	prefetch_row((const uint8_t *)to, (size_t)width * 4, true);
 	for (int32_t i = 0; 2 * i < width; i += 4) {
 		memcpy(to + i, four, sizeof(four));
 		memcpy(to + width - 4 - i, four, sizeof(four));
@@ -54,8 +57,7 @@ static inline void pen_store(uint32_t *to, int32_t width, uint32_t pixel)
 
 /* Paints x0 up to x1 in `rows` rows from y. The rows are inside the clip; the columns need not be.
  */
-__attribute__((always_inline)) static inline void pen_fill(
-	struct pen *pen, int32_t y, int32_t rows, int32_t x0, int32_t x1)
+ALWAYS_INLINE void pen_fill(struct pen *pen, int32_t y, int32_t rows, int32_t x0, int32_t x1)
 {
 	struct rect area = {MAX(x0, pen->clip.x0), y, MIN(x1, pen->clip.x1), y + rows};
 	int32_t width = rect_width(area);

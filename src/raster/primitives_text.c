@@ -1,3 +1,4 @@
+#include "pixel/format.h"
 #include "raster/primitives.h"
 #include "raster/span.h"
 #include "raster/text.h"
@@ -10,6 +11,13 @@ void raster_mask(const struct canvas *canvas, const struct image *mask, int32_t 
 	struct rect area = rect_intersect(rect_at(x, y, mask->width, mask->height), canvas->clip);
 	if (rect_empty(area))
 		return;
+	const struct image *image = canvas->image;
+	if (paint_plain(paint) && paint->blend == BLITD_BLEND_OVER && format_native(image->format)) {
+		kernels.mask_over(image_at(image, area.x0 + canvas->dx, area.y0 + canvas->dy),
+			(ptrdiff_t)image->pitch, image_at(mask, area.x0 - x, area.y0 - y),
+			(ptrdiff_t)mask->pitch, rect_width(area), rect_height(area), paint->color);
+		return;
+	}
 	for (int32_t row = area.y0; row < area.y1; row++)
 		span_cover(canvas, paint, row, area.x0, area.x1, image_at(mask, area.x0 - x, row - y));
 }

@@ -3,6 +3,7 @@
 #include "raster/pen.h"
 #include "raster/shapes.h"
 #include "util/fixed.h"
+#include "util/inline.h"
 
 /* The pixels of one row. */
 struct columns {
@@ -62,8 +63,7 @@ static inline int64_t nearest(double value)
  * reaches a √(b² - v²) / b. Floating point only finds an integer next to that; integers then say on
  * which side it lies, so the result is exact.
  */
-__attribute__((always_inline)) static inline struct columns row_within(
-	const struct rounded *shape, int32_t y)
+ALWAYS_INLINE struct columns row_within(const struct rounded *shape, int32_t y)
 {
 	int64_t a = shape->radius_x, b = shape->radius_y;
 	int64_t centre = (int64_t)y * COORD_ONE + COORD_ONE / 2;

@@ -1,10 +1,10 @@
 /* Gouraud shading: each channel is a plane through its values at three corners. */
 #include <stdlib.h>
 
+#include "pixel/kernels.h"
 #include "raster/gradient.h"
 #include "util/fixed.h"
 
-#define FRACTION 40
 #define STEEPEST 0x1p62
 
 /*
@@ -15,7 +15,7 @@ static uint64_t slope(int64_t rise, double area)
 {
 	if (area == 0)
 		return 0;
-	double exact = (double)rise / area * (double)(INT64_C(1) << FRACTION);
+	double exact = (double)rise / area * (double)(INT64_C(1) << SHADE_BITS);
 	return (uint64_t)(int64_t)CLAMP(exact, -STEEPEST, STEEPEST);
 }
 
@@ -44,7 +44,7 @@ void gradient_init_shaded(
 		uint64_t across = slope(to_b * cy - to_c * by, area);
 		uint64_t down = slope(to_c * bx - to_b * cx, area);
 		gradient->planes[i] = (struct plane){
-			.origin = ((uint64_t)(2 * level + 1) << (FRACTION - 1)) +
+			.origin = ((uint64_t)(2 * level + 1) << (SHADE_BITS - 1)) +
 				(uint64_t)(COORD_ONE / 2 - (int64_t)a.x) * across +
 				(uint64_t)(COORD_ONE / 2 - (int64_t)a.y) * down,
 			.step_x = across * COORD_ONE,
@@ -59,26 +59,13 @@ static inline uint64_t plane_at(const struct plane *plane, int32_t x, int32_t y)
 }
 
 /* A smooth edge reaches pixels whose centres are outside, where the planes go past the corners. */
-static inline uint32_t level_of(uint64_t value, uint32_t most)
-{
-	int32_t level = (int32_t)((int64_t)value >> FRACTION);
-	return (uint32_t)CLAMP(level, 0, (int32_t)most);
-}
-
 void shaded_row(
 	const struct gradient *gradient, int32_t x, int32_t y, int32_t count, uint32_t *colors)
 {
-	const struct plane *planes = gradient->planes;
-	uint64_t blue = plane_at(&planes[0], x, y), green = plane_at(&planes[1], x, y);
-	uint64_t red = plane_at(&planes[2], x, y), alpha = plane_at(&planes[3], x, y);
-
-	for (int32_t i = 0; i < count; i++) {
-		uint32_t most = level_of(alpha, 255);
-		colors[i] = most << 24 | level_of(red, most) << 16 | level_of(green, most) << 8 |
-			level_of(blue, most);
-		blue += planes[0].step_x;
-		green += planes[1].step_x;
-		red += planes[2].step_x;
-		alpha += planes[3].step_x;
+	struct shading shading;
+	for (size_t i = 0; i < LENGTH(gradient->planes); i++) {
+		shading.values[i] = plane_at(&gradient->planes[i], x, y);
+		shading.steps[i] = gradient->planes[i].step_x;
 	}
+	kernels.shade(colors, &shading, count);
 }

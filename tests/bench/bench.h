@@ -56,6 +56,7 @@ extern bool bench_quick;
 
 /* Whether the command line asks for the workload or figure of this name. */
 bool bench_wants(const char *name);
+bool bench_admits(const struct contender *contender);
 
 /* Times a workload and reports it. Returns whether the pictures agree. */
 bool race(const struct workload *workload);

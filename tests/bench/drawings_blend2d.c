@@ -1,4 +1,4 @@
-/* Blend2D 0.20 or later, on the calling thread. Debian does not have it. */
+/* Blend2D, as of 0.21, on the calling thread. Debian does not have it. */
 #include "bench/drawings.h"
 
 #ifdef HAVE_BLEND2D

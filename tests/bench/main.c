@@ -8,11 +8,13 @@
 #include "pixel/simd.h"
 
 static const char usage[] =
-	"usage: scripts/bench [--quick] [--simd LEVEL] [--json FILE] [PART_OF_A_NAME...]\n";
+	"usage: scripts/bench [--quick] [--simd LEVEL] [--json FILE] [--without PEER]... [PART_OF_A_NAME...]\n";
 
 bool bench_quick;
 static char **wanted; /* ends with NULL */
 static bool any_wanted;
+static const char *left_out[MAX_CONTENDERS];
+static size_t left_out_count;
 
 bool bench_wants(const char *name)
 {
@@ -21,6 +23,14 @@ bool bench_wants(const char *name)
 		wants |= strstr(name, *part) != NULL;
 	any_wanted |= wants;
 	return wants;
+}
+
+bool bench_admits(const struct contender *contender)
+{
+	for (size_t i = 0; i < left_out_count; i++)
+		if (strcmp(left_out[i], contender->name) == 0)
+			return false;
+	return true;
 }
 
 static bool run_all(void)
@@ -41,7 +51,7 @@ int main(int argc, char **argv)
 {
 	static const struct option options[] = {{"quick", no_argument, NULL, 'q'},
 		{"simd", required_argument, NULL, 's'}, {"json", required_argument, NULL, 'j'},
-		{"help", no_argument, NULL, 'h'}, {0}};
+		{"without", required_argument, NULL, 'w'}, {"help", no_argument, NULL, 'h'}, {0}};
 	const char *level = "auto", *json = NULL;
 	for (int option; (option = getopt_long(argc, argv, "h", options, NULL)) != -1;) {
 		if (option == 'q') {
@@ -50,6 +60,8 @@ int main(int argc, char **argv)
 			level = optarg;
 		} else if (option == 'j') {
 			json = optarg;
+		} else if (option == 'w' && left_out_count < LENGTH(left_out)) {
+			left_out[left_out_count++] = optarg;
 		} else {
 			fputs(usage, option == 'h' ? stdout : stderr);
 			return option == 'h' ? 0 : 2;

@@ -2,8 +2,8 @@ peers = [pixman, cc.find_library('m')]
 foreach name : ['cairo', 'sdl2']
 	peers += dependency(name, required: get_option('tests'), disabler: true, include_type: 'system')
 endforeach
-blend2d = dependency('blend2d', version: '>=0.20', required: false, include_type: 'system')
-if blend2d.found()
+blend2d = dependency('blend2d', required: false, include_type: 'system')
+if blend2d.found() and cc.has_function('bl_context_init_as', dependencies: blend2d)
 	peers += declare_dependency(compile_args: '-DHAVE_BLEND2D', dependencies: blend2d)
 endif
 

@@ -159,9 +159,11 @@ bool race(const struct workload *workload)
 {
 	struct lane lanes[MAX_CONTENDERS];
 	size_t count = 0;
-	for (; count < MAX_CONTENDERS && workload->contenders[count]; count++) {
-		struct lane *lane = &lanes[count];
-		lane_init(lane, workload, workload->contenders[count]);
+	for (size_t i = 0; i < MAX_CONTENDERS && workload->contenders[i]; i++) {
+		if (i > 0 && !bench_admits(workload->contenders[i]))
+			continue;
+		struct lane *lane = &lanes[count++];
+		lane_init(lane, workload, workload->contenders[i]);
 		lane->microseconds[0] = time_runs(lane, 1);
 		compare(lane, lanes);
 	}
