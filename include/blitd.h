@@ -76,6 +76,10 @@ void blitd_disconnect(struct blitd *blitd);
  */
 void blitd_survive_restarts(struct blitd *blitd, int timeout_ms);
 
+/* Makes a new connection that of another user, to see and edit their objects. For administrators.
+ */
+enum blitd_result blitd_act_as(struct blitd *blitd, uint32_t user_id);
+
 /* Chooses when the daemon serves this connection, among others with work. Waits for the answer. */
 enum blitd_result blitd_set_priority(struct blitd *blitd, enum blitd_priority priority);
 
@@ -141,7 +145,8 @@ enum blitd_event_type {
 	BLITD_EVENT_SAVED, /* serial; and failure, if it could not be */
 	/*
 	 * Rebuild what was not kept. Every handle now stands for nothing, and can only be released.
-	 * blitd_frames() and blitd_listen() still hold. blitd_fd() is the same number for a new socket.
+	 * Its user, priority, blitd_frames() and blitd_listen() still hold. blitd_fd() is the same
+	 * number for a new socket.
 	 */
 	BLITD_EVENT_RECONNECTED,
 	BLITD_EVENT_DAMAGE, /* damage, or failure: the answer to blitd_watch() */

@@ -631,7 +631,12 @@
     <doc>Answered by `damage` once an output's picture may differ from the last answer; the first time, at once. Other requests go on meanwhile. Only one can wait, and the daemon writes to the shared memory only while it does, so the client sets the pace. For administrators.</doc>
     <field name="serial" type="u32"/>
     <field name="output" type="string">Empty for the first.</field>
+  </request>  <request id="38" name="act_as">
+    <doc>Makes this a connection of another user, with that user's names and limits, before it has made, found or edited anything. Answered by `done`. For administrators, and it stays one.</doc>
+    <field name="serial" type="u32"/>
+    <field name="user" type="u32">A user id.</field>
   </request>
+
   <event id="0" name="welcome">
     <doc>The connection is ready.</doc>
     <field name="version" type="u32">The version that both sides speak.</field>

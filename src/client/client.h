@@ -144,7 +144,8 @@ struct blitd {
 	bool welcomed, lost;
 	int patience; /* milliseconds for reconnecting */
 	/* What a new connection must be told again. */
-	bool listens;
+	bool listens, has_user, has_priority;
+	uint32_t user, priority;
 	uint32_t frames_every;
 	char frames_output[BLITD_MAX_NAME + 1];
 	uint32_t serial;

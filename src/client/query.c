@@ -116,6 +116,23 @@ enum blitd_result blitd_overlaps(
 enum blitd_result blitd_set_priority(struct blitd *blitd, enum blitd_priority priority)
 {
 	struct query query = {.serial = next_serial(blitd), .last = WIRE_EVENT_DONE};
-	return query_run(
+	enum blitd_result result = query_run(
 		blitd, &query, WIRE_REQUEST_PRIORITY, &(struct request_priority){query.serial, priority});
+	if (result == BLITD_OK) {
+		blitd->has_priority = true;
+		blitd->priority = priority;
+	}
+	return result;
+}
+
+enum blitd_result blitd_act_as(struct blitd *blitd, uint32_t user_id)
+{
+	struct query query = {.serial = next_serial(blitd), .last = WIRE_EVENT_DONE};
+	enum blitd_result result = query_run(
+		blitd, &query, WIRE_REQUEST_ACT_AS, &(struct request_act_as){query.serial, user_id});
+	if (result == BLITD_OK) {
+		blitd->has_user = true;
+		blitd->user = user_id;
+	}
+	return result;
 }

@@ -43,6 +43,13 @@ void reconnect(struct blitd *blitd)
 		blitd->patience = 0;
 		return;
 	}
+	if (blitd->has_user && blitd_act_as(blitd, blitd->user) != BLITD_OK) {
+		fail_connection(blitd, blitd->last_failure.view.code, blitd->last_failure.view.message);
+		blitd->patience = 0;
+		return;
+	}
+	if (blitd->has_priority)
+		blitd_set_priority(blitd, blitd->priority);
 	blitd_survive_restarts(blitd, blitd->patience);
 	blitd_listen(blitd, blitd->listens);
 	blitd_frames(blitd, blitd->frames_every, blitd->frames_output);

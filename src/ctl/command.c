@@ -7,7 +7,8 @@
 #include "failure.h"
 #include "property.h"
 
-const char *const command_options[] = {"--socket", "--reconnect", "--help", "--version", NULL};
+const char *const command_options[] = {
+	"--socket", "--reconnect", "--user", "--priority", "--help", "--version", NULL};
 
 static const struct command commands[] = {
 	{"image", command_image, 2, "NAME FILE [reduce=off] [indexed=on] [format=C8] [KEY=VALUE...]",
@@ -174,12 +175,14 @@ bool command_print_help(const char *name, GError **error)
 		return true;
 	}
 
-	puts("Usage: blitctl [--socket PATH] [--reconnect TIME] COMMAND [ARG...] [KEY=VALUE...]\n"
-		 "       blitctl --help [COMMAND] | --version\n\n"
-		 "Runs one command on blitd, and returns once its result is on screen.\n"
-		 "The socket is PATH, else $BLITD_SOCKET, else /run/blitd/blitd.sock.\n"
-		 "Commands that run for long outlast a daemon that is back within TIME: 10s, or forever.\n"
-		 "\nCommands:");
+	puts(
+		"Usage: blitctl [--socket PATH] [--reconnect TIME] [--user NAME] [--priority low|normal|high]\n"
+		"               COMMAND [ARG...] [KEY=VALUE...]\n"
+		"       blitctl --help [COMMAND] | --version\n\n"
+		"Runs one command on blitd, and returns once its result is on screen.\n"
+		"The socket is PATH, else $BLITD_SOCKET, else /run/blitd/blitd.sock.\n"
+		"Commands that run for long outlast a daemon that is back within TIME: 10s, or forever.\n"
+		"\nCommands:");
 	for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
 		print_command(&commands[i]);
 	draw_print_help();

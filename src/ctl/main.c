@@ -1,9 +1,11 @@
 #include <getopt.h>
+#include <pwd.h>
 #include <stdio.h>
 
 #include "command.h"
 #include "failure.h"
 #include "number.h"
+#include "value.h"
 
 static bool fail_option(const char *word, GError **error)
 {
@@ -23,11 +25,31 @@ static bool read_patience(struct session *session, const char *text, GError **er
 	return true;
 }
 
+static bool read_user(struct session *session, const char *text, GError **error)
+{
+	static uid_t user;
+	const struct passwd *entry = getpwnam(text);
+	guint64 number = entry ? entry->pw_uid : 0;
+	if (!entry && !g_ascii_string_to_unsigned(text, 10, 0, UINT32_MAX, &number, NULL))
+		return fail(error, STATUS_USAGE, "there is no user '%s'; give a name or a number", text);
+	user = (uid_t)number;
+	session->user = &user;
+	return true;
+}
+
+static bool read_priority(struct session *session, const char *text, GError **error)
+{
+	static const char *const names[] = {"low", "normal", "high", NULL};
+	return value_parse_choice("priority", text, names, &session->priority, error);
+}
+
 static bool run(struct session *session, int argc, char **argv, GError **error)
 {
 	static const struct option options[] = {
 		{"socket", required_argument, NULL, 's'},
 		{"reconnect", required_argument, NULL, 'r'},
+		{"user", required_argument, NULL, 'u'},
+		{"priority", required_argument, NULL, 'p'},
 		{"help", no_argument, NULL, 'h'},
 		{"version", no_argument, NULL, 'V'},
 		{0},
@@ -43,14 +65,24 @@ static bool run(struct session *session, int argc, char **argv, GError **error)
 			if (!read_patience(session, optarg, error))
 				return false;
 			break;
+		case 'u':
+			if (!read_user(session, optarg, error))
+				return false;
+			break;
+		case 'p':
+			if (!read_priority(session, optarg, error))
+				return false;
+			break;
 		case 'h':
 			return command_print_help(argv[optind], error);
 		case 'V':
 			puts("blitctl " BLITD_VERSION);
 			return true;
 		case ':':
-			return fail(
-				error, STATUS_USAGE, "%s needs a %s", argv[word], optopt == 's' ? "path" : "time");
+			return fail(error, STATUS_USAGE, "%s needs a %s", argv[word],
+				optopt == 's'       ? "path"
+					: optopt == 'r' ? "time"
+									: "value");
 		default:
 			return fail_option(argv[word], error);
 		}

@@ -17,6 +17,7 @@ static void release_surface(void *surface)
 void session_init(struct session *session)
 {
 	*session = (struct session){
+		.priority = BLITD_PRIORITY_NORMAL,
 		.patience_ms = SESSION_PATIENCE_MS,
 		.objects = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, release_object),
 		.surfaces = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, release_surface),
@@ -39,13 +40,32 @@ void session_finish(struct session *session)
 		blitd_disconnect(session->blitd);
 }
 
+static void open_connection(struct session *session)
+{
+	struct blitd *blitd =
+		blitd_connect(session->socket, session->connect_error, sizeof(session->connect_error));
+	enum blitd_result result = BLITD_OK;
+	if (blitd && session->user)
+		result = blitd_act_as(blitd, *session->user);
+	if (blitd && result == BLITD_OK && session->priority != BLITD_PRIORITY_NORMAL)
+		result = blitd_set_priority(blitd, session->priority);
+	if (result == BLITD_OK) {
+		session->blitd = blitd;
+		return;
+	}
+	session->refused = result == BLITD_REFUSED;
+	g_strlcpy(
+		session->connect_error, blitd_last_failure(blitd)->message, sizeof(session->connect_error));
+	blitd_disconnect(blitd);
+}
+
 struct blitd *session_connect(struct session *session, GError **error)
 {
 	if (!session->blitd && !session->connect_error[0])
-		session->blitd =
-			blitd_connect(session->socket, session->connect_error, sizeof(session->connect_error));
+		open_connection(session);
 	if (!session->blitd)
-		fail(error, STATUS_NO_DAEMON, "%s", session->connect_error);
+		fail(error, session->refused ? STATUS_REFUSED : STATUS_NO_DAEMON, "%s",
+			session->connect_error);
 	return session->blitd;
 }
 
@@ -71,6 +91,7 @@ struct blitd_object *session_query_object(
 {
 	session_init(aside);
 	aside->socket = session->socket;
+	aside->user = session->user;
 	if (!session_flush(session, error) || !session_connect(aside, error))
 		return NULL;
 	struct blitd_object *object = session_object(aside, name);

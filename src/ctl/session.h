@@ -9,6 +9,7 @@
 
 #include <blitd.h>
 #include <glib.h>
+#include <sys/types.h>
 
 #include "kinds.h"
 
@@ -17,8 +18,11 @@
 
 struct session {
 	const char *socket; /* NULL for the default. */
+	const uid_t *user; /* To act as, or NULL. */
+	enum blitd_priority priority;
 	struct blitd *blitd;
 	char connect_error[BLITD_ERROR_SIZE];
+	bool refused; /* That is a refusal of the user or priority. */
 	GHashTable *objects, *surfaces; /* Handles by name. */
 	GHashTable *drawings; /* Of those that take more lines; they are not in `objects`. */
 	GHashTable *bounds; /* Of surfaces by name, once asked for. */

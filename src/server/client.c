@@ -60,13 +60,20 @@ void client_create(struct server *server, int fd)
 	server->client_count++;
 }
 
+static void client_leave_user(struct client *client)
+{
+	client->user->account.share = NULL;
+	client->user->buffered -= client->buffered;
+	client->buffered = 0;
+	user_disconnect(client->user);
+}
+
 bool client_destroy(struct client *client)
 {
 	client_cancel_waits(client);
 	viewer_destroy(client->viewer);
 	bool changed = transaction_finish(&client->transaction);
-	client->user->buffered -= client->buffered;
-	user_disconnect(client->user);
+	client_leave_user(client);
 	loop_remove(client->server->loop, &client->watch);
 	connection_flush(&client->connection);
 	connection_finish(&client->connection);
@@ -145,6 +152,23 @@ static bool answer_returns(struct client *client, const union request *request, 
 	return true;
 }
 
+static bool answer_act_as(struct client *client, const union request *request, struct fault *fault)
+{
+	struct transaction *transaction = &client->transaction;
+	if (transaction->handles.size || transaction->pending || client->viewer)
+		return FAIL(fault, BLITD_ERROR_STATE, "user",
+			"this connection has already worked as its own user; change user first, on a new one");
+	struct user *user = user_connect(client->server, request->act_as.user, true, fault);
+	if (!user)
+		return false;
+	transaction_finish(transaction);
+	client_leave_user(client);
+	client->user = user;
+	transaction_init(transaction, client->server, &user->account);
+	client_send(client, WIRE_EVENT_DONE, &(struct event_done){request->act_as.serial});
+	return true;
+}
+
 /* A request with no `answer` belongs to the transaction. */
 static const struct query {
 	query_handler *answer;
@@ -160,6 +184,7 @@ static const struct query {
 	[WIRE_REQUEST_LISTEN] = {answer_listen, false, false},
 	[WIRE_REQUEST_RETURNS] = {answer_returns, false, false},
 	[WIRE_REQUEST_PRIORITY] = {answer_priority, true, false},
+	[WIRE_REQUEST_ACT_AS] = {answer_act_as, true, true},
 	[WIRE_REQUEST_STATUS] = {answer_status, true, false},
 	[WIRE_REQUEST_MODES] = {answer_modes, true, false},
 	[WIRE_REQUEST_LIST] = {answer_list, true, false},

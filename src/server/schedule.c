@@ -35,11 +35,11 @@ static void rested(struct loop_timer *timer)
 
 static void serve(struct server *server, struct client *client)
 {
-	struct user *user = client->user;
-	int64_t slice = MAX(SLICE / (int64_t)MAX(user->contenders, 1), LEAST_SHARE);
+	int64_t slice = MAX(SLICE / (int64_t)MAX(client->user->contenders, 1), LEAST_SHARE);
 	int64_t start = loop_now(server->loop);
-	user->account.share = &client->share;
+	client->user->account.share = &client->share;
 	client_work(client, (slice << client->priority) >> BLITD_PRIORITY_NORMAL);
+	struct user *user = client->user; /* which its requests may have changed */
 	user->account.share = NULL;
 
 	int64_t end = loop_update_now(server->loop);

@@ -82,6 +82,22 @@ def test_only_an_administrator_may_raise_its_priority(client, stranger):
         stranger.query("priority", "done", priority="high")
 
 
+@pytest.mark.root
+def test_an_administrator_can_act_as_another_user(daemon, client, stranger):
+    stranger.create("box", "theirs", keep="restart")
+    stranger.commit()
+    assert "theirs" not in daemon.ctl("list").stdout
+    assert "theirs" in daemon.ctl("--user", "nobody", "--priority", "high", "list").stdout
+    daemon.ctl("--user", "65534", "remove", "*")
+    assert stranger.list() == []
+    assert "no user" in daemon.ctl("--user", "no such", "list", status=2).stderr
+    with pytest.raises(Refused, match="permission"):
+        daemon.connect_as().query("act_as", "done", user=0)
+    client.create("box")
+    with pytest.raises(Refused, match="already worked"):
+        client.query("act_as", "done", user=1)
+
+
 def test_a_higher_priority_is_served_first(daemon):
     """Both commits wait in their sockets while the daemon is stopped; the later one wins."""
     low, high = daemon.connect(), daemon.connect()

@@ -13,10 +13,19 @@ fuzz_rig = declare_dependency(
 	link_with: static_library('fuzz-rig', 'rig.c', dependencies: daemon),
 	dependencies: daemon,
 )
+decoders = declare_dependency(
+	link_with: image_parts,
+	include_directories: src_include,
+	dependencies: image_dependencies,
+)
 
 foreach name, part : {
+	'dds': decoders,
+	'dib': decoders,
 	'events': libblitd,
+	'flic': decoders,
 	'requests': fuzz_rig,
+	'script': ctl,
 	'state': fuzz_rig,
 }
 	executable('fuzz-' + name, name + '.c', dependencies: [fuzz_common, part])

@@ -2,14 +2,18 @@
 
 import itertools
 import random
+import re
 import sys
 import tempfile
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
-sys.path[:0] = [str(ROOT / part) for part in ("tests", "tests/daemon", "protocol")]
+sys.path[:0] = [str(ROOT / part) for part in ("tests", "tests/daemon", "tests/ctl", "protocol")]
 
 import random_edits  # noqa: E402
+import showing  # noqa: E402
+import test_ctl_files  # noqa: E402
+import test_ctl_play  # noqa: E402
 from harness import wire  # noqa: E402
 from harness.daemon import Daemon  # noqa: E402
 from test_random_scenes import Twins  # noqa: E402
@@ -86,7 +90,32 @@ def events(rng):
         yield bytes([call, 0, 0, 0]) + b"".join(everything[name] for name in names)
 
 
-TARGETS = {target.__name__: target for target in (events, requests, state)}
+def dds(rng):
+    for fourcc in b"DXT1", b"DXT3", b"DXT5", b"DX10":
+        yield test_ctl_files.dds(9, 6, rng.randbytes(128), fourcc)
+    for format in wire.FORMATS["ARGB8888"], wire.FORMATS["RGB565"]:
+        yield test_ctl_files.dds(5, 3, rng.randbytes(60), flags=0x41, bits=format.bits,
+                                 masks=format.masks)
+
+
+def dib(rng):
+    for mode in "RGB", "L", "1":
+        yield showing.encoded(showing.noise(rng, "RGB", 9, 5).convert(mode), "DIB")
+
+
+def flic(rng):
+    for magic in test_ctl_play.FLI, test_ctl_play.FLC:
+        yield test_ctl_play.flic(test_ctl_play.every_chunk(rng), magic)
+
+
+def script(rng):
+    """The manual's own commands."""
+    for page in sorted(ROOT.glob("docs/*.md")):
+        if lines := re.findall(r"^blitctl (.*\n)", page.read_text(), re.MULTILINE):
+            yield "".join(lines).encode()
+
+
+TARGETS = {target.__name__: target for target in (dds, dib, events, flic, requests, script, state)}
 
 
 def write(target, folder, rng):

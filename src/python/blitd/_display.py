@@ -280,6 +280,10 @@ class Display:
         surface = id_of(self._session, "picture", picture, "surface") if picture else 0
         self._session.edit(requests.set_pointer(visible, surface, *hotspot))
 
+    def act_as(self, user_id: int) -> None:
+        """Makes a new connection that of another user. For administrators."""
+        self._session.ask(lambda serial: requests.act_as(serial, user_id))
+
     def lend(self, lent: bool = True) -> None:
         """Gives the displays and input devices to another program, or takes them back."""
         self._session.ask(lambda serial: requests.lend(serial, lent))

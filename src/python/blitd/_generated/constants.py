@@ -291,6 +291,7 @@ REQUESTS = [
     Layout("returns", [("returns", "u32", None)]),
     Layout("priority", [("serial", "u32", None), ("priority", "u32", PRIORITY)]),
     Layout("watch", [("serial", "u32", None), ("output", "string", None)]),
+    Layout("act_as", [("serial", "u32", None), ("user", "u32", None)]),
 ]
 
 EVENTS = [

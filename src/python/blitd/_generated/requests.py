@@ -220,3 +220,8 @@ def priority(serial: int, priority: c.Priority) -> bytes:
 def watch(serial: int, output: str) -> bytes:
     part0 = pack("<I", w.u32("serial", serial))
     return w.message(37, part0, w.string_field("output", output))
+
+
+def act_as(serial: int, user: int) -> bytes:
+    part0 = pack("<II", w.u32("serial", serial), w.u32("user", user))
+    return w.message(38, part0)
