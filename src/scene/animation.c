@@ -166,9 +166,8 @@ void object_visit_motions(const struct object *object, motion_visitor *visit, vo
 
 static void locate(const struct scene *scene, const struct object *object, struct site *site)
 {
-	struct frame outer = object->parent->container->frame;
-	if (object->parent == &scene->root)
-		scene_frame_for(scene, object, &outer);
+	struct frame outer;
+	object_frame(scene, object, &outer);
 	object_locate(object, &outer, site);
 }
 
@@ -200,9 +199,9 @@ static void write_value(
 	if (value_equal(id, stored, value))
 		return;
 	bool unseen = id == BLITD_PROPERTY_OPACITY && fade_unseen(object, value->word[0]);
-	bool places = id == BLITD_PROPERTY_X || id == BLITD_PROPERTY_Y || id == BLITD_PROPERTY_WIDTH ||
-		id == BLITD_PROPERTY_HEIGHT;
-	if (places && !(object->resource.touched & TOUCH_LOOK)) {
+	bool moves = id == BLITD_PROPERTY_X || id == BLITD_PROPERTY_Y;
+	bool places = moves || id == BLITD_PROPERTY_WIDTH || id == BLITD_PROPERTY_HEIGHT;
+	if (places && !(object->resource.touched & TOUCH_UPDATE)) {
 		struct site before, after;
 		locate(scene, object, &before);
 		*stored = *value;
@@ -211,7 +210,7 @@ static void write_value(
 	}
 	*stored = *value;
 	if (!unseen)
-		edit_touch(scene, &object->resource, TOUCH_LOOK);
+		edit_touch(scene, &object->resource, moves ? TOUCH_PLACE : TOUCH_LOOK);
 }
 
 /* Not its own `opacity` field: one that has faded out or been culled may be on its way back. */
@@ -219,8 +218,7 @@ static bool could_show(const struct scene *scene, const struct object *object)
 {
 	struct frame frame;
 	return object_word(object, BLITD_PROPERTY_VISIBLE) && !lifetime_hides(object) &&
-		object_shown(object->parent) &&
-		(object->parent != &scene->root || scene_frame_for(scene, object, &frame));
+		object_shown(object->parent) && object_frame(scene, object, &frame);
 }
 
 void animations_ring(struct scene *scene, struct alarm *alarm)

@@ -18,8 +18,8 @@ static void follow_successors(struct object *object)
 static void replace_surfaces(struct scene *scene)
 {
 	bool any = false;
-	for_each_touched (resource, scene) {
-		if (!resource_is_surface(resource) || !surface_from(resource)->successor)
+	for_each_touched (resource, scene, TOUCH_SURFACE) {
+		if (!surface_from(resource)->successor)
 			continue;
 		any = true;
 		edit_renew_users(scene, surface_from(resource));
@@ -30,22 +30,18 @@ static void replace_surfaces(struct scene *scene)
 	}
 	if (!any)
 		return;
-	for_each_touched (resource, scene)
-		if (resource->touched & TOUCH_LOOK)
-			follow_successors(object_from(resource));
+	for_each_touched (resource, scene, TOUCH_LOOK)
+		follow_successors(object_from(resource));
 }
 
 /* All leave before any arrive: moving them one by one could pass through a cycle. */
 static void move_objects(struct scene *scene)
 {
-	for_each_touched (resource, scene)
-		if (resource->touched & TOUCH_PARENT)
-			object_detach(scene, object_from(resource));
-	for_each_touched (resource, scene) {
-		if (resource->touched & TOUCH_PARENT) {
-			struct object *parent = object_wanted_parent(object_from(resource));
-			object_attach(object_from(resource), parent ? parent : &scene->root);
-		}
+	for_each_touched (resource, scene, TOUCH_PARENT)
+		object_detach(scene, object_from(resource));
+	for_each_touched (resource, scene, TOUCH_PARENT) {
+		struct object *parent = object_wanted_parent(object_from(resource));
+		object_attach(object_from(resource), parent ? parent : &scene->root);
 	}
 }
 
@@ -56,6 +52,8 @@ static void update_from_top(struct scene *scene, struct object *object)
 		update_from_top(scene, object->parent);
 	if (object->resource.touched & TOUCH_LOOK)
 		object_update(scene, object);
+	else if (object->resource.touched & TOUCH_PLACE)
+		object_shift(scene, object);
 }
 
 /* What was not kept, and still is not, stays with its connection unless it is created again. */
@@ -77,15 +75,15 @@ void edit_apply(struct scene *scene, struct list *owned)
 	move_objects(scene);
 	animations_apply(scene);
 	lifetimes_apply(scene);
-	for_each_touched (resource, scene)
-		if (resource->live && resource->touched & TOUCH_REMOVED)
+	for_each_touched (resource, scene, TOUCH_REMOVED)
+		if (resource->live)
 			resource_destroy(scene, resource);
-	for_each_touched (resource, scene) {
+	for_each_touched (resource, scene, TOUCH_LISTED) {
 		if (!resource->live)
 			continue;
 		if (resource->touched & (TOUCH_OWNER | TOUCH_KEEP))
 			find_owner(resource, owned);
-		if (resource->touched & TOUCH_LOOK)
+		if (resource->touched & TOUCH_UPDATE)
 			update_from_top(scene, object_from(resource));
 	}
 	edit_close(scene);

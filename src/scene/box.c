@@ -73,6 +73,7 @@ static void box_paint(const struct object *object, const struct painting *painti
 }
 
 const struct object_impl box_impl = {
+	.placeless = true,
 	.update = box_update,
 	.paint = box_paint,
 };

@@ -59,10 +59,9 @@ static bool assess(struct scene *scene, struct object *object, int64_t screen)
 
 static bool assess_touched(struct scene *scene, int64_t screen)
 {
-	for_each_touched (resource, scene) {
+	for_each_touched (resource, scene, TOUCH_COST | TOUCH_REMOVED | TOUCH_SURFACE) {
 		if (!resource_is_surface(resource)) {
-			if (resource->touched & (TOUCH_COST | TOUCH_REMOVED) &&
-				!assess(scene, object_from(resource), screen))
+			if (!assess(scene, object_from(resource), screen))
 				return false;
 		} else if (surface_from(resource)->successor) {
 			list_for_each (struct surface_use, use, &surface_from(resource)->uses, link)

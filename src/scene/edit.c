@@ -22,10 +22,12 @@ struct undo {
 void edit_touch(struct scene *scene, struct resource *resource, enum touch how)
 {
 	if (!resource->touched) {
+		how |= resource_is_surface(resource) ? TOUCH_SURFACE : 0;
 		*scene->touched_end = resource_ref(resource);
 		scene->touched_end = &resource->next_touched;
 	}
 	resource->touched |= TOUCH_LISTED | how;
+	scene->touches |= TOUCH_LISTED | how;
 }
 
 int object_wanted_depth(const struct object *object)
@@ -128,6 +130,23 @@ static bool prepare_parent(
 	return object_reserve_container(parent, fault);
 }
 
+static enum touch touch_for(enum blitd_property id)
+{
+	switch (id) {
+	case BLITD_PROPERTY_X:
+	case BLITD_PROPERTY_Y:
+		return TOUCH_PLACE;
+	case BLITD_PROPERTY_Z:
+		return TOUCH_LOOK;
+	case BLITD_PROPERTY_KEEP:
+		return TOUCH_COST | TOUCH_KEEP;
+	case BLITD_PROPERTY_PARENT:
+		return TOUCH_COST | TOUCH_LOOK | TOUCH_PARENT;
+	default:
+		return TOUCH_COST | TOUCH_LOOK;
+	}
+}
+
 bool edit_store(struct scene *scene, struct resource *resource, enum blitd_property id,
 	const union value *value, struct fault *fault)
 {
@@ -149,12 +168,7 @@ bool edit_store(struct scene *scene, struct resource *resource, enum blitd_prope
 		undo->value = *properties_get(properties, id);
 	properties_put(properties, id, value ? &owned : NULL);
 	resource_note_change(scene, resource);
-	if (id != BLITD_PROPERTY_X && id != BLITD_PROPERTY_Y && id != BLITD_PROPERTY_Z)
-		edit_touch(scene, resource, TOUCH_COST);
-	if (id == BLITD_PROPERTY_KEEP)
-		edit_touch(scene, resource, TOUCH_KEEP);
-	else
-		edit_touch(scene, resource, TOUCH_LOOK | (id == BLITD_PROPERTY_PARENT ? TOUCH_PARENT : 0));
+	edit_touch(scene, resource, touch_for(id));
 	return true;
 }
 
@@ -320,9 +334,8 @@ static bool check_children_kept(const struct object *object, struct fault *fault
 
 bool edit_check(struct scene *scene, struct fault *fault)
 {
-	for_each_touched (resource, scene) {
-		if (resource_is_surface(resource) ||
-			!(resource->touched & (TOUCH_PARENT | TOUCH_OWNER | TOUCH_KEEP)))
+	for_each_touched (resource, scene, TOUCH_PARENT | TOUCH_OWNER | TOUCH_KEEP) {
+		if (resource_is_surface(resource))
 			continue;
 		const struct object *object = object_from(resource);
 		if (resource->touched & TOUCH_PARENT && !fits_under(object, object_wanted_depth(object)))
@@ -337,7 +350,7 @@ void edit_forget_undo(struct scene *scene)
 {
 	struct undo *undos = scene->undo.data;
 	for (size_t i = 0; i < scene->undo.size / sizeof(*undos); i++)
-		if (undos[i].was_set)
+		if (undos[i].was_set && property_owns(undos[i].property))
 			value_release(undos[i].property, &undos[i].value, undos[i].resource->account);
 }
 
@@ -353,6 +366,7 @@ void edit_close(struct scene *scene)
 		resource_unref(resource);
 	}
 	scene->touched_end = &scene->touched;
+	scene->touches = 0;
 	scene->names_matched = 0;
 	buffer_clear(&scene->undo);
 	buffer_clear(&scene->old_costs);
@@ -387,7 +401,7 @@ void edit_undo(struct scene *scene)
 			value_release(undo->property, current, resource->account);
 		properties_put(&resource->properties, undo->property, undo->was_set ? &undo->value : NULL);
 	}
-	for_each_touched (resource, scene) {
+	for_each_touched (resource, scene, TOUCH_ADDED | TOUCH_REMOVED) {
 		if (resource->touched & TOUCH_ADDED && resource_is_surface(resource))
 			withdraw_surface(resource);
 		else if (resource->touched & TOUCH_ADDED)

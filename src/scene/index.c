@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define CHAINS_AT_ONCE 32
+
 /* The cell sizes along an axis, as shifts. Grid g has size g % 8 across and g / 8 down. */
 static const uint8_t shifts[8] = {5, 6, 7, 8, 10, 12, 14, 30};
 
@@ -114,17 +116,62 @@ static struct rect cells_near(unsigned grid, struct rect area)
 		((area.x1 - 1) >> across) + 1, ((area.y1 - 1) >> down) + 1};
 }
 
-/* Other cells share the bucket, and must not be found twice. No branch could be predicted here. */
-static struct index_hit *search_cell(
-	const struct index *index, struct cell cell, struct rect area, struct index_hit *hit)
+/* It may lie across two cache lines. NULL is harmless. */
+static void prefetch_node(const struct index_node *node)
 {
-	int across = shifts[cell.grid % 8], down = shifts[cell.grid / 8];
-	for (const struct index_node *node = *bucket_of(index, cell); node; node = node->next) {
-		*hit = (struct index_hit){node->order, node};
-		hit += rect_overlaps(node->bounds, area) & (node->grid == cell.grid) &
-			(node->bounds.x0 >> across == cell.x) & (node->bounds.y0 >> down == cell.y);
+	__builtin_prefetch(node);
+	__builtin_prefetch((const void *)((uintptr_t)node + offsetof(struct index_node, grid)));
+}
+
+/* How far the chain of one cell's bucket has been read. */
+struct cursor {
+	const struct index_node *node;
+	int32_t x, y;
+};
+
+/*
+ * Reads chains side by side, so that their cache misses overlap. Other cells share the buckets, and
+ * must not be found twice. No branch could be predicted here.
+ */
+static struct index_hit *search_chains(
+	struct cursor *cursors, size_t count, unsigned grid, struct rect area, struct index_hit *hit)
+{
+	int across = shifts[grid % 8], down = shifts[grid / 8];
+	while (count) {
+		const struct cursor *end = cursors + count;
+		count = 0;
+		for (const struct cursor *at = cursors; at < end; at++) {
+			const struct index_node *node = at->node;
+			*hit = (struct index_hit){node->order, node};
+			hit += rect_overlaps(node->bounds, area) & (node->grid == grid) &
+				(node->bounds.x0 >> across == at->x) & (node->bounds.y0 >> down == at->y);
+			cursors[count] = (struct cursor){node->next, at->x, at->y};
+			count += node->next != NULL;
+			prefetch_node(node->next);
+		}
 	}
 	return hit;
+}
+
+static struct index_hit *search_grid(
+	const struct index *index, unsigned grid, struct rect area, struct index_hit *hit)
+{
+	struct cursor cursors[CHAINS_AT_ONCE];
+	size_t count = 0;
+	struct rect cells = cells_near(grid, area);
+	for (int32_t y = cells.y0; y < cells.y1; y++) {
+		for (int32_t x = cells.x0; x < cells.x1; x++) {
+			const struct index_node *node = *bucket_of(index, (struct cell){x, y, grid});
+			cursors[count] = (struct cursor){node, x, y};
+			count += node != NULL;
+			prefetch_node(node);
+			if (count == CHAINS_AT_ONCE) {
+				hit = search_chains(cursors, count, grid, area, hit);
+				count = 0;
+			}
+		}
+	}
+	return search_chains(cursors, count, grid, area, hit);
 }
 
 size_t index_search(const struct index *index, struct rect area, struct index_hit *hits)
@@ -140,13 +187,8 @@ size_t index_search(const struct index *index, struct rect area, struct index_hi
 				if (rect_overlaps(node->bounds, area))
 					*hit++ = (struct index_hit){node->order, node};
 	} else {
-		for (uint64_t grids = index->grids; grids; grids &= grids - 1) {
-			struct cell cell = {.grid = (unsigned)__builtin_ctzll(grids)};
-			struct rect cells = cells_near(cell.grid, area);
-			for (cell.y = cells.y0; cell.y < cells.y1; cell.y++)
-				for (cell.x = cells.x0; cell.x < cells.x1; cell.x++)
-					hit = search_cell(index, cell, area, hit);
-		}
+		for (uint64_t grids = index->grids; grids; grids &= grids - 1)
+			hit = search_grid(index, (unsigned)__builtin_ctzll(grids), area, hit);
 	}
 	size_t count = (size_t)(hit - hits);
 	index_sort(hits, count);

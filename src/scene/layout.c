@@ -24,6 +24,14 @@ bool scene_frame_for(const struct scene *scene, const struct object *object, str
 	return view || !output;
 }
 
+bool object_frame(const struct scene *scene, const struct object *object, struct frame *frame)
+{
+	if (object->parent == &scene->root)
+		return scene_frame_for(scene, object, frame);
+	*frame = object->parent->container->frame;
+	return true;
+}
+
 static void take_kind(struct object *object)
 {
 	const struct object_impl *impl = object_wanted_impl(object);
@@ -51,15 +59,15 @@ static void update_children(
 
 void object_update(struct scene *scene, struct object *object)
 {
-	object->resource.touched &= ~TOUCH_LOOK;
+	object->resource.touched &= ~TOUCH_UPDATE;
 	bool was_visible = object->opacity;
 	object_damage(scene, object);
 	const struct object_impl *old_impl = object->impl;
 	take_kind(object);
 	const struct object_impl *impl = object->impl;
 
-	struct frame outer = object->parent->container->frame;
-	bool has_frame = object->parent != &scene->root || scene_frame_for(scene, object, &outer);
+	struct frame outer;
+	bool has_frame = object_frame(scene, object, &outer);
 	struct site site;
 	object_locate(object, &outer, &site);
 	object->x = site.x - site.scroll_x;
@@ -83,6 +91,24 @@ void object_update(struct scene *scene, struct object *object)
 	bool visible = has_frame && site.visible && !lifetime_hides(object);
 	object->opacity = visible ? object_word(object, BLITD_PROPERTY_OPACITY) : 0;
 	timing_note_update(scene, object, was_visible);
+	object_refile(object);
+	object_damage(scene, object);
+}
+
+void object_shift(struct scene *scene, struct object *object)
+{
+	struct frame outer;
+	object_frame(scene, object, &outer);
+	int32_t x, y;
+	if (!object->impl->placeless || object->container || !object_relocate(object, &outer, &x, &y)) {
+		object_update(scene, object);
+		return;
+	}
+	object->resource.touched &= ~TOUCH_PLACE;
+	object_damage(scene, object);
+	object->x = x;
+	object->y = y;
+	timing_note_update(scene, object, object->opacity);
 	object_refile(object);
 	object_damage(scene, object);
 }

@@ -40,6 +40,7 @@ struct object_impl {
 	/* Whether every change to it moves all of its children; whether it moves with every change to
 	 * its parent. */
 	bool moves_children, tracks_parent;
+	bool placeless; /* it has no `arrange`, and its `update` does not care where the box lies */
 
 	/* Works out `state` from the properties and its site. It cannot fail. */
 	struct shape (*update)(struct scene *scene, struct object *object, const struct site *site);
@@ -89,29 +90,32 @@ struct container {
 
 struct object {
 	struct resource resource;
-	const struct object_impl *impl;
-	struct object *parent;
 	struct list sibling_link;
-	struct container *container; /* NULL until it first has a child */
+	struct list key_link; /* in scene.key_takers, while it asks for keys */
+	struct object *parent;
+	struct timing *timing; /* NULL until it first has an animation or a lifetime */
+	int32_t scroll_x, scroll_y; /* of its box, in its own coordinates */
+	struct size size;
+	struct rect clip; /* of itself and its children, likewise */
+
+	/* What painting reads comes last, in as few cache lines as can be. */
+
 	/* In the parent's coordinates: where it and its children paint or take touches. Ordered by z,
 	 * then age. */
 	struct index_node node;
+	const struct object_impl *impl;
+	struct container *container; /* NULL until it first has a child */
 	int32_t x, y; /* of its own origin, in the parent's coordinates */
-	int32_t scroll_x, scroll_y; /* of its box, in its own coordinates */
-	struct size size;
 	struct rect painted; /* by itself, in its own coordinates */
-	struct rect clip; /* of itself and its children, likewise */
 	int32_t opacity; /* 16.16; 0 when it is hidden */
 	uint32_t cost; /* to paint, as its user is charged */
 	bool opaque;
 	uint8_t input; /* enum blitd_input */
 	uint16_t awaited; /* animations and the like that will end */
-	struct timing *timing; /* NULL until it first has an animation or a lifetime */
-	struct list key_link; /* in scene.key_takers, while it asks for keys */
 	/* The kind's own, zeroed when the kind changes. */
 	union {
 		void *pointer;
-		char bytes[104];
+		char bytes[96];
 	} state;
 };
 
@@ -193,6 +197,8 @@ void object_detach(const struct scene *scene, struct object *object);
 
 /* Brings what is painted in line with the properties, and reports the damage. */
 void object_update(struct scene *scene, struct object *object);
+/* The same, and often much sooner, when only its x and y have changed. */
+void object_shift(struct scene *scene, struct object *object);
 
 /* Takes it out of the tree, and destroys its children. */
 void object_finish(struct scene *scene, struct object *object);

@@ -3,6 +3,7 @@
  * shows, stopping once opaque objects have covered everything. The second paints that list
  * backwards.
  */
+#include "pixel/blend.h"
 #include "pixel/format.h"
 #include "raster/alpha_map.h"
 #include "scene/private.h"
@@ -10,6 +11,7 @@
 #include "util/pool.h"
 
 #define LEAST_HOLE 4096 /* pixels */
+#define PREFETCH_AHEAD 4 /* objects */
 
 struct walk {
 	struct rect uncovered; /* by opaque objects in front; in the scene's coordinates */
@@ -41,27 +43,20 @@ static struct rect trim(struct rect area, struct rect cover)
 	return area;
 }
 
-/* The image that a stroke only lays over the canvas, and the part of it; or NULL. */
-static const struct image *plain_source(const struct stroke *stroke, struct rect *part)
+static struct stroke stroke_of(
+	const struct object *object, const struct context *own, struct rect clip, uint8_t opacity)
 {
-	const struct object *object = stroke->object;
-	if (!object->impl->plain)
-		return NULL;
 	int32_t x, y;
-	const struct image *image = object->impl->plain(object, &x, &y);
-	*part = rect_move(stroke->clip, x - stroke->x, y - stroke->y);
-	return image;
+	const struct image *image = object->impl->plain ? object->impl->plain(object, &x, &y) : NULL;
+	if (image)
+		return (struct stroke){.image = image, clip, own->x - x, own->y - y, opacity, true};
+	return (struct stroke){.object = object, clip, own->x, own->y, opacity, false};
 }
 
-/* Small strokes are not asked, as they are many and could hide little. */
-static enum alpha_kind alpha_of(const struct stroke *stroke)
+/* The clip, in the object's or the image's coordinates. */
+static struct rect own_clip(const struct stroke *stroke)
 {
-	if (stroke->object->opaque)
-		return ALPHA_SOLID;
-	struct rect part;
-	const struct image *image =
-		rect_area(stroke->clip) < LEAST_HOLE ? NULL : plain_source(stroke, &part);
-	return image && image->alpha_map ? alpha_map_kind(image->alpha_map, part) : ALPHA_MIXED;
+	return rect_move(stroke->clip, -stroke->x, -stroke->y);
 }
 
 static void list_object(struct walk *walk, const struct object *object, const struct context *own)
@@ -71,8 +66,11 @@ static void list_object(struct walk *walk, const struct object *object, const st
 	uint8_t opacity = number_to_alpha(own->opacity);
 	if (rect_empty(clip) || !opacity)
 		return;
-	*walk->stroke = (struct stroke){object, clip, own->x, own->y, opacity};
-	enum alpha_kind alpha = alpha_of(walk->stroke);
+	struct stroke *stroke = walk->stroke;
+	*stroke = stroke_of(object, own, clip, opacity);
+	enum alpha_kind alpha = object->opaque ? ALPHA_SOLID : ALPHA_MIXED;
+	if (stroke->plain && stroke->image->alpha_map)
+		alpha = alpha_map_kind(stroke->image->alpha_map, own_clip(stroke));
 	walk->stroke += alpha != ALPHA_CLEAR;
 	if (alpha == ALPHA_SOLID && opacity == 255) {
 		struct rect rest = trim(walk->uncovered, clip);
@@ -80,6 +78,14 @@ static void list_object(struct walk *walk, const struct object *object, const st
 			walk->largest = clip;
 		walk->uncovered = rest;
 	}
+}
+
+/* What listing reads beyond the node, which the search has fetched. */
+static void prefetch_object(const struct object *object)
+{
+	__builtin_prefetch(&object->painted);
+	__builtin_prefetch(&object->state);
+	__builtin_prefetch(object->state.bytes + sizeof(object->state) * 2 / 3);
 }
 
 static void list_children(struct walk *walk, const struct container *container,
@@ -90,6 +96,8 @@ static void list_children(struct walk *walk, const struct container *container,
 		return;
 	size_t count = index_search(&container->index, rect_move(area, -parent->x, -parent->y), hits);
 	for (size_t i = count; i-- > 0 && !rect_empty(walk->uncovered);) {
+		if (i >= PREFETCH_AHEAD)
+			prefetch_object(object_of_node(hits[i - PREFETCH_AHEAD].node));
 		const struct object *object = object_of_node(hits[i].node);
 		struct context own = {
 			.clip = rect_intersect(area, rect_move(object->node.bounds, parent->x, parent->y)),
@@ -122,13 +130,27 @@ static void paint_background(
 /* The stroke is opaque, and the only one. */
 static bool lend(const struct stroke *stroke, struct image *loan)
 {
-	struct rect part;
-	const struct image *image = plain_source(stroke, &part);
-	if (!image || !format_native(image->format))
+	if (!stroke->plain || !format_native(stroke->image->format))
 		return false;
-	loan->data = image_at(image, part.x0, part.y0);
-	loan->pitch = image->pitch;
+	struct rect part = own_clip(stroke);
+	loan->data = image_at(stroke->image, part.x0, part.y0);
+	loan->pitch = stroke->image->pitch;
 	return true;
+}
+
+static void paint_stroke(
+	const struct stroke *stroke, const struct canvas *canvas, struct index_hit *hits)
+{
+	struct rect clip = own_clip(stroke), area = rect_move(stroke->clip, canvas->dx, canvas->dy);
+	if (!stroke->plain) {
+		struct canvas own = {canvas->image, canvas->dx + stroke->x, canvas->dy + stroke->y, clip};
+		stroke->object->impl->paint(stroke->object, &(struct painting){own, stroke->opacity, hits});
+	} else if (stroke->image->alpha_map) {
+		alpha_map_over(canvas->image, area, stroke->image, clip.x0, clip.y0, stroke->opacity);
+	} else {
+		blend_image(canvas->image, area, stroke->image, clip.x0, clip.y0, BLITD_BLEND_OVER,
+			stroke->opacity);
+	}
 }
 
 void scene_paint(
@@ -148,12 +170,6 @@ void scene_paint(
 	}
 	if (background && !rect_empty(walk.uncovered))
 		paint_background(canvas, walk.uncovered, walk.largest, background);
-	while (walk.stroke != strokes) {
-		const struct stroke *stroke = --walk.stroke;
-		struct painting painting = {*canvas, stroke->opacity, hits};
-		painting.canvas.dx += stroke->x;
-		painting.canvas.dy += stroke->y;
-		painting.canvas.clip = rect_move(stroke->clip, -stroke->x, -stroke->y);
-		stroke->object->impl->paint(stroke->object, &painting);
-	}
+	while (walk.stroke != strokes)
+		paint_stroke(--walk.stroke, canvas, hits);
 }

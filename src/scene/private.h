@@ -15,14 +15,21 @@ enum touch {
 	TOUCH_LOOK = 1 << 5, /* it needs object_update() */
 	TOUCH_KEEP = 1 << 6,
 	TOUCH_COST = 1 << 7, /* it may cost more or less to paint */
+	TOUCH_PLACE = 1 << 8, /* its x or y has changed, so it needs object_shift() */
+	TOUCH_SURFACE = 1 << 9, /* it is one */
+	TOUCH_UPDATE = TOUCH_LOOK | TOUCH_PLACE,
 };
 
 /* An object that shows in the rectangle being painted. */
 struct stroke {
-	const struct object *object;
-	struct rect clip; /* in the scene's coordinates, like x and y */
-	int32_t x, y;
+	union {
+		const struct object *object;
+		const struct image *image; /* if `plain`: all that the object does is lay this over */
+	};
+	struct rect clip; /* in the scene's coordinates */
+	int32_t x, y; /* of the object's or the image's origin, likewise */
 	uint8_t opacity;
+	bool plain;
 };
 
 struct scene {
@@ -55,13 +62,25 @@ struct scene {
 
 	/* The open edit. */
 	struct resource *touched, **touched_end;
+	enum touch touches; /* all that has been done to any of them */
 	struct buffer undo, old_costs;
 	size_t names_matched;
 };
 
+static inline struct resource *first_touched(struct resource *resource, enum touch how)
+{
+	while (resource && !(resource->touched & how))
+		resource = resource->next_touched;
+	return resource;
+}
+
 /* NOLINTBEGIN(bugprone-macro-parentheses): `item` declares a variable */
-#define for_each_touched(item, scene) \
-	for (struct resource *item = (scene)->touched; item; item = item->next_touched)
+/* The list can be far larger than the cache, so it is not walked unless something in it is wanted.
+ */
+#define for_each_touched(item, scene, how) \
+	for (struct resource *item = \
+			 first_touched((scene)->touches & (how) ? (scene)->touched : NULL, how); \
+		 item; item = first_touched(item->next_touched, how))
 /* NOLINTEND(bugprone-macro-parentheses) */
 
 static inline void resource_note_change(const struct scene *scene, struct resource *resource)
@@ -85,6 +104,9 @@ void scene_close_age_gaps(struct scene *scene);
 
 /* The frame of a top-level object. Returns false if it names an absent output. */
 bool scene_frame_for(const struct scene *scene, const struct object *object, struct frame *frame);
+
+/* The frame that any attached object lies in, as last applied. Returns false likewise. */
+bool object_frame(const struct scene *scene, const struct object *object, struct frame *frame);
 
 /* Puts it first among its parent's children if its kind tracks the parent, or else last. */
 void object_list_among_siblings(struct object *object);

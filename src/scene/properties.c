@@ -7,7 +7,7 @@
 #include "scene/retained.h"
 #include "util/fixed.h"
 
-#define GROWTH 2
+#define GROWTH 3 /* a plain sprite has its surface, x and y */
 
 bool properties_reserve(struct properties *properties, struct account *account, struct fault *fault)
 {

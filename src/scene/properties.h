@@ -30,12 +30,21 @@ static inline bool properties_has(const struct properties *properties, enum blit
 	return properties->set[id / 32] >> id % 32 & 1;
 }
 
+/* Few bits are ever set, and the builtin is a slow call where the processor may lack it. */
+static inline size_t bits_in(uint32_t word)
+{
+	size_t count = 0;
+	for (; word; word &= word - 1)
+		count++;
+	return count;
+}
+
 /* Where the value is, or would be, in `values`. */
 static inline size_t properties_rank(const struct properties *properties, enum blitd_property id)
 {
-	size_t rank = (size_t)__builtin_popcount(properties->set[id / 32] & ((1U << id % 32) - 1));
+	size_t rank = bits_in(properties->set[id / 32] & ((1U << id % 32) - 1));
 	for (size_t i = 0; i < id / 32; i++)
-		rank += (size_t)__builtin_popcount(properties->set[i]);
+		rank += bits_in(properties->set[i]);
 	return rank;
 }
 
@@ -85,4 +94,11 @@ static inline bool property_is_resource(enum blitd_property id)
 {
 	return wire_properties[id].type == BLITD_TYPE_OBJECT ||
 		wire_properties[id].type == BLITD_TYPE_SURFACE;
+}
+
+/* Whether its values have anything to give up. */
+static inline bool property_owns(enum blitd_property id)
+{
+	return property_is_resource(id) || wire_properties[id].type == BLITD_TYPE_STRING ||
+		wire_properties[id].type == BLITD_TYPE_BATCH;
 }

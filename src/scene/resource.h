@@ -17,9 +17,9 @@ struct resource {
 	uint32_t references;
 	uint32_t creator_id; /* what the last connection to create it called it */
 	uint8_t kind; /* enum blitd_kind */
-	uint8_t touched; /* enum touch: what the open edit has done to it */
 	uint8_t watchers; /* see struct scene_watcher */
-	bool live;
+	uint16_t touched : 15; /* enum touch: what the open edit has done to it */
+	bool live : 1;
 };
 
 /* Allocates `size` bytes with a resource at their start, and one reference. NULL with a fault. */

@@ -148,3 +148,16 @@ void object_locate(const struct object *object, const struct frame *outer, struc
 	if (object_wanted_impl(object)->arrange)
 		object_wanted_impl(object)->arrange(object, site);
 }
+
+bool object_relocate(const struct object *object, const struct frame *outer, int32_t *x, int32_t *y)
+{
+	const struct object *parent = object_wanted_parent(object);
+	if (outer->scale.x != NUMBER_ONE || outer->scale.y != NUMBER_ONE ||
+		(parent && object_wanted_impl(parent)->hold))
+		return false;
+	struct spot spot = find_spot(object, outer);
+	struct position anchor = object_anchor(object, object->size, spot.scale);
+	*x = to_pixel(spot.x - anchor.x);
+	*y = to_pixel(spot.y - anchor.y);
+	return true;
+}

@@ -58,6 +58,10 @@ struct site {
 /* `outer` is the `inner` of its parent's site, or its output's area. */
 void object_locate(const struct object *object, const struct frame *outer, struct site *site);
 
+/* Only the x and y of its site, if those properties can have changed nothing else of it. */
+bool object_relocate(
+	const struct object *object, const struct frame *outer, int32_t *x, int32_t *y);
+
 /* A length property in 24.8 pixels, as part of `whole`. 0 if it is unset. */
 int64_t object_length(
 	const struct object *object, enum blitd_property id, int32_t whole, int32_t scale);

@@ -19,9 +19,9 @@ struct cross_fade {
 };
 
 struct sprite {
+	struct cross_fade *fade;
 	struct surface_use use;
 	struct picture picture;
-	struct cross_fade *fade;
 };
 
 static void end_fade(struct sprite *sprite, struct object *object)
@@ -181,6 +181,7 @@ static void sprite_finish(struct object *object)
 
 const struct object_impl sprite_impl = {
 	.measure = picture_measure,
+	.placeless = true,
 	.update = sprite_update,
 	.paint = sprite_paint,
 	.plain = sprite_plain,

@@ -47,7 +47,7 @@ static bool visit(struct text_hold *hold, const struct object *object, const str
 			memcmp(&container->frame, &site.inner, sizeof(site.inner)) == 0))
 		return true;
 	list_for_each (struct object, child, &container->children, sibling_link)
-		if (!(child->resource.touched & (TOUCH_LOOK | TOUCH_REMOVED)) &&
+		if (!(child->resource.touched & (TOUCH_UPDATE | TOUCH_REMOVED)) &&
 			may_have_text(hold, child) && !visit(hold, child, &site.inner, fault))
 			return false;
 	return true;
@@ -57,9 +57,8 @@ bool edit_request_text(struct text_hold *hold, struct fault *fault)
 {
 	if (hold->retries > MAX_RETRIES)
 		return true;
-	for_each_touched (resource, hold->scene) {
-		if (!(resource->touched & TOUCH_LOOK) || !may_have_text(hold, object_from(resource)) ||
-			edit_is_gone(resource))
+	for_each_touched (resource, hold->scene, TOUCH_UPDATE) {
+		if (!may_have_text(hold, object_from(resource)) || edit_is_gone(resource))
 			continue;
 		struct frame outer = frame_around(hold->scene, object_from(resource));
 		if (!visit(hold, object_from(resource), &outer, fault))

@@ -89,6 +89,7 @@ static void place(struct stage *stage, int i)
 static void show(struct stage *stage)
 {
 	require(stage, edit_check(stage->scene, &stage->fault));
+	require(stage, edit_check_cost(stage->scene, &stage->account, &stage->fault));
 	edit_apply(stage->scene, &stage->owned);
 	output_update(stage->output, false);
 	loop_advance(stage->loop, SECOND / 60);
