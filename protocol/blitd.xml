@@ -388,6 +388,7 @@
   <property id="81" name="power" type="switch" of="output" default="1">Whether it is on.</property>
   <property id="82" name="backlight" type="number" of="output" min="0" max="1">The level of its backlight. Unset, that is left alone.</property>
   <property id="83" name="idle" type="time" of="output" default="0">How long without input it stays on. 0 is for ever.</property>
+  <property id="84" name="stands_for" type="rect" of="surface">The part of a larger picture that it is a reduced copy of. A sprite's `crop` is then in the pixels of that picture.</property>
 
   <request id="0" name="hello">
     <doc>The first message. Answered by `welcome`, after an `output` event for each output.</doc>

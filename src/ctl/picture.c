@@ -90,10 +90,7 @@ void picture_adapt_sprite(
 {
 	const struct blitd_image_info *info = &showing->info;
 	const struct blitd_rect *crop = showing->options.crop;
-	bool cut = info->part.width != info->width || info->part.height != info->height;
-	if (crop && (cut || info->reduced))
-		blitd_unset(sprite, BLITD_PROPERTY_CROP);
-	else if (crop)
+	if (crop)
 		blitd_set_rect(sprite, BLITD_PROPERTY_CROP, *crop);
 	bool has_size = has_key(args, "width") || has_key(args, "height");
 	if (info->reduced && !has_size && (crop || is_scaled(args)))

@@ -1,5 +1,6 @@
 #include "session.h"
 
+#include <errno.h>
 #include <fnmatch.h>
 
 #include "failure.h"
@@ -42,8 +43,13 @@ void session_finish(struct session *session)
 
 static void open_connection(struct session *session)
 {
-	struct blitd *blitd =
-		blitd_connect(session->socket, session->connect_error, sizeof(session->connect_error));
+	int64_t deadline = g_get_monotonic_time() / 1000 + session->patience_ms;
+	struct blitd *blitd;
+	while (!(blitd = blitd_connect(
+				 session->socket, session->connect_error, sizeof(session->connect_error))) &&
+		session->awaits_start && (errno == ENOENT || errno == ECONNREFUSED) &&
+		(session->patience_ms < 0 || g_get_monotonic_time() / 1000 < deadline))
+		g_usleep(G_USEC_PER_SEC / 50);
 	enum blitd_result result = BLITD_OK;
 	if (blitd && session->user)
 		result = blitd_act_as(blitd, *session->user);

@@ -33,6 +33,7 @@ struct session {
 	uint32_t begin_line, marked_line;
 
 	int patience_ms; /* How long a command that survives restarts waits for the daemon. */
+	bool awaits_start; /* It also waits that long for its first connection. */
 	bool survives;
 	bool rebuilds; /* After a restart, the command commits at once what was not kept. */
 	uint32_t edits, commits, restarts; /* So far. A refused commit does not count. */

@@ -16,8 +16,8 @@ static bool lock_new(struct blitd *blitd, struct blitd_surface **surface,
 	return false;
 }
 
-static GdkPixbuf *read_picture(
-	const char *path, const struct blitd_image_options *given, struct report *report)
+static GdkPixbuf *read_picture(const char *path, const struct blitd_image_options *given,
+	struct blitd_image_info *info, struct report *report)
 {
 	struct blitd_image_options options = {0};
 	if (given)
@@ -27,9 +27,9 @@ static GdkPixbuf *read_picture(
 						   &source, path, (struct bytes){options.data, options.data_size}, report)
 					 : !source_open(&source, path, report))
 		return NULL;
-	struct blitd_image_info unwanted;
-	GdkPixbuf *picture =
-		picture_decode(&source, &options, options.info ? options.info : &unwanted, report);
+	GdkPixbuf *picture = picture_decode(&source, &options, info, report);
+	if (picture && options.info)
+		*options.info = *info;
 	source_close(&source);
 	return picture;
 }
@@ -46,7 +46,8 @@ enum blitd_image_result blitd_image_load_with(struct blitd *blitd, const char *n
 {
 	*surface = NULL;
 	struct report report = {.text = error, .size = error_size};
-	g_autoptr(GdkPixbuf) picture = read_picture(path, options, &report);
+	struct blitd_image_info info;
+	g_autoptr(GdkPixbuf) picture = read_picture(path, options, &info, &report);
 	if (!picture)
 		return report.result;
 
@@ -56,6 +57,8 @@ enum blitd_image_result blitd_image_load_with(struct blitd *blitd, const char *n
 	struct blitd_pixels pixels;
 	if (!lock_new(blitd, surface, &pixels, &report))
 		return report.result;
+	if (info.reduced || info.part.width != info.width || info.part.height != info.height)
+		blitd_set_rect(blitd_as_object(*surface), BLITD_PROPERTY_STANDS_FOR, info.part);
 	convert_picture(picture, &pixels);
 	blitd_unlock(*surface, NULL, 0, BLITD_UNLOCK_LAST);
 	return BLITD_IMAGE_OK;

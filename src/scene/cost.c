@@ -88,7 +88,7 @@ static struct size picture_size(const struct object *object)
 	struct rect crop = image_bounds(&surface_latest(surface)->pixels->image);
 	const union value *frame = object_value(object, BLITD_PROPERTY_FRAME_SIZE);
 	if (!object->timing)
-		crop = rect_intersect(crop, object_rect(object, BLITD_PROPERTY_CROP));
+		crop = surface_crop(surface_latest(surface), object_rect(object, BLITD_PROPERTY_CROP));
 	if (rect_empty(crop))
 		return (struct size){0};
 	if (frame && frame->word[0] <= rect_width(crop) && frame->word[1] <= rect_height(crop))

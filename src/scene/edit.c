@@ -147,6 +147,12 @@ static enum touch touch_for(enum blitd_property id)
 	}
 }
 
+static void touch_users(struct scene *scene, const struct surface *surface)
+{
+	list_for_each (struct surface_use, use, &surface->uses, link)
+		edit_touch(scene, &use->object->resource, TOUCH_LOOK | TOUCH_COST);
+}
+
 bool edit_store(struct scene *scene, struct resource *resource, enum blitd_property id,
 	const union value *value, struct fault *fault)
 {
@@ -168,7 +174,10 @@ bool edit_store(struct scene *scene, struct resource *resource, enum blitd_prope
 		undo->value = *properties_get(properties, id);
 	properties_put(properties, id, value ? &owned : NULL);
 	resource_note_change(scene, resource);
-	edit_touch(scene, resource, touch_for(id));
+	bool is_crop_basis = id == BLITD_PROPERTY_STANDS_FOR;
+	edit_touch(scene, resource, is_crop_basis ? 0 : touch_for(id));
+	if (is_crop_basis)
+		touch_users(scene, surface_from(resource));
 	return true;
 }
 
@@ -200,7 +209,7 @@ bool edit_set(struct scene *scene, struct resource *resource, enum blitd_propert
 	const struct wire_property *property = &wire_properties[id];
 	if (!edit_check_target(resource, id, fault))
 		return false;
-	if (resource_is_surface(resource) && edit_is_gone(resource)) {
+	if (id == BLITD_PROPERTY_KEEP && resource_is_surface(resource) && edit_is_gone(resource)) {
 		return !value || value->word[0] == BLITD_KEEP_OFF ||
 			FAIL(fault, BLITD_ERROR_INVALID, property->key,
 				"only a surface with a name can be kept; create it with one");

@@ -21,8 +21,7 @@ static struct rect wanted_crop(const struct object *sprite)
 	const struct surface *surface = sprite_surface(sprite);
 	if (!surface)
 		return (struct rect){0};
-	struct rect crop = rect_intersect(
-		object_rect(sprite, BLITD_PROPERTY_CROP), image_bounds(&surface->pixels->image));
+	struct rect crop = surface_crop(surface, object_rect(sprite, BLITD_PROPERTY_CROP));
 	if (rect_empty(crop))
 		return (struct rect){0};
 	const union value *size = object_value(sprite, BLITD_PROPERTY_FRAME_SIZE);

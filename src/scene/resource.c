@@ -30,7 +30,13 @@ static void strip(struct resource *resource)
 {
 	account_free(resource->account, resource->name, name_size(resource_name(resource)));
 	resource->name = NULL;
-	properties_finish(&resource->properties, resource->account);
+	/* Sprites may go on showing a surface, so it only stops being kept. */
+	if (resource_is_surface(resource) && resource->references) {
+		if (properties_has(&resource->properties, BLITD_PROPERTY_KEEP))
+			properties_put(&resource->properties, BLITD_PROPERTY_KEEP, NULL);
+	} else {
+		properties_finish(&resource->properties, resource->account);
+	}
 }
 
 void resource_unref(struct resource *resource)

@@ -50,6 +50,30 @@ struct surface *surface_latest(struct surface *surface)
 	return latest;
 }
 
+/* An edge of the larger picture, as the nearest of `side` pixels. */
+static int32_t reduced_edge(int32_t edge, int32_t start, int32_t length, int32_t side)
+{
+	return (int32_t)((((int64_t)edge - start) * side + length / 2) / length);
+}
+
+struct rect surface_crop(const struct surface *surface, struct rect crop)
+{
+	const struct image *image = &surface->pixels->image;
+	const union value *value =
+		properties_get(&surface->resource.properties, BLITD_PROPERTY_STANDS_FOR);
+	if (!value)
+		return rect_intersect(crop, image_bounds(image));
+	struct rect whole = rect_at(value->word[0], value->word[1], value->word[2], value->word[3]);
+	crop = rect_intersect(crop, whole);
+	if (rect_empty(crop))
+		return (struct rect){0};
+	int32_t width = rect_width(whole), height = rect_height(whole);
+	int32_t x = MIN(reduced_edge(crop.x0, whole.x0, width, image->width), image->width - 1);
+	int32_t y = MIN(reduced_edge(crop.y0, whole.y0, height, image->height), image->height - 1);
+	return (struct rect){x, y, MAX(reduced_edge(crop.x1, whole.x0, width, image->width), x + 1),
+		MAX(reduced_edge(crop.y1, whole.y0, height, image->height), y + 1)};
+}
+
 void surface_use_set(struct surface_use *use, struct object *object, struct surface *surface)
 {
 	if (use->surface == surface)

@@ -41,6 +41,9 @@ void surface_finish(struct surface *surface);
 /* The last of its successors, or itself. */
 struct surface *surface_latest(struct surface *surface);
 
+/* Its own pixels that a sprite's `crop` means. */
+struct rect surface_crop(const struct surface *surface, struct rect crop);
+
 /* Points a use at another surface, or at none. */
 void surface_use_set(struct surface_use *use, struct object *object, struct surface *surface);
 

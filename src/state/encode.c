@@ -76,6 +76,13 @@ static void encode_value(struct encoder *encoder, enum blitd_property id, const 
 	}
 }
 
+static void encode_properties(struct encoder *encoder, const struct resource *resource)
+{
+	for (enum blitd_property id = 0; id < WIRE_PROPERTY_COUNT; id++)
+		if (properties_has(&resource->properties, id))
+			encode_value(encoder, id, properties_get(&resource->properties, id));
+}
+
 /* One that is only used by what is kept loses its name with its connection. */
 void encode_surface(struct encoder *encoder, const struct surface *surface)
 {
@@ -92,9 +99,7 @@ void encode_surface(struct encoder *encoder, const struct surface *surface)
 		create.palette_of = encoder->palette_id(encoder, surface->palette);
 	}
 	encode_request(encoder, WIRE_REQUEST_CREATE_SURFACE, &create);
-	if (kept)
-		encode_value(encoder, BLITD_PROPERTY_KEEP,
-			properties_get(&resource->properties, BLITD_PROPERTY_KEEP));
+	encode_properties(encoder, resource);
 }
 
 static void encode_sequence(struct encoder *encoder, const struct motion *motion, uint32_t flags)
@@ -142,9 +147,7 @@ void encode_object(struct encoder *encoder, const struct object *object)
 		encoder->phase = marquee_phase(object_marquee(object));
 	encode_request(encoder, WIRE_REQUEST_CREATE_OBJECT,
 		&(struct request_create_object){encoder->id, resource->kind, resource_name(resource)});
-	for (enum blitd_property id = 0; id < WIRE_PROPERTY_COUNT; id++)
-		if (object_value(object, id))
-			encode_value(encoder, id, object_value(object, id));
+	encode_properties(encoder, resource);
 	object_visit_motions(object, encode_motion, encoder);
 }
 

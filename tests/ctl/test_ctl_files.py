@@ -115,6 +115,14 @@ def test_a_crop_is_in_the_pixels_of_the_file(blitctl, photos, name, keys):
     assert corners_of(blitctl) == [RED, LIME, BLUE, WHITE]
 
 
+def test_a_later_crop_is_in_the_pixels_of_the_file_too(blitctl, photos):
+    blitctl("image", "a", photos / "wide.jpg", "width=100%", "height=100%")
+    blitctl("set", "a", "crop=5000,0,2000,400")
+    assert corners_of(blitctl) == [LIME] * 4
+    blitctl("set", "a", "crop=0,0,2000,1280")
+    assert corners_of(blitctl) == [RED, RED, BLUE, BLUE]
+
+
 def test_a_small_picture_is_kept_whole(blitctl, rng):
     blitctl("image", "a", "-", "width=4", "crop=1,2,8,8", input=encoded(noise(rng, "RGB"), "PNG"))
     assert size_of_surface(blitctl) == (64, 48)

@@ -2,10 +2,11 @@
 
 import json
 import select
+import subprocess
 
 import pytest
 
-from harness import PATIENCE
+from harness import BLITCTL, PATIENCE
 from showing import objects, running
 
 
@@ -57,3 +58,12 @@ def test_events_go_on_after_a_restart(start_daemon):
         while (event := answer(process))["type"] == "output":
             pass
         assert (event["type"], event["name"]) == ("expired", "a")
+
+
+def test_reconnect_also_waits_for_a_daemon_that_is_starting(start_daemon, socket_folder):
+    socket = socket_folder / "late"
+    with subprocess.Popen([BLITCTL, "--socket", socket, "--reconnect", "30s", "box", "a"]) as early:
+        with pytest.raises(subprocess.TimeoutExpired):
+            early.wait(0.3)
+        daemon = start_daemon(socket=socket)
+    assert (early.returncode, [entry.name for entry in daemon.connect().list()]) == (0, ["a"])

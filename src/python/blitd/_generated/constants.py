@@ -227,6 +227,7 @@ PROPERTIES = [
     PropertyInfo(81, "power", "switch", None, 1),
     PropertyInfo(82, "backlight", "number", None, None),
     PropertyInfo(83, "idle", "time", None, 0),
+    PropertyInfo(84, "stands_for", "rect", None, None),
 ]
 
 REQUESTS = [

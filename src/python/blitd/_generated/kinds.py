@@ -22,6 +22,9 @@ class SurfaceSettings(Handle):
     __slots__ = ()
     keep: Property[c.Keep, c.Keep] = Property(11)
     """How long it lives. What is kept needs a name or a parent."""
+    stands_for: Property[Area | None, Area | None] = Property(84)
+    """The part of a larger picture that it is a reduced copy of. A sprite's `crop` is then in the
+    pixels of that picture."""
 
 
 class OutputSettings(OutputHandle):
