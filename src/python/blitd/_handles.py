@@ -46,15 +46,36 @@ class Property(Generic[Read, Written]):
         self.__set__(holder, None)
 
 
+class Edit:
+    """One setting of a property. Several may be on their way, and any of them refused."""
+    __slots__ = ("before", "next", "refused")
+
+    def __init__(self, before: Any) -> None:
+        self.before = before
+        self.next: Edit | None = None
+        self.refused = False
+
+    def take_back(self) -> bool:
+        """Returns whether `before` is the value again; otherwise a later edit inherits it."""
+        self.refused, later = True, self.next
+        while later and later.refused:
+            later = later.next
+        if later:
+            later.before = self.before
+        return later is None
+
+
 class Holder:
     """Something that has properties. With slots, a mistyped one is an error."""
-    __slots__ = ("_display", "_session", "_name", "_values", "__weakref__")
+    __slots__ = ("_display", "_session", "_name", "_values", "_edits",
+                 "__weakref__")
 
     def _attach(self, display: Display, name: str) -> None:
         self._display = display
         self._session: Session = display._session
         self._name = name
         self._values: dict[str, Any] = {}
+        self._edits: dict[str, Edit] = {}  # the last of each property
 
     @property
     def display(self) -> Display:
@@ -86,11 +107,16 @@ class Holder:
 
     def _edit(self, messages: list[bytes], values: dict[str, Any]) -> None:
         """Sends requests that give properties these values, which a refusal takes back."""
-        before = {name: self._values.get(name) for name in values}
+        edits = {name: Edit(self._values.get(name)) for name in values}
+        for name, edit in edits.items():
+            if name in self._edits:
+                self._edits[name].next = edit
+            self._edits[name] = edit
 
         def undo() -> None:
-            self._values.update({name: before[name] for name, value in values.items()
-                                 if self._values.get(name) is value})
+            for name, edit in edits.items():
+                if edit.take_back():
+                    self._values[name] = edit.before
 
         self._session.edit(*messages, undo=undo)
         self._values.update(values)

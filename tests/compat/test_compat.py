@@ -1,0 +1,43 @@
+"""Programs and saved states of each release keep working. The files of a release never change."""
+
+import json
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pytest
+from PIL import Image
+
+import interfaces
+from replaying import MODE, SECOND, answers, strip
+
+pytestmark = pytest.mark.parametrize(
+    "release", sorted(Path(__file__).parent.glob("v*")), ids=lambda folder: folder.name)
+
+
+def test_its_conversation_gets_the_same_answers_and_pictures(start_daemon, release):
+    events, pictures = answers(start_daemon(mode=MODE), (release / "requests.bin").read_bytes())
+    recorded = [json.loads(line) for line in (release / "events.jsonl").read_text().splitlines()]
+    assert len(events) == len(recorded)
+    assert [{name: event.get(name) for name in old}
+            for event, old in zip(events, recorded)] == recorded
+    assert np.array_equal(strip(pictures), np.array(Image.open(release / "conversation.png")))
+
+
+def test_its_saved_state_opens_whole(start_daemon, release, tmp_path):
+    state = shutil.copytree(release / "state", tmp_path / "state")
+    client, pictures = start_daemon(mode=MODE, state_dir=state).connect(), []
+    for _ in range(3):
+        pictures.append(client.screenshot())
+        client.step(SECOND)
+    assert np.array_equal(strip(pictures), np.array(Image.open(release / "state.png")))
+
+
+def test_its_configuration_is_accepted(start_daemon, release):
+    client = start_daemon(config=release / "blitd.conf").connect()
+    assert (client.outputs[0].width, client.screenshot()[0, 0]) == (48, 0xff203040)
+
+
+def test_nothing_that_it_offered_is_gone_or_moved(daemon, release):
+    for name, lines in interfaces.facts(daemon).items():
+        assert set((release / f"{name}.txt").read_text().splitlines()) - set(lines) == set()
