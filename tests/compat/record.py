@@ -14,7 +14,6 @@ sys.path[:0] = [str(ROOT / part) for part in ("tests", "tests/daemon", "protocol
 
 import interfaces  # noqa: E402
 import random_edits  # noqa: E402
-from harness import wire  # noqa: E402
 from harness.daemon import Daemon  # noqa: E402
 from replaying import MODE, SECOND, answers, strip  # noqa: E402
 from test_random_scenes import Twins  # noqa: E402
@@ -59,13 +58,7 @@ idle = 600
 def converse(daemon):
     connection, spoken = Twins([daemon]), bytearray()
     client, = connection.clients
-    send = client.send
-
-    def record(name, /, **fields):
-        spoken.extend(wire.request(name, **fields))
-        send(name, **fields)
-
-    client.send = record
+    client.transcript = spoken
     random_edits.Editor.text = lambda editor: ""
     # What is written to shared memory is not in the stream.
     del random_edits.EDITS[random_edits.Editor.draw_locked]

@@ -25,13 +25,7 @@ def converse(rng, **options):
         daemon = Daemon(Path(folder) / "socket", mode="96x64", **options)
         connection, spoken = Twins([daemon]), bytearray()
         client, = connection.clients
-        send = client.send
-
-        def record(name, /, **fields):
-            spoken.extend(wire.request(name, **fields))
-            send(name, **fields)
-
-        client.send = record
+        client.transcript = spoken
         model = random_edits.Model(painted=False)
         for _ in range(2):
             editor = random_edits.Editor(rng, model, connection, client.outputs)

@@ -28,6 +28,7 @@ class Client:
             raise
         self.socket.settimeout(PATIENCE)
         self.events = []  # received, and not yet taken
+        self.transcript = None  # a bytearray here gets every request
         self._outgoing = bytearray()
         self._incoming = bytearray()
         self._ids = itertools.count(1)
@@ -43,7 +44,10 @@ class Client:
         self.socket.close()
 
     def send(self, name, /, **fields):
-        self._outgoing += wire.request(name, **fields)
+        request = wire.request(name, **fields)
+        self._outgoing += request
+        if self.transcript is not None:
+            self.transcript += request
 
     def flush(self, packet=wire.LIMITS["packet"]):
         for start in range(0, len(self._outgoing), packet):

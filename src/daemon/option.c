@@ -1,0 +1,156 @@
+#include "daemon/option.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+bool read_choice(const struct option *option, const char *text, void *field)
+{
+	static const char *const synonyms[] = {"false", "true", "no", "yes", "0", "1"};
+	for (size_t i = 0; option->choices == switches && i < LENGTH(synonyms); i++)
+		if (strcasecmp(text, synonyms[i]) == 0)
+			text = switches(i % 2);
+	for (size_t i = 0; option->choices(i); i++) {
+		if (strcasecmp(text, option->choices(i)) == 0) {
+			*(int *)field = (int)i;
+			return true;
+		}
+	}
+	return false;
+}
+
+bool read_choice_flag(const struct option *option, const char *text, void *field)
+{
+	int index;
+	if (!read_choice(option, text, &index))
+		return false;
+	*(bool *)field = index;
+	return true;
+}
+
+bool read_choice_name(const struct option *option, const char *text, void *field)
+{
+	int index;
+	if (!read_choice(option, text, &index))
+		return false;
+	*(const char **)field = option->choices((size_t)index);
+	return true;
+}
+
+bool read_format(const struct option *option, const char *text, void *field)
+{
+	const struct wire_format *format = wire_format_by_name(text);
+	if (!format || !scanout_can_have(format))
+		return false;
+	*(const struct wire_format **)field = format;
+	return true;
+}
+
+bool read_string(const struct option *option, const char *text, void *field)
+{
+	if (*text)
+		*(const char **)field = text;
+	return *text;
+}
+
+/* Each `take` moves `*text` past what it reads. */
+static bool take_char(const char **text, char wanted)
+{
+	const char *next = *text + strspn(*text, " ");
+	if (tolower((unsigned char)*next) != wanted)
+		return false;
+	*text = next + 1 + strspn(next + 1, " ");
+	return true;
+}
+
+static bool take_int(const char **text, int32_t least, int32_t most, int32_t *number)
+{
+	if (!isdigit((unsigned char)**text))
+		return false;
+	char *end;
+	long value = strtol(*text, &end, 10);
+	*text = end;
+	*number = (int32_t)value;
+	return value >= least && value <= most;
+}
+
+static bool take_millihertz(const char **text, uint32_t *millihertz)
+{
+	int32_t hertz;
+	if (!take_int(text, 1, MAX_HERTZ, &hertz))
+		return false;
+	*millihertz = (uint32_t)hertz * 1000;
+	if (take_char(text, '.'))
+		for (uint32_t place = 100; isdigit((unsigned char)**text); ++*text, place /= 10)
+			*millihertz += (uint32_t)(**text - '0') * place;
+	return *millihertz <= MAX_HERTZ * 1000;
+}
+
+bool read_int(const struct option *option, const char *text, void *field)
+{
+	int32_t number;
+	if (!take_int(&text, option->least, option->most, &number) || *text ||
+		(option->step && number % option->step))
+		return false;
+	*(int *)field = number;
+	return true;
+}
+
+bool read_size(const struct option *option, const char *text, void *field)
+{
+	int number;
+	if (!read_int(option, text, &number))
+		return false;
+	*(size_t *)field = (size_t)number;
+	return true;
+}
+
+static bool take_sides(const char **text, int32_t *width, int32_t *height)
+{
+	return take_int(text, 1, BLITD_MAX_SIDE, width) && take_char(text, 'x') &&
+		take_int(text, 1, BLITD_MAX_SIDE, height);
+}
+
+bool read_sides(const struct option *option, const char *text, void *field)
+{
+	union value size = {0};
+	if (!take_sides(&text, &size.word[0], &size.word[1]) || *text)
+		return false;
+	*(union value *)field = size;
+	return true;
+}
+
+/* The # is optional, since shells and configuration files take it for a comment. */
+bool read_color(const struct option *option, const char *text, void *field)
+{
+	take_char(&text, '#');
+	size_t digits = strspn(text, "0123456789abcdefABCDEF");
+	if (text[digits] || (digits != 3 && digits != 6))
+		return false;
+	uint32_t color = (uint32_t)strtoul(text, NULL, 16);
+	if (digits == 3)
+		color = ((color & 0xf00) << 8 | (color & 0xf0) << 4 | (color & 0xf)) * 0x11;
+	*(uint32_t *)field = 0xff000000 | color;
+	return true;
+}
+
+bool read_mode(const struct option *option, const char *text, void *field)
+{
+	struct backend_config config = *(struct backend_config *)field;
+	config.refresh = 0;
+	if (!take_sides(&text, &config.width, &config.height) ||
+		(take_char(&text, '@') && !take_millihertz(&text, &config.refresh)) || *text)
+		return false;
+	*(struct backend_config *)field = config;
+	return true;
+}
+
+bool read_output(const struct option *option, const char *text, void *field)
+{
+	const char **outputs = field;
+	for (size_t i = 0; i < SCENE_MAX_VIEWS; i++)
+		if (!outputs[i])
+			return read_string(option, text, (void *)&outputs[i]);
+	return false;
+}
