@@ -80,6 +80,12 @@ BLIT_KERNEL(from_xrgb1555, 4, 2, color_from_xrgb1555(source))
 BLIT_KERNEL(to_xrgb1555, 2, 4, color_to_xrgb1555(source))
 BLIT_KERNEL(expand, 4, 1, colors[source], const uint32_t colors[static 256])
 
+static void patch(const struct patch *patches, size_t count, ptrdiff_t pitch)
+{
+	for (const struct patch *one = patches; one < patches + count; one++)
+		(one->replaces ? fill : fill_over)(one->to, pitch, one->width, one->height, one->color);
+}
+
 static void copy16(uint8_t *to, ptrdiff_t to_pitch, const uint8_t *from, ptrdiff_t from_pitch,
 	int32_t width, int32_t height)
 {
@@ -198,19 +204,19 @@ static void scale2x(uint32_t *to, const uint32_t *row, const uint32_t *near_row,
 
 #define PLAIN_KERNELS \
 	{ \
-		.fill = fill, .fill16 = fill16, .fill_over = fill_over, .wash = wash, .copy = copy, \
-		.copy16 = copy16, .over = over, .over_rgb565 = over_rgb565, .copy_faded = copy_faded, \
-		.over_faded = over_faded, .add = add, .subtract = subtract, .multiply = multiply, \
-		.copy_keyed = copy_keyed, .mask_over = mask_over, .over_covered = over_covered, \
-		.mix_covered = mix_covered, .copy_covered = copy_covered, .from_xrgb = from_xrgb, \
-		.swap = swap, .swap_opaque = swap_opaque, .from_a8 = from_a8, .from_rgb888 = from_rgb888, \
-		.to_rgb888 = to_rgb888, .from_bgr888 = from_bgr888, .to_bgr888 = to_bgr888, \
-		.from_rgb565 = from_rgb565, .to_rgb565 = to_rgb565, .from_bgr565 = from_bgr565, \
-		.to_bgr565 = to_bgr565, .from_xrgb1555 = from_xrgb1555, .to_xrgb1555 = to_xrgb1555, \
-		.present = from_xrgb, .transpose = transpose, .reverse = reverse, .expand = expand, \
-		.nearest = nearest, .dither = dither, .sample_nearest = sample_nearest, \
-		.sample_bilinear = sample_bilinear, .lerp = lerp, .pick = pick, .ramp = ramp, \
-		.shade = shade, .smooth = smooth, .scale2x = scale2x, \
+		.fill = fill, .fill16 = fill16, .fill_over = fill_over, .patch = patch, .wash = wash, \
+		.copy = copy, .copy16 = copy16, .over = over, .over_rgb565 = over_rgb565, \
+		.copy_faded = copy_faded, .over_faded = over_faded, .add = add, .subtract = subtract, \
+		.multiply = multiply, .copy_keyed = copy_keyed, .mask_over = mask_over, \
+		.over_covered = over_covered, .mix_covered = mix_covered, .copy_covered = copy_covered, \
+		.from_xrgb = from_xrgb, .swap = swap, .swap_opaque = swap_opaque, .from_a8 = from_a8, \
+		.from_rgb888 = from_rgb888, .to_rgb888 = to_rgb888, .from_bgr888 = from_bgr888, \
+		.to_bgr888 = to_bgr888, .from_rgb565 = from_rgb565, .to_rgb565 = to_rgb565, \
+		.from_bgr565 = from_bgr565, .to_bgr565 = to_bgr565, .from_xrgb1555 = from_xrgb1555, \
+		.to_xrgb1555 = to_xrgb1555, .present = from_xrgb, .transpose = transpose, \
+		.reverse = reverse, .expand = expand, .nearest = nearest, .dither = dither, \
+		.sample_nearest = sample_nearest, .sample_bilinear = sample_bilinear, .lerp = lerp, \
+		.pick = pick, .ramp = ramp, .shade = shade, .smooth = smooth, .scale2x = scale2x, \
 	}
 
 struct kernels kernels = PLAIN_KERNELS;

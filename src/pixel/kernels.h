@@ -17,6 +17,19 @@
 typedef void fill_kernel(
 	uint8_t *to, ptrdiff_t pitch, int32_t width, int32_t height, uint32_t value);
 
+/* A small rectangle of one colour. */
+struct patch {
+	uint8_t *to;
+	int32_t width, height;
+	uint32_t color;
+	bool replaces; /* what is there; if not, it is laid over */
+};
+
+#define PATCH_MAX_WIDTH 128
+
+/* Paints one or more in order. Given many at once, it can fetch the next while it paints one. */
+typedef void patch_kernel(const struct patch *patches, size_t count, ptrdiff_t pitch);
+
 /* Multiplies each channel by that of `keep`, then adds that of `add`, stopping at 255. */
 typedef void wash_kernel(
 	uint8_t *to, ptrdiff_t pitch, int32_t width, int32_t height, uint32_t keep, uint32_t add);
@@ -109,6 +122,7 @@ typedef void scale2x_kernel(uint32_t *to, const uint32_t *row, const uint32_t *n
 
 struct kernels {
 	fill_kernel *fill, *fill16, *fill_over;
+	patch_kernel *patch;
 	wash_kernel *wash;
 	blit_kernel *copy, *copy16, *over, *over_rgb565;
 	fade_kernel *copy_faded, *over_faded, *add, *subtract, *multiply;

@@ -19,9 +19,6 @@ foreach level, flags : simd_levels.get(host_machine.cpu_family(), {})
 	endif
 endforeach
 
-# GCC moves rectangles between scalar and vector registers, which slows small primitives.
-scalar_rects = cc.get_supported_arguments('-fno-tree-slp-vectorize')
-
 pixel = declare_dependency(
 	link_with: static_library(
 		'pixel',
@@ -36,6 +33,7 @@ pixel = declare_dependency(
 		'sample.c',
 		'reduce.c',
 		'simd.c',
+		gnu_symbol_visibility: 'hidden', # or no call between its public functions is inlined
 		c_args: simd_defines + scalar_rects,
 		link_with: simd_libraries,
 		dependencies: [protocol, util],

@@ -13,8 +13,11 @@
 
 #define CACHE_LINE 64
 
-/* Rows nearer to each other than this are of a small image, which is likely to be cached. */
-#define PREFETCH_MIN_PITCH 1024
+/* Rows that are near to each other are of a small image, which is likely to be cached. */
+ALWAYS_INLINE bool prefetch_pays(ptrdiff_t pitch)
+{
+	return pitch <= -1024 || pitch >= 1024;
+}
 
 ALWAYS_INLINE void prefetch(const void *at, bool written)
 {
@@ -35,7 +38,7 @@ ALWAYS_INLINE void prefetch_row(const uint8_t *row, size_t size, bool written)
 ALWAYS_INLINE void prefetch_rows(
 	const uint8_t *first, ptrdiff_t pitch, size_t size, int32_t count, bool written)
 {
-	if (pitch > -PREFETCH_MIN_PITCH && pitch < PREFETCH_MIN_PITCH)
+	if (!prefetch_pays(pitch))
 		return;
 	for (ptrdiff_t y = 0; y < count; y++)
 		prefetch_row(first + y * pitch, size, written);

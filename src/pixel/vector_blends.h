@@ -11,6 +11,7 @@ struct recipe {
 	bool solid; /* the source is `color` */
 	bool covered; /* the factors come from `coverage`, or in place of a solid source */
 	bool fades; /* the source is scaled by the factors first */
+	bool fetched; /* its rows have been asked for already */
 	bool skips_clear, copies_opaque;
 };
 
@@ -113,6 +114,8 @@ ALWAYS_INLINE vector mix_at(const struct recipe *recipe, struct row row, size_t 
 
 ALWAYS_INLINE void fetch_ahead(const struct recipe *recipe, struct row row, size_t offset)
 {
+	if (recipe->fetched)
+		return;
 	prefetch(row.to + row.to_ahead + offset, true);
 	if (!recipe->solid)
 		prefetch(row.from + row.from_ahead + offset, false);
@@ -225,6 +228,61 @@ static void fill_over(uint8_t *to, ptrdiff_t pitch, int32_t width, int32_t heigh
 	mix_rect(&recipe, to, pitch, to, 0, width, height);
 }
 
+/* Goes through the rows of patches, some way ahead of the painting. */
+struct scout {
+	const struct patch *next, *end;
+	const uint8_t *first_row;
+	size_t size;
+	ptrdiff_t y, height;
+};
+
+#define SCOUT_LEAD 12
+
+ALWAYS_INLINE void scout_on(struct scout *scout, ptrdiff_t pitch)
+{
+	if (scout->y == scout->height) {
+		if (scout->next == scout->end)
+			return;
+		const struct patch *patch = scout->next++;
+		*scout = (struct scout){
+			scout->next, scout->end, patch->to, (size_t)patch->width * 4, 0, patch->height};
+	}
+	prefetch_row(scout->first_row + scout->y++ * pitch, scout->size, true);
+}
+
+ALWAYS_INLINE void mix_patch(
+	const struct recipe *recipe, struct patch patch, ptrdiff_t pitch, struct scout *scout)
+{
+	if (patch.width < LANES) {
+		for (ptrdiff_t y = 0; y < patch.height; y++) {
+			scout_on(scout, pitch);
+			mix_few(recipe, (struct row){patch.to + y * pitch}, patch.width);
+		}
+		return;
+	}
+	for (ptrdiff_t y = 0; y < patch.height; y++) {
+		scout_on(scout, pitch);
+		mix_row(recipe, (struct row){patch.to + y * pitch}, (size_t)patch.width * 4);
+	}
+}
+
+static void patch(const struct patch *patches, size_t count, ptrdiff_t pitch)
+{
+	struct scout scout = {patches, prefetch_pays(pitch) ? patches + count : patches};
+	for (int i = 0; i < SCOUT_LEAD; i++)
+		scout_on(&scout, pitch);
+	for (const struct patch *one = patches; one < patches + count; one++) {
+		const struct recipe replacing = {
+			splat(one->color), .mix = mix_copy, .solid = true, .fetched = true};
+		const struct recipe blending = {
+			splat(one->color), .mix = mix_over, .solid = true, .fetched = true};
+		if (one->replaces)
+			mix_patch(&replacing, *one, pitch, &scout);
+		else
+			mix_patch(&blending, *one, pitch, &scout);
+	}
+}
+
 static void wash(
 	uint8_t *to, ptrdiff_t pitch, int32_t width, int32_t height, uint32_t keep, uint32_t add)
 {
@@ -298,6 +356,7 @@ static void use_vector_blends(struct kernels *table)
 	table->fill = fill;
 	table->fill16 = fill16;
 	table->fill_over = fill_over;
+	table->patch = patch;
 	table->wash = wash;
 	table->copy = copy;
 	table->from_xrgb = from_xrgb;

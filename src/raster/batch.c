@@ -1,10 +1,8 @@
 #include "raster/batch.h"
 
+#include "raster/fills.h"
 #include "raster/primitives.h"
 #include "util/inline.h"
-
-/* What any primitive costs, in pixels, so that a run of invisible ones still yields. */
-#define OVERHEAD 16
 
 static const char *first_missing_field(const struct wire_message *message, size_t size)
 {
@@ -57,7 +55,8 @@ bool batch_check(struct batch *batch, const struct wire_format *target, batch_re
 	}
 	for (size_t offset = 0; offset < batch->size;) {
 		uint32_t *header = (uint32_t *)batch->data + offset / 4;
-		if (!primitive_check(header, batch->size - offset, &checker))
+		size_t room = batch->size - offset;
+		if (!fills_sure_to_pass(header, room) && !primitive_check(header, room, &checker))
 			return false;
 		offset += wire_primitive_size(*header);
 	}
@@ -87,7 +86,7 @@ static bool draw_band(const struct primitive_ops *ops, const void *primitive, st
 ALWAYS_INLINE bool run(const struct primitive_ops *ops, const void *primitive,
 	struct runner *runner, const struct rect *clip, struct batch_progress *progress)
 {
-	runner->budget -= OVERHEAD;
+	runner->budget -= PRIMITIVE_OVERHEAD;
 	if (ops->run)
 		return ops->run(primitive, runner, clip, progress);
 	struct rect area = rect_intersect(ops->bounds(primitive, runner), *clip);
@@ -125,17 +124,23 @@ bool batch_run(const struct batch *batch, struct batch_cursor *cursor, const str
 	while (cursor->offset < batch->size) {
 		const uint32_t *header = (const uint32_t *)batch->data + cursor->offset / 4;
 		const struct primitive_ops *ops = ops_of(header);
+		size_t size = wire_primitive_size(*header), filled = 0;
 		bool finished = true;
 
-		if (ops->draw || ops->run) {
+		if (ops == &rect_ops && cursor->progress.rows == 0)
+			filled = fills_of_singles(
+				(const void *)header, batch->size - cursor->offset, &runner, &clip);
+		if (filled) {
+			size *= filled;
+		} else if (ops->draw || ops->run) {
 			finished = run(ops, header, &runner, &clip, &cursor->progress);
 		} else {
 			cursor->clip = ops->bounds(header, &runner);
 			clip = rect_intersect(cursor->clip, canvas->clip);
-			runner.budget -= OVERHEAD;
+			runner.budget -= PRIMITIVE_OVERHEAD;
 		}
 		if (finished) {
-			cursor->offset += wire_primitive_size(*header);
+			cursor->offset += size;
 			cursor->progress = (struct batch_progress){0};
 		}
 		if (runner.budget <= 0)

@@ -3,6 +3,7 @@
 
 #include "pixel/blend.h"
 #include "pixel/format.h"
+#include "pixel/prefetch.h"
 #include "raster/alpha_map.h"
 
 /* Pixels in a strip: a whole tile, yet well within the first-level cache. */
@@ -141,6 +142,19 @@ static void draw_covered(const struct job *job, draw_way *draw, struct rect area
 	}
 }
 
+/* A run's pixels arrive from memory while its samples are being taken. */
+static void draw_row(const struct job *job, draw_way *draw, struct rect row)
+{
+	const struct canvas *canvas = job->canvas;
+	for (int32_t x = row.x0; x < row.x1; x += SAMPLE_RUN) {
+		struct rect run = {x, row.y0, MIN(x + SAMPLE_RUN, row.x1), row.y1};
+		if (format_native(canvas->image->format))
+			prefetch_row(image_at(canvas->image, x + canvas->dx, row.y0 + canvas->dy),
+				(size_t)rect_width(run) * 4, false);
+		draw_covered(job, draw, run);
+	}
+}
+
 /* `over` is the quicker, where it gives what a keyed copy would. */
 static uint8_t blend_of(const struct canvas *canvas, const struct blit *blit)
 {
@@ -167,11 +181,9 @@ __attribute__((noinline)) static void draw_sampled(
 		draw_covered(&job, draw, area);
 		return;
 	}
-	for (int32_t y = area.y0; y < area.y1; y++) {
-		struct rect row = mapping_cover(&job.mapping, (struct rect){area.x0, y, area.x1, y + 1});
-		if (!rect_empty(row))
-			draw_covered(&job, draw, row);
-	}
+	for (int32_t y = area.y0; y < area.y1; y++)
+		draw_row(
+			&job, draw, mapping_cover(&job.mapping, (struct rect){area.x0, y, area.x1, y + 1}));
 }
 
 struct rect blit_bounds(const struct blit *blit)

@@ -1,61 +1,61 @@
 /* Paints the many short spans of a hard-edged shape, and remembers where they went. */
 #pragma once
 
-#include <string.h>
-
 #include "pixel/format.h"
 #include "pixel/prefetch.h"
 #include "raster/shapes.h"
 #include "raster/span.h"
 
-/* Past this many pixels, a fill kernel repays its call. */
-#define PEN_SHORT 64
+#define PEN_PATCHES 64
 
 struct pen {
 	const struct canvas *canvas;
 	const struct paint *paint;
 	struct rect clip;
-	uint8_t *data; /* of the image if painting is just storing `pixel` in 32 bits; else NULL */
+	uint8_t *data; /* of the image if a patch can do the painting; else NULL */
 	size_t pitch;
 	int32_t dx, dy;
-	uint32_t pixel;
+	uint32_t color;
+	bool replaces;
 	struct drawn drawn;
+	struct patch *patches; /* that are yet to be painted */
+	size_t count;
 };
 
-static inline struct pen pen_of(const struct canvas *canvas, const struct paint *paint)
+static inline struct pen pen_of(const struct canvas *canvas, const struct paint *paint,
+	struct patch patches[static PEN_PATCHES])
 {
 	const struct image *image = canvas->image;
 	bool stores = image->format->bits == 32 && paint_replaces(paint);
+	bool blends =
+		format_native(image->format) && paint_plain(paint) && paint->blend == BLITD_BLEND_OVER;
 	return (struct pen){
 		.canvas = canvas,
 		.paint = paint,
 		.clip = canvas->clip,
-		.data = stores ? image->data : NULL,
+		.data = stores || blends ? image->data : NULL,
 		.pitch = image->pitch,
 		.dx = canvas->dx,
 		.dy = canvas->dy,
-		.pixel = stores ? format_pack(image->format, paint->color) : 0,
+		.color = stores ? format_pack(image->format, paint->color) : paint->color,
+		.replaces = stores,
 		.drawn.bounds = {RECT_FAR, RECT_FAR, -RECT_FAR, -RECT_FAR},
+		.patches = patches,
 	};
 }
 
-/* Stores that overlap need no loop for the last few pixels. */
-static inline void pen_store(uint32_t *to, int32_t width, uint32_t pixel)
+/* Paints what is still waiting, and says what has been drawn so far. */
+ALWAYS_INLINE struct drawn pen_flush(struct pen *pen)
 {
-	const uint32_t four[] = {pixel, pixel, pixel, pixel};
-	if (width < 4) {
-		to[0] = to[width / 2] = to[width - 1] = pixel;
-		return;
-	}
-	/* Stores miss the cache one after another, but these run ahead of them. */
-	prefetch_row((const uint8_t *)to, (size_t)width * 4, true);
-	for (int32_t i = 0; 2 * i < width; i += 4) {
-		memcpy(to + i, four, sizeof(four));
-		memcpy(to + width - 4 - i, four, sizeof(four));
-	}
+	if (pen->count)
+		kernels.patch(pen->patches, pen->count, (ptrdiff_t)pen->pitch);
+	pen->count = 0;
+	return pen->drawn;
 }
 
-/* Paints x0 up to x1 in `rows` rows from y. The rows are inside the clip; the columns need not be.
+/*
+ * Paints x0 up to x1 in `rows` rows from y, by the next flush. The rows are inside the clip; the
+ * columns need not be. No pixel may be given twice.
  */
 ALWAYS_INLINE void pen_fill(struct pen *pen, int32_t y, int32_t rows, int32_t x0, int32_t x1)
 {
@@ -64,9 +64,14 @@ ALWAYS_INLINE void pen_fill(struct pen *pen, int32_t y, int32_t rows, int32_t x0
 	if (width <= 0)
 		return;
 
-	if (pen->data && rows == 1 && width <= PEN_SHORT) {
-		void *row = pen->data + (size_t)(y + pen->dy) * pen->pitch;
-		pen_store((uint32_t *)row + (area.x0 + pen->dx), width, pen->pixel);
+	if (pen->data && width <= PATCH_MAX_WIDTH) {
+		uint8_t *to =
+			pen->data + (size_t)(y + pen->dy) * pen->pitch + (size_t)(area.x0 + pen->dx) * 4;
+		/* It arrives while the next rows are being worked out. */
+		prefetch_rows(to, (ptrdiff_t)pen->pitch, (size_t)width * 4, 1, true);
+		pen->patches[pen->count++] = (struct patch){to, width, rows, pen->color, pen->replaces};
+		if (pen->count == PEN_PATCHES)
+			pen_flush(pen);
 	} else {
 		span_block(pen->canvas, pen->paint, area);
 	}

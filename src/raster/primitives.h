@@ -5,6 +5,9 @@
 #include "raster/batch.h"
 #include "util/fixed.h"
 
+/* What any primitive costs, in pixels, so that a run of invisible ones still yields. */
+#define PRIMITIVE_OVERHEAD 16
+
 struct checker {
 	const struct wire_format *target;
 	batch_resolver *resolve;

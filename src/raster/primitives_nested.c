@@ -1,6 +1,7 @@
 /* The primitives that stand for others: runs, and the gradient. */
 #include <string.h>
 
+#include "raster/fills.h"
 #include "raster/gradient.h"
 #include "raster/pieces.h"
 #include "raster/primitives.h"
@@ -87,7 +88,12 @@ static bool run_elements(const void *primitive, struct runner *runner, const str
 
 	while (progress->element < count) {
 		struct element element = element_at(&run, progress->element);
-		if (primitive_run(&element, runner, clip, progress))
+		size_t filled = 0;
+		if (run.opcode == WIRE_PRIMITIVE_RECT && progress->rows == 0)
+			filled = fills_of_run(primitive, progress->element, count, runner, clip);
+		if (filled)
+			progress->element += (uint32_t)filled;
+		else if (primitive_run(&element, runner, clip, progress))
 			*progress = (struct batch_progress){.element = progress->element + 1};
 		if (runner->budget <= 0)
 			break;

@@ -98,7 +98,8 @@ static struct columns overlap(struct columns a, struct columns b)
 static struct drawn fill(
 	const struct canvas *canvas, struct rounded shape, struct rect area, const struct paint *paint)
 {
-	struct pen pen = pen_of(canvas, paint);
+	struct patch patches[PEN_PATCHES];
+	struct pen pen = pen_of(canvas, paint, patches);
 	int32_t straight = MAX(coord_to_pixel(shape.y0 + shape.radius_y), area.y0);
 	int32_t straight_end = MIN(coord_to_pixel(shape.y1 - shape.radius_y), area.y1);
 
@@ -106,8 +107,11 @@ static struct drawn fill(
 		struct columns row = row_within(&shape, y);
 		rows = y == straight ? MAX(straight_end - y, 1) : 1;
 		pen_fill(&pen, y, rows, row.x0, row.x1);
+		/* The last row is the same, if it lies as far below the middle. */
+		if (y < straight && ((int64_t)y + area.y1) * COORD_ONE == shape.y0 + shape.y1)
+			pen_fill(&pen, --area.y1, 1, row.x0, row.x1);
 	}
-	return pen.drawn;
+	return pen_flush(&pen);
 }
 
 static struct rounded inset(const struct rounded *shape, int64_t by)
@@ -123,7 +127,8 @@ static struct rounded inset(const struct rounded *shape, int64_t by)
 static struct drawn outline(const struct canvas *canvas, const struct rounded *shape,
 	struct rect area, int32_t stroke, const struct paint *paint)
 {
-	struct pen pen = pen_of(canvas, paint);
+	struct patch patches[PEN_PATCHES];
+	struct pen pen = pen_of(canvas, paint, patches);
 	struct rounded inner = inset(shape, (int64_t)stroke * COORD_ONE);
 	struct columns above = row_of(shape, area.y0 - 1), row = row_of(shape, area.y0);
 
@@ -138,7 +143,7 @@ static struct drawn outline(const struct canvas *canvas, const struct rounded *s
 		above = row;
 		row = below;
 	}
-	return pen.drawn;
+	return pen_flush(&pen);
 }
 
 struct drawn raster_rounded(const struct canvas *canvas, const struct rounded *shape,

@@ -70,7 +70,8 @@ struct drawn raster_triangle(
 	sort_pair(&corners[1], &corners[2]);
 	sort_pair(&corners[0], &corners[1]);
 
-	struct pen pen = pen_of(canvas, paint);
+	struct patch patches[PEN_PATCHES];
+	struct pen pen = pen_of(canvas, paint, patches);
 	for (int half = 0; half < 2; half++) {
 		int32_t y = MAX(coord_to_pixel(corners[half].y), canvas->clip.y0);
 		int32_t end = MIN(coord_to_pixel(corners[half + 1].y), canvas->clip.y1);
@@ -83,5 +84,5 @@ struct drawn raster_triangle(
 			pen_fill(&pen, y, 1, MIN(a, b), MAX(a, b));
 		}
 	}
-	return pen.drawn;
+	return pen_flush(&pen);
 }

@@ -1,3 +1,6 @@
+# GCC moves rectangles between scalar and vector registers, which slows small primitives.
+scalar_rects = cc.get_supported_arguments('-fno-tree-slp-vectorize')
+
 util = declare_dependency(
 	link_with: static_library(
 		'util',
@@ -10,6 +13,7 @@ util = declare_dependency(
 		'thread.c',
 		'trig.c',
 		'utf8.c',
+		c_args: scalar_rects,
 		include_directories: src_include,
 	),
 	include_directories: src_include,

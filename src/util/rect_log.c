@@ -1,8 +1,11 @@
 #include "util/rect_log.h"
 
-void rect_log_add(struct rect_log *log, struct rect rect)
+#include "util/inline.h"
+
+ALWAYS_INLINE void add(struct rect_log *log, struct rect rect)
 {
-	log->bounds = rect_union(log->bounds, rect);
+	if (!rect_contains(log->bounds, rect))
+		log->bounds = rect_union(log->bounds, rect);
 	if (rect_equal(log->bounds, rect)) {
 		log->rects.size = 0;
 		log->overflowed = false;
@@ -17,6 +20,17 @@ void rect_log_add(struct rect_log *log, struct rect rect)
 		*slot = rect;
 	else
 		log->overflowed = true;
+}
+
+void rect_log_add(struct rect_log *log, struct rect rect)
+{
+	add(log, rect);
+}
+
+void rect_log_add_all(struct rect_log *log, const struct rect *rects, size_t count)
+{
+	for (size_t i = 0; i < count; i++)
+		add(log, rects[i]);
 }
 
 const struct rect *rect_log_get(const struct rect_log *log, size_t *count)

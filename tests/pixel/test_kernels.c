@@ -10,12 +10,14 @@
 #define MAX_HEIGHT 3
 #define LONGEST 4096
 #define TALLEST 20
+#define PATCHES 4
 #define ALIGNMENTS 16
 #define MARGIN 64
 #define EXIT_SKIP 77
 
 enum shape {
 	FILL,
+	PATCH,
 	WASH,
 	BLIT,
 	FADE,
@@ -50,6 +52,7 @@ static const struct kernel {
 	KERNEL(fill, FILL, 4, 4),
 	KERNEL(fill16, FILL, 2, 2),
 	KERNEL(fill_over, FILL, 4, 4),
+	KERNEL(patch, PATCH, 4, 4),
 	KERNEL(wash, WASH, 4, 4),
 	KERNEL(copy, BLIT, 4, 4),
 	KERNEL(copy16, BLIT, 2, 2),
@@ -119,6 +122,7 @@ struct trial {
 	struct texture texture;
 	struct sample_point point, step;
 	struct shading shading;
+	struct rect patches[PATCHES];
 };
 
 static struct random rng;
@@ -138,6 +142,17 @@ static struct block place(struct size rows, int32_t bytes, int32_t gap, bool at_
 		upwards ? -(ptrdiff_t)pitch : (ptrdiff_t)pitch};
 }
 
+static const struct patch *patches_in(const struct trial *trial, uint8_t *to)
+{
+	static struct patch patches[PATCHES];
+	for (uint32_t i = 0; i < PATCHES; i++) {
+		struct rect area = trial->patches[i];
+		patches[i] = (struct patch){to + area.y0 * trial->to.pitch + (ptrdiff_t)area.x0 * 4,
+			rect_width(area), rect_height(area), trial->value * (i + 1), trial->value >> i & 1};
+	}
+	return patches;
+}
+
 #define CALL(type, ...) (*(type *const *)entry)(__VA_ARGS__)
 
 static void call(const struct kernels *table, const struct trial *trial, struct arena target)
@@ -153,6 +168,9 @@ static void call(const struct kernels *table, const struct trial *trial, struct 
 	switch (trial->kernel->shape) {
 	case FILL:
 		CALL(fill_kernel, to, pitch, width, height, trial->value);
+		break;
+	case PATCH:
+		CALL(patch_kernel, patches_in(trial, to), PATCHES, pitch);
 		break;
 	case WASH:
 		CALL(wash_kernel, to, pitch, width, height, trial->value, colors[0]);
@@ -288,12 +306,25 @@ static void random_shading(struct shading *shading, int32_t width)
 	}
 }
 
+/* The first is as large as it can be, and the others overlap it. */
+static void random_patches(struct trial *trial)
+{
+	struct rect all = {0, 0, MIN(trial->size.width, PATCH_MAX_WIDTH), trial->size.height};
+	trial->patches[0] = all;
+	for (size_t i = 1; i < PATCHES; i++) {
+		int32_t x = random_between(&rng, 0, all.x1 - 1), y = random_between(&rng, 0, all.y1 - 1);
+		trial->patches[i] = (struct rect){x, y, random_between(&rng, x + 1, all.x1), all.y1};
+	}
+}
+
 static void add_arguments(struct trial *trial, bool at_end)
 {
 	enum shape shape = trial->kernel->shape;
 	int32_t width = trial->size.width;
 	if (shape == COVER)
 		trial->coverage = random_coverage(width, at_end);
+	if (shape == PATCH)
+		random_patches(trial);
 	if (shape == DITHER)
 		random_dither(&trial->dither);
 	if (shape == KEYED)
