@@ -1,6 +1,7 @@
 #include "output/drm/atomic.h"
 
 #include <errno.h>
+#include <xf86drm.h>
 
 #include "output/drm/property.h"
 
@@ -25,13 +26,18 @@ static struct commit commit_begin(const struct drm_route *route)
 		.fd = route->card->fd, .request = request, .error = request ? 0 : -ENOMEM};
 }
 
-static int commit_end(struct commit *commit, uint32_t flags, void *event_data)
+/* The kernel holds on to a blob for as long as it needs it. */
+static void drop_blobs(const struct commit *commit)
 {
-	if (!commit->error)
-		commit->error = drmModeAtomicCommit(commit->fd, commit->request, flags, event_data);
-	/* The kernel holds on to a blob for as long as it needs it. */
 	for (size_t i = 0; i < commit->blob_count; i++)
 		drmModeDestroyPropertyBlob(commit->fd, commit->blobs[i]);
+}
+
+static int commit_end(struct commit *commit, uint32_t flags)
+{
+	if (!commit->error)
+		commit->error = drmModeAtomicCommit(commit->fd, commit->request, flags, NULL);
+	drop_blobs(commit);
 	drmModeAtomicFree(commit->request);
 	return commit->error;
 }
@@ -110,8 +116,7 @@ static void fill_screen(struct commit *commit, const struct drm_route *route, ui
 }
 
 /* A C8 plane looks its pixels up in the CRTC's gamma table. */
-static void set_palette(
-	struct commit *commit, const struct drm_atomic *atomic, const struct color_table *palette)
+static uint32_t make_palette_blob(struct commit *commit, const struct color_table *palette)
 {
 	struct drm_color_lut table[LENGTH(palette->colors)];
 	for (size_t i = 0; i < LENGTH(table); i++) {
@@ -120,8 +125,7 @@ static void set_palette(
 			.green = drm_gamma_level(color, 8),
 			.blue = drm_gamma_level(color, 0)};
 	}
-	set_by_id(commit, atomic->route->crtc, atomic->gamma_property,
-		make_blob(commit, table, sizeof(table)));
+	return make_blob(commit, table, sizeof(table));
 }
 
 static int commit_mode(const struct drm_atomic *atomic, uint32_t framebuffer,
@@ -135,11 +139,12 @@ static int commit_mode(const struct drm_atomic *atomic, uint32_t framebuffer,
 	set(&commit, route->crtc, "MODE_ID", make_blob(&commit, &route->mode, sizeof(route->mode)));
 	set(&commit, route->crtc, "ACTIVE", 1);
 	if (palette)
-		set_palette(&commit, atomic, palette);
+		set_by_id(
+			&commit, route->crtc, atomic->gamma_property, make_palette_blob(&commit, palette));
 	else if (atomic->gamma_property) /* the last master may have left its palette there */
 		set_by_id(&commit, route->crtc, atomic->gamma_property, 0);
 	fill_screen(&commit, route, framebuffer);
-	return commit_end(&commit, flags | DRM_MODE_ATOMIC_ALLOW_MODESET, NULL);
+	return commit_end(&commit, flags | DRM_MODE_ATOMIC_ALLOW_MODESET);
 }
 
 void drm_atomic_init(struct drm_atomic *atomic, const struct drm_route *route)
@@ -171,19 +176,37 @@ int drm_atomic_power_off(const struct drm_atomic *atomic)
 {
 	struct commit commit = commit_begin(atomic->route);
 	set(&commit, atomic->route->crtc, "ACTIVE", 0);
-	return commit_end(&commit, DRM_MODE_ATOMIC_ALLOW_MODESET, NULL);
+	return commit_end(&commit, DRM_MODE_ATOMIC_ALLOW_MODESET);
 }
 
+/* Made by hand, since libdrm's requests allocate and a steady frame does not. */
 int drm_atomic_flip(const struct drm_atomic *atomic, uint32_t framebuffer,
 	const struct color_table *palette, const struct rect *changed, size_t count, void *event_data)
 {
-	uint32_t plane = atomic->route->plane;
-	struct commit commit = commit_begin(atomic->route);
-	set_by_id(&commit, plane, atomic->framebuffer_property, framebuffer);
-	if (palette)
-		set_palette(&commit, atomic, palette);
-	if (atomic->damage_property && count > 0)
-		set_by_id(&commit, plane, atomic->damage_property,
-			make_blob(&commit, changed, count * sizeof(*changed)));
-	return commit_end(&commit, DRM_MODE_ATOMIC_NONBLOCK | DRM_MODE_PAGE_FLIP_EVENT, event_data);
+	const struct drm_route *route = atomic->route;
+	struct commit commit = {.fd = route->card->fd};
+	uint32_t objects[] = {route->plane, route->crtc}, counts[] = {1, 1};
+	uint32_t properties[3] = {atomic->framebuffer_property};
+	uint64_t values[3] = {framebuffer};
+	if (atomic->damage_property && count > 0) {
+		properties[1] = atomic->damage_property;
+		values[counts[0]++] = make_blob(&commit, changed, count * sizeof(*changed));
+	}
+	if (palette) {
+		properties[counts[0]] = atomic->gamma_property;
+		values[counts[0]] = make_palette_blob(&commit, palette);
+	}
+	struct drm_mode_atomic request = {
+		.flags = DRM_MODE_ATOMIC_NONBLOCK | DRM_MODE_PAGE_FLIP_EVENT,
+		.count_objs = palette ? 2 : 1,
+		.objs_ptr = (uintptr_t)objects,
+		.count_props_ptr = (uintptr_t)counts,
+		.props_ptr = (uintptr_t)properties,
+		.prop_values_ptr = (uintptr_t)values,
+		.user_data = (uintptr_t)event_data,
+	};
+	if (!commit.error && drmIoctl(commit.fd, DRM_IOCTL_MODE_ATOMIC, &request) < 0)
+		commit.error = -errno;
+	drop_blobs(&commit);
+	return commit.error;
 }
