@@ -13,8 +13,9 @@
 
 /* The display's clock and ours drift apart by much less than the margin in this time. */
 #define PHASE_LIFE SECOND
-/* As parts of a period: the least margin, and how much a larger one shrinks with each frame. */
+/* As parts of a period: the least margin, what a stall adds, and what each good frame takes off. */
 #define LEAST_MARGIN 4
+#define STALL_MARGIN 16
 #define MARGIN_DECAY 8192
 
 void pacer_init(struct pacer *pacer, uint32_t millihertz, int64_t now)
@@ -40,12 +41,18 @@ bool pacer_catch_up(struct pacer *pacer, int64_t now)
 	return periods > 0;
 }
 
-/* Drivers differ in how long before the vblank they need a flip, and only a miss tells. */
+/*
+ * Drivers differ in how long before the vblank they need a flip, and only a miss tells. A flip that
+ * was itself late tells of a stall, which may not come again.
+ */
 static void adapt_margin(struct pacer *pacer, bool missed)
 {
 	int64_t period = pacer->period;
-	int64_t margin = missed ? 2 * pacer->margin : pacer->margin - period / MARGIN_DECAY;
-	pacer->margin = CLAMP(margin, period / LEAST_MARGIN, period);
+	int64_t change = -period / MARGIN_DECAY;
+	if (missed)
+		change = pacer->flip_end <= pacer->aim - pacer->margin / 2 ? pacer->margin
+																   : period / STALL_MARGIN;
+	pacer->margin = CLAMP(pacer->margin + change, period / LEAST_MARGIN, period);
 }
 
 bool pacer_vblank(struct pacer *pacer, int64_t time)
@@ -112,6 +119,7 @@ void pacer_start_frame(struct pacer *pacer, int64_t now)
 
 void pacer_end_frame(struct pacer *pacer, int64_t now)
 {
+	pacer->flip_end = now;
 	pacer->costs[pacer->frames++ % PACER_HISTORY] =
 		(struct frame_cost){now - pacer->start, pacer->tiles};
 }

@@ -14,7 +14,7 @@ struct pacer {
 	uint64_t sequence; /* refreshes so far */
 	int64_t refresh_time; /* of the last one counted */
 	int64_t flip_due; /* no flip starts before this */
-	int64_t flip_start;
+	int64_t flip_start, flip_end;
 	bool just_flipped; /* a frame that starts now follows the last without a pause */
 	int64_t aim; /* the refresh that the flip in flight is meant for */
 	uint64_t missed; /* refreshes so far at which a frame was due and not ready */

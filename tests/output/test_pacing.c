@@ -179,6 +179,19 @@ static void test_each_missed_vblank_doubles_the_margin(void **state)
 	assert_int_equal(output_counters(rig->output).missed_frames, 2);
 }
 
+static void test_a_stall_is_soon_forgotten(void **state)
+{
+	struct rig *rig = *state;
+	output_paint_late(rig->output);
+	rig->flip_time = RIG_PERIOD / 2;
+	late_frame(rig, dot, 1);
+	rig->flip_time = 0;
+	assert_int_equal(late_frame(rig, dot, 0), RIG_PERIOD);
+	for (int i = 0; i < PACER_HISTORY; i++)
+		late_frame(rig, dot, 0);
+	assert_in_range(late_frame(rig, dot, 0), RIG_PERIOD / 4 + 1, RIG_PERIOD / 3);
+}
+
 static void test_no_frame_waits_on_an_old_phase_or_with_one_buffer(void **state)
 {
 	struct rig *rig = *state, *single = rig_create(1, BLITD_REDRAW_PARTIAL);
@@ -209,6 +222,7 @@ int main(void)
 		RIG_TEST(test_a_late_frame_takes_in_what_changes_after_the_vblank),
 		RIG_TEST(test_slow_or_larger_frames_start_sooner),
 		RIG_TEST(test_each_missed_vblank_doubles_the_margin),
+		RIG_TEST(test_a_stall_is_soon_forgotten),
 		RIG_TEST(test_no_frame_waits_on_an_old_phase_or_with_one_buffer),
 		RIG_TEST(test_fps_falls_with_no_timer),
 		RIG_TEST(test_a_step_is_one_refresh_however_long),
