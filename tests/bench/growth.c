@@ -19,14 +19,15 @@ static double count_since(const struct subject *subject, int *dumps)
 	return read_figure(path, "totals:");
 }
 
-/* Each phase is one commit, painted too. Returns false without Valgrind. */
+/* Each phase is one commit. The crowd is off screen, so that no painting dilutes the count. Returns
+ * false without Valgrind. */
 static bool count_phases(int count, double instructions[PHASES])
 {
 	static const char *const valgrind[] = {"valgrind", "--tool=callgrind",
 		"--dump-before=describe_status", "--callgrind-out-file=%q{" SUBJECT_FOLDER "}/counts",
 		NULL};
 	struct subject subject;
-	if (!subject_start(&subject, valgrind, (const char *[]){"--threads=1", NULL}))
+	if (!subject_start(&subject, valgrind, (const char *[]){"--threads=1", "--mode=640x100", NULL}))
 		return false;
 	struct blitd_object **sprites = allocate((size_t)count * sizeof(struct blitd_object *));
 	struct random random = {1};
