@@ -282,8 +282,9 @@ void displays_set_colors(
 {
 	if (!*name)
 		settings_set_colors(&displays->common, first, colors, count);
-	for (size_t i = 0; !*name && i < displays->named_count; i++)
-		settings_set_colors(&displays->named[i].settings, first, colors, count);
+	for (size_t i = 0; i < displays->named_count; i++)
+		if (!*name || strcasecmp(displays->named[i].name, name) == 0)
+			settings_set_colors(&displays->named[i].settings, first, colors, count);
 	for (size_t i = 0; i < view_count(displays); i++)
 		if (is_meant(&displays->all[i], name))
 			settings_set_colors(&displays->all[i].settings, first, colors, count);

@@ -12,6 +12,7 @@ struct replay {
 	struct server *server;
 	struct user *user;
 	struct transaction transaction;
+	struct limits limits;
 };
 
 struct replay *replay_begin(struct server *server, uid_t uid, int64_t shift, struct fault *fault)
@@ -35,9 +36,28 @@ void replay_end(struct replay *replay)
 	if (!replay)
 		return;
 	transaction_finish(&replay->transaction);
+	replay->user->account.limits = replay->server->limits;
 	user_disconnect(replay->user);
 	server_note_change(replay->server);
 	free(replay);
+}
+
+bool replay_user_has_kept(const struct replay *replay)
+{
+	return !list_empty(&replay->user->account.kept);
+}
+
+void replay_make_room(struct replay *replay, size_t ids, size_t subjects, size_t carriers)
+{
+	uint64_t carrier = sizeof(struct surface) + sizeof(struct palette_draft) + sizeof(uint32_t);
+	uint64_t bytes =
+		ids * sizeof(struct resource *) + subjects * sizeof(struct draft) + carriers * carrier;
+	replay->limits = *replay->server->limits;
+	replay->limits.memory += (int)(bytes >> 20) + 1;
+	replay->limits.resources += (int)carriers;
+	/* A screen surface has its output's size, whatever the limit. */
+	replay->limits.side = BLITD_MAX_SIDE;
+	replay->user->account.limits = &replay->limits;
 }
 
 static bool is_saved(uint32_t opcode)

@@ -13,6 +13,13 @@ struct replay *replay_begin(struct server *server, uid_t uid, int64_t shift, str
 /* Drops what is neither committed nor kept. Tolerates NULL. */
 void replay_end(struct replay *replay);
 
+bool replay_user_has_kept(const struct replay *replay);
+/*
+ * Raises the user's limits, until the end, by what replaying itself takes: a table of `ids`, a
+ * draft for each of its `subjects`, and the surfaces that are only `carriers` of palettes.
+ */
+void replay_make_room(struct replay *replay, size_t ids, size_t subjects, size_t carriers);
+
 /* The message is whole. After a failure the commit is refused. */
 bool replay_request(struct replay *replay, struct wire_header *message, struct fault *fault);
 /* Blocks until its text is set. */

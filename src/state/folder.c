@@ -72,10 +72,9 @@ bool folder_set_aside(struct folder *folder, char name[static 32])
 		snprintf(name, 32, "set-aside-%u", ++number);
 	} while (faccessat(folder->lock_fd, name, F_OK, 0) == 0);
 	folder_end_trial(folder);
-	if (renameat(folder->lock_fd, CURRENT, folder->lock_fd, name) < 0)
-		return false;
 	close(folder->fd);
-	folder->fd = open_folder(folder->lock_fd, CURRENT);
+	bool moved = renameat(folder->lock_fd, CURRENT, folder->lock_fd, name) == 0;
+	folder->fd = moved ? open_folder(folder->lock_fd, CURRENT) : -1;
 	return folder->fd >= 0;
 }
 

@@ -38,7 +38,10 @@ void folder_put(struct folder *folder, struct record *record);
 bool folder_reserve(struct folder *folder, uint32_t id);
 void folder_forget_records(struct folder *folder);
 
-/* Moves the state to a new folder beside it, whose name it gives. Returns false with errno set. */
+/*
+ * Moves the state to a new folder beside it, whose name it gives. Returns false with errno set, and
+ * then every save fails rather than overwrite it.
+ */
 bool folder_set_aside(struct folder *folder, char name[static 32]);
 
 /* Counts one more start with this state, and returns how many before it never ended their trial. */

@@ -113,9 +113,18 @@ static bool restore_user(
 {
 	restorer->replay = replay_begin(restorer->server, records[0]->uid, restorer->shift, fault);
 	restorer->orphans.size = 0;
-	bool good = restorer->replay && play_records(restorer, records, count, fault);
-	for (size_t i = 0; good && i < count; i++)
-		finish_object(restorer, records[i]);
+	if (!restorer->replay)
+		return false;
+	bool good = true;
+	if (!replay_user_has_kept(restorer->replay)) {
+		size_t carriers = 0;
+		for (size_t i = 0; i < count; i++)
+			carriers += records[i]->kind < RECORD_SURFACE;
+		replay_make_room(restorer->replay, folder_id_count(restorer->folder), count, carriers);
+		good = play_records(restorer, records, count, fault);
+		for (size_t i = 0; good && i < count; i++)
+			finish_object(restorer, records[i]);
+	}
 	replay_end(restorer->replay);
 	return good;
 }

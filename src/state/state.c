@@ -149,10 +149,8 @@ static bool restore_from(struct state *state, struct store *store, struct fault 
 
 bool state_restore(struct state *state, uint32_t *returning)
 {
-	size_t objects = scene_object_count(state->scene);
 	*returning = 0;
-	/* Another state must not be mixed with those users' parts that did come back. */
-	for (size_t i = 0; i < state->store_count && scene_object_count(state->scene) == objects; i++) {
+	for (size_t i = 0; i < state->store_count; i++) {
 		struct folder *folder = &state->stores[i].folder;
 		struct fault fault;
 		if (!journal_exists(folder))

@@ -10,6 +10,7 @@ import pytest
 
 import random_edits
 from harness import pixels
+from harness.client import Refused
 from harness.daemon import wait_until
 from harness.timing import MS, animate
 from test_random_scenes import Twins
@@ -321,3 +322,64 @@ def test_a_folder_serves_one_daemon(machine):
     machine.start()
     with pytest.raises(AssertionError, match="a folder of its own"):
         machine.start_daemon(state_dir=machine.memory)
+
+
+@pytest.mark.root
+def test_a_user_whose_part_is_spoilt_gets_it_from_the_disk(machine, rng):
+    client = machine.start()
+    box = client.create("group", "ours", keep="reboot")
+    client.commit()
+    stranger = machine.daemon.connect_as()
+    photo(stranger, rng, keep="reboot")
+    save(stranger)
+    picture = client.screenshot()
+    client.step(1000 * MS)
+    wait_until((machine.disk / "current/scene").exists, "it is on disk")
+    client.set(box, x=7)
+    save(client)
+    machine.daemon.kill()
+    next(machine.memory.glob("current/pixels-*")).unlink()
+    client = machine.start()
+    assert [(entry.name, entry.x) for entry in client.list()] == [("ours", 7)]
+    pixels.assert_same(client.screenshot(), picture, "the photo")
+
+
+def test_a_state_that_cannot_be_set_aside_is_not_overwritten(machine):
+    machine.start()
+    machine.daemon.kill()
+    scene = machine.memory / "current/scene"
+    scene.write_bytes(b"blitdsav\x02\0\0\0")
+    (machine.memory / "set-aside-1").symlink_to("nowhere")
+    client = machine.start()
+    client.create("box", "new", keep="restart")
+    assert "not saved" in client.commit("saved").message
+    assert "cannot be set aside" in machine.daemon.log
+    assert scene.read_bytes() == b"blitdsav\x02\0\0\0"
+
+
+@pytest.mark.parametrize("limit, make", [
+    (dict(limit_objects=8), lambda client, name: client.surface(1, 1, "C8", name)),
+    (dict(limit_memory=1), lambda client, name: client.surface(100, 20, "C8", name)),
+    (dict(limit_objects=8, limit_side=4),
+     lambda client, name: client.new("create_screen", name=name)),
+], ids=["objects", "memory", "side"])
+def test_what_just_fitted_the_limits_comes_back(machine, limit, make):
+    machine.start(**limit)
+    count = 0
+    for _ in range(2):
+        client = machine.daemon.connect()
+        with pytest.raises(Refused, match="limit"):
+            while True:
+                client.set(make(client, f"s{count}"), keep="restart")
+                client.commit("applied")
+                count += 1
+    save(client)
+    assert len(names(machine.crash())) == count
+
+
+def test_the_palette_of_an_output_that_is_configured_by_name_survives(machine):
+    client = machine.start(format="C8", output="HEADLESS-1:rotate=180")
+    client.send("set_output_palette", output="HEADLESS-1", first=5,
+                entries=struct.pack("<I", 0xff123456))
+    save(client)
+    assert machine.crash().picture("scanout").colors[5] == 0xff123456
