@@ -91,8 +91,9 @@ int64_t single_cost(
 		MIN(rect_height(bounds), 2 * BLITD_MAX_SIDE)};
 	struct measures measures = measure(single, bounds);
 	/* In sixteenths, which leaves room to multiply. */
-	int64_t times = MIN((scale + 4095) >> 12, 4096), most = screen * MAX(measures.points, 1);
-	int64_t area = MIN(MIN(measures.area, INT64_C(1) << 36) * times * times >> 8, most);
+	int64_t times = MIN((scale + 4095) >> 12, INT64_C(16) * BLITD_MAX_SIDE);
+	int64_t widened = MIN(MIN(measures.area, INT64_C(1) << 36) * times, INT64_C(1) << 44);
+	int64_t area = MIN(widened * times >> 8, screen * MAX(measures.points, 1));
 	return area * weight_of(piece, single) + (measures.edge * times >> 4) * EDGE_COST +
 		(measures.points + 1) * POINT_COST;
 }

@@ -76,7 +76,9 @@ static int64_t side_of(
 	if (!object_value(object, id))
 		return whole;
 	struct extreme length = extreme_of(object, id);
-	int64_t pixels = (whole * length.words[0] + length.words[1] / COORD_ONE * scale) >> 16;
+	/* `whole` and `scale` are the most that they can be, so neither may take anything away. */
+	int64_t fraction = MAX(length.words[0], 0), offset = MAX(length.words[1], 0);
+	int64_t pixels = (whole * fraction + offset / COORD_ONE * scale) >> 16;
 	return CLAMP(pixels + 1, 0, OBJECT_REACH);
 }
 

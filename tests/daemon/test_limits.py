@@ -160,6 +160,18 @@ def test_cost_is_judged_at_the_extreme_however_it_grows(start_daemon, growth):
     client.commit()
 
 
+@pytest.mark.parametrize("logical_size, kind, properties", [
+    ((1, 1), "drawing", dict(batch=rects(1))),
+    ((1, 10000), "box", dict(height=wire.Length(1, -1))),
+], ids=["enlarged shape", "length less an offset"])
+def test_a_logical_size_hides_no_cost(start_daemon, logical_size, kind, properties):
+    client = start_daemon(limit_paint=4, **SCREEN).connect()
+    group = client.create("group", logical_size=logical_size, fit="stretch")
+    client.commit()
+    pile(client, 5, kind, parent=group, **properties)
+    assert client.refusal().field == "paint"
+
+
 def test_a_real_4k_sign_and_a_game_fit_the_defaults(start_daemon):
     client = start_daemon(mode="3840x2160").connect()
     photo = client.surface(640, 360, "XRGB8888")
