@@ -25,6 +25,7 @@ struct seat {
 	struct position pointer;
 	bool pointer_placed;
 	struct loop_timer pointer_timer;
+	struct event_input waker; /* what last woke a screen; its strings are gone */
 };
 
 static void hide_pointer(struct seat *seat)
@@ -62,12 +63,27 @@ static bool is_ending(const struct event_input *event)
 	}
 }
 
+/* An axis stays off its rest, and a tablet reports one touch as a move and a press. */
+static bool goes_on_from(const struct event_input *waker, const struct event_input *event)
+{
+	if (event->contact != waker->contact)
+		return false;
+	if (waker->action == BLITD_ACTION_AXIS)
+		return event->action == BLITD_ACTION_AXIS && event->code == waker->code && waker->value;
+	return waker->action == BLITD_ACTION_MOVE && event->action == BLITD_ACTION_DOWN &&
+		event->time == waker->time;
+}
+
 /* Nobody hears the rest of a touch or a key whose beginning was swallowed. */
 static void feed(struct seat *seat, const struct event_input *event)
 {
 	if (event->contact && event->action == BLITD_ACTION_DOWN)
 		hide_pointer(seat);
-	if (is_ending(event) || !displays_wake(seat->displays))
+	bool wakes = !is_ending(event) && displays_wake(seat->displays);
+	bool goes_on = goes_on_from(&seat->waker, event);
+	if (wakes || goes_on)
+		seat->waker = *event;
+	if (is_ending(event) || !(wakes || goes_on))
 		server_input(seat->server, event);
 }
 

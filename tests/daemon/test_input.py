@@ -216,6 +216,30 @@ def test_what_wakes_the_screen_is_swallowed(client):
     assert (len(heard(client)), client.status().outputs[0].state) == (3, "active")
 
 
+def test_a_press_that_comes_with_the_waking_move_is_swallowed(client):
+    """A resistive screen that passes for a tablet reports a touch as both, at one instant."""
+    client.create("box", "a", input="touch")
+    client.send("set_output", property="idle", value=wire.property_value("idle", 100 * MS))
+    client.commit()
+    client.step(100 * MS)
+    inject(client, "move", 5, 5, contact=0)
+    for expected in [], ["down", "up", "click"]:
+        for action in "down", "up":
+            inject(client, action, 5, 5, contact=0, code=BTN_LEFT)
+        assert [event.action for event in events(client)] == expected
+        client.step(MS)
+
+
+def test_an_axis_that_wakes_the_screen_is_swallowed_until_it_rests(client):
+    client.create("box", "a", input="keys")
+    client.send("set_output", property="idle", value=wire.property_value("idle", 100 * MS))
+    client.commit()
+    client.step(100 * MS)
+    for value in 500, 900, 0, 700:
+        inject(client, "axis", code=0, value=value)
+    assert keys(client) == [("a", "ABS_X", 700)]
+
+
 def test_the_pointer_shows_from_a_move_until_it_rests(client):
     def lit():
         return (client.screenshot("scanout") != BLACK).any()
