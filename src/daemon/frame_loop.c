@@ -2,40 +2,10 @@
 
 #include <stdlib.h>
 
-#include "daemon/console.h"
-#include "daemon/displays.h"
-#include "daemon/picture.h"
+#include "daemon/frames.h"
 #include "daemon/saved_outputs.h"
-#include "daemon/seat.h"
-#include "pixel/simd.h"
 #include "scene/text_layout.h"
-#include "server/server.h"
-#include "state/state.h"
 #include "util/log.h"
-
-struct frame_loop {
-	struct loop *loop;
-	const struct options *options;
-	struct scene *scene;
-	struct pool *pool;
-	struct server *server;
-	struct backend *backend;
-	struct console *console;
-	struct seat *seat;
-	struct state *state;
-	struct displays displays;
-	uint64_t last_change, last_shown;
-	struct output_counters lost; /* of the outputs that are gone */
-	int64_t scene_time, scene_due; /* given to the last scene_advance(), and returned by it */
-	struct loop_timer scene_timer;
-	bool holding; /* the picture of the daemon before is still on screen */
-	uint32_t returning; /* connections that it is held for */
-	struct loop_timer hold_timer;
-	bool watched; /* an output is active */
-	int64_t clients_until; /* while they have work, no frame starts before this */
-	bool busy; /* the next turn must not sleep */
-	bool stopping;
-};
 
 static size_t index_of(const struct display *display)
 {
@@ -221,21 +191,13 @@ static void scanout_added(void *data, struct scanout *scanout)
 	announce(frames);
 }
 
-static void add_counters(struct output_counters *total, const struct output *output)
-{
-	struct output_counters counters = output_counters(output);
-	total->flips += counters.flips;
-	total->missed_frames += counters.missed_frames;
-	total->pixels_composed += counters.pixels_composed;
-}
-
 static void scanout_removed(void *data, struct scanout *scanout)
 {
 	struct frame_loop *frames = data;
 	struct display *display = scanout->user;
 	if (!display)
 		return;
-	add_counters(&frames->lost, display->output);
+	frames_add_counters(&frames->lost, display->output);
 	display_close(display);
 	if (!frames->stopping && !display_changing_mode(display)) {
 		log_info("%s is lost", scanout->name);
@@ -295,21 +257,9 @@ static const struct console_listener console_listener = {
 	.reclaim_displays = reclaim_displays,
 };
 
-/* What the server asks for. */
+/* What the server asks for that moves the scene on. */
 
-static void lend(void *data, bool lent)
-{
-	struct frame_loop *frames = data;
-	console_lend(frames->console, lent);
-}
-
-static void inject(void *data, const struct request_inject *request)
-{
-	struct frame_loop *frames = data;
-	seat_inject(frames->seat, request);
-}
-
-static void scene_changed(void *data, uint64_t change)
+void frames_changed(void *data, uint64_t change)
 {
 	struct frame_loop *frames = data;
 	frames->last_change = change;
@@ -325,61 +275,7 @@ static void scene_changed(void *data, uint64_t change)
 	report_shown(frames, loop_now(frames->loop));
 }
 
-static bool describe_output(void *data, size_t output, struct event_output *event)
-{
-	const struct frame_loop *frames = data;
-	return displays_describe(&frames->displays, output, event);
-}
-
-static bool describe_mode(void *data, size_t output, size_t index, struct event_mode *event)
-{
-	const struct frame_loop *frames = data;
-	return displays_describe_mode(&frames->displays, output, index, event);
-}
-
-static bool expects_output(void *data, const char *name)
-{
-	const struct frame_loop *frames = data;
-	return displays_expect(&frames->displays, name);
-}
-
-static void describe_status(void *data, struct event_status *event)
-{
-	struct frame_loop *frames = data;
-	struct output_counters total = frames->lost;
-	event->fps = 0;
-	displays_for_each_present (display, &frames->displays) {
-		add_counters(&total, display->output);
-		event->fps += output_fps(display->output);
-		event->compose_time += output_counters(display->output).compose_time;
-	}
-	event->frames = total.flips;
-	event->missed_frames = total.missed_frames;
-	event->pixels_composed = total.pixels_composed;
-	event->wakeups = loop_wakeups(frames->loop);
-	event->simd = simd_selected();
-}
-
-static bool screenshot(
-	void *data, size_t output, enum blitd_source source, struct image *image, struct fault *fault)
-{
-	const struct frame_loop *frames = data;
-	return displays_screenshot(&frames->displays, frames->scene, output, source, image, fault);
-}
-
-static struct server_picture describe_picture(void *data, size_t output)
-{
-	const struct frame_loop *frames = data;
-	return display_picture(&frames->displays.all[output]);
-}
-
-static void paint_picture(void *data, size_t output, const struct image *image, struct rect area)
-{
-	const struct frame_loop *frames = data;
-	display_paint_picture(&frames->displays.all[output], frames->scene, image, area);
-}
-
-static bool step(void *data, int64_t time, struct fault *fault)
+bool frames_step(void *data, int64_t time, struct fault *fault)
 {
 	struct frame_loop *frames = data;
 	if (!frames->options->display.manual_clock)
@@ -392,50 +288,6 @@ static bool step(void *data, int64_t time, struct fault *fault)
 	update_outputs(frames);
 	return true;
 }
-
-static void set_output(
-	void *data, const char *name, enum blitd_property id, const union value *value)
-{
-	struct frame_loop *frames = data;
-	displays_set(&frames->displays, name, id, value);
-}
-
-static bool prepare_outputs(void *data, struct fault *fault)
-{
-	struct frame_loop *frames = data;
-	return displays_prepare(&frames->displays, fault);
-}
-
-static void end_outputs(void *data, bool accepted)
-{
-	struct frame_loop *frames = data;
-	displays_end(&frames->displays, accepted);
-}
-
-static void set_output_palette(
-	void *data, const char *name, size_t first, const uint32_t *colors, size_t count)
-{
-	struct frame_loop *frames = data;
-	displays_set_colors(&frames->displays, name, first, colors, count);
-}
-
-static const struct server_host server_host = {
-	.changed = scene_changed,
-	.describe_output = describe_output,
-	.describe_mode = describe_mode,
-	.expects_output = expects_output,
-	.describe_status = describe_status,
-	.screenshot = screenshot,
-	.describe_picture = describe_picture,
-	.paint_picture = paint_picture,
-	.step = step,
-	.inject = inject,
-	.lend = lend,
-	.set_output = set_output,
-	.prepare_outputs = prepare_outputs,
-	.end_outputs = end_outputs,
-	.set_output_palette = set_output_palette,
-};
 
 static bool restore(struct frame_loop *frames)
 {
@@ -457,7 +309,7 @@ static bool start(struct frame_loop *frames)
 	displays_arrange(&frames->displays, frames->scene);
 	struct server_config config = {options->socket, options->inherited_socket, options->admin_group,
 		&options->limits, options->pointer};
-	frames->server = server_create(frames->loop, frames->scene, &config, &server_host, frames);
+	frames->server = server_create(frames->loop, frames->scene, &config, &frames_host, frames);
 	if (!frames->server)
 		return false;
 	struct state_config saving = {options->state_dir, options->persist_dir,
@@ -545,7 +397,7 @@ bool frame_loop_reconfigure(
 		return false;
 	seat_set_keyboard(frames->seat, &options->input);
 	console_set_locked(frames->console, options->lock_vt);
-	scene_changed(frames, frames->last_change);
+	frames_changed(frames, frames->last_change);
 	return true;
 }
 

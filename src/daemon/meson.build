@@ -20,6 +20,7 @@ daemon_library = static_library(
 	'config_file.c',
 	'console.c',
 	'frame_loop.c',
+	'host.c',
 	'option.c',
 	'options.c',
 	'output_options.c',
