@@ -6,8 +6,13 @@ simd_levels = {
 	'aarch64': {'neon': []},
 }
 
-# The kernels' loops are unrolled and split by hand. Doing more triples their time to build.
+# The kernels' loops are unrolled and split by hand. The compiler need not do it again.
 as_written = cc.get_supported_arguments('-fno-unswitch-loops', '-fno-split-loops', '-fno-peel-loops', '-fno-tree-vectorize')
+
+# UBSan keeps their recipes from folding away, which costs minutes. ASan and guard pages remain.
+if get_option('b_sanitize') != 'none'
+	as_written += cc.get_supported_arguments('-fno-sanitize=undefined', '-fno-sanitize-address-use-after-scope', '-fno-var-tracking')
+endif
 
 simd_libraries = []
 simd_defines = []
