@@ -5,6 +5,12 @@
 #include <string.h>
 #include <strings.h>
 
+const char *switches(size_t index)
+{
+	static const char *const names[] = {[false] = "off", [true] = "on"};
+	return index < LENGTH(names) ? names[index] : NULL;
+}
+
 bool read_choice(const struct option *option, const char *text, void *field)
 {
 	static const char *const synonyms[] = {"false", "true", "no", "yes", "0", "1"};

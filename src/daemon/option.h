@@ -30,5 +30,6 @@ struct option {
 	bool keyless; /* only the command line can give it */
 };
 
+choice_list switches;
 option_reader read_choice, read_choice_flag, read_choice_name, read_format, read_string, read_int,
 	read_size, read_sides, read_color, read_mode, read_output;

@@ -1,16 +1,15 @@
 #include "daemon/options.h"
 
-#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
+#include "daemon/option.h"
 #include "pixel/simd.h"
 #include "scene/scene.h"
 #include "util/pool.h"
 
 #define ADMIN_GROUP "blitd-admin"
-#define MAX_HERTZ 1000
 #define REFUSE(fault, ...) FAIL(fault, BLITD_ERROR_INVALID, NULL, __VA_ARGS__)
 #define STRING(token) #token
 #define TEXT(macro) STRING(macro)
@@ -31,7 +30,6 @@ CHOICE_LIST(presents, [BLITD_PRESENT_AUTO] = "auto", [BLITD_PRESENT_DIRECT] = "d
 CHOICE_LIST(scalers, [BLITD_SCALER_FIT] = "fit", [BLITD_SCALER_INTEGER] = "integer",
 	[BLITD_SCALER_SCALE2X] = "scale2x")
 CHOICE_LIST(clocks, [false] = "real", [true] = "manual")
-CHOICE_LIST(switches, [false] = "off", [true] = "on")
 
 static const char *formats(size_t index)
 {
