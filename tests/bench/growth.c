@@ -24,7 +24,7 @@ static double count_since(const struct subject *subject, int *dumps)
 static bool count_phases(int count, double instructions[PHASES])
 {
 	static const char *const valgrind[] = {"valgrind", "--tool=callgrind",
-		"--dump-before=describe_status", "--callgrind-out-file=%q{" SUBJECT_FOLDER "}/counts",
+		"--dump-before=describe_status", ("--callgrind-out-file=%q{" SUBJECT_FOLDER "}/counts"),
 		NULL};
 	struct subject subject;
 	if (!subject_start(&subject, valgrind, (const char *[]){"--threads=1", "--mode=640x100", NULL}))
