@@ -7,7 +7,7 @@ simd_levels = {
 }
 
 # The kernels' loops are unrolled and split by hand. The compiler need not do it again.
-as_written = cc.get_supported_arguments('-fno-unswitch-loops', '-fno-split-loops', '-fno-peel-loops', '-fno-tree-vectorize')
+as_written = ['-fno-tree-vectorize'] + (get_option('optimization') == '3' ? ['-O2'] : [])
 
 # UBSan keeps their recipes from folding away, which costs minutes. ASan and guard pages remain.
 if get_option('b_sanitize') != 'none'

@@ -143,7 +143,7 @@ static void judge(const struct workload *workload, struct lane *lanes, size_t co
 	}
 	const struct absentee *absentee = &workload->absentee;
 	const struct timing *known = timing_named(timings, count, absentee->of);
-	if (known && !timing_named(timings, count, absentee->name))
+	if (absentee->name && known && !timing_named(timings, count, absentee->name))
 		timings[count++] =
 			(struct timing){absentee->name, known->microseconds / absentee->speed, .derived = true};
 
