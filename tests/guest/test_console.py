@@ -67,7 +67,7 @@ def test_switching_away_and_back(guest, typed, start_blitd):
         assert_shows(guest, red)
         strike(guest, "b")
         assert "s" not in [event["key"] for event in events.through(key="b", text="b")]
-    blitd.stop("HUP")
+    blitd.stop()
     assert_console(guest, 1)
     assert_tty_reads_only(guest, typed, "x")
 
