@@ -41,14 +41,17 @@ int input_open_node(struct input *input, const char *path, int flags)
 	return -error;
 }
 
-static bool open_devices(struct input *input)
+static void open_devices(struct input *input)
 {
 	input->udev = udev_new();
 	if (input->udev)
 		input->devices = devices_create(input);
 	if (input->devices)
 		input->gamepads = gamepads_create(input);
-	return input->gamepads;
+	if (!input->gamepads)
+		log_error("cannot watch for input devices: %s; allow blitd netlink sockets, "
+				  "and check the limit on open files",
+			strerror(errno));
 }
 
 struct input *input_create(struct loop *loop, const struct input_config *config,
@@ -65,13 +68,7 @@ struct input *input_create(struct loop *loop, const struct input_config *config,
 		free(input);
 		return NULL;
 	}
-	if (config->devices && !open_devices(input)) {
-		log_error("cannot watch for input devices: %s; allow blitd netlink sockets, "
-				  "and check the limit on open files",
-			strerror(errno));
-		input_destroy(input);
-		return NULL;
-	}
+	input->suspended = config->devices;
 	return input;
 }
 
@@ -107,10 +104,12 @@ void input_set_suspended(struct input *input, bool suspended)
 	if (input->suspended == suspended)
 		return;
 	input->suspended = suspended;
-	if (input->config.devices) {
+	if (input->devices)
 		devices_set_suspended(input->devices, suspended);
+	if (input->gamepads)
 		gamepads_set_suspended(input->gamepads, suspended);
-	}
+	if (input->config.devices && !input->udev && !suspended)
+		open_devices(input);
 	if (suspended)
 		keyboard_release_all(input->keyboard);
 }

@@ -49,8 +49,7 @@ struct input_config {
 
 struct input;
 
-/* On failure logs one line with the cause and the fix, and returns NULL. No device is no failure.
- */
+/* With `devices` it starts suspended. Out of memory, it logs one line and returns NULL. */
 struct input *input_create(struct loop *loop, const struct input_config *config,
 	const struct input_listener *listener, void *data);
 void input_destroy(struct input *input);
