@@ -166,7 +166,7 @@ static struct blitd_rect copy_changes(
 		top = MIN(top, y);
 		bottom = y + 1;
 	}
-	int32_t unit = size / from->width;
+	int32_t unit = from->format == BLITD_FORMAT_C8 ? 1 : 4;
 	return (struct blitd_rect){left / unit, top, right / unit + 1 - left / unit, bottom - top};
 }
 

@@ -49,7 +49,7 @@ static inline uint32_t image_pack(const struct image *image, uint32_t color)
 {
 	if (format_native(image->format) || !format_indexed(image->format))
 		return format_pack(image->format, color);
-	uint32_t count = MIN(image->palette->count, 1U << image->format->bits);
+	uint32_t count = (uint32_t)MIN(image->palette->count, UINT64_C(1) << image->format->bits);
 	return kernels.nearest(image->palette->colors, count, color);
 }
 

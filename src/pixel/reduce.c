@@ -71,7 +71,7 @@ static void reduce_run(
 		int32_t weight = MIN((row + 1) * to->height, bottom) - MAX(row * to->height, top);
 		add_row(sampler, row, (uint64_t)weight, to->width, x0, x1, sums);
 	}
-	uint64_t total = (uint64_t)rect_area(sampler->crop);
+	uint64_t total = (uint64_t)rect_width(sampler->crop) * (uint64_t)rect_height(sampler->crop);
 	uint8_t *out = image_at(to, x0, y);
 	for (int32_t i = 0; i < x1 - x0; i++)
 		for (int channel = 0; channel < 4; channel++)

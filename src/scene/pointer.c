@@ -69,10 +69,9 @@ struct pointer_look pointer_look(const struct pointer *pointer)
 {
 	const struct object *sprite = object_from(pointer->sprite);
 	struct surface *surface = object_surface(sprite, BLITD_PROPERTY_SURFACE);
-	const struct length *anchor = object_value(sprite, BLITD_PROPERTY_ANCHOR)->point;
+	struct position hot = object_anchor(sprite, sprite->size, SCALE_ONE);
 	return (struct pointer_look){object_word(sprite, BLITD_PROPERTY_OPACITY) != 0,
-		surface == pointer->arrow ? NULL : surface, anchor[0].offset / COORD_ONE,
-		anchor[1].offset / COORD_ONE};
+		surface == pointer->arrow ? NULL : surface, hot.x / COORD_ONE, hot.y / COORD_ONE};
 }
 
 static bool build(struct pointer *pointer, bool enabled, struct fault *fault)

@@ -65,9 +65,9 @@ struct rect surface_crop(const struct surface *surface, struct rect crop)
 		return rect_intersect(crop, image_bounds(image));
 	struct rect whole = rect_at(value->word[0], value->word[1], value->word[2], value->word[3]);
 	crop = rect_intersect(crop, whole);
-	if (rect_empty(crop))
-		return (struct rect){0};
 	int32_t width = rect_width(whole), height = rect_height(whole);
+	if (!width || !height || rect_empty(crop))
+		return (struct rect){0};
 	int32_t x = MIN(reduced_edge(crop.x0, whole.x0, width, image->width), image->width - 1);
 	int32_t y = MIN(reduced_edge(crop.y0, whole.y0, height, image->height), image->height - 1);
 	return (struct rect){x, y, MAX(reduced_edge(crop.x1, whole.x0, width, image->width), x + 1),

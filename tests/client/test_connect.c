@@ -41,7 +41,11 @@ static void a_missing_permission_says_to_join_the_group(void **state)
 {
 	const struct fixture *fixture = *state;
 	close(fixture_listen(fixture));
-	chmod(fixture->socket, 0);
+	chmod(fixture->folder, 0755);
+	chmod(fixture->socket, 0060);
+	/* Nobody is told to join root's own group. */
+	if (getegid() == 0)
+		assert_int_equal(chown(fixture->socket, (uid_t)-1, 1), 0);
 	/* Root passes any file mode, so it asks as nobody. For other users this changes nothing. */
 	int user = setfsuid(65534);
 	char error[BLITD_ERROR_SIZE];

@@ -112,8 +112,8 @@ static void pixels_must_fit_their_memory(void **state)
 	};
 	for (size_t i = 0; i < sizeof(cases) / sizeof(*cases); i++) {
 		struct blitd *blitd = reconnect(*state);
-		say_with_memory(WORDS(32, WIRE_EVENT_LOCKED, 1, 1, cases[i].width, cases[i].height,
-							cases[i].pitch, BLITD_FORMAT_XRGB8888),
+		say_with_memory(WORDS(36, WIRE_EVENT_LOCKED, 1, 1, cases[i].width, cases[i].height,
+							cases[i].pitch, BLITD_FORMAT_XRGB8888, 0),
 			4096);
 		struct blitd_surface *surface = blitd_surface_find(blitd, "any");
 		assert_int_equal(blitd_lock(surface, &(struct blitd_pixels){0}), cases[i].result);
