@@ -16,6 +16,7 @@ struct user {
 	size_t connections;
 	size_t contenders; /* of those, for this turn's slice */
 	size_t buffered; /* bytes in their queues */
+	int64_t served; /* when one of them last was */
 	struct loop_timer rest; /* while it runs, their requests wait */
 };
 
@@ -32,6 +33,7 @@ struct server {
 	struct list users, clients, viewers;
 	const struct limits *limits;
 	uint32_t client_count;
+	int slice_shift; /* how often slices have been halved to suit the processor */
 	uint32_t most_clients; /* past this many, descriptors are left for administrators */
 	int64_t quiet_until; /* no dropped client is logged before this */
 	uint64_t change; /* the number of the last */

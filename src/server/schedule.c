@@ -6,6 +6,8 @@
 
 /* Counted in pixels drawn: about a millisecond on a desktop processor. */
 #define SLICE (4 << 20)
+#define SLICE_TIME (3 * MILLISECOND)
+#define MOST_SHIFT 4
 #define LEAST_SHARE (SLICE / 256)
 /* A commit or a query is not cut in slices. A user whose slice takes longer than this makes up for
  * it. */
@@ -33,20 +35,40 @@ static void rested(struct loop_timer *timer)
 	/* Waking is enough: server_work() follows. */
 }
 
+static bool has_rival(const struct server *server, const struct user *user, int64_t now)
+{
+	list_for_each (struct user, other, &server->users, link)
+		if (other != user && other->connections && now - other->served < SECOND)
+			return true;
+	return false;
+}
+
+/* A small board draws a slice ten times more slowly, so it gets smaller ones. */
+static void fit_slices(struct server *server, int64_t spent)
+{
+	if (spent > SLICE_TIME && server->slice_shift < MOST_SHIFT)
+		server->slice_shift++;
+	else if (spent < SLICE_TIME / 4 && server->slice_shift)
+		server->slice_shift--;
+}
+
 static void serve(struct server *server, struct client *client)
 {
-	int64_t slice = MAX(SLICE / (int64_t)MAX(client->user->contenders, 1), LEAST_SHARE);
+	int64_t contenders = (int64_t)MAX(client->user->contenders, 1);
+	int64_t slice = MAX((SLICE >> server->slice_shift) / contenders, LEAST_SHARE);
 	int64_t start = loop_now(server->loop);
 	client->user->account.share = &client->share;
 	client_work(client, (slice << client->priority) >> BLITD_PRIORITY_NORMAL);
 	struct user *user = client->user; /* which its requests may have changed */
 	user->account.share = NULL;
 
-	int64_t end = loop_update_now(server->loop);
-	bool alone = user->connections == server->client_count;
-	if (end - start > OVERLONG && !alone && !client->admin) {
+	user->served = loop_update_now(server->loop);
+	int64_t spent = user->served - start;
+	if (client->has_work)
+		fit_slices(server, spent * contenders);
+	if (spent > OVERLONG && !client->admin && has_rival(server, user, user->served)) {
 		user->rest.expired = rested;
-		loop_timer_start(server->loop, &user->rest, end + (end - start) * REST_FACTOR);
+		loop_timer_start(server->loop, &user->rest, user->served + spent * REST_FACTOR);
 	}
 }
 
