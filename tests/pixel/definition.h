@@ -69,7 +69,8 @@ static inline uint32_t defined_nearest(
 static inline uint32_t defined_pixel(const struct image *image, uint32_t color)
 {
 	if (format_indexed(image->format))
-		return defined_nearest(image->palette->colors, 1U << image->format->bits, color, 4);
+		return defined_nearest(
+			image->palette->colors, UINT64_C(1) << image->format->bits, color, 4);
 
 	uint32_t pixel = UINT32_MAX;
 	for (int i = 0; i < 4; i++) {
