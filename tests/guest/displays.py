@@ -52,6 +52,8 @@ def udevd(guest):
     with background(guest, "/usr/lib/systemd/systemd-udevd >/dev/null 2>&1"):
         eventually(lambda: guest.run("udevadm control --ping"))
         yield
+    # While this is there, blitd waits for udev to give it a card.
+    guest.run("rm -f /run/udev/control")
 
 
 def announce_change(guest):
