@@ -39,5 +39,6 @@ class GuestDaemon:
         if pid:
             status = self.guest.run(f"kill -{signal} {pid}; wait {pid}", status=None).status
             log = self.log
+            print(log)
             assert not SANITIZER_REPORT.search(log), log
             assert status == 0 or signal == "KILL", f"blitd exited with {status}: {log}"
