@@ -6,8 +6,7 @@
 
     A message is a u32 size in bytes (header included, a multiple of 4), a u32 opcode, and its fields
     in order. A `string` is a u32 length that counts a final NUL, then UTF-8 with that NUL. `bytes`
-    are a u32 length, then the bytes. Both are padded with zeros to a multiple of 4. A reader ignores
-    whatever follows the fields it knows, and a client ignores events it does not know.
+    are a u32 length, then the bytes. Both are padded with zeros to a multiple of 4.
 
     A primitive starts with a u32 whose low 8 bits are its opcode and whose high 24 bits are its
     length in 4-byte words, header included. A `coord` is 24.8 fixed point and a `number` is 16.16.
@@ -20,6 +19,13 @@
     all. After the first bad one the rest are skipped, and the commit is answered by `refused`.
     Requests with a `serial` are answered under that serial, and a refused query leaves the
     transaction alone. The client chooses serials and ids; 0 is neither.
+
+    Later versions only add: requests, events, primitives, properties, formats, entries of
+    enumerations, and fields at the end of a message. Limits only rise. So a client skips whatever
+    follows the fields it knows, and the events, properties and entries that it does not know, and
+    closes a descriptor that it has no use for. In turn it sends only what the version in `welcome`
+    has: the daemon skips unknown fields too, and an unknown request fails the transaction and gets
+    no answer of its own.
   </doc>
 
   <limit name="packet" value="65536">Bytes in a packet.</limit>
@@ -627,12 +633,12 @@
     <field name="serial" type="u32"/>
     <field name="priority" type="u32" enum="priority"/>
   </request>
-
   <request id="37" name="watch">
     <doc>Answered by `damage` once an output's picture may differ from the last answer; the first time, at once. Other requests go on meanwhile. Only one can wait, and the daemon writes to the shared memory only while it does, so the client sets the pace. For administrators.</doc>
     <field name="serial" type="u32"/>
     <field name="output" type="string">Empty for the first.</field>
-  </request>  <request id="38" name="act_as">
+  </request>
+  <request id="38" name="act_as">
     <doc>Makes this a connection of another user, with that user's names and limits, before it has made, found or edited anything. Answered by `done`. For administrators, and it stays one.</doc>
     <field name="serial" type="u32"/>
     <field name="user" type="u32">A user id.</field>
@@ -964,9 +970,9 @@
     <field name="size" type="number"/>
     <field name="width" type="i32">To wrap at; 0 for none.</field>
     <field name="align" type="u32" enum="align"/>
-    <field name="slot" type="u32">0.</field>
-    <field name="font_size" type="u32">Bytes in the name of the font; 0 for the default.</field>
-    <field name="text_size" type="u32">Bytes in the text.</field>
+    <field name="slot" type="u32">0. The daemon writes here, in its own copy.</field>
+    <field name="font_length" type="u32">Bytes in the name of the font; 0 for the default.</field>
+    <field name="text_length" type="u32">Bytes in the text.</field>
     <field name="words" type="u32" repeated="true">The name and then the text, in UTF-8 without NULs, padded together with zeros.</field>
   </primitive>
 

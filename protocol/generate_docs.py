@@ -47,7 +47,8 @@ def property_row(protocol: model.Protocol, row: model.Property) -> Sequence[obje
     bounds = [f"{word} {spell(value)}" for word, value in (("from", row.min), ("to", row.max))
               if -2**31 < value < 2**31 - 1]
     return (row.id, f"`{row.name}`", " ".join([type_name(row.type, row.enum), *bounds]),
-            ", ".join(row.kinds), "unset" if row.default is None else spell(row.default), row.doc)
+            ", ".join(row.kinds), "unset" if row.default is None else spell(row.default),
+            "yes" * row.animates, row.doc)
 
 
 def blocks(protocol: model.Protocol) -> Iterator[str]:
@@ -76,7 +77,7 @@ def blocks(protocol: model.Protocol) -> Iterator[str]:
     yield from messages("Primitive", protocol.primitives)
 
     yield "## Properties"
-    yield table(("Id", "Property", "Type", "Of", "Default", "Meaning"),
+    yield table(("Id", "Property", "Type", "Of", "Default", "Animates", "Meaning"),
                 (property_row(protocol, row) for row in protocol.properties))
     yield "### Types"
     yield table(("Type", "Bytes", "Meaning"),

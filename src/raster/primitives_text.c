@@ -40,13 +40,13 @@ static bool check_text(void *primitive, const struct checker *checker)
 {
 	struct primitive_text *text = primitive;
 	size_t room = wire_primitive_size(text->header) - sizeof(*text);
-	if ((uint64_t)text->font_size + text->text_size > room)
+	if ((uint64_t)text->font_length + text->text_length > room)
 		return FAIL(checker->fault, BLITD_ERROR_MALFORMED, "words",
-			"it has only %zu bytes of font and text; send as many as font_size and text_size say",
+			"it has only %zu bytes of font and text; send as many as font_length and text_length say",
 			room);
-	if (text->text_size > BLITD_MAX_STRING)
+	if (text->text_length > BLITD_MAX_STRING)
 		return FAIL(checker->fault, BLITD_ERROR_LIMIT, "text",
-			"the text has %u bytes; use at most %d", text->text_size, BLITD_MAX_STRING);
+			"the text has %u bytes; use at most %d", text->text_length, BLITD_MAX_STRING);
 	text->slot = NO_SLOT;
 	++*checker->text_count;
 	return check_paint(primitive, checker) &&

@@ -26,17 +26,18 @@ static struct text_layout *request(
 	struct text_hold *hold, const struct primitive_text *wire, struct fault *fault)
 {
 	struct text_style style;
-	if (wire->text_size > (uint32_t)hold->account->limits->text) {
+	if (wire->text_length > (uint32_t)hold->account->limits->text) {
 		fault_set(fault, BLITD_ERROR_LIMIT, "text", "the text has %u bytes; use at most %d",
-			wire->text_size, hold->account->limits->text);
+			wire->text_length, hold->account->limits->text);
 		return NULL;
 	}
 	if (!text_style_init(&style, wire->size, wire->width, fault))
 		return NULL;
 	style.align = (int32_t)wire->align;
 	const char *bytes = (const char *)wire->words;
-	char *font = copy_string(bytes, wire->font_size, "font", fault);
-	char *text = font ? copy_string(bytes + wire->font_size, wire->text_size, "text", fault) : NULL;
+	char *font = copy_string(bytes, wire->font_length, "font", fault);
+	char *text =
+		font ? copy_string(bytes + wire->font_length, wire->text_length, "text", fault) : NULL;
 	struct text_layout *layout =
 		text ? text_hold_add(hold, &(struct text_spec){text, font, style}, fault) : NULL;
 	free(text);

@@ -180,7 +180,7 @@ class Editor:
         return wire.primitive(
             "text", color=self.color(), blend=self.blend(), **self.coords("x", "y"),
             size=self.rng.uniform(6, 30), width=self.rng.choice([0, 40]), align=self.entry("align"),
-            text_size=len(text), words=np.frombuffer(text + bytes(-len(text) % 4), "<u4"))
+            text_length=len(text), words=np.frombuffer(text + bytes(-len(text) % 4), "<u4"))
 
     def batch(self):
         makers = [lambda: self.primitive()[0], self.unpainted, self.lettering]

@@ -52,8 +52,8 @@ def primitive(text, font=SANS, **fields):
     text = text if isinstance(text, bytes) else text.encode()
     data = font.encode() + text
     words = struct.unpack(f"<{(len(data) + 3) // 4}I", data + bytes(-len(data) % 4))
-    return wire.primitive("text", **{"size": 24, "color": WHITE, "font_size": len(font),
-                                     "text_size": len(text), "words": words, **fields})
+    return wire.primitive("text", **{"size": 24, "color": WHITE, "font_length": len(font),
+                                     "text_length": len(text), "words": words, **fields})
 
 
 def coarse(coverage):
@@ -209,7 +209,7 @@ def test_text_in_a_drawing(client):
 
 @pytest.mark.parametrize("fields, field", [
     ({"text": b"\xc3"}, "text"), ({"text": b"a\0b"}, "text"), ({"size": 0}, "size"),
-    ({"text_size": 99}, "words"), ({"width": -1}, "width"), ({"align": 9}, "align")])
+    ({"text_length": 99}, "words"), ({"width": -1}, "width"), ({"align": 9}, "align")])
 def test_a_bad_primitive_is_refused(client, fields, field):
     client.send("draw", surface=client.surface(8, 8), batch=primitive(**{"text": "a", **fields}))
     refusal = client.refusal()
@@ -271,7 +271,7 @@ def test_text_in_a_scaled_drawing_is_set_at_the_size_shown(start_daemon):
     def drawn(text, times, **properties):
         words = struct.unpack("I", text.encode())
         client.create("drawing", "label", **properties, batch=wire.primitive(
-            "text", color=WHITE, x=2 * times, y=times, size=15 * times, text_size=4, words=words))
+            "text", color=WHITE, x=2 * times, y=times, size=15 * times, text_length=4, words=words))
         return ink(client)
 
     for text in "Quay", "Pier":

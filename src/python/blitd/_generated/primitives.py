@@ -151,9 +151,9 @@ def gradient(x0: float, y0: float, x1: float, y1: float, stop_count: int, words:
 
 def text(
         paint: bytes, x: float, y: float, size: float, width: int, align: c.Align, slot: int,
-        font_size: int, text_size: int, words: bytes) -> bytes:
+        font_length: int, text_length: int, words: bytes) -> bytes:
     part0 = pack(
         "<iiiiIIII", w.coord("x", x), w.coord("y", y), w.number("size", size),
         w.i32("width", width), c.ALIGN.encode("align", align), w.u32("slot", slot),
-        w.u32("font_size", font_size), w.u32("text_size", text_size))
+        w.u32("font_length", font_length), w.u32("text_length", text_length))
     return w.primitive(20, paint, part0, words)
