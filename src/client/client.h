@@ -143,6 +143,7 @@ struct blitd {
 	char path[108];
 	bool welcomed, lost;
 	int patience; /* milliseconds for reconnecting */
+	int64_t lost_at; /* while it reconnects, when it began to; else 0 */
 	/* What a new connection must be told again. */
 	bool listens, has_user, has_priority;
 	uint32_t user, priority;
@@ -188,14 +189,14 @@ struct blitd {
 
 /* connection.c */
 
-/* Each try takes no longer than the timeout. On true `fd` is a new socket, and has been greeted. */
-bool connection_reopen(struct blitd *blitd, int timeout_ms);
+/* Tries once. Returns 0 if `fd` is a new socket that has been greeted, or else an errno. */
+int connection_reopen(struct blitd *blitd, int timeout_ms);
 
 /* reconnect.c */
 
 int64_t now_ms(void);
-/* For one that is lost and has no events left. If it succeeds, it queues some. */
-void reconnect(struct blitd *blitd);
+/* For one that is lost and has no events left. Success queues some; a signal gives false. */
+bool reconnect(struct blitd *blitd);
 
 /* failure.c */
 

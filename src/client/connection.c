@@ -83,26 +83,31 @@ static const char *explain(const char *path, int cause, struct advice *advice)
 	}
 }
 
-static void greet(struct blitd *blitd, int timeout_ms)
+static void greet(struct blitd *blitd)
 {
 	outbox_add(blitd, WIRE_REQUEST_HELLO, &(struct request_hello){BLITD_PROTOCOL_VERSION});
 	outbox_flush(blitd);
-	while (!blitd->welcomed && !blitd->lost)
-		if (!inbox_read(blitd, timeout_ms) && timeout_ms >= 0)
-			fail_connection(blitd, BLITD_ERROR_STATE, "the daemon does not answer; see its log");
 }
 
-bool connection_reopen(struct blitd *blitd, int timeout_ms)
+int connection_reopen(struct blitd *blitd, int timeout_ms)
 {
 	int fd = open_socket(blitd->path);
 	if (fd < 0)
-		return false;
+		return -fd;
 	blitd->lost = dup3(fd, blitd->fd, O_CLOEXEC) < 0;
 	close(fd);
 	blitd->welcomed = false;
 	blitd->inbox.used = 0;
-	greet(blitd, timeout_ms);
-	return blitd->welcomed;
+	greet(blitd);
+	while (!blitd->welcomed && !blitd->lost) {
+		errno = ETIMEDOUT; /* unless a signal says otherwise */
+		if (!inbox_read(blitd, timeout_ms)) {
+			int cause = errno;
+			fail_connection(blitd, BLITD_ERROR_STATE, "the daemon does not answer; see its log");
+			return cause;
+		}
+	}
+	return blitd->welcomed ? 0 : ECONNRESET;
 }
 
 static void report(char *error, size_t error_size, const char *path, const char *reason)
@@ -129,7 +134,9 @@ struct blitd *blitd_connect(const char *path, char *error, size_t error_size)
 	blitd->last_failure.view = (struct blitd_failure){.request = "", .field = "", .message = ""};
 
 	snprintf(blitd->path, sizeof(blitd->path), "%s", path);
-	greet(blitd, -1);
+	greet(blitd);
+	while (!blitd->welcomed && !blitd->lost)
+		inbox_read(blitd, -1);
 	if (!blitd->welcomed) {
 		report(error, error_size, path, blitd->loss.message);
 		blitd_disconnect(blitd);

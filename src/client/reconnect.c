@@ -1,4 +1,5 @@
 /* Carries a program over a restart of the daemon. */
+#include <errno.h>
 #include <poll.h>
 #include <time.h>
 
@@ -20,38 +21,54 @@ void blitd_survive_restarts(struct blitd *blitd, int timeout_ms)
 	outbox_flush(blitd);
 }
 
-static bool reopen_in_time(struct blitd *blitd)
+/* Returns 0, ETIMEDOUT, or EINTR for a signal. */
+static int reopen_in_time(struct blitd *blitd)
 {
-	int64_t deadline = now_ms() + blitd->patience;
-	for (int left = blitd->patience; !connection_reopen(blitd, left);) {
-		poll(NULL, 0, RETRY_MS);
-		if (blitd->patience > 0 && (left = (int)(deadline - now_ms())) <= 0)
-			return false;
+	for (;;) {
+		int64_t left = blitd->lost_at + blitd->patience - now_ms();
+		int timeout_ms = blitd->patience < 0 ? -1 : left > RETRY_MS ? (int)left : RETRY_MS;
+		int cause = connection_reopen(blitd, timeout_ms);
+		if (!cause)
+			return 0;
+		if (blitd->patience > 0 && left <= 0)
+			return ETIMEDOUT;
+		if (cause == EINTR || poll(NULL, 0, RETRY_MS) < 0)
+			return EINTR;
 	}
-	return true;
 }
 
-/* Handles keep their ids, which the new daemon has never heard of, until they are released. */
-void reconnect(struct blitd *blitd)
+/* Tells the new daemon what the old one knew of the connection. */
+static bool resume(struct blitd *blitd)
 {
-	blitd_discard(blitd);
-	blitd->promises.count = 0;
-	blitd->handles.fences_passed = blitd->handles.fences_sent;
-	outputs_forget(blitd);
-	watch_rest(&blitd->watch);
-	if (!reopen_in_time(blitd)) {
-		blitd->patience = 0;
-		return;
-	}
-	if (blitd->has_user && blitd_act_as(blitd, blitd->user) != BLITD_OK) {
+	if (blitd->has_user && blitd_act_as(blitd, blitd->user) == BLITD_REFUSED) {
 		fail_connection(blitd, blitd->last_failure.view.code, blitd->last_failure.view.message);
-		blitd->patience = 0;
-		return;
+		return false;
 	}
 	if (blitd->has_priority)
 		blitd_set_priority(blitd, blitd->priority);
 	blitd_survive_restarts(blitd, blitd->patience);
 	blitd_listen(blitd, blitd->listens);
 	blitd_frames(blitd, blitd->frames_every, blitd->frames_output);
-	events_push(blitd, &(struct blitd_event){.type = BLITD_EVENT_RECONNECTED});
+	return true;
+}
+
+/* Handles keep their ids, which the new daemon has never heard of, until they are released. */
+bool reconnect(struct blitd *blitd)
+{
+	blitd_discard(blitd);
+	blitd->promises.count = 0;
+	blitd->handles.fences_passed = blitd->handles.fences_sent;
+	outputs_forget(blitd);
+	watch_rest(&blitd->watch);
+	if (!blitd->lost_at)
+		blitd->lost_at = now_ms();
+	int cause = reopen_in_time(blitd);
+	if (cause == EINTR)
+		return false;
+	blitd->lost_at = 0;
+	if (!cause && resume(blitd))
+		events_push(blitd, &(struct blitd_event){.type = BLITD_EVENT_RECONNECTED});
+	else
+		blitd->patience = 0;
+	return true;
 }
