@@ -2,7 +2,8 @@
  * libblitd-image: picture and animation files to surfaces, and pixels to PNG files.
  *
  * On failure each call writes one line to `error`, unless that is NULL, which names the cause and
- * the fix. BLITD_ERROR_SIZE bytes hold it unless the path is very long.
+ * the fix. BLITD_ERROR_SIZE bytes hold it unless the path is very long. Enums and structs grow as
+ * blitd.h describes.
  */
 #ifndef BLITD_IMAGE_H
 #define BLITD_IMAGE_H
@@ -23,6 +24,7 @@ enum blitd_image_result {
 	BLITD_IMAGE_REFUSED, /* as BLITD_REFUSED: see blitd_last_failure() */
 	BLITD_IMAGE_DISCONNECTED, /* as BLITD_DISCONNECTED */
 	BLITD_IMAGE_NOT_INDEXED, /* indices were asked for, and it is no PNG with a palette */
+	BLITD_IMAGE_UNWRITABLE, /* it cannot be created or written */
 };
 
 /*
@@ -30,8 +32,8 @@ enum blitd_image_result {
  * surface is XRGB8888 if every pixel is opaque, else ARGB8888, and upright as EXIF says. A large
  * picture is reduced to BLITD_IMAGE_USUAL_SIDE.
  *
- * On failure `*surface` is NULL. A bad file leaves the transaction as it was; after
- * BLITD_IMAGE_REFUSED, discard it.
+ * The handle is the caller's. On failure `*surface` is NULL. A bad file leaves the transaction as
+ * it was; after BLITD_IMAGE_REFUSED, discard it.
  */
 enum blitd_image_result blitd_image_load(struct blitd *blitd, const char *name, const char *path,
 	struct blitd_surface **surface, char *error, size_t error_size);
@@ -48,16 +50,15 @@ enum blitd_image_reduce {
 	BLITD_IMAGE_REDUCE_NEVER,
 };
 
-/* In the pixels of the upright file. This struct never grows. */
+/* In the pixels of the upright file. */
 struct blitd_image_info {
 	int32_t width, height;
 	struct blitd_rect part; /* what the surface shows */
 	bool reduced; /* the surface has fewer pixels than that part */
 };
 
-/* Make one with BLITD_IMAGE_OPTIONS(). Zero is the default of every field, now and to come. */
 struct blitd_image_options {
-	size_t size; /* of this struct, as the program was compiled */
+	size_t size;
 	enum blitd_image_reduce reduce;
 	int32_t width, height; /* of the box that it will be shown in; 0 for unknown */
 	enum blitd_fit fit; /* how it goes into that */
@@ -65,6 +66,8 @@ struct blitd_image_options {
 	const void *data; /* the file's bytes; `path` is then only what messages call it */
 	size_t data_size;
 	struct blitd_image_info *info; /* is told what was done */
+	bool indexed; /* keep a PNG's indices, palette and transparency, and never cut or reduce it */
+	uint32_t format; /* then C1, C2, C4 or C8, which must hold every index in use; 0 for its own */
 };
 
 /* BLITD_IMAGE_OPTIONS(.width = 800, .height = 480, .fit = BLITD_FIT_COVER). */
@@ -75,14 +78,6 @@ struct blitd_image_options {
 enum blitd_image_result blitd_image_load_with(struct blitd *blitd, const char *name,
 	const char *path, const struct blitd_image_options *options, struct blitd_surface **surface,
 	char *error, size_t error_size);
-
-/*
- * Likewise, but never reduces, and keeps the indices, palette and transparency of an indexed PNG.
- * `format` is C1, C2, C4 or C8, and must hold every index in use; or 0 for the file's own depth.
- */
-enum blitd_image_result blitd_image_load_indexed(struct blitd *blitd, const char *name,
-	const char *path, uint32_t format, struct blitd_surface **surface, char *error,
-	size_t error_size);
 
 /* Plays FLI, FLC and GIF. The program keeps the time: advance, draw, commit, wait for `hold`. */
 struct blitd_player;
@@ -114,15 +109,15 @@ struct blitd_surface *blitd_player_create_surface(
 enum blitd_result blitd_player_draw(struct blitd_player *player, struct blitd_surface *surface);
 
 /* Writes pixels of any format as PNG, with alpha if the format has it. "-" is standard output. */
-bool blitd_image_save_png(
+enum blitd_image_result blitd_image_save_png(
 	const struct blitd_pixels *pixels, const char *path, char *error, size_t error_size);
 
 /*
  * Likewise, with a colour for each index of an indexed format, which stays indexed in the file.
  * NULL stands for the palette that a surface starts with. Other formats ignore it.
  */
-bool blitd_image_save_png_with_palette(const struct blitd_pixels *pixels, const uint32_t *palette,
-	const char *path, char *error, size_t error_size);
+enum blitd_image_result blitd_image_save_png_with_palette(const struct blitd_pixels *pixels,
+	const uint32_t *palette, const char *path, char *error, size_t error_size);
 
 #ifdef __cplusplus
 }

@@ -6,7 +6,15 @@
  * in one place, and a NULL surface, object or canvas is accepted and ignored everywhere.
  *
  * Colours are 0xAARRGGBB with straight alpha. Times are nanoseconds. A NULL `name` means none, and
- * a NULL `output` the first. A struct that the library returns may gain fields at its end.
+ * a NULL `output` the first. The library keeps no pointer that it is given, other than handles, and
+ * owns all that it returns. Only blitd_next_event() returns early for a signal.
+ *
+ * Later versions only add:
+ * - An enum may gain values, even from a newer daemon alone. Skip those that you do not know.
+ * - A struct that the library returns may gain fields at its end.
+ * - So may one that starts with `size`, which tells the library of the fields added since 0.1. Make
+ *   it with its macro. Zero is the default of every field.
+ * - The other structs never grow.
  *
  * With BLITD_DEBUG=1 in the environment, a connection prints its messages on standard error.
  *
@@ -34,7 +42,7 @@ struct blitd_rect {
 	int32_t x, y, width, height;
 };
 
-/* Rows of pixels in memory. Formats with alpha are premultiplied. This struct never grows. */
+/* Rows of pixels in memory. Formats with alpha are premultiplied. */
 struct blitd_pixels {
 	void *data;
 	int32_t width, height;
@@ -61,8 +69,9 @@ struct blitd_failure {
 #define BLITD_ERROR_SIZE 512
 
 /*
- * A NULL `path` means $BLITD_SOCKET, else /run/blitd/blitd.sock. On failure returns NULL, sets
- * errno and, unless `error` is NULL, writes one line there that names the cause and the fix.
+ * A NULL `path` means $BLITD_SOCKET, else /run/blitd/blitd.sock. Waits for a daemon that listens
+ * there to answer. On failure returns NULL, sets errno and, unless `error` is NULL, writes one line
+ * there that names the cause and the fix.
  */
 struct blitd *blitd_connect(const char *path, char *error, size_t error_size);
 
@@ -71,13 +80,13 @@ void blitd_disconnect(struct blitd *blitd);
 
 /*
  * From now on a lost connection is made again by blitd_next_event(), which waits up to `timeout_ms`
- * for that (-1 for ever), whatever its own timeout, and then gives BLITD_EVENT_RECONNECTED. The
- * daemon holds its old picture for a moment, until the program's first commit. 0 turns this off.
+ * for that (-1 for ever), whatever its own timeout, and then gives BLITD_EVENT_RECONNECTED. After a
+ * signal, the next call waits out the rest. The daemon holds its old picture for a moment, until
+ * the program's first commit. 0 turns this off.
  */
 void blitd_survive_restarts(struct blitd *blitd, int timeout_ms);
 
-/* Makes a new connection that of another user, to see and edit their objects. For administrators.
- */
+/* Becomes another user, before anything is made, found or edited. For administrators. */
 enum blitd_result blitd_act_as(struct blitd *blitd, uint32_t user_id);
 
 /* Chooses when the daemon serves this connection, among others with work. Waits for the answer. */
@@ -131,7 +140,7 @@ struct blitd_output {
  */
 const struct blitd_output *blitd_outputs(const struct blitd *blitd);
 
-/* Programs skip the types that they do not know. */
+/* Each has the fields named here. The rest are zero or NULL. */
 enum blitd_event_type {
 	BLITD_EVENT_DISCONNECTED, /* failure; comes last, and again on every call */
 	BLITD_EVENT_REFUSED, /* serial, failure */
@@ -212,17 +221,26 @@ void blitd_listen(struct blitd *blitd, bool all);
 struct blitd_surface *blitd_surface_create(
 	struct blitd *blitd, const char *name, int32_t width, int32_t height, uint32_t format);
 
-/* Likewise, for an indexed format whose palette is shared with `other` or mapped into its own. */
-struct blitd_surface *blitd_surface_create_indexed(struct blitd *blitd, const char *name,
-	int32_t width, int32_t height, uint32_t format, enum blitd_palette_use use,
-	struct blitd_surface *other);
+struct blitd_surface_options {
+	size_t size;
+	uint32_t pitch; /* a multiple of 4; 0 for the least */
+	/*
+	 * For whole frames such as video: two pages that a commit swaps without copying. A lock gives
+	 * the free one, which holds an older frame. It takes no drawing calls, and is not saved.
+	 */
+	bool flip;
+	enum blitd_palette_use palette_use;
+	struct blitd_surface *palette_of; /* whose palette it shares, or is mapped into */
+};
 
-/*
- * Likewise, for whole frames such as video: two pages that a commit swaps without copying. A lock
- * gives the free one, which holds an older frame. It takes no drawing calls, and is not saved.
- */
-struct blitd_surface *blitd_surface_create_flip(
-	struct blitd *blitd, const char *name, int32_t width, int32_t height, uint32_t format);
+/* BLITD_SURFACE_OPTIONS(.flip = true). */
+#define BLITD_SURFACE_OPTIONS(...) \
+	(&(const struct blitd_surface_options){ \
+		.size = sizeof(struct blitd_surface_options), __VA_ARGS__})
+
+/* As blitd_surface_create(). `options` may be NULL. */
+struct blitd_surface *blitd_surface_create_with(struct blitd *blitd, const char *name,
+	int32_t width, int32_t height, uint32_t format, const struct blitd_surface_options *options);
 
 /* Likewise, with an output's size and its scanout buffer's pitch and format. */
 struct blitd_surface *blitd_surface_create_screen(
@@ -266,7 +284,6 @@ struct blitd_object *blitd_as_object(struct blitd_surface *surface);
 void blitd_set_int(struct blitd_object *object, enum blitd_property property, int32_t value);
 void blitd_set_number(struct blitd_object *object, enum blitd_property property, double value);
 void blitd_set_color(struct blitd_object *object, enum blitd_property property, uint32_t color);
-void blitd_set_string(struct blitd_object *object, enum blitd_property property, const char *text);
 void blitd_set_rect(
 	struct blitd_object *object, enum blitd_property property, struct blitd_rect rect);
 void blitd_set_size(
@@ -283,7 +300,12 @@ void blitd_set_length(
 /* Fractions of the object's own size: 0.5, 0.5 is its centre. */
 void blitd_set_point(struct blitd_object *object, enum blitd_property property, double x, double y);
 
-/* A NULL `value` unsets the property. */
+/* Likewise, with pixels added to each fraction. */
+void blitd_set_point_lengths(struct blitd_object *object, enum blitd_property property,
+	double x_fraction, double x_pixels, double y_fraction, double y_pixels);
+
+/* For these three, NULL unsets the property. */
+void blitd_set_string(struct blitd_object *object, enum blitd_property property, const char *text);
 void blitd_set_object(
 	struct blitd_object *object, enum blitd_property property, struct blitd_object *value);
 void blitd_set_surface(
@@ -304,9 +326,8 @@ void blitd_move(struct blitd_object *object, double x, double y);
 #define BLITD_SECONDS(seconds) ((int64_t)((seconds)*1e9 + 0.5))
 #define BLITD_FOREVER UINT32_MAX
 
-/* Make one with BLITD_ANIMATION(). Zero is the default of every field, now and to come. */
 struct blitd_animation {
-	size_t size; /* of this struct, as the program was compiled */
+	size_t size;
 	int64_t duration; /* of one pass */
 	int64_t delay; /* before the first */
 	enum blitd_ease ease;
@@ -332,14 +353,12 @@ void blitd_animate_length(struct blitd_object *object, enum blitd_property prope
 void blitd_animate_raw(struct blitd_object *object, enum blitd_property property, const void *value,
 	size_t size, const struct blitd_animation *options);
 
-/* This struct never grows. */
 struct blitd_keyframe {
 	int32_t value; /* one word, as enum blitd_type describes it */
 	int64_t hold;
 };
 
-/* Steps through values, as of `frame`. `options` may be NULL, and its duration and ease are unused.
- */
+/* Steps through values, as of `frame`. `options` may be NULL; `duration` and `ease` are unused. */
 void blitd_sequence(struct blitd_object *object, enum blitd_property property,
 	const struct blitd_keyframe *steps, size_t count, const struct blitd_animation *options);
 
@@ -386,16 +405,15 @@ struct blitd_stop {
 	uint32_t color;
 };
 
-/* Runs from x0, y0 to x1, y1, and its end colours go on beyond them. This struct never grows. */
+/* Runs from x0, y0 to x1, y1, and its end colours go on beyond them. */
 struct blitd_gradient {
 	double x0, y0, x1, y1;
 	size_t count;
 	struct blitd_stop stops[BLITD_MAX_STOPS];
 };
 
-/* Make one with BLITD_PAINT(). Zero is the default of every field, now and to come. */
 struct blitd_paint {
-	size_t size; /* of this struct, as the program was compiled */
+	size_t size;
 	uint32_t color;
 	enum blitd_blend blend;
 	double stroke; /* width; 0 fills a closed shape, and makes a line one pixel wide */
@@ -411,9 +429,8 @@ struct blitd_paint {
 #define BLITD_PAINT(...) \
 	(&(const struct blitd_paint){.size = sizeof(struct blitd_paint), .color = __VA_ARGS__})
 
-/* Make one with BLITD_BLIT(). Zero is the default of every field, now and to come. */
 struct blitd_blit {
-	size_t size; /* of this struct, as the program was compiled */
+	size_t size;
 	const struct blitd_rect *crop; /* the part to take; NULL for all */
 	enum blitd_blend blend;
 	double transparency; /* 1 - opacity */
@@ -430,9 +447,8 @@ struct blitd_blit {
 /* BLITD_BLIT(.crop = &frame, .transparency = 0.25). */
 #define BLITD_BLIT(...) (&(const struct blitd_blit){.size = sizeof(struct blitd_blit), __VA_ARGS__})
 
-/* Make one with BLITD_TEXT(). Zero is the default of every field, now and to come. */
 struct blitd_text {
-	size_t size; /* of this struct, as the program was compiled */
+	size_t size;
 	const char *font; /* as the `font` property; NULL for the sans-serif */
 	double font_size; /* the em, in pixels; 0 means 24 */
 	int32_t width; /* to wrap at and align in */
@@ -570,7 +586,7 @@ enum blitd_overlap_flags {
 enum blitd_result blitd_overlaps(
 	struct blitd_object *object, uint32_t flags, const struct blitd_overlap **first);
 
-/* For administrators. */
+/* The pixels are a copy, which the program may write to. For administrators. */
 enum blitd_result blitd_screenshot(
 	struct blitd *blitd, const char *output, enum blitd_source source, struct blitd_pixels *pixels);
 
@@ -631,7 +647,7 @@ const struct blitd_property_info *blitd_property_by_key(const char *key);
 const struct blitd_property_info *blitd_property_next_by_key(
 	const struct blitd_property_info *info);
 
-/* NULL for a value that is unknown. Values count up from 0 without gaps. */
+/* NULL for a value that is unknown, as a newer daemon's may be. Values count up from 0. */
 const char *blitd_property_enum_name(enum blitd_property property, uint32_t value);
 const char *blitd_kind_name(enum blitd_kind kind);
 const char *blitd_output_state_name(enum blitd_output_state state);

@@ -123,26 +123,20 @@ static struct blitd_surface *open_surface(struct blitd *blitd, enum wire_request
 struct blitd_surface *blitd_surface_create(
 	struct blitd *blitd, const char *name, int32_t width, int32_t height, uint32_t format)
 {
-	return blitd_surface_create_indexed(
-		blitd, name, width, height, format, BLITD_PALETTE_USE_OWN, NULL);
+	return blitd_surface_create_with(blitd, name, width, height, format, NULL);
 }
 
-struct blitd_surface *blitd_surface_create_indexed(struct blitd *blitd, const char *name,
-	int32_t width, int32_t height, uint32_t format, enum blitd_palette_use use,
-	struct blitd_surface *other)
+struct blitd_surface *blitd_surface_create_with(struct blitd *blitd, const char *name,
+	int32_t width, int32_t height, uint32_t format, const struct blitd_surface_options *options)
 {
-	struct request_create_surface create = {0, width, height, format, name, use, 0};
-	if (other && handle_check(blitd, &other->object, "create_surface"))
-		create.palette_of = other->object.id;
-	recordings_send(blitd, &(struct threat){.name = name, .to_surfaces = true});
-	return open_surface(blitd, WIRE_REQUEST_CREATE_SURFACE, &create, &create.id, name);
-}
-
-struct blitd_surface *blitd_surface_create_flip(
-	struct blitd *blitd, const char *name, int32_t width, int32_t height, uint32_t format)
-{
-	struct request_create_surface create = {
-		0, width, height, format, name, .flags = BLITD_SURFACE_FLAG_FLIP};
+	static const struct blitd_surface_options plain = {.size = sizeof(plain)};
+	if (!options)
+		options = &plain;
+	struct request_create_surface create = {0, width, height, format, name, options->palette_use,
+		.pitch = options->pitch, .flags = options->flip ? BLITD_SURFACE_FLAG_FLIP : 0};
+	const struct blitd_object *other = blitd_as_object(options->palette_of);
+	if (other && handle_check(blitd, other, "create_surface"))
+		create.palette_of = other->id;
 	recordings_send(blitd, &(struct threat){.name = name, .to_surfaces = true});
 	return open_surface(blitd, WIRE_REQUEST_CREATE_SURFACE, &create, &create.id, name);
 }

@@ -30,6 +30,7 @@ libblitd_shared = shared_library(
 	link_args: '-Wl,--version-script=' + version_script,
 	link_depends: version_script,
 	version: meson.project_version(),
+	soversion: 0,
 	install: true,
 )
 

@@ -105,8 +105,12 @@ void blitd_set_color(struct blitd_object *object, enum blitd_property property, 
 
 void blitd_set_string(struct blitd_object *object, enum blitd_property property, const char *text)
 {
-	if (suits(object, property, 1U << BLITD_TYPE_STRING, "set", __func__))
-		blitd_set_raw(object, property, text, text ? strlen(text) : 0);
+	if (!suits(object, property, 1U << BLITD_TYPE_STRING, "set", __func__))
+		return;
+	if (text)
+		blitd_set_raw(object, property, text, strlen(text));
+	else
+		blitd_unset(object, property);
 }
 
 void blitd_set_rect(
@@ -150,11 +154,20 @@ void blitd_set_length(
 
 void blitd_set_point(struct blitd_object *object, enum blitd_property property, double x, double y)
 {
+	if (suits(object, property, 1U << BLITD_TYPE_POINT, "set", __func__))
+		blitd_set_point_lengths(object, property, x, 0, y, 0);
+}
+
+void blitd_set_point_lengths(struct blitd_object *object, enum blitd_property property,
+	double x_fraction, double x_pixels, double y_fraction, double y_pixels)
+{
 	if (!suits(object, property, 1U << BLITD_TYPE_POINT, "set", __func__))
 		return;
-	int32_t words[4] = {
-		[0] = fixed(object, property, x, NUMBER_BITS),
-		[2] = fixed(object, property, y, NUMBER_BITS),
+	int32_t words[] = {
+		fixed(object, property, x_fraction, NUMBER_BITS),
+		fixed(object, property, x_pixels, COORD_BITS),
+		fixed(object, property, y_fraction, NUMBER_BITS),
+		fixed(object, property, y_pixels, COORD_BITS),
 	};
 	blitd_set_raw(object, property, words, sizeof(words));
 }

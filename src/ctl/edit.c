@@ -43,9 +43,9 @@ bool command_surface(struct session *session, struct args *args, GError **error)
 	struct blitd *blitd = session_edit(session, NULL);
 	struct blitd_surface *surface = NULL;
 	if (blitd && other)
-		surface = blitd_surface_create_indexed(blitd, name, width, height, format->fourcc,
-			shared ? BLITD_PALETTE_USE_SHARED : BLITD_PALETTE_USE_MAPPED,
-			session_surface(session, other));
+		surface = blitd_surface_create_with(blitd, name, width, height, format->fourcc,
+			BLITD_SURFACE_OPTIONS(.palette_of = session_surface(session, other),
+				.palette_use = shared ? BLITD_PALETTE_USE_SHARED : BLITD_PALETTE_USE_MAPPED));
 	else if (blitd)
 		surface = blitd_surface_create(blitd, name, width, height, format->fourcc);
 	return create_adopt_surface(session, name, surface, keep, error);

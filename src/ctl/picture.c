@@ -140,10 +140,10 @@ static bool load_surface(struct session *session, const char *name, const char *
 
 	struct blitd_surface *surface;
 	char cause[PICTURE_ERROR_SIZE];
-	enum blitd_image_result result = loading->indexed
-		? blitd_image_load_indexed(
-			  blitd, name, path, loading->format, &surface, cause, sizeof(cause))
-		: blitd_image_load_with(blitd, name, path, options, &surface, cause, sizeof(cause));
+	enum blitd_image_result result = blitd_image_load_with(blitd, name, path,
+		loading->indexed ? BLITD_IMAGE_OPTIONS(.indexed = true, .format = loading->format)
+						 : options,
+		&surface, cause, sizeof(cause));
 	return picture_check(session, result, cause, error) &&
 		create_adopt_surface(session, name, surface, loading->keep, error);
 }

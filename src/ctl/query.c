@@ -29,8 +29,8 @@ bool command_screenshot(struct session *session, struct args *args, GError **err
 	if (!session_check(session, result, error))
 		return false;
 	char cause[BLITD_ERROR_SIZE + PATH_MAX];
-	return blitd_image_save_png_with_palette(
-			   &pixels, blitd_screenshot_palette(blitd), path, cause, sizeof(cause)) ||
+	return blitd_image_save_png_with_palette(&pixels, blitd_screenshot_palette(blitd), path, cause,
+			   sizeof(cause)) == BLITD_IMAGE_OK ||
 		fail(error, STATUS_REFUSED, "%s", cause);
 }
 

@@ -31,8 +31,8 @@ static bool draw(struct live *live, bool afresh, GError **error)
 	struct blitd *blitd = session_edit(live->session, NULL);
 	if (afresh) {
 		blitd_surface_release(stream->surface);
-		stream->surface = blitd_surface_create_flip(
-			blitd, live->name, frame->width, frame->height, frame->format);
+		stream->surface = blitd_surface_create_with(blitd, live->name, frame->width, frame->height,
+			frame->format, BLITD_SURFACE_OPTIONS(.flip = true));
 		if (!live_keep_surface(live, stream->surface, error))
 			return false;
 	}

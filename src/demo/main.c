@@ -116,7 +116,7 @@ static const char *save_screenshot(struct blitd *blitd, const char *path, char *
 	struct blitd_pixels pixels;
 	if (blitd_screenshot(blitd, NULL, BLITD_SOURCE_PICTURE, &pixels) != BLITD_OK)
 		return blitd_last_failure(blitd)->message;
-	return blitd_image_save_png(&pixels, path, buffer, size) ? NULL : buffer;
+	return blitd_image_save_png(&pixels, path, buffer, size) == BLITD_IMAGE_OK ? NULL : buffer;
 }
 
 int main(int argc, char **argv)

@@ -5,13 +5,11 @@
 #include <png.h>
 #include <stdlib.h>
 
-#include "source.h"
-
 #define SIGNATURE_SIZE 8
 #define HOW_TO_FIX "save it as a PNG with a palette, or load it as true colour"
 
 struct reader {
-	struct source source;
+	const struct source *source;
 	struct report *report;
 	png_structp png;
 	png_infop info;
@@ -20,13 +18,13 @@ struct reader {
 static void on_error(png_structp png, const char *message)
 {
 	const struct reader *reader = png_get_error_ptr(png);
-	if (ferror(reader->source.file))
-		source_fail_read(&reader->source, errno, reader->report);
-	else if (feof(reader->source.file))
-		report_truncated(reader->report, reader->source.name);
+	if (ferror(reader->source->file))
+		source_fail_read(reader->source, errno, reader->report);
+	else if (feof(reader->source->file))
+		report_truncated(reader->report, reader->source->name);
 	else
 		report_failure(reader->report, BLITD_IMAGE_DAMAGED,
-			"%s is damaged (%s); copy or save it again", reader->source.name, message);
+			"%s is damaged (%s); copy or save it again", reader->source->name, message);
 	png_longjmp(png, 1);
 }
 
@@ -37,7 +35,7 @@ static void on_warning(png_structp png, const char *message)
 
 static bool read_header(const struct reader *reader, struct indexed_picture *picture)
 {
-	const struct source *source = &reader->source;
+	const struct source *source = reader->source;
 	uint8_t signature[SIGNATURE_SIZE];
 	size_t size = fread(signature, 1, sizeof(signature), source->file);
 	if (ferror(source->file))
@@ -87,7 +85,7 @@ static bool read_indices(const struct reader *reader, struct indexed_picture *pi
 	size_t width = (size_t)picture->width;
 	picture->indices = calloc((size_t)picture->height, width);
 	if (!picture->indices)
-		return report_out_of_memory(reader->report, reader->source.name);
+		return report_out_of_memory(reader->report, reader->source->name);
 	png_set_packing(reader->png);
 	int passes = png_set_interlace_handling(reader->png);
 	png_read_update_info(reader->png, reader->info);
@@ -117,24 +115,21 @@ static bool check_fit(
 		if (picture->indices[i] >> bits)
 			return report_failure(reader->report, BLITD_IMAGE_TOO_LARGE,
 				"%s uses index %d, but C%u has only %u colours; load it as C%u",
-				reader->source.name, picture->indices[i], bits, 1u << bits, picture->bits);
+				reader->source->name, picture->indices[i], bits, 1u << bits, picture->bits);
 	}
 	return true;
 }
 
-bool indexed_decode(
-	struct indexed_picture *picture, const char *path, uint32_t bits, struct report *report)
+bool indexed_decode(struct indexed_picture *picture, const struct source *source, uint32_t bits,
+	struct report *report)
 {
 	*picture = (struct indexed_picture){0};
-	struct reader reader = {.report = report};
-	if (!source_open(&reader.source, path, report))
-		return false;
+	struct reader reader = {source, report};
 	reader.png = png_create_read_struct(PNG_LIBPNG_VER_STRING, &reader, on_error, on_warning);
 	reader.info = png_create_info_struct(reader.png);
-	bool decoded = reader.info ? read_picture(&reader, picture)
-							   : report_out_of_memory(report, reader.source.name);
+	bool decoded =
+		reader.info ? read_picture(&reader, picture) : report_out_of_memory(report, source->name);
 	png_destroy_read_struct(&reader.png, &reader.info, NULL);
-	source_close(&reader.source);
 	return decoded && check_fit(&reader, picture, bits);
 }
 

@@ -2,7 +2,7 @@
 
 #include <stdint.h>
 
-#include "report.h"
+#include "source.h"
 
 #define INDEXED_MOST_COLORS 256
 
@@ -13,10 +13,7 @@ struct indexed_picture {
 	uint32_t palette[INDEXED_MOST_COLORS]; /* Black where the file has no entry. */
 };
 
-/*
- * Reads an indexed PNG that fits a surface, and whose indices fit `bits`; "-" is standard input.
- * Call indexed_finish() whatever the result.
- */
-bool indexed_decode(
-	struct indexed_picture *picture, const char *path, uint32_t bits, struct report *report);
+/* Reads an indexed PNG that fits a surface and `bits`. Call indexed_finish() in any case. */
+bool indexed_decode(struct indexed_picture *picture, const struct source *source, uint32_t bits,
+	struct report *report);
 void indexed_finish(struct indexed_picture *picture);

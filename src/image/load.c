@@ -1,67 +1,52 @@
-#include <string.h>
-
+/* Reads a picture file into a new surface. */
 #include "blitd-image.h"
 #include "convert.h"
 #include "decode.h"
 #include "indexed.h"
 
-/* On failure releases the surface, and leaves NULL in its place. */
-static bool lock_new(struct blitd *blitd, struct blitd_surface **surface,
-	struct blitd_pixels *pixels, struct report *report)
-{
-	if (report_check_call(report, blitd, blitd_lock(*surface, pixels)))
-		return true;
-	blitd_surface_release(*surface);
-	*surface = NULL;
-	return false;
-}
-
-static GdkPixbuf *read_picture(const char *path, const struct blitd_image_options *given,
-	struct blitd_image_info *info, struct report *report)
-{
-	struct blitd_image_options options = {0};
-	if (given)
-		memcpy(&options, given, MIN(given->size, sizeof(options)));
+struct loader {
+	struct blitd *blitd;
+	const char *name;
+	const struct blitd_image_options *options;
 	struct source source;
-	if (options.data ? !source_open_memory(
-						   &source, path, (struct bytes){options.data, options.data_size}, report)
-					 : !source_open(&source, path, report))
-		return NULL;
-	GdkPixbuf *picture = picture_decode(&source, &options, info, report);
-	if (picture && options.info)
-		*options.info = *info;
-	source_close(&source);
-	return picture;
-}
-
-enum blitd_image_result blitd_image_load(struct blitd *blitd, const char *name, const char *path,
-	struct blitd_surface **surface, char *error, size_t error_size)
-{
-	return blitd_image_load_with(blitd, name, path, NULL, surface, error, error_size);
-}
-
-enum blitd_image_result blitd_image_load_with(struct blitd *blitd, const char *name,
-	const char *path, const struct blitd_image_options *options, struct blitd_surface **surface,
-	char *error, size_t error_size)
-{
-	*surface = NULL;
-	struct report report = {.text = error, .size = error_size};
 	struct blitd_image_info info;
-	g_autoptr(GdkPixbuf) picture = read_picture(path, options, &info, &report);
-	if (!picture)
-		return report.result;
+	struct report report;
+};
 
-	*surface = blitd_surface_create(blitd, name, gdk_pixbuf_get_width(picture),
-		gdk_pixbuf_get_height(picture),
-		convert_is_opaque(picture) ? BLITD_FORMAT_XRGB8888 : BLITD_FORMAT_ARGB8888);
+/* NULL on failure. */
+static struct blitd_surface *create_locked(struct loader *loader, int32_t width, int32_t height,
+	uint32_t format, struct blitd_pixels *pixels)
+{
+	struct blitd *blitd = loader->blitd;
+	struct blitd_surface *surface =
+		blitd_surface_create(blitd, loader->name, width, height, format);
+	if (!surface)
+		report_failure(&loader->report, BLITD_IMAGE_REFUSED,
+			"there is no memory or id for another handle; release some and commit");
+	else if (report_check_call(&loader->report, blitd, blitd_lock(surface, pixels)))
+		return surface;
+	blitd_surface_release(surface);
+	return NULL;
+}
+
+static struct blitd_surface *load_colors(struct loader *loader)
+{
+	struct blitd_image_info *info = &loader->info;
+	g_autoptr(GdkPixbuf) picture =
+		picture_decode(&loader->source, loader->options, info, &loader->report);
+	if (!picture)
+		return NULL;
 	struct blitd_pixels pixels;
-	if (!lock_new(blitd, surface, &pixels, &report))
-		return report.result;
-	if (info.reduced || info.part.width != info.width || info.part.height != info.height)
-		blitd_set_rect(blitd_as_object(*surface), BLITD_PROPERTY_STANDS_FOR, info.part);
+	struct blitd_surface *surface =
+		create_locked(loader, gdk_pixbuf_get_width(picture), gdk_pixbuf_get_height(picture),
+			convert_is_opaque(picture) ? BLITD_FORMAT_XRGB8888 : BLITD_FORMAT_ARGB8888, &pixels);
+	if (!surface)
+		return NULL;
+	if (info->reduced || info->part.width != info->width || info->part.height != info->height)
+		blitd_set_rect(blitd_as_object(surface), BLITD_PROPERTY_STANDS_FOR, info->part);
 	convert_picture(picture, &pixels);
-	blitd_unlock(*surface, NULL, 0, BLITD_UNLOCK_LAST);
-	return BLITD_IMAGE_OK;
+	blitd_unlock(surface, NULL, 0, BLITD_UNLOCK_LAST);
+	return surface;
 }
 
 /* The pixels must be clear. */
@@ -84,30 +69,62 @@ static const struct blitd_format_info *format_of_depth(uint32_t bits)
 									   : BLITD_FORMAT_C8);
 }
 
-enum blitd_image_result blitd_image_load_indexed(struct blitd *blitd, const char *name,
-	const char *path, uint32_t format, struct blitd_surface **surface, char *error,
-	size_t error_size)
+static struct blitd_surface *load_indices(struct loader *loader)
 {
-	*surface = NULL;
-	struct report report = {.text = error, .size = error_size};
-	const struct blitd_format_info *info = blitd_format_info(format ? format : BLITD_FORMAT_C8);
-	if (!info || info->palette_size == 0) {
-		report_failure(&report, BLITD_IMAGE_NOT_INDEXED,
-			"the format asked for %s is not indexed; use C1, C2, C4 or C8", path);
-		return report.result;
+	uint32_t wanted = loader->options->format;
+	const struct blitd_format_info *format = blitd_format_info(wanted ? wanted : BLITD_FORMAT_C8);
+	if (!format || format->palette_size == 0) {
+		report_failure(&loader->report, BLITD_IMAGE_NOT_INDEXED,
+			"the format asked for %s is not indexed; use C1, C2, C4 or C8", loader->source.name);
+		return NULL;
 	}
 
 	struct indexed_picture picture;
-	if (indexed_decode(&picture, path, info->bits, &report)) {
-		info = format ? info : format_of_depth(picture.bits);
-		*surface = blitd_surface_create(blitd, name, picture.width, picture.height, info->fourcc);
-		blitd_set_palette(*surface, 0, picture.palette, info->palette_size);
-		struct blitd_pixels pixels;
-		if (lock_new(blitd, surface, &pixels, &report)) {
-			pack_indices(&picture, info->bits, &pixels);
-			blitd_unlock(*surface, NULL, 0, BLITD_UNLOCK_LAST);
-		}
+	struct blitd_pixels pixels;
+	struct blitd_surface *surface = NULL;
+	if (indexed_decode(&picture, &loader->source, format->bits, &loader->report)) {
+		format = wanted ? format : format_of_depth(picture.bits);
+		surface = create_locked(loader, picture.width, picture.height, format->fourcc, &pixels);
+	}
+	if (surface) {
+		loader->info = (struct blitd_image_info){
+			picture.width, picture.height, {0, 0, picture.width, picture.height}};
+		pack_indices(&picture, format->bits, &pixels);
+		blitd_unlock(surface, NULL, 0, BLITD_UNLOCK_LAST);
+		blitd_set_palette(surface, 0, picture.palette, format->palette_size);
 	}
 	indexed_finish(&picture);
-	return report.result;
+	return surface;
+}
+
+static bool open_source(struct loader *loader, const char *path)
+{
+	struct bytes bytes = {loader->options->data, loader->options->data_size};
+	return bytes.data
+		? source_open_memory(&loader->source, path ? path : "the picture", bytes, &loader->report)
+		: source_open(&loader->source, path, &loader->report);
+}
+
+enum blitd_image_result blitd_image_load_with(struct blitd *blitd, const char *name,
+	const char *path, const struct blitd_image_options *options, struct blitd_surface **surface,
+	char *error, size_t error_size)
+{
+	static const struct blitd_image_options plain = {.size = sizeof(plain)};
+	if (!options)
+		options = &plain;
+	struct loader loader = {blitd, name, options, .report = {.text = error, .size = error_size}};
+	*surface = NULL;
+	if (!open_source(&loader, path))
+		return loader.report.result;
+	*surface = options->indexed ? load_indices(&loader) : load_colors(&loader);
+	source_close(&loader.source);
+	if (*surface && options->info)
+		*options->info = loader.info;
+	return loader.report.result;
+}
+
+enum blitd_image_result blitd_image_load(struct blitd *blitd, const char *name, const char *path,
+	struct blitd_surface **surface, char *error, size_t error_size)
+{
+	return blitd_image_load_with(blitd, name, path, NULL, surface, error, error_size);
 }

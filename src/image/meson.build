@@ -33,6 +33,7 @@ image_library = shared_library(
 	link_args: '-Wl,--version-script=' + meson.current_source_dir() / 'libblitd-image.map',
 	link_depends: image_symbols,
 	version: meson.project_version(),
+	soversion: 0,
 	install: true,
 	install_rpath: library_rpath,
 )

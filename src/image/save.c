@@ -114,26 +114,29 @@ static int write_file(struct writer *writer, const char *path)
 	return (file == stdout ? fflush(file) : fclose(file)) != 0 ? errno : cause;
 }
 
-bool blitd_image_save_png_with_palette(const struct blitd_pixels *pixels, const uint32_t *palette,
-	const char *path, char *error, size_t error_size)
+static bool save(struct writer *writer, const char *path, struct report *report)
 {
-	struct report report = {.text = error, .size = error_size};
-	const struct blitd_format_info *format = blitd_format_info(pixels->format);
-	if (!format)
+	if (!writer->format)
 		return report_failure(
-			&report, BLITD_IMAGE_UNKNOWN, "cannot write %s: the pixel format is unknown", path);
-	if (pixels->width <= 0 || pixels->height <= 0)
+			report, BLITD_IMAGE_UNKNOWN, "cannot write %s: the pixel format is unknown", path);
+	if (writer->pixels->width <= 0 || writer->pixels->height <= 0)
 		return report_failure(
-			&report, BLITD_IMAGE_UNKNOWN, "cannot write %s: the picture has no pixels", path);
-
-	struct writer writer = {.pixels = pixels, .format = format, .palette = palette};
-	int cause = write_file(&writer, path);
+			report, BLITD_IMAGE_UNKNOWN, "cannot write %s: the picture has no pixels", path);
+	int cause = write_file(writer, path);
 	return cause == 0 ||
-		report_failure(&report, BLITD_IMAGE_UNREADABLE, "cannot write %s: %s; choose another place",
+		report_failure(report, BLITD_IMAGE_UNWRITABLE, "cannot write %s: %s; choose another place",
 			path, g_strerror(cause));
 }
 
-bool blitd_image_save_png(
+enum blitd_image_result blitd_image_save_png_with_palette(const struct blitd_pixels *pixels,
+	const uint32_t *palette, const char *path, char *error, size_t error_size)
+{
+	struct report report = {.text = error, .size = error_size};
+	save(&(struct writer){pixels, blitd_format_info(pixels->format), palette}, path, &report);
+	return report.result;
+}
+
+enum blitd_image_result blitd_image_save_png(
 	const struct blitd_pixels *pixels, const char *path, char *error, size_t error_size)
 {
 	return blitd_image_save_png_with_palette(pixels, NULL, path, error, error_size);

@@ -143,8 +143,8 @@ static void measure_flip(const char *name)
 	struct video job = {.drawing = true};
 	subject_start(&job.subject, NULL, one_thread);
 	struct blitd *blitd = job.subject.blitd;
-	job.surface =
-		blitd_surface_create_flip(blitd, NULL, SCREEN_WIDTH, SCREEN_HEIGHT, BLITD_FORMAT_XRGB8888);
+	job.surface = blitd_surface_create_with(blitd, NULL, SCREEN_WIDTH, SCREEN_HEIGHT,
+		BLITD_FORMAT_XRGB8888, BLITD_SURFACE_OPTIONS(.flip = true));
 	blitd_set_surface(
 		blitd_object_create(blitd, NULL, BLITD_KIND_SPRITE), BLITD_PROPERTY_SURFACE, job.surface);
 	for (int i = 0; i < 2; i++) {

@@ -17,11 +17,13 @@ first_program = executable(
 )
 
 client_fixture = static_library('client-fixture', 'fixture.c', dependencies: [testing, libblitd])
+suppressions = meson.project_source_root() / 'tests/harness/leaks.supp'
 
 foreach name : [
 	'connect',
 	'drawing',
 	'fake_daemon',
+	'image',
 	'objects',
 	'outputs',
 	'palettes',
@@ -38,11 +40,20 @@ foreach name : [
 			'test-client-' + name,
 			'test_' + name + '.c',
 			link_with: client_fixture,
-			dependencies: [testing, libblitd, protocol, pixman, cc.find_library('m'), dependency('threads')],
+			dependencies: [
+				testing,
+				libblitd_image,
+				protocol,
+				pixman,
+				cc.find_library('m'),
+				dependency('threads'),
+			],
 		),
 		env: {
-	'LSAN_OPTIONS': 'print_suppressions=0:suppressions=' + meson.project_source_root() / 'tests/harness/leaks.supp',
-	'BLITD': blitd.full_path(), 'FIRST_PROGRAM': first_program.full_path()},
+			'LSAN_OPTIONS': 'print_suppressions=0:suppressions=' + suppressions,
+			'BLITD': blitd.full_path(),
+			'FIRST_PROGRAM': first_program.full_path(),
+		},
 		depends: [blitd, first_program],
 		suite: 'client',
 	)

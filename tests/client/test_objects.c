@@ -63,6 +63,13 @@ static void each_setter_is_listed_as_the_protocol_defines(void **state)
 	assert_null(value_of(entry, BLITD_PROPERTY_CROP));
 	for (const struct blitd_value *value = entry->values; value->next; value = value->next)
 		assert_true(value->property < value->next->property);
+
+	blitd_set_point_lengths(box, BLITD_PROPERTY_ANCHOR, 0.5, -3, 0, 4);
+	blitd_set_string(group, BLITD_PROPERTY_OUTPUT, NULL);
+	show(blitd);
+	entry = list(blitd, 0);
+	assert_null(value_of(entry, BLITD_PROPERTY_OUTPUT));
+	EXPECT_WORDS(entry->next, BLITD_PROPERTY_ANCHOR, 0x8000, -3 * 256, 0, 4 * 256);
 }
 
 static void kept_things_are_found_by_a_later_connection(void **state)

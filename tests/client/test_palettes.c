@@ -19,12 +19,12 @@ static void a_palette_change_shows_wherever_it_is_shared_or_mapped(void **state)
 	struct blitd_surface *owner =
 		place(blitd, blitd_surface_create(blitd, NULL, 1, 1, BLITD_FORMAT_C8), 0);
 	struct blitd_surface *shared = place(blitd,
-		blitd_surface_create_indexed(
-			blitd, NULL, 1, 1, BLITD_FORMAT_C8, BLITD_PALETTE_USE_SHARED, owner),
+		blitd_surface_create_with(blitd, NULL, 1, 1, BLITD_FORMAT_C8,
+			BLITD_SURFACE_OPTIONS(.palette_use = BLITD_PALETTE_USE_SHARED, .palette_of = owner)),
 		1);
 	struct blitd_surface *mapped = place(blitd,
-		blitd_surface_create_indexed(
-			blitd, NULL, 1, 1, BLITD_FORMAT_C2, BLITD_PALETTE_USE_MAPPED, owner),
+		blitd_surface_create_with(blitd, NULL, 1, 1, BLITD_FORMAT_C2,
+			BLITD_SURFACE_OPTIONS(.palette_use = BLITD_PALETTE_USE_MAPPED, .palette_of = owner)),
 		2);
 	blitd_draw_clear(blitd_surface_canvas(owner), BLITD_PAINT(200, .indexed = true));
 	blitd_draw_clear(blitd_surface_canvas(shared), BLITD_PAINT(201, .indexed = true));

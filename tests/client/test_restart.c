@@ -1,4 +1,8 @@
 /* Reconnecting, saving, and flip surfaces, which are never saved. */
+#include <signal.h>
+#include <sys/time.h>
+#include <unistd.h>
+
 #include "fixture.h"
 
 #define PATIENCE_MS 30000
@@ -48,6 +52,32 @@ static void it_gives_up_after_its_timeout(void **state)
 	assert_int_equal(blitd_next_event(fixture->blitd, -1)->type, BLITD_EVENT_DISCONNECTED);
 }
 
+static void ignore(int signal)
+{
+}
+
+static void a_signal_ends_the_wait_for_a_new_daemon(void **state)
+{
+	struct fixture *fixture = *state;
+	blitd_survive_restarts(fixture->blitd, -1);
+	fixture_kill_daemon(fixture);
+	assert_int_equal(blitd_show(fixture->blitd), BLITD_DISCONNECTED);
+	sigaction(SIGALRM, &(struct sigaction){.sa_handler = ignore, .sa_flags = SA_RESTART}, NULL);
+	setitimer(ITIMER_REAL, &(struct itimerval){{0, 10000}, {0, 10000}}, NULL);
+	assert_null(blitd_next_event(fixture->blitd, -1));
+
+	/* As systemd holds the socket of a daemon that has yet to start. */
+	unlink(fixture->socket);
+	int listener = fixture_listen(fixture);
+	assert_null(blitd_next_event(fixture->blitd, -1));
+	close(listener);
+	setitimer(ITIMER_REAL, &(struct itimerval){0}, NULL);
+
+	fixture_start_daemon(fixture);
+	assert_int_equal(blitd_next_event(fixture->blitd, -1)->type, BLITD_EVENT_RECONNECTED);
+	show(fixture->blitd);
+}
+
 static void saved_and_shown_come_in_any_order(void **state)
 {
 	struct blitd *blitd = ((struct fixture *)*state)->blitd;
@@ -61,14 +91,15 @@ static void a_flip_surface_swaps_two_pages(void **state)
 {
 	struct fixture *fixture = *state;
 	struct blitd *blitd = fixture->blitd;
-	struct blitd_surface *video =
-		blitd_surface_create_flip(blitd, "v", 1, 1, BLITD_FORMAT_XRGB8888);
+	struct blitd_surface *video = blitd_surface_create_with(
+		blitd, "v", 1, 1, BLITD_FORMAT_XRGB8888, BLITD_SURFACE_OPTIONS(.flip = true, .pitch = 40));
 	blitd_set_surface(
 		blitd_object_create(blitd, NULL, BLITD_KIND_SPRITE), BLITD_PROPERTY_SURFACE, video);
 	void *pages[2] = {0};
 	for (uint32_t frame = 1; frame < 7; frame++) {
 		struct blitd_pixels pixels;
 		assert_int_equal(blitd_lock(video, &pixels), BLITD_OK);
+		assert_int_equal(pixels.pitch, 40);
 		if (frame > 2) {
 			assert_ptr_equal(pixels.data, pages[frame % 2]);
 			assert_int_equal(*(uint32_t *)pixels.data, frame - 2);
@@ -95,6 +126,7 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		WITH_DAEMON(a_program_is_told_to_rebuild),
 		WITH_DAEMON(it_gives_up_after_its_timeout),
+		WITH_DAEMON(a_signal_ends_the_wait_for_a_new_daemon),
 		WITH_DAEMON(saved_and_shown_come_in_any_order),
 		WITH_DAEMON(a_flip_surface_swaps_two_pages),
 	};

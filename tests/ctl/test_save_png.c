@@ -15,7 +15,8 @@ static void assert_saved_as(
 {
 	g_autofree char *path = NULL;
 	close(g_file_open_tmp(NULL, &path, NULL));
-	assert_true(blitd_image_save_png_with_palette(pixels, palette, path, NULL, 0));
+	assert_int_equal(
+		blitd_image_save_png_with_palette(pixels, palette, path, NULL, 0), BLITD_IMAGE_OK);
 	g_autoptr(GdkPixbuf) saved = gdk_pixbuf_new_from_file(path, NULL);
 	unlink(path);
 
@@ -41,13 +42,15 @@ static void packed_indices_are_saved_with_their_palette(void **state)
 	assert_saved_as(&pixels, palette, expected, sizeof(expected));
 }
 
-static void an_unknown_format_is_refused(void **state)
+static void each_failure_has_its_result(void **state)
 {
 	uint32_t pixel = 0;
 	struct blitd_pixels pixels = {&pixel, 1, 1, sizeof(pixel), 0};
 	char error[BLITD_ERROR_SIZE];
-	assert_false(blitd_image_save_png(&pixels, "-", error, sizeof(error)));
+	assert_int_equal(blitd_image_save_png(&pixels, "-", error, sizeof(error)), BLITD_IMAGE_UNKNOWN);
 	assert_non_null(strstr(error, "format"));
+	pixels.format = BLITD_FORMAT_XRGB8888;
+	assert_int_equal(blitd_image_save_png(&pixels, "/dev/full", NULL, 0), BLITD_IMAGE_UNWRITABLE);
 }
 
 int main(void)
@@ -55,7 +58,7 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(alpha_is_saved_straight),
 		cmocka_unit_test(packed_indices_are_saved_with_their_palette),
-		cmocka_unit_test(an_unknown_format_is_refused),
+		cmocka_unit_test(each_failure_has_its_result),
 	};
 	return cmocka_run_group_tests(tests, NULL, NULL);
 }
