@@ -13,6 +13,7 @@ generated = custom_target(
 protocol = declare_dependency(
 	link_with: static_library(
 		'protocol',
+		'spelling.c',
 		'wire.c',
 		generated,
 		include_directories: root_include,

@@ -6,7 +6,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-/* Reads `#rgb`, `#rgba`, `#rrggbb`, `#rrggbbaa` or a CSS name, in either case. */
+/* As spelling_read_color(), with a guess at what was meant in its failure. */
 bool color_parse(const char *text, uint32_t *color, GError **error);
 
 /* Appends `#rrggbb`, or `#rrggbbaa` if the colour is not opaque. */

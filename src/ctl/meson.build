@@ -1,5 +1,6 @@
 ctl_dependencies = [
 	libblitd_image,
+	protocol,
 	dependency('glib-2.0', version: '>=2.68', include_type: 'system'),
 	dependency('json-c', include_type: 'system'),
 	dependency('libevdev', include_type: 'system'),

@@ -2,31 +2,9 @@
 
 #include <inttypes.h>
 #include <math.h>
-#include <string.h>
 
 #include "failure.h"
-
-static const struct {
-	const char *suffix;
-	int64_t nanoseconds;
-} time_units[] = {
-	{"h", 3600000000000},
-	{"min", 60000000000},
-	{"s", 1000000000},
-	{"ms", 1000000},
-	{"us", 1000},
-	{"ns", 1},
-};
-
-/* Returns what follows the decimal that starts `text`, or NULL if none does. */
-static const char *scan_decimal(const char *text, double *value)
-{
-	char *end;
-	*value = g_ascii_strtod(text, &end);
-	/* That also takes blanks, hexadecimal, "inf" and "nan". */
-	size_t length = (size_t)(end - text);
-	return length > 0 && strspn(text, "0123456789+-.eE") >= length ? end : NULL;
-}
+#include "protocol/spelling.h"
 
 static bool to_fixed(const char *text, double real, double unit, int32_t *value, GError **error)
 {
@@ -41,7 +19,7 @@ static bool to_fixed(const char *text, double real, double unit, int32_t *value,
 bool number_parse_int(const char *text, int32_t *value, GError **error)
 {
 	double real;
-	const char *rest = scan_decimal(text, &real);
+	const char *rest = spelling_scan_decimal(text, &real);
 	if (!rest || *rest || real != floor(real))
 		return fail(error, STATUS_USAGE, "'%s' is not a whole number, such as 12 or -3", text);
 	return to_fixed(text, real, 1, value, error);
@@ -50,7 +28,7 @@ bool number_parse_int(const char *text, int32_t *value, GError **error)
 bool number_parse_fixed(const char *text, double unit, int32_t *value, GError **error)
 {
 	double real;
-	const char *rest = scan_decimal(text, &real);
+	const char *rest = spelling_scan_decimal(text, &real);
 	if (!rest || *rest)
 		return fail(error, STATUS_USAGE, "'%s' is not a number, such as 12 or 0.5", text);
 	return to_fixed(text, real, unit, value, error);
@@ -68,13 +46,13 @@ bool number_parse_length(const char *text, int32_t length[2], GError **error)
 {
 	double percent = 0;
 	double pixels;
-	const char *rest = scan_decimal(text, &pixels);
+	const char *rest = spelling_scan_decimal(text, &pixels);
 	if (rest && *rest == '%') {
 		percent = pixels;
 		pixels = 0;
 		rest++;
 		if (*rest == '+' || *rest == '-')
-			rest = scan_decimal(rest, &pixels);
+			rest = spelling_scan_decimal(rest, &pixels);
 	}
 	if (!rest || *rest)
 		return fail(
@@ -85,20 +63,14 @@ bool number_parse_length(const char *text, int32_t length[2], GError **error)
 
 bool number_parse_time(const char *text, int64_t *nanoseconds, GError **error)
 {
-	double count;
-	const char *suffix = scan_decimal(text, &count);
-	for (size_t i = 0; suffix && i < G_N_ELEMENTS(time_units); i++) {
-		bool bare_zero = !*suffix && count == 0;
-		if (!bare_zero && strcmp(suffix, time_units[i].suffix) != 0)
-			continue;
-		double scaled = round(count * (double)time_units[i].nanoseconds);
-		if (scaled < 0 || scaled >= (double)INT64_MAX)
-			return fail(
-				error, STATUS_REFUSED, "'%s' is out of range; keep it from 0 to 292 years", text);
-		*nanoseconds = (int64_t)scaled;
-		return true;
-	}
-	return fail(error, STATUS_USAGE, "'%s' is not a time, such as 500ms or 2s", text);
+	double time;
+	if (!spelling_read_time(text, &time))
+		return fail(error, STATUS_USAGE, "'%s' is not a time, such as 500ms or 2s", text);
+	if (time < 0 || time >= (double)INT64_MAX)
+		return fail(
+			error, STATUS_REFUSED, "'%s' is out of range; keep it from 0 to 292 years", text);
+	*nanoseconds = llround(time);
+	return true;
 }
 
 void number_print_fixed(GString *out, int32_t value, double unit)
@@ -125,10 +97,9 @@ void number_print_length(GString *out, const int32_t length[2])
 
 void number_print_time(GString *out, int64_t nanoseconds)
 {
-	size_t i = 0;
+	const struct spelling_unit *unit = spelling_time_units;
 	/* Seconds are the largest unit that is printed. */
-	while (time_units[i].nanoseconds > 1000000000 || nanoseconds % time_units[i].nanoseconds != 0)
-		i++;
-	g_string_append_printf(
-		out, "%" PRId64 "%s", nanoseconds / time_units[i].nanoseconds, time_units[i].suffix);
+	while (unit->nanoseconds > SECOND || nanoseconds % unit->nanoseconds != 0)
+		unit++;
+	g_string_append_printf(out, "%" PRId64 "%s", nanoseconds / unit->nanoseconds, unit->suffix);
 }

@@ -5,6 +5,7 @@
 #include "color.h"
 #include "failure.h"
 #include "number.h"
+#include "protocol/spelling.h"
 
 /* Row by row, so that an index gives the halves across and down. */
 static const char *const anchors[] = {
@@ -30,11 +31,11 @@ static void anchor_words(size_t index, int32_t words[4])
 
 bool value_parse_switch(const char *text, int32_t *word, GError **error)
 {
-	/* `list --json` gives true and false. */
-	*word = strcmp(text, "on") == 0 || strcmp(text, "true") == 0;
-	if (*word || strcmp(text, "off") == 0 || strcmp(text, "false") == 0)
-		return true;
-	return fail(error, STATUS_USAGE, "'%s' is not a switch; use on or off", text);
+	bool on;
+	if (!spelling_read_switch(text, &on))
+		return fail(error, STATUS_USAGE, "'%s' is not a switch; use on or off", text);
+	*word = on;
+	return true;
 }
 
 bool value_parse_choice(

@@ -42,10 +42,7 @@ void displays_init(struct displays *displays, const struct options *options)
 /* The index in `named`, or `named_count`. */
 static size_t find_named(const struct displays *displays, const char *name)
 {
-	size_t i = 0;
-	while (i < displays->named_count && strcasecmp(displays->named[i].name, name) != 0)
-		i++;
-	return i;
+	return named_settings_find(displays->named, displays->named_count, name);
 }
 
 bool displays_expect(const struct displays *displays, const char *name)
@@ -183,12 +180,10 @@ static void visit_settings(struct displays *displays, void (*visit)(struct setti
 		visit(&displays->all[i].settings);
 }
 
-static union value initial_value(
-	const struct displays *displays, const char *name, enum blitd_property id)
+const struct settings *displays_initial(const struct displays *displays, const char *name)
 {
 	size_t i = find_named(displays, name);
-	return i < displays->named_count ? displays->named_initial[i].settings.values[id]
-									 : displays->initial.values[id];
+	return i < displays->named_count ? &displays->named_initial[i].settings : &displays->initial;
 }
 
 void displays_set(
@@ -198,17 +193,18 @@ void displays_set(
 		visit_settings(displays, start_draft);
 	displays->drafted = true;
 	if (!*name)
-		displays->common.draft[id] = value ? *value : initial_value(displays, "", id);
+		displays->common.draft[id] = value ? *value : displays_initial(displays, "")->values[id];
 	for (size_t i = 0; i < displays->named_count; i++) {
 		struct named_settings *named = &displays->named[i];
 		if (!*name || strcasecmp(named->name, name) == 0)
-			named->settings.draft[id] = value ? *value : initial_value(displays, named->name, id);
+			named->settings.draft[id] =
+				value ? *value : displays_initial(displays, named->name)->values[id];
 	}
 	for (size_t i = 0; i < view_count(displays); i++) {
 		struct display *display = &displays->all[i];
 		if (is_meant(display, name)) {
 			display->settings.draft[id] =
-				value ? *value : initial_value(displays, display->view.name, id);
+				value ? *value : displays_initial(displays, display->view.name)->values[id];
 			display->roused |= id == BLITD_PROPERTY_POWER || id == BLITD_PROPERTY_IDLE;
 		}
 	}

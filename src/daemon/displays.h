@@ -58,6 +58,9 @@ struct displays {
 
 void displays_init(struct displays *displays, const struct options *options);
 
+/* What the options give the output of that name. */
+const struct settings *displays_initial(const struct displays *displays, const char *name);
+
 /* Finds a scanout its place and describes it there, with no output yet. NULL if there is no room.
  */
 struct display *displays_claim(struct displays *displays, const struct scanout *scanout);

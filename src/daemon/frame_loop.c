@@ -395,7 +395,7 @@ bool frame_loop_reconfigure(
 {
 	if (!displays_reconfigure(&frames->displays, options, fault))
 		return false;
-	seat_set_keyboard(frames->seat, &options->input);
+	seat_reconfigure(frames->seat, options);
 	console_set_locked(frames->console, options->lock_vt);
 	frames_changed(frames, frames->last_change);
 	return true;

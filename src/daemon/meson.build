@@ -11,7 +11,17 @@ service = declare_dependency(
 	dependencies: libsystemd,
 )
 
-daemon_dependencies = [dependency('inih'), drm_backend, fbdev_backend, input, output, scene, server, state]
+daemon_dependencies = [
+	dependency('inih'),
+	cc.find_library('m', required: false),
+	drm_backend,
+	fbdev_backend,
+	input,
+	output,
+	scene,
+	server,
+	state,
+]
 
 daemon_library = static_library(
 	'daemon',

@@ -1,9 +1,13 @@
 #include "daemon/option.h"
 
 #include <ctype.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+
+#include "protocol/spelling.h"
+#include "util/fixed.h"
 
 const char *switches(size_t index)
 {
@@ -13,10 +17,9 @@ const char *switches(size_t index)
 
 bool read_choice(const struct option *option, const char *text, void *field)
 {
-	static const char *const synonyms[] = {"false", "true", "no", "yes", "0", "1"};
-	for (size_t i = 0; option->choices == switches && i < LENGTH(synonyms); i++)
-		if (strcasecmp(text, synonyms[i]) == 0)
-			text = switches(i % 2);
+	bool on;
+	if (option->choices == switches && spelling_read_switch(text, &on))
+		text = switches(on);
 	for (size_t i = 0; option->choices(i); i++) {
 		if (strcasecmp(text, option->choices(i)) == 0) {
 			*(int *)field = (int)i;
@@ -72,7 +75,7 @@ static bool take_char(const char **text, char wanted)
 
 static bool take_int(const char **text, int32_t least, int32_t most, int32_t *number)
 {
-	if (!isdigit((unsigned char)**text))
+	if (!isdigit((unsigned char)(*text)[**text == '-']))
 		return false;
 	char *end;
 	long value = strtol(*text, &end, 10);
@@ -127,18 +130,67 @@ bool read_sides(const struct option *option, const char *text, void *field)
 	return true;
 }
 
-/* The # is optional, since shells and configuration files take it for a comment. */
+/* Whole numbers within the option's range, with commas between them. */
+static bool read_list(const struct option *option, const char *text, int count, union value *value)
+{
+	union value list = {0};
+	for (int i = 0; i < count; i++)
+		if ((i && !take_char(&text, ',')) ||
+			!take_int(&text, option->least, option->most, &list.word[i]))
+			return false;
+	if (!*text)
+		*value = list;
+	return !*text;
+}
+
+bool read_position(const struct option *option, const char *text, void *field)
+{
+	return read_list(option, text, 2, field);
+}
+
+bool read_margin(const struct option *option, const char *text, void *field)
+{
+	int all;
+	if (!read_int(option, text, &all))
+		return read_list(option, text, 4, field);
+	*(union value *)field = (union value){.word = {all, all, all, all}};
+	return true;
+}
+
+bool read_fraction(const struct option *option, const char *text, void *field)
+{
+	double number;
+	const char *rest = spelling_scan_decimal(text, &number);
+	if (!rest || *rest || number < 0 || number > 1)
+		return false;
+	*(int32_t *)field = (int32_t)lround(number * NUMBER_ONE);
+	return true;
+}
+
+bool read_time(const struct option *option, const char *text, void *field)
+{
+	double time;
+	if (!spelling_read_time(text, &time) || time < 0 || time >= (double)INT64_MAX)
+		return false;
+	*(int64_t *)field = llround(time);
+	return true;
+}
+
+/* Rounds up, since 0 has a meaning of its own. */
+bool read_milliseconds(const struct option *option, const char *text, void *field)
+{
+	int64_t time;
+	if (!read_time(option, text, &time) || time < option->least * MILLISECOND ||
+		time > option->most * MILLISECOND)
+		return false;
+	*(int *)field = (int)((time + MILLISECOND - 1) / MILLISECOND);
+	return true;
+}
+
+/* The # is optional, since a shell takes it for a comment. */
 bool read_color(const struct option *option, const char *text, void *field)
 {
-	take_char(&text, '#');
-	size_t digits = strspn(text, "0123456789abcdefABCDEF");
-	if (text[digits] || (digits != 3 && digits != 6))
-		return false;
-	uint32_t color = (uint32_t)strtoul(text, NULL, 16);
-	if (digits == 3)
-		color = ((color & 0xf00) << 8 | (color & 0xf0) << 4 | (color & 0xf)) * 0x11;
-	*(uint32_t *)field = 0xff000000 | color;
-	return true;
+	return spelling_read_color(text, field) || spelling_read_hex_color(text, field);
 }
 
 bool read_mode(const struct option *option, const char *text, void *field)

@@ -4,6 +4,7 @@
 #include "daemon/options.h"
 
 #define MAX_HERTZ 1000
+#define REFUSE(fault, ...) FAIL(fault, BLITD_ERROR_INVALID, NULL, __VA_ARGS__)
 
 /* The names that an option takes, in the order of their values; NULL past the last. */
 typedef const char *choice_list(size_t index);
@@ -32,4 +33,5 @@ struct option {
 
 choice_list switches;
 option_reader read_choice, read_choice_flag, read_choice_name, read_format, read_string, read_int,
-	read_size, read_sides, read_color, read_mode, read_output;
+	read_size, read_sides, read_position, read_margin, read_fraction, read_time, read_milliseconds,
+	read_color, read_mode, read_output;

@@ -10,7 +10,6 @@
 #include "util/pool.h"
 
 #define ADMIN_GROUP "blitd-admin"
-#define REFUSE(fault, ...) FAIL(fault, BLITD_ERROR_INVALID, NULL, __VA_ARGS__)
 #define STRING(token) #token
 #define TEXT(macro) STRING(macro)
 
@@ -67,14 +66,14 @@ static const struct option table[] = {
 		.expected = "WxH or WxH@HZ, such as 1280x720@60, with sides from 1 to " TEXT(
 			BLITD_MAX_SIDE) " and 1 to " TEXT(MAX_HERTZ) " Hz"},
 	{"format", "NAME", "the pixel format", read_format, FIELD(display.format), .choices = formats},
-	{"dither", "SWITCH", "ordered dithering at 16 bits or fewer", read_choice, SETTING(DITHER),
+	{"dither", NULL, "ordered dithering at 16 bits or fewer", read_choice, SETTING(DITHER),
 		.choices = switches},
 	{"pitch", "BYTES", "the least distance between rows", read_size, FIELD(display.least_pitch),
 		.expected = "a multiple of 4, from 4 to " TEXT(BLITD_MAX_PITCH), .least = 4,
 		.most = BLITD_MAX_PITCH, .step = 4},
 	{"buffers", "N", "buffers for each output: 2, or 1 to save memory", read_int,
 		FIELD(display.buffer_count), .expected = "1 or 2", .least = 1, .most = 2},
-	{"output", "NAME:K=V", "one output's settings, such as DSI-1:rotate=90,idle=60", read_output,
+	{"output", "NAME:K=V", "one output's settings, such as DSI-1:rotate=90,idle=10min", read_output,
 		FIELD(outputs), .expected = "NAME:key=value,... at most " TEXT(SCENE_MAX_VIEWS) " times"},
 	{"backlight-device", "DIR", "the backlight to use; by default the best is found", read_string,
 		FIELD(backlight_device), .expected = "a folder in /sys/class/backlight"},
@@ -86,8 +85,8 @@ static const struct option table[] = {
 		.choices = redraws},
 	{"restore", "SWITCH", "on, or off to leave old pixels in place of the background", read_choice,
 		SETTING(RESTORE), .choices = switches, .described = true},
-	{"background", "COLOR", "what is under everything, such as '#203040'", read_color,
-		SETTING(BACKGROUND), .expected = "#rgb or #rrggbb, such as '#203040'"},
+	{"background", "COLOR", "what is under everything, such as navy or '#203040'", read_color,
+		SETTING(BACKGROUND), .expected = "#rgb, #rrggbb or a CSS name, such as '#203040' or navy"},
 	{"size", "WxH", "the logical size, which is scaled to the panel", read_sides,
 		SETTING(LOGICAL_SIZE),
 		.expected = "WxH, such as 320x240, with sides from 1 to " TEXT(BLITD_MAX_SIDE)},
@@ -101,6 +100,19 @@ static const struct option table[] = {
 		.choices = presents},
 	{"show-damage", NULL, "tint what each frame repaints", read_choice, SETTING(SHOW_DAMAGE),
 		.choices = switches},
+	{"position", "X,Y", "where an output lies in the scene; give it with --output", read_position,
+		SETTING(POSITION),
+		.expected = "X,Y, such as 1920,0, each within " TEXT(SETTINGS_MAX_POSITION) " of 0",
+		.least = -SETTINGS_MAX_POSITION, .most = SETTINGS_MAX_POSITION},
+	{"margin", "N|L,T,R,B", "black pixels around the picture, for overscan", read_margin,
+		SETTING(MARGIN), .expected = "N or LEFT,TOP,RIGHT,BOTTOM, from 0 to " TEXT(BLITD_MAX_SIDE),
+		.most = BLITD_MAX_SIDE},
+	{"power", "SWITCH", "on, or off to start dark", read_choice, SETTING(POWER),
+		.choices = switches, .described = true},
+	{"idle", "TIME", "how long an output stays on without input, or 0 for ever", read_time,
+		SETTING(IDLE), .expected = "a time such as 90s or 10min, or 0"},
+	{"backlight", "LEVEL", "from 0 to 1; by default it is left alone", read_fraction,
+		SETTING(BACKLIGHT), .expected = "a number from 0 to 1, such as 0.5"},
 	{"simd", "LEVEL", "the vector instructions to use", read_choice_name, FIELD(simd),
 		.choices = simd_levels},
 	{"threads", "N", "threads that paint; default: one a processor, up to 4", read_int,
@@ -114,15 +126,16 @@ static const struct option table[] = {
 		FIELD(input.variant), .expected = "an XKB variant such as nodeadkeys", .live = true},
 	{"keyboard-options", "LIST", "XKB options, such as ctrl:nocaps", read_string,
 		FIELD(input.options), .expected = "XKB options such as ctrl:nocaps", .live = true},
-	{"repeat-delay", "MS", "how long a key is held before it repeats", read_int,
-		FIELD(input.repeat_delay), .expected = "milliseconds from 1 to 10000", .least = 1,
+	{"repeat-delay", "TIME", "how long a key is held before it repeats", read_milliseconds,
+		FIELD(input.repeat_delay), .expected = "a time from 1ms to 10s, such as 500ms", .least = 1,
 		.most = 10000, .live = true},
 	{"repeat-rate", "N", "repeats a second, or 0 for none", read_int, FIELD(input.repeat_rate),
 		.expected = "a number from 0 to 100", .most = 100, .live = true},
 	{"pointer", "SWITCH", "on, or off never to show the pointer", read_choice_flag, FIELD(pointer),
 		.choices = switches, .described = true},
-	{"pointer-idle", "SECONDS", "how long a resting pointer shows, or 0 for ever", read_int,
-		FIELD(pointer_idle), .expected = "seconds from 0 to 86400", .most = 86400, .live = true},
+	{"pointer-idle", "TIME", "how long a resting pointer shows, or 0 for ever", read_milliseconds,
+		FIELD(pointer_idle), .expected = "a time up to 24h, such as 5s, or 0", .most = 86400000,
+		.live = true},
 	{"lock-vt", NULL, "refuse to switch to another console", read_choice_flag, FIELD(lock_vt),
 		.choices = switches, .live = true},
 	{"reset-console", NULL, "mend the console that a killed blitd left, and exit", read_choice_flag,
@@ -131,8 +144,9 @@ static const struct option table[] = {
 		FIELD(state_dir), .expected = "a folder such as /run/blitd/state"},
 	{"persist-dir", "DIR", "a folder on disk, where keep=reboot survives a reboot", read_string,
 		FIELD(persist_dir), .expected = "a folder such as /var/lib/blitd"},
-	{"hold", "MS", "how long after a restart the old picture waits for its programs", read_int,
-		FIELD(hold), .expected = "milliseconds from 0 to 60000", .most = 60000},
+	{"hold", "TIME", "how long after a restart the old picture waits for its programs",
+		read_milliseconds, FIELD(hold), .expected = "a time up to 60s, such as 2s, or 0",
+		.most = 60000},
 	LIMIT("memory", "MIB", "memory for a user's pixels, objects and text", memory, 1048576),
 	LIMIT("pending", "MIB", "a user's uncommitted requests and unread answers", pending, 2047),
 	LIMIT("objects", "N", "a user's objects and surfaces", resources, 524288),
@@ -142,7 +156,7 @@ static const struct option table[] = {
 	LIMIT("depth", "N", "levels of objects", depth, BLITD_MAX_DEPTH),
 	LIMIT("text", "BYTES", "the length of a text", text, BLITD_MAX_STRING),
 	LIMIT("shapes", "N", "shapes in a drawing", pieces, BLITD_MAX_PIECES),
-	{"font-dir", "PATH", "a folder of fonts, beside the system's", read_string, FIELD(font_dir),
+	{"font-dir", "DIR", "a folder of fonts, beside the system's", read_string, FIELD(font_dir),
 		.expected = "a folder of font files"},
 	{"socket", "PATH", "default: $BLITD_SOCKET, else " WIRE_DEFAULT_SOCKET, read_string,
 		FIELD(socket), .expected = "a path such as " WIRE_DEFAULT_SOCKET},
@@ -216,9 +230,6 @@ bool options_set_key(
 	struct options *options, const char *key, const char *value, struct fault *fault)
 {
 	const struct option *option = find_option(key, strlen(key));
-	if (!option && options_is_only_for_outputs(key))
-		return REFUSE(
-			fault, "%s is set for each output; put it in a section such as [output DSI-1]", key);
 	if (!option)
 		return REFUSE(fault, "there is no key '%.100s'; the keys are blitd --help's options", key);
 	if (option->keyless)
@@ -280,7 +291,7 @@ void options_init(struct options *options)
 		.display.headless_outputs = 1,
 		.input = {.repeat_delay = 500, .repeat_rate = 25},
 		.pointer = true,
-		.pointer_idle = 5,
+		.pointer_idle = 5000,
 		.hold = 2000,
 		.limits = DEFAULT_LIMITS,
 		.simd = "auto",
@@ -307,11 +318,10 @@ bool options_check(const struct options *options, struct fault *fault)
 	return true;
 }
 
-/* A switch needs no value, but takes the next word if that is one. */
+/* A switch needs no value, but takes the next word if that is no option. */
 static bool is_value(const struct option *option, const char *word)
 {
-	int choice;
-	return option->placeholder ? strncmp(word, "--", 2) != 0 : read_choice(option, word, &choice);
+	return option->placeholder ? strncmp(word, "--", 2) != 0 : *word != '-' && !option->keyless;
 }
 
 bool options_parse(struct options *options, int argc, char **argv, struct fault *fault)
@@ -347,5 +357,7 @@ void options_print_help(FILE *stream)
 		fprintf(stream, "  %-25s%s%s%s\n", usage, option->help, listed ? ": " : "",
 			listed ? valid_values(option).text : "");
 	}
-	fputs("\nThe first of several choices is the default.\n", stream);
+	fputs(
+		"\nThe first of several choices is the default. A TIME has a unit, as in 500ms, 2s or 10min.\n",
+		stream);
 }

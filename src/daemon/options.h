@@ -27,7 +27,7 @@ struct options {
 	struct settings settings; /* that every output starts with */
 	struct input_config input; /* but for `devices` */
 	bool pointer;
-	int pointer_idle; /* seconds */
+	int pointer_idle; /* milliseconds */
 	bool lock_vt, reset_console;
 	const char *outputs[SCENE_MAX_VIEWS]; /* each --output, as it was given */
 	struct named_settings named[SCENE_MAX_VIEWS]; /* what those say, on top of `settings` */
@@ -72,7 +72,6 @@ bool options_read_outputs(struct options *options, struct fault *fault);
 /* Sets an option by name, if it is one that an output can have to itself. */
 bool options_set_for_output(
 	struct options *options, const char *key, const char *value, struct fault *fault);
-bool options_is_only_for_outputs(const char *key);
 
 /* Takes what can change while blitd runs, but for `named`, and lists the other keys that differ. */
 void options_update(

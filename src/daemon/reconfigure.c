@@ -3,23 +3,25 @@
 
 #include "daemon/displays.h"
 
-static const struct named_settings *find(
-	const struct named_settings *list, size_t count, const char *name)
+static const struct settings *find(const struct named_settings *list, size_t count,
+	const char *name, const struct settings *fallback)
 {
-	for (size_t i = 0; i < count; i++)
-		if (strcasecmp(list[i].name, name) == 0)
-			return &list[i];
-	return NULL;
+	size_t i = named_settings_find(list, count, name);
+	return i < count ? &list[i].settings : fallback;
+}
+
+static bool is_drafted(const struct settings *settings, enum blitd_property id)
+{
+	return !value_equal(id, &settings->draft[id], &settings->values[id]);
 }
 
 /* Drafts just the values that the new options give differently for that output. */
 static void draft_changes(struct settings *settings, const char *name,
 	const struct displays *displays, const struct options *options)
 {
-	const struct named_settings *was = find(displays->named_initial, displays->named_count, name);
-	const struct named_settings *is = find(options->named, options->named_count, name);
-	const union value *old = was ? was->settings.values : displays->initial.values;
-	const union value *new = is ? is->settings.values : options->settings.values;
+	const union value *old = displays_initial(displays, name)->values;
+	const union value *new =
+		find(options->named, options->named_count, name, &options->settings)->values;
 	for (size_t id = 0; id < WIRE_PROPERTY_COUNT; id++) {
 		bool same = memcmp(old[id].word, new[id].word, sizeof(old[id].word)) == 0;
 		settings->draft[id] = same ? settings->values[id] : new[id];
@@ -32,10 +34,9 @@ static bool plan_named(struct named_settings *plan, const struct displays *displ
 {
 	for (size_t i = 0; i < options->named_count; i++) {
 		const char *name = options->named[i].name;
-		const struct named_settings *known = find(displays->named, displays->named_count, name);
 		struct settings *settings = &plan[i].settings;
 		memcpy(plan[i].name, name, sizeof(plan[i].name));
-		*settings = known ? known->settings : displays->common;
+		*settings = *find(displays->named, displays->named_count, name, &displays->common);
 		draft_changes(settings, name, displays, options);
 		memcpy(settings->values, settings->draft, sizeof(settings->values));
 		if (!settings_check(settings->values, "", '=', fault))
@@ -56,8 +57,8 @@ bool displays_reconfigure(
 	for (size_t i = 0; i < MAX(displays->count, 1); i++)
 		draft_changes(&displays->all[i].settings, displays->all[i].view.name, displays, options);
 	displays_for_each_present (display, displays)
-		display->roused |= display->settings.draft[BLITD_PROPERTY_IDLE].time !=
-			display->settings.values[BLITD_PROPERTY_IDLE].time;
+		display->roused |= is_drafted(&display->settings, BLITD_PROPERTY_IDLE) ||
+			is_drafted(&display->settings, BLITD_PROPERTY_POWER);
 	displays->drafted = true;
 	bool accepted = displays_prepare(displays, fault);
 	displays_end(displays, accepted);

@@ -29,25 +29,17 @@ static void encode_differences(struct encoder *encoder, const char *name,
 		encode_request(encoder, WIRE_REQUEST_COMMIT, &(struct request_commit){0});
 }
 
-static const struct settings *initial_of(const struct displays *displays, const char *name)
-{
-	for (size_t i = 0; i < displays->named_count; i++)
-		if (strcmp(displays->named_initial[i].name, name) == 0)
-			return &displays->named_initial[i].settings;
-	return &displays->initial;
-}
-
 /* What was set for all outputs comes first, and so this is compared with the result of that. */
 static void encode_one(struct encoder *encoder, const struct displays *displays, const char *name,
 	const struct settings *settings)
 {
-	struct settings before = *initial_of(displays, name);
+	struct settings before = *displays_initial(displays, name);
 	for (enum blitd_property id = 0; id < WIRE_PROPERTY_COUNT; id++)
 		if (memcmp(displays->common.values[id].word, displays->initial.values[id].word,
 				sizeof(int32_t[4])) != 0)
 			before.values[id] = displays->common.values[id];
 	before.palette = displays->common.palette;
-	encode_differences(encoder, name, settings, &before, initial_of(displays, name));
+	encode_differences(encoder, name, settings, &before, displays_initial(displays, name));
 }
 
 void encode_outputs(void *data, struct encoder *encoder)

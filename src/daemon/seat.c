@@ -15,7 +15,6 @@ struct finger {
 
 struct seat {
 	struct loop *loop;
-	const struct options *options;
 	struct displays *displays;
 	struct server *server;
 	struct console *console;
@@ -24,6 +23,7 @@ struct seat {
 	struct finger tablet; /* of the last absolute pointer */
 	struct position pointer;
 	bool pointer_placed;
+	int pointer_idle; /* milliseconds */
 	struct loop_timer pointer_timer;
 	struct event_input waker; /* what last woke a screen; its strings are gone */
 };
@@ -39,12 +39,19 @@ static void pointer_rested(struct loop_timer *timer)
 	hide_pointer(CONTAINER_OF(timer, struct seat, pointer_timer));
 }
 
+static void time_pointer(struct seat *seat)
+{
+	if (seat->pointer_idle)
+		loop_timer_start(seat->loop, &seat->pointer_timer,
+			loop_now(seat->loop) + seat->pointer_idle * MILLISECOND);
+	else
+		loop_timer_stop(&seat->pointer_timer);
+}
+
 static void show_pointer(struct seat *seat)
 {
 	pointer_show(server_pointer(seat->server), seat->pointer);
-	if (seat->options->pointer_idle)
-		loop_timer_start(seat->loop, &seat->pointer_timer,
-			loop_now(seat->loop) + seat->options->pointer_idle * SECOND);
+	time_pointer(seat);
 }
 
 /* Whether it only ends something. The daemon makes such events itself, so they wake no screen. */
@@ -234,7 +241,8 @@ struct seat *seat_create(struct loop *loop, const struct options *options,
 		log_error("out of memory; free some and try again");
 		return NULL;
 	}
-	*seat = (struct seat){loop, options, displays, server, .pointer_timer.expired = pointer_rested};
+	*seat = (struct seat){loop, displays, server, .pointer_idle = options->pointer_idle,
+		.pointer_timer.expired = pointer_rested};
 	struct input_config config = options->input;
 	config.devices = options->backend != BACKEND_HEADLESS;
 	seat->input = input_create(loop, &config, &listener, seat);
@@ -258,9 +266,13 @@ void seat_set_console(struct seat *seat, struct console *console)
 	seat->console = console;
 }
 
-void seat_set_keyboard(struct seat *seat, const struct input_config *config)
+void seat_reconfigure(struct seat *seat, const struct options *options)
 {
-	input_set_keyboard(seat->input, config);
+	input_set_keyboard(seat->input, &options->input);
+	if (seat->pointer_idle != options->pointer_idle) {
+		seat->pointer_idle = options->pointer_idle;
+		time_pointer(seat);
+	}
 }
 
 void seat_set_suspended(struct seat *seat, bool suspended)

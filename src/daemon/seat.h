@@ -16,8 +16,8 @@ void seat_destroy(struct seat *seat);
 /* Gives it the console that Control, Alt and a function key switch. */
 void seat_set_console(struct seat *seat, struct console *console);
 
-/* As input_set_keyboard(). */
-void seat_set_keyboard(struct seat *seat, const struct input_config *config);
+/* Follows the keyboard's and the pointer's options, whose strings it borrows until the next. */
+void seat_reconfigure(struct seat *seat, const struct options *options);
 
 /* Closes the devices and lets go of all that is held, or opens them again. */
 void seat_set_suspended(struct seat *seat, bool suspended);

@@ -1,9 +1,19 @@
 #include "daemon/settings.h"
 
+#include <strings.h>
+
 #include "pixel/color.h"
 
 #define WORD(property) (values[BLITD_PROPERTY_##property].word[0])
 #define QUARTER_TURN 90
+
+size_t named_settings_find(const struct named_settings *list, size_t count, const char *name)
+{
+	size_t i = 0;
+	while (i < count && strcasecmp(list[i].name, name) != 0)
+		i++;
+	return i;
+}
 
 void settings_init(struct settings *settings)
 {

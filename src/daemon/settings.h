@@ -22,6 +22,9 @@ struct named_settings {
 	struct settings settings;
 };
 
+/* The index of that name, in any letter case, or else `count`. */
+size_t named_settings_find(const struct named_settings *list, size_t count, const char *name);
+
 /* The protocol's defaults. */
 void settings_init(struct settings *settings);
 

@@ -51,7 +51,7 @@ limit-memory = 64
 
 [output HEADLESS-1]
 rotate = 90
-idle = 600
+idle = 10min
 """
 
 

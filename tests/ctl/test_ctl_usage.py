@@ -34,7 +34,7 @@ def alone(socket_folder):
     ("box a color=#12345", "#rrggbb"),
     ("box a anchor=centre", "did you mean 'center'"),
     ("box a keep=forever", "off, restart or reboot"),
-    ("box a visible=1", "on or off"),
+    ("box a visible=maybe", "on or off"),
     ("box a x=1,5", "x: '1,5' is not a length"),
     ("box a x=50%20", "100%-20"),
     ("box a x=0x10", "not a length"),

@@ -7,11 +7,12 @@ import signal
 import numpy as np
 import pytest
 
-from harness import BLITD, ROOT, pixels
+from harness import BLITD, ROOT, pixels, wire
 from harness.daemon import run, wait_until
 from screens import BLUE, GREEN, RED
 
 BLACK = 0xff000000
+MS = 1_000_000
 CLEAN = """\
 # Two screens
 background = #ff0000
@@ -76,8 +77,9 @@ def check(file, *arguments, status):
     re.sub(r"= (.*)", r'= "\1"  # why', CLEAN).replace("]", "] ; the door"),
     "[blitd]\n" + CLEAN.replace("\n", " #why\n").replace("Two", "Two" * 200),
     "outputs = 2\noutput = HEADLESS-2:rotate=90,background=0f0\nbackground = f00\n",
+    CLEAN.replace("#ff0000", "Red").replace("#00ff00", "lime"),
 ], ids=["clean", "windows", "mac", "upper", "lower", "spaces", "pasted", "quoted", "comments",
-        "output key"])
+        "output key", "colour names"])
 def test_every_spelling_reads_the_same(start, text):
     daemon = start(text)
     assert_output(daemon, 1, RED)
@@ -107,14 +109,18 @@ def test_the_file_and_the_command_line_are_judged_together(start):
     ("[output A] rotate = 90", 1, "line of its own"),
     ("[output A B]\nrotate = 90", 2, "'A B'"),
     ("[output A]\nsocket = /a", 2, "[blitd]"),
-    ("[output A]\nmargin = 1, 2", 2, "LEFT:TOP"),
-    ("position = 0, 0", 1, "[output "),
+    ("[output A]\nmargin = 1, 2", 2, "LEFT,TOP"),
+    ("position = 1.5, 0", 1, "X,Y"),
+    ("idle = 600", 1, "such as 90s or 10min"),
+    ("repeat-delay = 11s", 1, "from 1ms to 10s"),
+    ("backlight = 50", 1, "from 0 to 1"),
+    ("background = rouge", 1, "CSS name"),
     ("help = on", 1, "command line"),
     ("size = 8x8\npresent = direct", 2, "shadow"),
     ("size = 8x8\n[output A]\npresent = direct", 3, "shadow"),
     ("\nclock = manual", 2, "headless"),
     ("font-dir = " + "a" * 188, 1, "shorten it to 198"),
-    ("".join(f"[output A-{n}]\nidle = 1\n" for n in range(17)), 34, "at most 16"),
+    ("".join(f"[output A-{n}]\nidle = 1s\n" for n in range(17)), 34, "at most 16"),
 ], ids=lambda value: str(value)[:20])
 def test_a_mistake_is_named_with_its_line(file, text, line, words):
     file.write_bytes(text.encode())
@@ -220,7 +226,95 @@ def test_a_reload_changes_the_keyboard(start, reload):
 
 def test_a_new_idle_time_starts_at_once(start, reload):
     daemon = start("")
-    reload(daemon, "[output HEADLESS-1]\nidle = 2")
+    reload(daemon, "[output HEADLESS-1]\nidle = 2s")
     for state in "active", "off":
         daemon.ctl("step", "1500ms")
         assert json.loads(daemon.ctl("status", "--json").stdout)["outputs"][0]["state"] == state
+
+
+def test_a_reload_changes_the_repeats(start, reload):
+    daemon = start("")
+    client = daemon.connect()
+    client.create("group", input="keys")
+    client.commit()
+
+    def repeats():
+        client.query("inject", "done", action="key", code=21, value=1)
+        for _ in range(6):
+            client.step(100 * MS)
+        client.query("inject", "done", action="key", code=21, value=0)
+        client.status()
+        press, *others = client.take("input")
+        return [(event.time - press.time) // MS for event in others if event.value == 2]
+
+    assert repeats() == [500, 600]
+    reload(daemon, "repeat-delay = 0.2s\nrepeat-rate = 5")
+    assert repeats() == [200, 400, 600]
+    reload(daemon, "repeat-rate = 0")
+    assert repeats() == []
+
+
+def test_a_reload_times_the_pointer_that_is_showing(start, reload):
+    daemon = start("")
+
+    def shows_after(time):
+        daemon.ctl("step", time)
+        return (daemon.connect().screenshot() != BLACK).any()
+
+    daemon.ctl("inject", "move", 9, 9, "id=0")
+    reload(daemon, "pointer-idle = 0")
+    assert shows_after("1h")
+    reload(daemon, "pointer-idle = 1500ms")
+    assert shows_after("1499ms") and not shows_after("1ms")
+
+
+@pytest.mark.parametrize("before, after", [("off", "on"), ("on", "off")])
+def test_a_reload_changes_how_much_is_logged(start, reload, before, after):
+    daemon = start(f"verbose = {before}")
+    assert "restart blitd" not in reload(daemon, f"verbose = {after}\nlock-vt = {after}")
+    daemon.stop()
+    assert ("listening at" in daemon.log) == (before == "on")
+    assert ("stopping on SIGTERM" in daemon.log) == (after == "on")
+
+
+def test_a_reload_changes_power_and_backlight(start, reload, tmp_path):
+    (tmp_path / "max_brightness").write_text("200")
+    (tmp_path / "brightness").write_text("")
+    daemon = start("power = off\nbacklight = 0.5", backlight_device=tmp_path)
+    for state, level in ("off", 100), ("active", 200):
+        assert json.loads(daemon.ctl("status", "--json").stdout)["outputs"][0]["state"] == state
+        assert int((tmp_path / "brightness").read_text()) == level
+        reload(daemon, "backlight = 1")
+
+
+OUTPUT_KEYS = dict(
+    mode="640x480@60", margin="1,2,3,4", position="-7,5", rotate="90", size="30x20", smooth="yes",
+    background="#4080c0c0", scale="integer", dither="on", redraw="full", restore="on",
+    present="shadow", idle="1.5min", power="on", backlight="0.25", **{"show-damage": "off"})
+
+
+def test_an_output_is_set_in_the_same_words_everywhere(start, tmp_path):
+    assert set(OUTPUT_KEYS) == {p.key for p in wire.PROPERTIES.values() if "output" in p.kinds}
+    (tmp_path / "max_brightness").write_text("200")
+    pairs = [f"{key}={value}" for key, value in OUTPUT_KEYS.items()]
+
+    def outcome(text, *arguments, words=()):
+        (tmp_path / "brightness").write_text("")
+        daemon = start(text, *arguments, mode=None, format="RGB565", backlight_device=tmp_path)
+        daemon.ctl("output", "power=on", *words)
+        daemon.ctl("run", "-", input="box a x=2 width=9 height=5\nstep 89s")
+        picture = daemon.connect().screenshot("scanout").tobytes()
+        status = json.loads(daemon.ctl("run", "-", input="step 1s\nstatus --json").stdout)
+        return status["outputs"], (tmp_path / "brightness").read_text(), picture
+
+    expected = outcome("", words=pairs)
+    assert [(each["x"], each["width"], each["state"]) for each in expected[0]] == [(-7, 30, "off")]
+    assert outcome("\n".join(pairs)) == expected
+    assert outcome("\n".join(["[output HEADLESS-1]", *pairs])) == expected
+    assert outcome("", *(f"--{pair}" for pair in pairs)) == expected
+    assert outcome("", "--output", "HEADLESS-1:" + ",".join(pairs)) == expected
+
+
+def test_one_margin_is_for_all_four_sides(start):
+    picture = start("", margin=3, background="red").connect().screenshot("scanout")
+    pixels.assert_same(picture, pixels.picture(64, 48, (3, 3, 58, 42, RED)))

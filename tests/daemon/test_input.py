@@ -161,7 +161,7 @@ def test_a_held_key_does_not_follow_the_focus(client):
 
 
 def test_keys_have_text_and_repeat(start_daemon):
-    client = start_daemon(keyboard_layout="de", repeat_delay=200, repeat_rate=10).connect()
+    client = start_daemon(keyboard_layout="de", repeat_delay="200ms", repeat_rate=10).connect()
     client.create("group", input="keys")
     client.commit()
     key(client, KEY_SHIFT, 1)

@@ -81,7 +81,7 @@ def test_a_margin_that_is_negative_or_leaves_nothing_is_refused(client, margin):
 
 def test_outputs_are_configured_by_name(start_daemon):
     client = start_daemon(
-        "--output", "HEADLESS-2:position=10:48,mode=640x480", "--output", "LATE-1:rotate=90",
+        "--output", "HEADLESS-2:position=10,48,mode=640x480", "--output", "LATE-1:rotate=90",
         outputs=2, background="00ff00").connect()
     client.create("box", x=10, y=46, width=4, height=5, color=RED)
     client.commit()

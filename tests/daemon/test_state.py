@@ -237,7 +237,7 @@ def test_settings_and_the_pointer_survive_but_follow_a_new_configuration(machine
 
 
 def test_the_picture_is_held_for_a_program_that_returns(machine):
-    client = machine.start(hold=2000)
+    client = machine.start(hold="2s")
     client.send("returns", returns=1)
     save(client)
     client = machine.crash()
