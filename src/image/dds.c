@@ -7,6 +7,7 @@
 enum {
 	HEADER_SIZE = 128,
 	DX10_HEADER_SIZE = 20,
+	ALPHA_MODE_MASK = 7,
 	BLOCK_SIDE = 4,
 	BLOCK_PIXELS = BLOCK_SIDE * BLOCK_SIDE,
 };
@@ -27,9 +28,16 @@ enum coding {
 	DXT5,
 };
 
+/* Any other is taken as straight. */
+enum alpha_mode {
+	PREMULTIPLIED = 2,
+	OPAQUE = 3,
+};
+
 struct layout {
 	enum coding coding;
 	uint32_t pixel_size, masks[4]; /* If it is MASKED: red, green, blue and alpha. */
+	uint32_t alpha_mode;
 };
 
 enum {
@@ -43,24 +51,32 @@ bool dds_matches(struct bytes start)
 	return bytes_field(start, 0, 4) == FOURCC('D', 'D', 'S', ' ');
 }
 
-/* Each DXGI format comes typeless, plain and as sRGB, with the same bytes. */
+/* Most DXGI formats come typeless, plain and as sRGB, with the same bytes. */
 static struct layout layout_of_dxgi(uint32_t format)
 {
 	switch (format) {
 	case 27 ... 29:
 		return (struct layout){MASKED, 4, {0xff, 0xff00, 0xff0000, 0xff000000}};
+	case 65:
+		return (struct layout){MASKED, 1, {[ALPHA] = 0xff}};
 	case 70 ... 72:
 		return (struct layout){DXT1};
 	case 73 ... 75:
 		return (struct layout){DXT3};
 	case 76 ... 78:
 		return (struct layout){DXT5};
+	case 85:
+		return (struct layout){MASKED, 2, {0xf800, 0x7e0, 0x1f}};
+	case 86:
+		return (struct layout){MASKED, 2, {0x7c00, 0x3e0, 0x1f, 0x8000}};
 	case 87:
 	case 90 ... 91:
 		return (struct layout){MASKED, 4, {0xff0000, 0xff00, 0xff, 0xff000000}};
 	case 88:
 	case 92 ... 93:
 		return (struct layout){MASKED, 4, {0xff0000, 0xff00, 0xff}};
+	case 115:
+		return (struct layout){MASKED, 2, {0xf00, 0xf0, 0xf, 0xf000}};
 	default:
 		return (struct layout){UNSUPPORTED};
 	}
@@ -72,10 +88,14 @@ static struct layout layout_of_masks(struct bytes header, uint32_t flags)
 	if (!(flags & (IS_RGB | IS_LUMINANCE | ONLY_ALPHA)) || bits == 0 || bits > 32 || bits % 8)
 		return (struct layout){UNSUPPORTED};
 	struct layout layout = {MASKED, bits / 8};
-	for (size_t i = 0; i < ALPHA && !(flags & ONLY_ALPHA); i++)
+	for (size_t i = 0; i < ALPHA && flags & (IS_RGB | IS_LUMINANCE); i++)
 		layout.masks[i] = bytes_field(header, flags & IS_LUMINANCE ? 92 : 92 + 4 * i, 4);
 	if (flags & (HAS_ALPHA | ONLY_ALPHA))
 		layout.masks[ALPHA] = bytes_field(header, 104, 4);
+	/* Pillow gives its 8-bit greys the depth or the masks of a colour picture. */
+	if (flags & IS_LUMINANCE && (bits > 16 || layout.masks[0] >> bits))
+		return flags & HAS_ALPHA ? (struct layout){MASKED, 2, {0xff, 0xff, 0xff, 0xff00}}
+								 : (struct layout){MASKED, 1, {0xff, 0xff, 0xff}};
 	return layout;
 }
 
@@ -94,9 +114,12 @@ static struct layout read_layout(struct bytes *file)
 		return (struct layout){DXT3};
 	case FOURCC('D', 'X', 'T', '5'):
 		return (struct layout){DXT5};
-	case FOURCC('D', 'X', '1', '0'):
+	case FOURCC('D', 'X', '1', '0'): {
 		bytes_take(file, DX10_HEADER_SIZE);
-		return layout_of_dxgi(bytes_field(header, HEADER_SIZE, 4));
+		struct layout layout = layout_of_dxgi(bytes_field(header, HEADER_SIZE, 4));
+		layout.alpha_mode = bytes_field(header, HEADER_SIZE + 16, 4) & ALPHA_MODE_MASK;
+		return layout;
+	}
 	default:
 		return (struct layout){UNSUPPORTED};
 	}
@@ -198,6 +221,18 @@ static void read_masked(struct bytes *file, const struct layout *layout, GdkPixb
 	}
 }
 
+static void straighten_alpha(uint32_t mode, GdkPixbuf *picture)
+{
+	for (size_t y = 0; y < (size_t)gdk_pixbuf_get_height(picture); y++) {
+		rgba *row = row_of(picture, y);
+		for (int x = 0; x < gdk_pixbuf_get_width(picture); x++) {
+			unsigned alpha = row[x][ALPHA] = mode == OPAQUE ? 0xff : row[x][ALPHA];
+			for (size_t i = 0; i < ALPHA; i++)
+				row[x][i] = row[x][i] < alpha ? (row[x][i] * 0xff + alpha / 2) / alpha : 0xff;
+		}
+	}
+}
+
 static uint64_t data_size(const struct layout *layout, uint64_t width, uint64_t height)
 {
 	if (layout->coding == MASKED)
@@ -214,8 +249,7 @@ static bool check(struct bytes data, const struct layout *layout, uint32_t width
 		return report_truncated(report, name);
 	if (layout->coding == UNSUPPORTED)
 		return report_failure(report, BLITD_IMAGE_UNKNOWN,
-			"%s is a DDS file of another kind; save it uncompressed, or as DXT1, DXT3 or DXT5",
-			name);
+			"%s is a DDS file of another kind; save it as 8-bit RGBA, DXT1, DXT3 or DXT5", name);
 	return report_check_size(report, name, width, height) &&
 		(data.size >= data_size(layout, width, height) || report_truncated(report, name));
 }
@@ -234,5 +268,7 @@ GdkPixbuf *dds_decode(struct bytes file, const char *name, struct report *report
 		read_masked(&file, &layout, picture);
 	else
 		read_blocks(&file, layout.coding, picture);
+	if (picture && (layout.alpha_mode == PREMULTIPLIED || layout.alpha_mode == OPAQUE))
+		straighten_alpha(layout.alpha_mode, picture);
 	return picture;
 }

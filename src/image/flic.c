@@ -13,6 +13,8 @@ enum {
 	HEADER_SIZE = 128,
 	CHUNK_HEADER_SIZE = 6,
 	FRAME_HEADER_SIZE = 10,
+	/* Autodesk's own programs state the size of a copy this much too small. */
+	COPY_SHORTFALL = 2,
 };
 
 enum chunk_type {
@@ -49,6 +51,9 @@ static struct chunk take_chunk(struct bytes *outer)
 	uint32_t size = bytes_number(outer, 4);
 	struct chunk chunk = {.type = bytes_number(outer, 2)};
 	chunk.body = *outer;
+	/* Some writers count the byte that pads a size to even, and leave it out at the end. */
+	if (size % 2 == 0 && size - CHUNK_HEADER_SIZE == outer->size + 1)
+		size--;
 	if (bytes_take(outer, (uint64_t)size - CHUNK_HEADER_SIZE))
 		chunk.body.size = size - CHUNK_HEADER_SIZE;
 	return chunk;
@@ -175,15 +180,25 @@ static size_t area_of(const struct flic *flic)
 	return (size_t)flic->width * (size_t)flic->height;
 }
 
-static bool read_copy(const struct flic *flic, struct bytes *in)
+/* `after` bytes of the frame follow the chunk. */
+static bool read_copy(const struct flic *flic, struct bytes in, size_t after)
 {
-	const uint8_t *data = bytes_take(in, area_of(flic));
-	if (data)
-		memcpy(flic->indices, data, area_of(flic));
-	return data;
+	size_t width = (size_t)flic->width, height = (size_t)flic->height;
+	/* Some writers pad each row to four bytes. */
+	size_t pitch = (width + 3) / 4 * 4;
+	if (in.size == pitch * height) {
+		for (uint32_t y = 0; y < height; y++)
+			memcpy(row_of(flic, y).at, in.data + y * pitch, width);
+		return true;
+	}
+	if (in.size < area_of(flic) && in.size + COPY_SHORTFALL != area_of(flic))
+		return false;
+	size_t size = in.size + after;
+	memcpy(flic->indices, in.data, size < area_of(flic) ? size : area_of(flic));
+	return true;
 }
 
-static bool read_chunk(struct flic *flic, struct chunk *chunk)
+static bool read_chunk(struct flic *flic, struct chunk *chunk, size_t after)
 {
 	switch (chunk->type) {
 	case CHUNK_COLOR_256:
@@ -196,7 +211,7 @@ static bool read_chunk(struct flic *flic, struct chunk *chunk)
 	case CHUNK_RUNS:
 		return read_runs(flic, &chunk->body);
 	case CHUNK_COPY:
-		return read_copy(flic, &chunk->body);
+		return read_copy(flic, chunk->body, after);
 	case CHUNK_BLACK:
 		memset(flic->indices, 0, area_of(flic));
 		return true;
@@ -227,7 +242,7 @@ bool flic_advance(struct flic *flic, struct report *report)
 	for (; chunks > 0; chunks--) {
 		/* Some writers overstate the last chunk's size, which does no harm. */
 		struct chunk chunk = take_chunk(&frame);
-		if (!read_chunk(flic, &chunk) || chunk.body.overrun)
+		if (!read_chunk(flic, &chunk, frame.size) || chunk.body.overrun)
 			return report_failure(report, BLITD_IMAGE_DAMAGED,
 				"frame %u of %s is damaged; copy or save it again", flic->frames_read, flic->name);
 	}
@@ -256,9 +271,10 @@ bool flic_init(struct flic *flic, struct bytes file, const char *name, struct re
 		.width = (int32_t)bytes_field(header, 8, 2),
 		.height = (int32_t)bytes_field(header, 10, 2),
 	};
-	for (uint32_t i = 0; i < flic->frame_count; i++)
-		take_frame(&file);
-	if (file.overrun || flic->frame_count == 0)
+	bool whole = flic->frame_count > 0;
+	for (uint32_t i = 0; whole && i < flic->frame_count; i++)
+		whole = take_frame(&file).size >= FRAME_HEADER_SIZE && !file.overrun;
+	if (!whole)
 		return report_truncated(report, name);
 	uint32_t depth = bytes_field(header, 12, 2);
 	if (depth != 8 && depth != 0)

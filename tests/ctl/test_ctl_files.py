@@ -3,7 +3,6 @@
 import io
 import struct
 
-import numpy as np
 import pytest
 from PIL import Image
 
@@ -50,10 +49,21 @@ def test_uncompressed_dds(blitctl, rng, name):
     assert_shows(blitctl, pixels.widen(pixels.view(data, 13, 7, pitch, format), format))
 
 
-def test_dds_with_the_later_header(blitctl):
-    blitctl("image", "a", "-", input=dds(2, 1, struct.pack("<5I2I", 87, 3, 0, 1, 0, RED, BLUE),
-                                         b"DX10"))
-    assert_shows(blitctl, np.array([[RED, BLUE]], np.uint32))
+@pytest.mark.parametrize("mode", ["L", "LA"])
+def test_grey_dds_as_pillow_writes_it(blitctl, rng, mode):
+    image = noise(rng, mode, 13, 7)
+    blitctl("image", "a", "-", input=encoded(image, "DDS"))
+    assert_shows(blitctl, pixels.read_png(io.BytesIO(encoded(image, "PNG"))))
+
+
+@pytest.mark.parametrize("dxgi, alpha_mode, pixel, on_black", [
+    (87, 0, "0000ff80", 0x800000), (87, 2, "10204080", 0x402010), (87, 3, "10204000", 0x402010),
+    (28, 1, "102040ff", 0x102040), (65, 0, "40", 0x404040), (85, 0, "e007", 0x00ff00),
+    (86, 0, "00fc", 0xff0000), (115, 0, "23f1", 0x112233)])
+def test_dds_with_the_later_header(blitctl, dxgi, alpha_mode, pixel, on_black):
+    data = struct.pack("<5I", dxgi, 3, 0, 1, alpha_mode) + bytes.fromhex(pixel)
+    blitctl("image", "a", "-", input=dds(1, 1, data, b"DX10"))
+    assert screenshot(blitctl)[0, 0] == BLACK | on_black
 
 
 @pytest.mark.parametrize("file, cause", [

@@ -48,6 +48,22 @@ def test_flc_frames_match_pillow(blitctl, rng, count):
                        pixels.join(np.asarray(image.convert("RGBA"), np.uint32)))
 
 
+INDICES = bytes(range(1, 13))
+
+
+@pytest.mark.parametrize("picture, cut", [
+    (chunk(16, INDICES), 0),
+    (chunk(16, INDICES[:6] + bytes(2) + INDICES[6:] + bytes(2)), 0),
+    (struct.pack("<IH", 4 + len(INDICES), 16) + INDICES, 0),
+    (chunk(15, b"\0\xfa" + INDICES[:6] + b"\0\xfe" + INDICES[6:8] + b"\xfc" + INDICES[8:]), 1),
+], ids=["plain", "padded rows", "understated size", "no last padding"])
+def test_flc_as_real_programs_write_it(blitctl, picture, cut):
+    greys = chunk(4, b"\1\0\0\0" + bytes(level for level in range(256) for _ in "rgb"))
+    file = flic([[greys, picture]], size=(6, 2))
+    blitctl("play", "a", "-", input=file[:len(file) - cut])
+    assert bytes((screenshot(blitctl)[:2, :6] & 0xff).ravel().tolist()) == INDICES
+
+
 def test_fli_has_six_bit_colours_and_ticks_of_a_70th(blitctl):
     def colors(*rgb):
         return chunk(11, bytes([1, 0, 3, 1, *rgb]))
