@@ -5,7 +5,7 @@ foreach unit : ['blitd.service', 'blitd-console.service']
 	configure_file(
 		input: unit + '.in',
 		output: unit,
-		configuration: {'bindir': get_option('prefix') / get_option('bindir')},
+		configuration: {'bindir': (get_option('prefix') / get_option('bindir')).replace('%', '%%')},
 		install_dir: unit_folder,
 	)
 endforeach

@@ -2,6 +2,8 @@
 
 import grp
 import os
+import re
+import shlex
 import signal
 import socket
 import subprocess
@@ -9,7 +11,7 @@ from contextlib import ExitStack
 
 import pytest
 
-from harness import BLITCTL, BLITD, PATIENCE
+from harness import BLITCTL, BLITD, PATIENCE, ROOT
 from harness.client import Client, Refused
 from harness.daemon import command_line, run
 
@@ -141,3 +143,10 @@ def test_a_refusal_names_the_group_to_join(start_daemon, name, advice):
     with pytest.raises(Refused) as refused:
         stranger.screenshot()
     assert advice in refused.value.event.message
+
+
+@pytest.mark.parametrize("unit", ["blitd", "blitd-console"])
+def test_a_unit_finds_blitd_under_a_prefix_with_a_space(unit):
+    text = (ROOT / f"systemd/{unit}.service.in").read_text().replace("@bindir@", "/opt/my sign")
+    commands = re.findall(r"^Exec\w+=(.*my sign.*)", text, re.MULTILINE)
+    assert {shlex.split(command)[0] for command in commands} == {"/opt/my sign/blitd"}
