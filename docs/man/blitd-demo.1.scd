@@ -26,6 +26,13 @@ Plays a scene on a running *blitd*(8) until it is interrupted.
 *--socket* _PATH_
 	By default *$BLITD_SOCKET*, else _/run/blitd/blitd.sock_.
 
+*--help*, *--version*
+	Print and exit.
+
+# EXIT STATUS
+
+0 done, 1 refused, 2 wrong usage, 3 no daemon.
+
 # SEE ALSO
 
 *blitctl*(1), *blitd*(8)

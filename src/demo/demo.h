@@ -11,6 +11,7 @@ struct stage {
 	struct blitd_surface *screen;
 	struct blitd_canvas *backdrop;
 	int width, height;
+	bool endless; /* otherwise the first frame may be the only one */
 };
 
 /*

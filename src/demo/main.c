@@ -73,6 +73,7 @@ static struct options parse_options(int argc, char **argv)
 		{"socket", required_argument, NULL, 's'},
 		{"list", no_argument, NULL, 'l'},
 		{"help", no_argument, NULL, 'h'},
+		{"version", no_argument, NULL, 'V'},
 		{0},
 	};
 	struct options options = {.scene = scenes[0]};
@@ -93,6 +94,9 @@ static struct options parse_options(int argc, char **argv)
 			exit(STATUS_DONE);
 		case 'h':
 			fputs(usage, stdout);
+			exit(STATUS_DONE);
+		case 'V':
+			puts("blitd-demo " BLITD_VERSION);
 			exit(STATUS_DONE);
 		case ':':
 			reject("a value must follow", argv[optind - 1], "see blitd-demo --help");
@@ -134,6 +138,8 @@ int main(int argc, char **argv)
 		error = save_screenshot(blitd, options.screenshot, buffer, sizeof(buffer));
 	if (error)
 		fprintf(stderr, "blitd-demo: %s\n", error);
+	const struct blitd_status *status;
+	bool is_gone = error && blitd_status(blitd, &status) == BLITD_DISCONNECTED;
 	blitd_disconnect(blitd);
-	return error ? STATUS_FAILED : STATUS_DONE;
+	return is_gone ? STATUS_NO_DAEMON : error ? STATUS_FAILED : STATUS_DONE;
 }

@@ -245,6 +245,19 @@ static void add_hero(struct walk *walk, const struct stage *stage, struct blitd_
 	set_off(walk);
 }
 
+/* Red comes up first, as at dawn. */
+static void fade_in(const struct stage *stage, struct blitd_object *view)
+{
+	struct blitd_object *fade = add_object(stage, view, BLITD_KIND_FADE, 0, 0);
+	for (enum blitd_property channel = BLITD_PROPERTY_RED; channel <= BLITD_PROPERTY_BLUE;
+		 channel++) {
+		int64_t duration = BLITD_SECONDS(0.8 + 0.3 * (channel - BLITD_PROPERTY_RED));
+		blitd_set_number(fade, channel, 0);
+		blitd_animate_number(
+			fade, channel, 1, BLITD_ANIMATION(.duration = duration, .ease = BLITD_EASE_OUT));
+	}
+}
+
 static void build(void *state, const struct stage *stage)
 {
 	struct walk *walk = state;
@@ -262,16 +275,8 @@ static void build(void *state, const struct stage *stage)
 	blitd_set_object(plane, BLITD_PROPERTY_FOLLOW, walk->hero);
 	blitd_set_size(plane, BLITD_PROPERTY_DEAD_ZONE, 48, HEIGHT);
 	blitd_set_rect(plane, BLITD_PROPERTY_WORLD, (struct blitd_rect){0, 0, COLUMNS * TILE, HEIGHT});
-
-	/* Red comes up first, as at dawn. */
-	struct blitd_object *fade = add_object(stage, view, BLITD_KIND_FADE, 0, 0);
-	for (enum blitd_property channel = BLITD_PROPERTY_RED; channel <= BLITD_PROPERTY_BLUE;
-		 channel++) {
-		int64_t duration = BLITD_SECONDS(0.8 + 0.3 * (channel - BLITD_PROPERTY_RED));
-		blitd_set_number(fade, channel, 0);
-		blitd_animate_number(
-			fade, channel, 1, BLITD_ANIMATION(.duration = duration, .ease = BLITD_EASE_OUT));
-	}
+	if (stage->endless)
+		fade_in(stage, view);
 }
 
 static void finished(void *state, const struct blitd_event *event)

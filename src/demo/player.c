@@ -110,7 +110,8 @@ const char *play(struct blitd *blitd, const struct demo_scene *scene, long frame
 	if (blitd_lock(screen, &pixels) != BLITD_OK)
 		return blitd_last_failure(blitd)->message;
 	blitd_unlock(screen, NULL, 0, BLITD_UNLOCK_LAST);
-	struct stage stage = {blitd, screen, blitd_surface_canvas(screen), pixels.width, pixels.height};
+	struct stage stage = {
+		blitd, screen, blitd_surface_canvas(screen), pixels.width, pixels.height, frames < 0};
 
 	void *state = calloc(1, scene->state_size);
 	const char *error =

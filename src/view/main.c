@@ -71,6 +71,7 @@ static struct options parse_options(int argc, char **argv)
 		{"view-only", no_argument, NULL, 'v'},
 		{"socket", required_argument, NULL, 's'},
 		{"help", no_argument, NULL, 'h'},
+		{"version", no_argument, NULL, 'V'},
 		{0},
 	};
 	struct options options = {0};
@@ -93,6 +94,9 @@ static struct options parse_options(int argc, char **argv)
 			break;
 		case 'h':
 			fputs(usage, stdout);
+			exit(STATUS_DONE);
+		case 'V':
+			puts("blitd-view " BLITD_VERSION);
 			exit(STATUS_DONE);
 		case ':':
 			reject("a value must follow", argv[optind - 1], "see blitd-view --help");

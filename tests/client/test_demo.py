@@ -1,11 +1,12 @@
 """blitd-demo, run as a user would."""
 
 import re
+import subprocess
 
 import pytest
 
 from harness import DEMO
-from harness.daemon import run
+from harness.daemon import run, wait_until
 from harness.pixels import read_png
 
 
@@ -27,6 +28,20 @@ def test_a_scene_moves_on_either_clock(start_daemon, tmp_path, scene, clock):
         run(DEMO, scene, "--frames", frames, "--screenshot", tmp_path / f"{frames}.png",
             socket=daemon.socket)
     assert (read_png(tmp_path / "1.png") != read_png(tmp_path / "10.png")).any()
+
+
+def test_the_first_frame_of_every_scene_is_a_picture(start_daemon, tmp_path):
+    daemon = start_daemon(mode="320x240")
+    for line in run(DEMO, "--list", socket=daemon.socket).stdout.splitlines():
+        run(DEMO, line.split()[0], "--screenshot", tmp_path / "first.png", socket=daemon.socket)
+        assert len(set(read_png(tmp_path / "first.png").flat)) > 10, line
+
+
+def test_a_daemon_that_goes_away_gives_the_status_for_none(daemon, client):
+    with subprocess.Popen([DEMO, "parallax", "--socket", daemon.socket]) as demo:
+        wait_until(lambda: client.status().objects > 1, "the scene is there")
+        daemon.stop()
+    assert demo.returncode == 3
 
 
 @pytest.mark.parametrize("format", ["XBGR8888", "RGB888", "RGB565", "C8"])
