@@ -6,7 +6,7 @@ blitctl - draw on blitd's display from a shell
 
 # SYNOPSIS
 
-*blitctl* [*--socket* _PATH_] _COMMAND_ [_ARGUMENT_]... [_KEY_=_VALUE_]...
+*blitctl* [_OPTION_]... _COMMAND_ [_ARGUMENT_]... [_KEY_=_VALUE_]...
 
 *blitctl* *--help* [_COMMAND_]
 

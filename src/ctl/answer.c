@@ -4,6 +4,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "failure.h"
 #include "script.h"
@@ -62,7 +63,8 @@ void answer_print_word(const char *text)
 	static const char plain[] = G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "#%+,-./:_";
 	bool is_plain = *text && !text[strspn(text, plain)] && strcmp(text, "#") != 0;
 	g_autofree char *quoted = is_plain ? NULL : script_quote(text);
-	fputs(quoted ? quoted : text, stdout);
+	g_autofree char *tame = quoted && isatty(STDOUT_FILENO) ? escape_controls(quoted) : NULL;
+	fputs(tame ? tame : quoted ? quoted : text, stdout);
 }
 
 bool answer_flush(GError **error)

@@ -18,7 +18,7 @@ void answer_add_int(struct json_object *object, const char *key, int64_t number)
 void answer_add_decimal(struct json_object *object, const char *key, int64_t number, int places);
 void answer_add_output(struct json_object *json, const struct blitd_output *output);
 
-/* Prints text as one word of a script, quoted only if it must be. */
+/* Prints text as one word of a script, quoted only if it must be. A terminal gets no controls. */
 void answer_print_word(const char *text);
 
 /* A program at the other end of a pipe may be waiting for the answer. */

@@ -4,6 +4,15 @@
 
 #include "failure.h"
 
+const char *const args_options[] = {
+	"--socket", "--reconnect", "--user", "--priority", "--help", "--version", NULL};
+
+bool args_is_option(const char *word)
+{
+	g_autofree char *name = g_strndup(word, strcspn(word, "="));
+	return g_strv_contains(args_options, name);
+}
+
 bool args_has(const struct args *args, unsigned count)
 {
 	for (unsigned i = 0; i < count; i++) {
@@ -75,8 +84,7 @@ bool args_is_claimed(const struct args *args, const char *word)
 bool args_reject(const struct args *args, const char *word, GPtrArray *more_keys, GError **error)
 {
 	g_autoptr(GPtrArray) choices = more_keys;
-	if (strcmp(word, "--help") == 0 || g_str_has_prefix(word, "--socket") ||
-		g_str_has_prefix(word, "--reconnect"))
+	if (args_is_option(word))
 		return fail(error, STATUS_USAGE, "'%s' goes before the command", word);
 	if (word[0] != '-' && !strchr(word, '='))
 		return fail(error, STATUS_USAGE,

@@ -13,6 +13,12 @@ struct args {
 	size_t claimed_count;
 };
 
+/* What may come before the command, up to a NULL. */
+extern const char *const args_options[];
+
+/* Whether `word` is one of those in full, with or without =VALUE. */
+bool args_is_option(const char *word);
+
 bool args_has(const struct args *args, unsigned count);
 
 /* How many words come before the first KEY=VALUE or --flag. */

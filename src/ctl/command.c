@@ -7,9 +7,6 @@
 #include "failure.h"
 #include "property.h"
 
-const char *const command_options[] = {
-	"--socket", "--reconnect", "--user", "--priority", "--help", "--version", NULL};
-
 static const struct command commands[] = {
 	{"image", command_image, 2, "NAME FILE [reduce=off] [indexed=on] [format=C8] [KEY=VALUE...]",
 		"Show a picture file: load and sprite in one.", "logo logo.png x=50% y=50% anchor=center"},
@@ -38,7 +35,7 @@ static const struct command commands[] = {
 	{"load", command_load, 2, "NAME FILE [reduce=off] [indexed=on] [format=C8] [keep=restart]",
 		"Read a picture file (- for standard input) into a surface.", "sheet sheet.png"},
 	{"surface", command_surface, 3,
-		"NAME W H [format=ARGB8888] [palette=OTHER | palette-map=OTHER] [keep=restart]",
+		"NAME W H [format=ARGB8888] [palette=OTHER | palette-map=OTHER] [stands-for=X,Y,W,H] [keep=restart]",
 		"Make a cleared surface. An indexed one may share another's palette, or map into it.",
 		"tiles 128 32 format=C4"},
 	{"scroll", command_scroll, 1, "NAME [KEY=VALUE...]",
@@ -182,6 +179,7 @@ bool command_print_help(const char *name, GError **error)
 		"Runs one command on blitd, and returns once its result is on screen.\n"
 		"The socket is PATH, else $BLITD_SOCKET, else /run/blitd/blitd.sock.\n"
 		"Commands that run for long outlast a daemon that is back within TIME: 10s, or forever.\n"
+		"Administrators may act as another user, and raise their priority.\n"
 		"\nCommands:");
 	for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
 		print_command(&commands[i]);
@@ -197,6 +195,18 @@ bool command_help(struct session *session, struct args *args, GError **error)
 	return args_check(args, error) && command_print_help(name, error);
 }
 
+/* The word was not read as an option, which its writer may have meant. */
+static void explain_dashes(const struct command *command, const char *word, GError **error)
+{
+	if (!error || (*error)->code == STATUS_NO_DAEMON || !g_str_has_prefix(word, "--") ||
+		!(args_is_option(word) || strstr(command->usage, word)))
+		return;
+	enum status status = (*error)->code;
+	g_autoptr(GError) cause = g_steal_pointer(error);
+	fail(error, status, "'%s' was taken for the first argument (%s); see blitctl --help %s", word,
+		cause->message, command->name);
+}
+
 bool command_execute(struct session *session, char **words, GError **error)
 {
 	const struct command *command = command_find(words[0], error);
@@ -206,5 +216,9 @@ bool command_execute(struct session *session, char **words, GError **error)
 	if (!args_has(&args, command->fixed))
 		return fail(
 			error, STATUS_USAGE, "too few arguments; usage: %s %s", command->name, command->usage);
-	return command->function(session, &args, error) && answer_flush(error);
+	if (command->function(session, &args, error))
+		return answer_flush(error);
+	if (command->fixed > 0)
+		explain_dashes(command, words[1], error);
+	return false;
 }

@@ -23,9 +23,6 @@ struct command {
 const struct command *command_at(size_t index);
 const struct command *command_find(const char *name, GError **error);
 
-/* What may come before the command, up to a NULL. */
-extern const char *const command_options[];
-
 /* command.c */
 command_function command_help;
 

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "command.h"
+#include "names.h"
 #include "property.h"
 
 struct completion {
@@ -121,7 +122,7 @@ static void offer_argument(
 bool command_complete(struct session *session, struct args *args, GError **error)
 {
 	char **words = args->words;
-	while (words[1] && (g_str_equal(*words, "--socket") || g_str_equal(*words, "--reconnect"))) {
+	while (words[1] && g_strv_contains(args_options, *words) && !g_str_equal(*words, "--help")) {
 		if (!words[2])
 			return true;
 		if (g_str_equal(*words, "--socket") && !session->file)
@@ -129,11 +130,11 @@ bool command_complete(struct session *session, struct args *args, GError **error
 		words += 2;
 	}
 	unsigned count = g_strv_length(words);
-	g_autoptr(GHashTable) offered = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+	g_autoptr(GHashTable) offered = names_create(NULL);
 	const struct completion completion = {session, words[count - 1], offered};
 	const struct command *command = command_find(words[0], NULL);
 	if (count == 1 && *completion.word == '-') {
-		for (const char *const *option = command_options; *option; option++)
+		for (const char *const *option = args_options; *option; option++)
 			offer(&completion, *option, "");
 	} else if (count == 1 || g_str_equal(words[0], "--help")) {
 		offer_commands(&completion);

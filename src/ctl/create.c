@@ -10,9 +10,12 @@ bool create_check_name(const char *name, GError **error)
 	return *name || fail(error, STATUS_USAGE, "the name is empty; give one");
 }
 
-const char *create_keep(struct args *args)
+const char *create_keep(const struct session *session, struct args *args)
 {
-	return args_value(args, "keep", "restart");
+	/* A child cannot outlast its parent. */
+	const char *parent = args_peek(args, "parent");
+	bool unkept = parent && g_hash_table_contains(session->unkept, parent);
+	return args_value(args, "keep", unkept ? "off" : "restart");
 }
 
 bool create_adopt_surface(struct session *session, const char *name, struct blitd_surface *surface,
@@ -25,11 +28,7 @@ bool create_adopt_surface(struct session *session, const char *name, struct blit
 bool create_set_keys(struct session *session, const char *name, enum blitd_kind kind,
 	struct args *args, GError **error)
 {
-	/* A child cannot outlast its parent. */
-	const char *parent = args_peek(args, "parent");
-	const char *keep = parent && g_hash_table_contains(session->unkept, parent)
-		? args_value(args, "keep", "off")
-		: create_keep(args);
+	const char *keep = create_keep(session, args);
 	if (!*keep || g_str_equal(keep, "off"))
 		g_hash_table_add(session->unkept, g_strdup(name));
 	else

@@ -7,8 +7,8 @@
 
 bool create_check_name(const char *name, GError **error);
 
-/* The value of `keep`. By default, what blitctl makes outlives blitctl. */
-const char *create_keep(struct args *args);
+/* The value of `keep`. By default, what blitctl makes outlives blitctl, if its parent does. */
+const char *create_keep(const struct session *session, struct args *args);
 
 /* Takes over a new surface, and gives it its `keep`. */
 bool create_adopt_surface(struct session *session, const char *name, struct blitd_surface *surface,

@@ -13,7 +13,7 @@ bool command_screen(struct session *session, struct args *args, GError **error)
 
 	struct blitd *blitd = session_edit(session, NULL);
 	struct blitd_surface *surface = blitd ? blitd_surface_create_screen(blitd, name, output) : NULL;
-	return create_adopt_surface(session, name, surface, create_keep(args), error) &&
+	return create_adopt_surface(session, name, surface, create_keep(session, args), error) &&
 		create_object_of(
 			session, BLITD_KIND_SPRITE, name, BLITD_PROPERTY_SURFACE, name, args, error);
 }
@@ -26,11 +26,12 @@ bool command_surface(struct session *session, struct args *args, GError **error)
 	if (!create_check_name(name, error) || !number_parse_int(args_next(args), &width, error) ||
 		!number_parse_int(args_next(args), &height, error))
 		return false;
-	const char *keep = create_keep(args);
+	const char *keep = create_keep(session, args);
 	const struct blitd_format_info *format =
 		value_parse_format(args_value(args, "format", "ARGB8888"), error);
 	const char *shared = args_value(args, "palette", NULL);
 	const char *mapped = args_value(args, "palette-map", NULL);
+	const char *stands_for = args_value(args, "stands-for", NULL);
 	if (!format || !args_check(args, error))
 		return false;
 	if (shared && mapped)
@@ -48,7 +49,10 @@ bool command_surface(struct session *session, struct args *args, GError **error)
 				.palette_use = shared ? BLITD_PALETTE_USE_SHARED : BLITD_PALETTE_USE_MAPPED));
 	else if (blitd)
 		surface = blitd_surface_create(blitd, name, width, height, format->fourcc);
-	return create_adopt_surface(session, name, surface, keep, error);
+	return create_adopt_surface(session, name, surface, keep, error) &&
+		(!stands_for ||
+			property_set(
+				session, blitd_as_object(surface), BLITD_PROPERTY_STANDS_FOR, stands_for, error));
 }
 
 bool command_set(struct session *session, struct args *args, GError **error)

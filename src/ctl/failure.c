@@ -21,6 +21,11 @@ bool fail_in(GError **error, const char *key)
 	return false;
 }
 
+bool fail_missing(GError **error, const char *what, const char *name)
+{
+	return fail(error, STATUS_REFUSED, "there is no %s named \"%s\"; create it first", what, name);
+}
+
 /* Counts the insertions, deletions, changes and swaps that turn `a` into `b`, ignoring case. */
 static size_t edit_distance(const char *a, const char *b)
 {
@@ -87,16 +92,22 @@ bool fail_unknown(GError **error, const char *what, const char *word, GPtrArray 
 	return fail(error, STATUS_USAGE, "%s", message->str);
 }
 
-void failure_print(const GError *error, const char *file, uint32_t line)
+char *escape_controls(const char *text)
 {
-	g_autofree char *text = file ? g_strdup_printf("%s:%u: %s", file, line, error->message)
-								 : g_strdup_printf("blitctl: %s", error->message);
-	g_autoptr(GString) escaped = g_string_new(NULL);
+	GString *escaped = g_string_new(NULL);
 	for (const char *c = text; *c; c++) {
 		if (g_ascii_iscntrl(*c))
 			g_string_append_printf(escaped, "\\x%02x", (unsigned)*c);
 		else
 			g_string_append_c(escaped, *c);
 	}
-	fprintf(stderr, "%s\n", escaped->str);
+	return g_string_free(escaped, FALSE);
+}
+
+void failure_print(const GError *error, const char *file, uint32_t line)
+{
+	g_autofree char *text = file ? g_strdup_printf("%s:%u: %s", file, line, error->message)
+								 : g_strdup_printf("blitctl: %s", error->message);
+	g_autofree char *escaped = escape_controls(text);
+	fprintf(stderr, "%s\n", escaped);
 }

@@ -25,11 +25,17 @@ bool fail_in(GError **error, const char *key);
  */
 bool fail_unknown(GError **error, const char *what, const char *word, GPtrArray *choices);
 
+/* Is refused, in the daemon's words, because no `what` has that name. */
+bool fail_missing(GError **error, const char *what, const char *name);
+
 /* Adds a string to `choices`, unless it is there already. */
 void choices_add(GPtrArray *choices, const char *choice);
 
 /* The string in `choices` of which `word` looks like a mistyping, or NULL. */
 const char *nearest_word(const char *word, const GPtrArray *choices);
+
+/* A copy in which control characters are spelled out, and so cannot steer a terminal. */
+char *escape_controls(const char *text);
 
 /* Prints one line on standard error, whatever the message holds. `file` is NULL outside scripts. */
 void failure_print(const GError *error, const char *file, uint32_t line);

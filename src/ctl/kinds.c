@@ -2,20 +2,17 @@
 
 #include <fnmatch.h>
 
+#include "names.h"
+
 struct known {
 	enum blitd_kind kind;
 	unsigned removals_survived;
 };
 
-static GHashTable *create_table(void)
-{
-	return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
-}
-
 void kinds_init(struct kinds *kinds)
 {
 	*kinds = (struct kinds){
-		.made = create_table(),
+		.made = names_create(g_free),
 		.removals = g_ptr_array_new_with_free_func(g_free),
 	};
 }
@@ -60,7 +57,7 @@ static enum blitd_result list(struct kinds *kinds, struct blitd *blitd)
 	enum blitd_result result = blitd_list(blitd, 0, &entry);
 	if (result != BLITD_OK)
 		return result;
-	kinds->listed = create_table();
+	kinds->listed = names_create(g_free);
 	/* Children follow their parent, and go with it. */
 	for (uint32_t removed_depth = UINT32_MAX; entry; entry = entry->next) {
 		if (entry->kind == BLITD_KIND_SURFACE || entry->depth > removed_depth)

@@ -94,6 +94,6 @@ bool live_set_surface(struct live *live, struct blitd_surface *surface, bool afr
 bool live_keep_surface(struct live *live, struct blitd_surface *surface, GError **error)
 {
 	struct args args = live->args;
-	return property_set(
-		live->session, blitd_as_object(surface), BLITD_PROPERTY_KEEP, create_keep(&args), error);
+	return property_set(live->session, blitd_as_object(surface), BLITD_PROPERTY_KEEP,
+		create_keep(live->session, &args), error);
 }

@@ -2,6 +2,7 @@
 #include <pwd.h>
 #include <stdio.h>
 
+#include "answer.h"
 #include "command.h"
 #include "failure.h"
 #include "number.h"
@@ -10,7 +11,7 @@
 static bool fail_option(const char *word, GError **error)
 {
 	GPtrArray *choices = g_ptr_array_new();
-	for (const char *const *option = command_options; *option; option++)
+	for (const char *const *option = args_options; *option; option++)
 		choices_add(choices, *option);
 	return fail_unknown(error, "option", word, choices);
 }
@@ -58,6 +59,9 @@ static bool run(struct session *session, int argc, char **argv, GError **error)
 	/* The + stops at the command, so that its arguments are never taken for options. */
 	for (int word = optind, option; (option = getopt_long(argc, argv, "+:h", options, NULL)) != -1;
 		 word = optind) {
+		/* An abbreviation would become ambiguous when an option is added. */
+		if (g_str_has_prefix(argv[word], "--") && !args_is_option(argv[word]))
+			return fail_option(argv[word], error);
 		switch (option) {
 		case 's':
 			session->socket = optarg;
@@ -75,10 +79,10 @@ static bool run(struct session *session, int argc, char **argv, GError **error)
 				return false;
 			break;
 		case 'h':
-			return command_print_help(argv[optind], error);
+			return command_print_help(argv[optind], error) && answer_flush(error);
 		case 'V':
 			puts("blitctl " BLITD_VERSION);
-			return true;
+			return answer_flush(error);
 		case ':':
 			return fail(error, STATUS_USAGE, "%s needs a %s", argv[word],
 				optopt == 's'       ? "path"

@@ -105,7 +105,8 @@ struct loading {
 	enum blitd_image_reduce reduce;
 };
 
-static bool read_loading(struct args *args, struct loading *loading, GError **error)
+static bool read_loading(
+	const struct session *session, struct args *args, struct loading *loading, GError **error)
 {
 	const char *format_name = args_value(args, "format", NULL);
 	int32_t indexed;
@@ -115,7 +116,7 @@ static bool read_loading(struct args *args, struct loading *loading, GError **er
 		return fail_in(error, "indexed");
 	if (!value_parse_switch(args_value(args, "reduce", "on"), &reduce, error))
 		return fail_in(error, "reduce");
-	*loading = (struct loading){.keep = create_keep(args),
+	*loading = (struct loading){.keep = create_keep(session, args),
 		.indexed = indexed,
 		.reduce = reduce ? BLITD_IMAGE_REDUCE_LARGE : BLITD_IMAGE_REDUCE_NEVER};
 	if (!format_name)
@@ -153,7 +154,7 @@ bool command_load(struct session *session, struct args *args, GError **error)
 	const char *name = args_next(args);
 	const char *path = args_next(args);
 	struct loading loading = {0};
-	return read_loading(args, &loading, error) && args_check(args, error) &&
+	return read_loading(session, args, &loading, error) && args_check(args, error) &&
 		load_surface(
 			session, name, path, &loading, BLITD_IMAGE_OPTIONS(.reduce = loading.reduce), error);
 }
@@ -163,7 +164,7 @@ bool command_image(struct session *session, struct args *args, GError **error)
 	const char *name = args_next(args);
 	const char *path = args_next(args);
 	struct loading loading = {0};
-	if (!read_loading(args, &loading, error))
+	if (!read_loading(session, args, &loading, error))
 		return false;
 	struct showing showing;
 	session_connect(session, NULL);

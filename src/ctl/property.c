@@ -51,8 +51,7 @@ bool property_kinds_for(struct session *session, const char *name, const struct 
 		if (!session_kind(session, name, &kind, error))
 			return false;
 		if (kind == BLITD_KIND_SURFACE)
-			return fail(error, STATUS_REFUSED,
-				"you have no object named \"%s\"; create it, or see blitctl list", name);
+			return fail_missing(error, "object", name);
 		*kinds = KIND_BIT(kind);
 		break;
 	}
@@ -69,12 +68,15 @@ bool property_parse(
 bool property_set(struct session *session, struct blitd_object *object,
 	enum blitd_property property, const char *text, GError **error)
 {
-	enum blitd_type type = blitd_property_info(property)->type;
+	const struct blitd_property_info *info = blitd_property_info(property);
+	enum blitd_type type = info->type;
 	struct blitd_value value;
 	if (!*text && type != BLITD_TYPE_STRING)
 		blitd_unset(object, property);
 	else if (!property_parse(property, text, &value, error))
 		return false;
+	else if (session->census && !value_check_range(info, &value, error))
+		return fail_in(error, info->key);
 	else if (type == BLITD_TYPE_STRING)
 		blitd_set_string(object, property, text);
 	else if (type == BLITD_TYPE_OBJECT)

@@ -132,10 +132,13 @@ static void print_overlaps(const struct blitd_overlap *overlap)
 
 static void print_overlaps_json(const struct blitd_overlap *overlap)
 {
-	struct json_object *names = json_object_new_array();
-	for (; overlap; overlap = overlap->next)
-		json_object_array_add(names, json_object_new_string(overlap->name));
-	answer_print_json(names);
+	struct json_object *overlaps = json_object_new_array();
+	for (; overlap; overlap = overlap->next) {
+		struct json_object *json = json_object_new_object();
+		answer_add_text(json, "name", overlap->name);
+		json_object_array_add(overlaps, json);
+	}
+	answer_print_json(overlaps);
 	putchar('\n');
 }
 

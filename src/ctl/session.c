@@ -1,9 +1,9 @@
 #include "session.h"
 
 #include <errno.h>
-#include <fnmatch.h>
 
 #include "failure.h"
+#include "names.h"
 
 static void release_object(void *object)
 {
@@ -20,11 +20,11 @@ void session_init(struct session *session)
 	*session = (struct session){
 		.priority = BLITD_PRIORITY_NORMAL,
 		.patience_ms = SESSION_PATIENCE_MS,
-		.objects = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, release_object),
-		.surfaces = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, release_surface),
-		.drawings = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, release_object),
-		.bounds = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
-		.unkept = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+		.objects = names_create(release_object),
+		.surfaces = names_create(release_surface),
+		.drawings = names_create(release_object),
+		.bounds = names_create(g_free),
+		.unkept = names_create(NULL),
 	};
 	kinds_init(&session->kinds);
 }
@@ -37,6 +37,7 @@ void session_finish(struct session *session)
 	g_hash_table_unref(session->bounds);
 	g_hash_table_unref(session->unkept);
 	kinds_finish(&session->kinds);
+	census_destroy(session->census);
 	if (session->blitd)
 		blitd_disconnect(session->blitd);
 }
@@ -98,6 +99,8 @@ struct blitd_object *session_query_object(
 	session_init(aside);
 	aside->socket = session->socket;
 	aside->user = session->user;
+	aside->patience_ms = session->patience_ms;
+	aside->awaits_start = session->awaits_start;
 	if (!session_flush(session, error) || !session_connect(aside, error))
 		return NULL;
 	struct blitd_object *object = session_object(aside, name);
@@ -121,6 +124,7 @@ static void forget_transaction(struct session *session)
 	g_hash_table_remove_all(session->drawings);
 	kinds_finish(&session->kinds);
 	kinds_init(&session->kinds);
+	g_clear_pointer(&session->census, census_destroy);
 	session->edited = false;
 	session->marked_line = 0;
 }
@@ -133,7 +137,7 @@ bool session_commit(struct session *session, GError **error)
 bool session_commit_to(struct session *session, uint32_t stages, GError **error)
 {
 	struct blitd *blitd = session_connect(session, error);
-	if (!blitd)
+	if (!blitd || (session->before_commit && !session->before_commit(session->data, error)))
 		return false;
 	forget_transaction(session);
 	session->begun = false;
@@ -151,6 +155,15 @@ void session_discard(struct session *session)
 {
 	forget_transaction(session);
 	blitd_discard(session->blitd);
+}
+
+bool session_take_census(struct session *session, GError **error)
+{
+	const struct blitd_entry *first;
+	if (!session_check(session, blitd_list(session->blitd, 0, &first), error))
+		return false;
+	session->census = census_create(first);
+	return true;
 }
 
 bool session_survive(struct session *session, GError **error)
@@ -221,6 +234,7 @@ bool session_check_input(const struct session *session, const char *path, GError
 struct blitd_object *session_object(struct session *session, const char *name)
 {
 	struct blitd *blitd = session_edit(session, NULL);
+	census_note_use(session->census, CENSUS_OBJECTS, name);
 	struct blitd_object *object = g_hash_table_lookup(session->objects, name);
 	if (!object)
 		object = g_hash_table_lookup(session->drawings, name);
@@ -234,10 +248,11 @@ struct blitd_object *session_object(struct session *session, const char *name)
 struct blitd_surface *session_surface(struct session *session, const char *name)
 {
 	struct blitd *blitd = session_edit(session, NULL);
+	census_note_use(session->census, CENSUS_SURFACES, name);
 	struct blitd_surface *surface = g_hash_table_lookup(session->surfaces, name);
 	if (!surface && blitd) {
 		surface = blitd_surface_find(blitd, name);
-		session_add_surface(session, name, surface);
+		g_hash_table_insert(session->surfaces, g_strdup(name), surface);
 	}
 	return surface;
 }
@@ -253,7 +268,7 @@ bool session_surface_bounds(
 	/* Unlike a listing, a lock sees a surface that is not yet committed. */
 	struct blitd_surface *surface = session_surface(session, name);
 	struct blitd_pixels pixels;
-	if (!session_connect(session, error) ||
+	if (!session_connect(session, error) || !census_check(session->census, error) ||
 		!session_check(session, blitd_lock(surface, &pixels), error))
 		return false;
 	blitd_unlock(surface, &(struct blitd_rect){0}, 1, BLITD_UNLOCK_LAST);
@@ -276,6 +291,7 @@ struct blitd_object *session_create(struct session *session, const char *name, e
 	g_hash_table_remove(is_drawing ? session->objects : session->drawings, name);
 	g_hash_table_insert(is_drawing ? session->drawings : session->objects, g_strdup(name), object);
 	kinds_note_made(&session->kinds, name, kind);
+	census_note_made(session->census, CENSUS_OBJECTS, name);
 	return object;
 }
 
@@ -288,11 +304,7 @@ void session_add_surface(struct session *session, const char *name, struct blitd
 {
 	g_hash_table_insert(session->surfaces, g_strdup(name), surface);
 	g_hash_table_remove(session->bounds, name);
-}
-
-static gboolean name_matches(void *name, void *handle, void *pattern)
-{
-	return fnmatch(pattern, name, 0) == 0;
+	census_note_made(session->census, CENSUS_SURFACES, name);
 }
 
 bool session_remove(struct session *session, const char *pattern, GError **error)
@@ -302,8 +314,9 @@ bool session_remove(struct session *session, const char *pattern, GError **error
 		return false;
 	/* Only the daemon knows which children go too. */
 	forget_names(session);
-	g_hash_table_foreach_remove(session->drawings, name_matches, (void *)pattern);
+	names_remove_matching(session->drawings, pattern);
 	blitd_remove_matching(blitd, pattern);
 	kinds_note_removal(&session->kinds, pattern);
+	census_note_removal(session->census, pattern);
 	return true;
 }

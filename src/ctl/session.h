@@ -11,6 +11,7 @@
 #include <glib.h>
 #include <sys/types.h>
 
+#include "census.h"
 #include "kinds.h"
 
 #define SESSION_ALL_STAGES (BLITD_STAGE_APPLIED | BLITD_STAGE_SHOWN | BLITD_STAGE_SAVED)
@@ -28,6 +29,7 @@ struct session {
 	GHashTable *bounds; /* Of surfaces by name, once asked for. */
 	GHashTable *unkept; /* The names of the objects that were made with keep=off. */
 	struct kinds kinds;
+	struct census *census; /* NULL unless one was taken in this transaction. */
 	bool edited; /* The open transaction is not empty. */
 	bool begun; /* Only `commit` commits. */
 	uint32_t begin_line, marked_line;
@@ -40,6 +42,8 @@ struct session {
 
 	const char *file; /* The script, or NULL. */
 	uint32_t line; /* The line to blame for a failure. */
+	bool (*before_commit)(void *data, GError **error); /* May be NULL. */
+	void *data;
 };
 
 void session_init(struct session *session);
@@ -72,6 +76,9 @@ bool session_commit_to(struct session *session, uint32_t stages, GError **error)
 
 /* Drops the open transaction. A `begin` stays open. */
 void session_discard(struct session *session);
+
+/* For the rest of a new transaction, missing names and numbers out of range are noticed at once. */
+bool session_take_census(struct session *session, GError **error);
 
 /* Connects, and from now on connects again when the daemon restarts. */
 bool session_survive(struct session *session, GError **error);

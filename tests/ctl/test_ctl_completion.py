@@ -16,6 +16,7 @@ def test_completion(daemon):
     for words, expected in [
             (["sl"], ["slideshow", "sleep"]), (["--s"], ["--socket"]),
             (["--reconnect", "1s", "set", ""], ["big\\ box"]), (["sprite", "a", ""], ["sheet"]),
+            (["--priority", "low", "bo"], ["box"]),
             (["draw", "sheet", "poly"], ["polygon", "polyline"]), (["image", "a", ""], [""]),
             (["stream", "a", "1", "1", "fp"], ["fps="]), (["list", "--j"], ["--json"]),
             (["image", "a", "a.png", "fit", "=", "co"], ["contain", "cover"]),

@@ -167,6 +167,7 @@ def test_overlaps(blitctl):
         box far x=40 width=5 height=5
         overlaps ring"""
     assert blitctl("run", "-", input=script).stdout == "'in side'\nedge\n"
-    assert json.loads(blitctl("overlaps", "ring", "by=pixel", "--json").stdout) == ["edge"]
+    assert json.loads(blitctl("overlaps", "ring", "by=pixel", "--json").stdout) == [
+        {"name": "edge"}]
     assert blitctl("overlaps", "far").stdout == ""
     assert "nobody" in blitctl("overlaps", "nobody", status=1).stderr

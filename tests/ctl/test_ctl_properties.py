@@ -1,12 +1,14 @@
 """Properties, from their spelling to the daemon and back through list and status."""
 
 import json
+import os
 import shlex
+import subprocess
 
 import pytest
 from PIL import ImageColor
 
-from harness import wire
+from harness import BLITCTL, wire
 
 
 def listed(blitctl, *flags):
@@ -86,6 +88,27 @@ def test_keep_goes_to_both_surface_and_sprite(blitctl, tmp_path, command, keep, 
     assert [s["keep"] for s in listed(blitctl, "--surfaces")] == expected
 
 
+def test_a_picture_under_an_unkept_parent_leaves_no_surface(blitctl, tmp_path):
+    blitctl("screenshot", tmp_path / "a.png")
+    blitctl("run", "-", input="group g keep=off\nimage a a.png parent=g\nscreen b parent=g",
+            cwd=tmp_path)
+    assert listed(blitctl, "--surfaces") == []
+
+
+def test_a_listed_surface_can_be_made_again(blitctl):
+    line = "surface s 3 2 format=C4 keep=reboot stands-for=1,2,30,20\n"
+    assert blitctl("run", "-", input=line + "list --surfaces").stdout == line
+
+
+def test_a_terminal_gets_no_control_characters(daemon):
+    daemon.ctl("text", "a", "one\ntwo\x1b[2J")
+    terminal, other_end = os.openpty()
+    with open(terminal, "rb", buffering=0) as screen, open(other_end, "wb") as output:
+        subprocess.run([BLITCTL, "--socket", daemon.socket, "list"], stdout=output, check=True)
+        assert screen.readline().endswith(rb"text='one\x0atwo\x1b[2J'" + b"\r\n")
+    assert shlex.split(daemon.ctl("list").stdout)[-1] == "text=one\ntwo\x1b[2J"
+
+
 def test_remove_takes_patterns(blitctl):
     blitctl("run", "-", input="""
         group alert.a
@@ -93,7 +116,8 @@ def test_remove_takes_patterns(blitctl):
         screen alert.b
         box other
         box stays""")
-    blitctl("remove", "alert.*", "no match", "other")
+    blitctl("box", "row[1]")
+    blitctl("remove", "alert.*", "no match", "other", r"row\[1]")
     assert [o["name"] for o in listed(blitctl)] == ["stays"]
     assert listed(blitctl, "--surfaces") == []
 
