@@ -69,11 +69,11 @@ static bool find_start(const struct scene *scene, const struct object *object,
 		}
 	}
 	const struct wire_property *property = &wire_properties[id];
-	*value = (union value){{property->initial}};
+	*value = properties_value(&object->resource.properties, id);
 	bool is_side = id == BLITD_PROPERTY_WIDTH || id == BLITD_PROPERTY_HEIGHT;
 	if (object_value(object, id))
-		*value = *object_value(object, id);
-	else if (is_side && object_wanted_depth(object) <= BLITD_MAX_DEPTH)
+		return true;
+	if (is_side && object_wanted_depth(object) <= BLITD_MAX_DEPTH)
 		value->length = present_side(scene, object, id == BLITD_PROPERTY_WIDTH);
 	else if (!property->has_default)
 		return FAIL(fault, BLITD_ERROR_INVALID, property->key,
@@ -195,8 +195,9 @@ static bool fade_unseen(struct object *object, int32_t opacity)
 static void write_value(
 	struct scene *scene, struct object *object, enum blitd_property id, const union value *value)
 {
-	union value *stored = properties_get(&object->resource.properties, id);
-	if (value_equal(id, stored, value))
+	struct properties *properties = &object->resource.properties;
+	union value stored = properties_value(properties, id);
+	if (value_equal(id, &stored, value))
 		return;
 	bool unseen = id == BLITD_PROPERTY_OPACITY && fade_unseen(object, value->word[0]);
 	bool moves = id == BLITD_PROPERTY_X || id == BLITD_PROPERTY_Y;
@@ -204,11 +205,11 @@ static void write_value(
 	if (places && !(object->resource.touched & TOUCH_UPDATE)) {
 		struct site before, after;
 		locate(scene, object, &before);
-		*stored = *value;
+		properties_put(properties, id, value);
 		locate(scene, object, &after);
 		unseen = same_place(&before, &after);
 	}
-	*stored = *value;
+	properties_put(properties, id, value);
 	if (!unseen)
 		edit_touch(scene, &object->resource, moves ? TOUCH_PLACE : TOUCH_LOOK);
 }

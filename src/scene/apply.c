@@ -8,9 +8,9 @@ static void follow_successors(struct object *object)
 	for (enum blitd_property id = 0; id < WIRE_PROPERTY_COUNT; id++) {
 		if (wire_properties[id].type != BLITD_TYPE_SURFACE || !properties_has(properties, id))
 			continue;
-		union value *value = properties_get(properties, id);
-		struct resource *old = value->resource;
-		value->resource = resource_ref(&surface_latest(surface_from(old))->resource);
+		union slot *slot = properties_place(properties, id);
+		struct resource *old = slot->resource;
+		slot->resource = resource_ref(&surface_latest(surface_from(old))->resource);
 		resource_unref(old);
 	}
 }

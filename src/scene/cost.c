@@ -47,8 +47,7 @@ static void reach_motion(void *data, const struct motion *motion)
 
 static struct extreme extreme_of(const struct object *object, enum blitd_property id)
 {
-	const union value *set = object_value(object, id);
-	union value value = set ? *set : (union value){{wire_properties[id].initial}};
+	union value value = properties_value(&object->resource.properties, id);
 	struct extreme extreme = {id, {value.word[0], value.word[1]}, value.word[0]};
 	object_visit_motions(object, reach_motion, &extreme);
 	return extreme;
@@ -88,7 +87,7 @@ static struct size picture_size(const struct object *object)
 	if (!surface)
 		return (struct size){0};
 	struct rect crop = image_bounds(&surface_latest(surface)->pixels->image);
-	const union value *frame = object_value(object, BLITD_PROPERTY_FRAME_SIZE);
+	const union slot *frame = object_value(object, BLITD_PROPERTY_FRAME_SIZE);
 	if (!object->timing)
 		crop = surface_crop(surface_latest(surface), object_rect(object, BLITD_PROPERTY_CROP));
 	if (rect_empty(crop))
@@ -132,7 +131,7 @@ static struct envelope box_of(const struct scene *scene, const struct object *ob
 struct envelope cost_envelope(const struct scene *scene, const struct object *object)
 {
 	struct envelope envelope = box_of(scene, object);
-	const union value *logical = object_value(object, BLITD_PROPERTY_LOGICAL_SIZE);
+	const union slot *logical = object_value(object, BLITD_PROPERTY_LOGICAL_SIZE);
 	if (logical)
 		envelope.scale = MAX(envelope.width * NUMBER_ONE / logical->word[0],
 			envelope.height * NUMBER_ONE / logical->word[1]);
@@ -165,7 +164,7 @@ static int64_t sprite_cost(const struct object *sprite, struct envelope box, int
 
 static int64_t layer_cost(const struct object *layer, int64_t area, int64_t scale)
 {
-	const union value *given = object_value(layer, BLITD_PROPERTY_TILE_SIZE);
+	const union slot *given = object_value(layer, BLITD_PROPERTY_TILE_SIZE);
 	struct size tile = picture_size(layer);
 	if (object_value(layer, BLITD_PROPERTY_TILES))
 		tile = given ? (struct size){given->word[0], given->word[1]} : (struct size){16, 16};
@@ -175,7 +174,7 @@ static int64_t layer_cost(const struct object *layer, int64_t area, int64_t scal
 
 static int64_t text_cost(const struct object *label, struct envelope box, int64_t screen)
 {
-	const union value *text = object_value(label, BLITD_PROPERTY_TEXT);
+	const union slot *text = object_value(label, BLITD_PROPERTY_TEXT);
 	int64_t em = enlarged(most(label, BLITD_PROPERTY_FONT_SIZE) / NUMBER_ONE + 1 +
 			2 * most(label, BLITD_PROPERTY_OUTLINE) / NUMBER_ONE,
 		box.scale);
@@ -201,7 +200,7 @@ int64_t cost_estimate(const struct scene *scene, const struct object *object, in
 	if (!box.shown)
 		return 0;
 	int64_t area = MIN(box.width * box.height, screen);
-	const union value *batch = object_value(object, BLITD_PROPERTY_BATCH);
+	const union slot *batch = object_value(object, BLITD_PROPERTY_BATCH);
 	switch (object->resource.kind) {
 	case BLITD_KIND_SPRITE:
 		return OBJECT_COST + sprite_cost(object, box, screen);

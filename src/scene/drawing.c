@@ -138,7 +138,7 @@ static struct retained *follow_scale(struct scene *scene, struct object *object,
 
 void drawing_request_text(struct text_hold *hold, const struct object *object, struct scale scale)
 {
-	const union value *value = object_value(object, BLITD_PROPERTY_BATCH);
+	const union slot *value = object_value(object, BLITD_PROPERTY_BATCH);
 	if (!value || !retained_has_text(value->batch) || !suits_scaled_batch(scale))
 		return;
 	const struct drawing *drawing = OBJECT_STATE(const struct drawing, object);
@@ -151,7 +151,7 @@ static struct shape drawing_update(
 	struct scene *scene, struct object *object, const struct site *site)
 {
 	struct drawing *drawing = OBJECT_STATE(struct drawing, object);
-	const union value *value = object_value(object, BLITD_PROPERTY_BATCH);
+	const union slot *value = object_value(object, BLITD_PROPERTY_BATCH);
 	if (!value || value->batch != drawing->original)
 		drawing_finish(object);
 	if (!value)

@@ -157,21 +157,20 @@ bool edit_store(struct scene *scene, struct resource *resource, enum blitd_prope
 	const union value *value, struct fault *fault)
 {
 	struct properties *properties = &resource->properties;
-	if (value_equal(id, properties_get(properties, id), value))
+	bool was_set = properties_has(properties, id);
+	union value old = properties_value(properties, id);
+	if (value_equal(id, was_set ? &old : NULL, value))
 		return true;
 	if (!buffer_reserve(&scene->undo, sizeof(struct undo)))
 		return FAIL_NO_MEMORY(fault);
-	bool was_set = properties_has(properties, id);
-	if (!was_set && !properties_reserve(properties, resource->account, fault))
+	if (!was_set && !properties_reserve(properties, id, resource->account, fault))
 		return false;
 	union value owned = value ? *value : (union value){0};
 	if (value && !value_own(id, &owned, resource->account, fault))
 		return false;
 
 	struct undo *undo = buffer_add(&scene->undo, sizeof(*undo));
-	*undo = (struct undo){.resource = resource, .property = id, .was_set = was_set};
-	if (was_set)
-		undo->value = *properties_get(properties, id);
+	*undo = (struct undo){old, resource, id, was_set};
 	properties_put(properties, id, value ? &owned : NULL);
 	resource_note_change(scene, resource);
 	bool is_crop_basis = id == BLITD_PROPERTY_STANDS_FOR;
@@ -295,9 +294,11 @@ bool edit_replace_surface(
 	edit_touch(scene, &old->resource, 0);
 	if (!old->successor)
 		old->successor = surface;
-	const union value *keep = properties_get(&old->resource.properties, BLITD_PROPERTY_KEEP);
+	const struct properties *properties = &old->resource.properties;
+	union value keep = properties_value(properties, BLITD_PROPERTY_KEEP);
 	return !surface->resource.live ||
-		edit_store(scene, &surface->resource, BLITD_PROPERTY_KEEP, keep, fault);
+		edit_store(scene, &surface->resource, BLITD_PROPERTY_KEEP,
+			properties_has(properties, BLITD_PROPERTY_KEEP) ? &keep : NULL, fault);
 }
 
 /* Children that this edit has moved are judged on their own. */
@@ -360,7 +361,7 @@ void edit_forget_undo(struct scene *scene)
 	struct undo *undos = scene->undo.data;
 	for (size_t i = 0; i < scene->undo.size / sizeof(*undos); i++)
 		if (undos[i].was_set && property_owns(undos[i].property))
-			value_release(undos[i].property, &undos[i].value, undos[i].resource->account);
+			value_release(undos[i].property, undos[i].value, undos[i].resource->account);
 }
 
 void edit_close(struct scene *scene)
@@ -405,10 +406,11 @@ void edit_undo(struct scene *scene)
 			resource->kind = (uint8_t)undo->value.word[0];
 			continue;
 		}
-		union value *current = properties_get(&resource->properties, undo->property);
-		if (current)
-			value_release(undo->property, current, resource->account);
-		properties_put(&resource->properties, undo->property, undo->was_set ? &undo->value : NULL);
+		struct properties *properties = &resource->properties;
+		if (properties_has(properties, undo->property))
+			value_release(
+				undo->property, properties_value(properties, undo->property), resource->account);
+		properties_put(properties, undo->property, undo->was_set ? &undo->value : NULL);
 	}
 	for_each_touched (resource, scene, TOUCH_ADDED | TOUCH_REMOVED) {
 		if (resource->touched & TOUCH_ADDED && resource_is_surface(resource))

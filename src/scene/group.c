@@ -8,10 +8,10 @@ static int32_t ratio(int32_t pixels, int32_t units)
 
 static void group_arrange(const struct object *object, struct site *site)
 {
-	const union value *logical = object_value(object, BLITD_PROPERTY_LOGICAL_SIZE);
+	const union slot *logical = object_value(object, BLITD_PROPERTY_LOGICAL_SIZE);
 	if (!logical)
 		return;
-	const union value *fit = object_value(object, BLITD_PROPERTY_FIT);
+	const union slot *fit = object_value(object, BLITD_PROPERTY_FIT);
 	struct size units = {logical->word[0], logical->word[1]};
 	struct rect area = fit_content(units, site->size, fit ? fit->word[0] : BLITD_FIT_CONTAIN);
 	site->clip = rect_intersect(site->clip, rect_intersect(site->inner.area, area));

@@ -32,7 +32,7 @@ static struct layer_picture make_picture(const struct object *object, const stru
 		.down = {image->height, image->height, scale.y, wrap & BLITD_WRAP_Y},
 	};
 	if (tiles) {
-		const union value *size = object_value(object, BLITD_PROPERTY_TILE_SIZE);
+		const union slot *size = object_value(object, BLITD_PROPERTY_TILE_SIZE);
 		picture.map = image;
 		picture.sheet = &tiles->pixels->image;
 		picture.across.cell = size ? size->word[0] : DEFAULT_TILE;

@@ -18,7 +18,7 @@ const struct object_impl *const object_impls[WIRE_KIND_COUNT] = {
 
 bool scene_frame_for(const struct scene *scene, const struct object *object, struct frame *frame)
 {
-	const union value *output = object_value(object, BLITD_PROPERTY_OUTPUT);
+	const union slot *output = object_value(object, BLITD_PROPERTY_OUTPUT);
 	const struct scene_view *view = output ? scene_find_view(scene, output->string) : NULL;
 	*frame = (struct frame){.area = view ? view->area : scene->views[0].area, .scale = SCALE_ONE};
 	return view || !output;

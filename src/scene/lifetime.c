@@ -84,7 +84,7 @@ void lifetimes_apply(struct scene *scene)
 		list_remove(&lifetime->renew_link);
 		struct object *object = owner_of(lifetime);
 		set_state(scene, lifetime, wanted_fallback(object), false);
-		const union value *ttl = object_value(object, BLITD_PROPERTY_TTL);
+		const union slot *ttl = object_value(object, BLITD_PROPERTY_TTL);
 		bool ends = ttl && ttl->time < SCENE_NEVER - scene->now;
 		alarm_start(scene, &lifetime->alarm, ends ? scene->now + ttl->time : SCENE_NEVER);
 		if (ttl)

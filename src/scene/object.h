@@ -132,7 +132,7 @@ static inline int32_t object_word(const struct object *object, enum blitd_proper
 	return properties_word(&object->resource.properties, id);
 }
 
-static inline const union value *object_value(const struct object *object, enum blitd_property id)
+static inline const union slot *object_value(const struct object *object, enum blitd_property id)
 {
 	return properties_get(&object->resource.properties, id);
 }
@@ -140,9 +140,7 @@ static inline const union value *object_value(const struct object *object, enum 
 /* A rectangle property, or RECT_EVERYWHERE. */
 static inline struct rect object_rect(const struct object *object, enum blitd_property id)
 {
-	const union value *value = object_value(object, id);
-	return value ? rect_at(value->word[0], value->word[1], value->word[2], value->word[3])
-				 : RECT_EVERYWHERE;
+	return properties_rect(&object->resource.properties, id);
 }
 
 /* A surface property, or NULL. */
@@ -154,8 +152,8 @@ static inline struct surface *object_surface(const struct object *object, enum b
 /* What its `key` and `key_index` come to: an enum blitd_keying, and the key. */
 static inline uint8_t object_keying(const struct object *object, uint32_t *key)
 {
-	const union value *index = object_value(object, BLITD_PROPERTY_KEY_INDEX);
-	const union value *value = index ? index : object_value(object, BLITD_PROPERTY_KEY);
+	const union slot *index = object_value(object, BLITD_PROPERTY_KEY_INDEX);
+	const union slot *value = index ? index : object_value(object, BLITD_PROPERTY_KEY);
 	*key = value ? (uint32_t)value->word[0] : 0;
 	if (index)
 		return BLITD_KEYING_INDEX;

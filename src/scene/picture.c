@@ -24,7 +24,7 @@ static struct rect wanted_crop(const struct object *sprite)
 	struct rect crop = surface_crop(surface, object_rect(sprite, BLITD_PROPERTY_CROP));
 	if (rect_empty(crop))
 		return (struct rect){0};
-	const union value *size = object_value(sprite, BLITD_PROPERTY_FRAME_SIZE);
+	const union slot *size = object_value(sprite, BLITD_PROPERTY_FRAME_SIZE);
 	return size ? frame_of(crop, (struct size){size->word[0], size->word[1]},
 					  object_word(sprite, BLITD_PROPERTY_FRAME))
 				: crop;

@@ -1,56 +1,68 @@
 #include "scene/properties.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "scene/resource.h"
 #include "scene/retained.h"
 #include "util/fixed.h"
 
-#define GROWTH 3 /* a plain sprite has its surface, x and y */
+#define GROWTH 4 /* slots */
 
-bool properties_reserve(struct properties *properties, struct account *account, struct fault *fault)
+static void free_many(struct properties *properties, struct account *account)
 {
-	if (properties->count < properties->capacity)
+	if (properties->allocated)
+		account_free(account, properties->many, properties->allocated * sizeof(union slot));
+}
+
+bool properties_reserve(struct properties *properties, enum blitd_property id,
+	struct account *account, struct fault *fault)
+{
+	size_t room = MAX(properties->allocated, LENGTH(properties->few));
+	if (properties_has(properties, id) || properties->used + property_slots(id) <= room)
 		return true;
-	if (!account_charge(account, GROWTH * sizeof(union value), fault))
+	union slot *many = account_alloc(account, (room + GROWTH) * sizeof(*many), fault);
+	if (!many)
 		return false;
-	union value *values =
-		reallocarray(properties->values, properties->capacity + GROWTH, sizeof(union value));
-	if (!values) {
-		account_refund(account, GROWTH * sizeof(union value));
-		return FAIL_NO_MEMORY(fault);
-	}
-	properties->values = values;
-	properties->capacity += GROWTH;
+	memcpy(many, properties_place(properties, 0), properties->used * sizeof(*many));
+	free_many(properties, account);
+	properties->many = many;
+	properties->allocated = (uint8_t)(room + GROWTH);
 	return true;
+}
+
+/* Opens a gap for one that is unset, or closes that of one that is set. */
+static void toggle(struct properties *properties, enum blitd_property id)
+{
+	union slot *slot = properties_place(properties, id);
+	size_t old = properties_has(properties, id) ? property_slots(id) : 0;
+	size_t new = property_slots(id) - old;
+	const union slot *end = properties_place(properties, 0) + properties->used;
+	memmove(slot + new, slot + old, (size_t)(end - (slot + old)) * sizeof(*slot));
+	properties->used = (uint8_t)(properties->used + new - old);
+	properties->set[id / 32] ^= 1U << id % 32;
 }
 
 void properties_put(struct properties *properties, enum blitd_property id, const union value *value)
 {
-	bool was_set = properties_has(properties, id);
-	if (!value && !was_set)
+	if (properties_has(properties, id) != (value != NULL))
+		toggle(properties, id);
+	if (!value)
 		return;
-	size_t rank = properties_rank(properties, id);
-	union value *slot = &properties->values[rank];
-	if (!value) {
-		properties->set[id / 32] &= ~(1U << id % 32);
-		memmove(slot, slot + 1, (--properties->count - rank) * sizeof(*slot));
-		return;
-	}
-	if (!was_set) {
-		properties->set[id / 32] |= 1U << id % 32;
-		memmove(slot + 1, slot, (properties->count++ - rank) * sizeof(*slot));
-	}
-	*slot = *value;
+	union slot *slot = properties_place(properties, id);
+	slot[0] = value->slots[0];
+	if (property_slots(id) > 1)
+		slot[1] = value->slots[1];
 }
 
 void properties_finish(struct properties *properties, struct account *account)
 {
-	for (size_t id = 0, rank = 0; rank < properties->count; id++)
-		if (properties_has(properties, id))
-			value_release(id, &properties->values[rank++], account);
-	account_free(account, properties->values, properties->capacity * sizeof(union value));
+	for (unsigned i = 0; i < LENGTH(properties->set); i++) {
+		for (uint32_t set = properties->set[i]; set; set &= set - 1) {
+			enum blitd_property id = i * 32 + (unsigned)__builtin_ctz(set);
+			value_release(id, properties_value(properties, id), account);
+		}
+	}
+	free_many(properties, account);
 	*properties = (struct properties){0};
 }
 
@@ -119,12 +131,12 @@ bool value_own(
 	return true;
 }
 
-void value_release(enum blitd_property id, union value *value, struct account *account)
+void value_release(enum blitd_property id, union value value, struct account *account)
 {
 	if (property_is_resource(id))
-		resource_unref(value->resource);
+		resource_unref(value.resource);
 	else if (wire_properties[id].type == BLITD_TYPE_BATCH)
-		retained_unref(value->batch);
+		retained_unref(value.batch);
 	else if (wire_properties[id].type == BLITD_TYPE_STRING)
-		account_free(account, value->string, strlen(value->string) + 1);
+		account_free(account, value.string, strlen(value.string) + 1);
 }

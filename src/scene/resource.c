@@ -31,12 +31,10 @@ static void strip(struct resource *resource)
 	account_free(resource->account, resource->name, name_size(resource_name(resource)));
 	resource->name = NULL;
 	/* Sprites may go on showing a surface, so it only stops being kept. */
-	if (resource_is_surface(resource) && resource->references) {
-		if (properties_has(&resource->properties, BLITD_PROPERTY_KEEP))
-			properties_put(&resource->properties, BLITD_PROPERTY_KEEP, NULL);
-	} else {
+	if (resource_is_surface(resource) && resource->references)
+		properties_put(&resource->properties, BLITD_PROPERTY_KEEP, NULL);
+	else
 		properties_finish(&resource->properties, resource->account);
-	}
 }
 
 void resource_unref(struct resource *resource)

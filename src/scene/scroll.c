@@ -127,9 +127,7 @@ static void write_camera(struct object *plane, enum blitd_property id, int32_t p
 {
 	struct properties *properties = &plane->resource.properties;
 	struct fault fault;
-	if (!scale ||
-		(!properties_has(properties, id) &&
-			!properties_reserve(properties, plane->resource.account, &fault)))
+	if (!scale || !properties_reserve(properties, id, plane->resource.account, &fault))
 		return;
 	int64_t exact = (int64_t)pixel * COORD_ONE * NUMBER_ONE;
 	int64_t units = (exact + (pixel < 0 ? -scale : scale) / 2) / scale;
@@ -157,7 +155,7 @@ static void aim(struct scene *scene, struct object *plane)
 	y += target->scroll_y + target->size.height / 2;
 
 	struct frame view = plane->container->frame;
-	const union value *zone = object_value(plane, BLITD_PROPERTY_DEAD_ZONE);
+	const union slot *zone = object_value(plane, BLITD_PROPERTY_DEAD_ZONE);
 	struct camera camera = confine(plane, &view,
 		keep_in_zone(plane->scroll_x, x, plane->size.width,
 			zone ? number_scale(zone->word[0], view.scale.x) : 0),

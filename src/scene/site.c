@@ -9,7 +9,7 @@ static int64_t resolve(const struct length *length, int32_t whole, int32_t scale
 int64_t object_length(
 	const struct object *object, enum blitd_property id, int32_t whole, int32_t scale)
 {
-	const union value *value = object_value(object, id);
+	const union slot *value = object_value(object, id);
 	return value ? resolve(&value->length, whole, scale) : 0;
 }
 
@@ -25,11 +25,11 @@ static int32_t to_pixel(int64_t coord)
 
 struct position object_anchor(const struct object *object, struct size size, struct scale scale)
 {
-	const union value *anchor = object_value(object, BLITD_PROPERTY_ANCHOR);
+	const union slot *anchor = object_value(object, BLITD_PROPERTY_ANCHOR);
 	if (!anchor)
 		return (struct position){0};
-	int64_t x = resolve(&anchor->point[0], size.width, scale.x);
-	int64_t y = resolve(&anchor->point[1], size.height, scale.y);
+	int64_t x = resolve(&anchor[0].length, size.width, scale.x);
+	int64_t y = resolve(&anchor[1].length, size.height, scale.y);
 	return (struct position){
 		(int32_t)CLAMP(x, INT32_MIN, INT32_MAX), (int32_t)CLAMP(y, INT32_MIN, INT32_MAX)};
 }
@@ -77,7 +77,7 @@ static struct spot find_spot(const struct object *object, const struct frame *ou
 static int64_t given_side(
 	const struct object *object, enum blitd_property id, int32_t whole, int32_t scale)
 {
-	const union value *value = object_value(object, id);
+	const union slot *value = object_value(object, id);
 	return value ? MAX(within_reach(resolve(&value->length, whole, scale)), 0) : -1;
 }
 
@@ -105,7 +105,7 @@ static struct measure find_measure(
 
 static struct rect find_clip(const struct object *object, struct scale scale)
 {
-	const union value *clip = object_value(object, BLITD_PROPERTY_CLIP);
+	const union slot *clip = object_value(object, BLITD_PROPERTY_CLIP);
 	if (!clip)
 		return RECT_EVERYWHERE;
 	struct rect units = object_rect(object, BLITD_PROPERTY_CLIP);

@@ -57,7 +57,7 @@ static int64_t fade_tick(struct scene *scene, struct ticker *ticker)
 /* Hands the picture over to a cross-fade. Without the memory for one, it changes at once. */
 static void begin_fade(struct scene *scene, struct sprite *sprite, struct object *object)
 {
-	const union value *transition = object_value(object, BLITD_PROPERTY_TRANSITION);
+	const union slot *transition = object_value(object, BLITD_PROPERTY_TRANSITION);
 	struct fault ignored;
 	struct cross_fade *fade = NULL;
 	if (transition && transition->time > 0 && sprite->use.surface)

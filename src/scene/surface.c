@@ -59,11 +59,10 @@ static int32_t reduced_edge(int32_t edge, int32_t start, int32_t length, int32_t
 struct rect surface_crop(const struct surface *surface, struct rect crop)
 {
 	const struct image *image = &surface->pixels->image;
-	const union value *value =
-		properties_get(&surface->resource.properties, BLITD_PROPERTY_STANDS_FOR);
-	if (!value)
+	const struct properties *properties = &surface->resource.properties;
+	if (!properties_has(properties, BLITD_PROPERTY_STANDS_FOR))
 		return rect_intersect(crop, image_bounds(image));
-	struct rect whole = rect_at(value->word[0], value->word[1], value->word[2], value->word[3]);
+	struct rect whole = properties_rect(properties, BLITD_PROPERTY_STANDS_FOR);
 	crop = rect_intersect(crop, whole);
 	int32_t width = rect_width(whole), height = rect_height(whole);
 	if (!width || !height || rect_empty(crop))

@@ -19,7 +19,7 @@ struct label {
 
 static const char *string_of(const struct object *object, enum blitd_property id)
 {
-	const union value *value = object_value(object, id);
+	const union slot *value = object_value(object, id);
 	return value ? value->string : "";
 }
 

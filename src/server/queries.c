@@ -80,10 +80,10 @@ static void send_entry(
 	entry.name = resource_name(resource);
 	client_send(client, WIRE_EVENT_ENTRY, &entry);
 	for (enum blitd_property id = 0; id < WIRE_PROPERTY_COUNT; id++) {
-		union value *value = properties_get(&resource->properties, id);
+		const union slot *value = properties_get(&resource->properties, id);
 		if (!value)
 			continue;
-		struct event_value event = {id, {value, wire_properties[id].words * 4U}};
+		struct event_value event = {id, {(void *)value, wire_properties[id].words * 4U}};
 		if (property_is_resource(id) || wire_properties[id].type == BLITD_TYPE_STRING) {
 			const char *text =
 				property_is_resource(id) ? resource_name(value->resource) : value->string;

@@ -55,7 +55,7 @@ static uint32_t source_id(void *data, struct surface *surface)
 	return encoder->resource_id(encoder, &surface->resource, true);
 }
 
-static void encode_value(struct encoder *encoder, enum blitd_property id, const union value *value)
+static void encode_value(struct encoder *encoder, enum blitd_property id, const union slot *value)
 {
 	const struct wire_property *property = &wire_properties[id];
 	if (property->type == BLITD_TYPE_STRING) {
@@ -125,7 +125,7 @@ static void encode_motion(void *data, const struct motion *motion)
 {
 	struct encoder *encoder = data;
 	uint32_t flags = motion->ping_pong ? BLITD_REPETITION_PING_PONG : 0;
-	encode_value(encoder, motion->property, &motion->from);
+	encode_value(encoder, motion->property, motion->from.slots);
 	if (motion->steps) {
 		encode_sequence(encoder, motion, flags);
 		return;
