@@ -59,8 +59,8 @@ static struct length present_side(const struct scene *scene, const struct object
 static bool find_start(const struct scene *scene, const struct object *object,
 	enum blitd_property id, union value *value, struct fault *fault)
 {
-	if (object->timing) {
-		list_for_each (struct animation, animation, &object->timing->animations, link) {
+	if (object->annex->timing) {
+		list_for_each (struct animation, animation, &object->annex->timing->animations, link) {
 			bool stopped = !list_empty(&animation->edit_link);
 			if (animation->motion.property == id && !stopped) {
 				motion_sample(&animation->motion, scene->now, value);
@@ -101,7 +101,7 @@ bool edit_animate(struct scene *scene, struct resource *resource, const struct m
 			memcpy(animation->steps, motion->steps, motion->step_count * sizeof(*motion->steps));
 	edit_touch(scene, resource, TOUCH_COST);
 	animations_stop(scene, object, id);
-	list_append(&object->timing->animations, &animation->link);
+	list_append(&object->annex->timing->animations, &animation->link);
 	/* Starts come before stops, so that a wait lasts through a takeover. */
 	list_append(scene->timeline.edited.next, &animation->edit_link);
 	return true;
@@ -109,23 +109,23 @@ bool edit_animate(struct scene *scene, struct resource *resource, const struct m
 
 void animations_stop(struct scene *scene, const struct object *object, enum blitd_property id)
 {
-	if (!object->timing)
+	if (!object->annex->timing)
 		return;
-	list_for_each_safe (struct animation, animation, &object->timing->animations, link) {
+	list_for_each_safe (struct animation, animation, &object->annex->timing->animations, link) {
 		if (id != WIRE_PROPERTY_COUNT && id != animation->motion.property)
 			continue;
 		if (!animation->running)
 			animation_destroy(animation);
 		else if (list_empty(&animation->edit_link))
 			list_append(&scene->timeline.edited, &animation->edit_link);
-		edit_touch(scene, &object->timing->object->resource, TOUCH_COST);
+		edit_touch(scene, &object->annex->timing->object->resource, TOUCH_COST);
 	}
 }
 
 void animations_apply(struct scene *scene)
 {
 	list_for_each_safe (struct animation, animation, &scene->timeline.edited, edit_link) {
-		alarm_start(scene, &animation->object->timing->alarm, scene->now);
+		alarm_start(scene, &animation->object->annex->timing->alarm, scene->now);
 		resource_note_change(scene, &animation->object->resource);
 		if (animation->running) {
 			animation_destroy(animation);
@@ -157,8 +157,8 @@ void animations_finish(struct timing *timing)
 
 void object_visit_motions(const struct object *object, motion_visitor *visit, void *data)
 {
-	if (object->timing) {
-		list_for_each (struct animation, animation, &object->timing->animations, link)
+	if (object->annex->timing) {
+		list_for_each (struct animation, animation, &object->annex->timing->animations, link)
 			if (!animation->running || list_empty(&animation->edit_link))
 				visit(data, &animation->motion);
 	}
@@ -181,7 +181,7 @@ static bool same_place(const struct site *a, const struct site *b)
 /* Takes a new opacity without an update, if every pixel stays as it is. */
 static bool fade_unseen(struct object *object, int32_t opacity)
 {
-	if (object->container || !object->opacity || !opacity ||
+	if (object->annex->container || !object->opacity || !opacity ||
 		number_to_alpha(opacity) != number_to_alpha(object->opacity))
 		return false;
 	for (const struct object *above = object->parent; above->parent; above = above->parent)

@@ -26,8 +26,8 @@ static int64_t screen_area(const struct scene *scene)
 
 void object_set_cost(struct object *object, uint32_t cost)
 {
-	object->resource.account->paint_cost += ((int64_t)cost - object->cost) * COST_UNIT;
-	object->cost = cost;
+	object->resource.account->paint_cost += ((int64_t)cost - object->resource.cost) * COST_UNIT;
+	object->resource.cost = cost;
 }
 
 static bool same_envelope(struct envelope a, struct envelope b)
@@ -41,10 +41,10 @@ static bool assess(struct scene *scene, struct object *object, int64_t screen)
 	struct old_cost *old = buffer_add(&scene->old_costs, sizeof(*old));
 	if (!old)
 		return false;
-	*old = (struct old_cost){object, object->cost};
+	*old = (struct old_cost){object, object->resource.cost};
 	int64_t cost = (cost_estimate(scene, object, screen) + COST_UNIT - 1) / COST_UNIT;
 	object_set_cost(object, (uint32_t)MIN(cost, UINT32_MAX));
-	struct container *container = object->container;
+	struct container *container = object->annex->container;
 	if (!container)
 		return true;
 	struct envelope envelope = cost_envelope(scene, object);
@@ -91,7 +91,7 @@ void costs_undo(struct scene *scene)
 	for (size_t i = scene->old_costs.size / sizeof(*olds); i-- > 0;) {
 		object_set_cost(olds[i].object, olds[i].cost);
 		/* No envelope is like this one, so its children are looked at again. */
-		if (olds[i].object->container)
-			olds[i].object->container->envelope = (struct envelope){.scale = -1};
+		if (olds[i].object->annex->container)
+			olds[i].object->annex->container->envelope = (struct envelope){.scale = -1};
 	}
 }

@@ -88,7 +88,7 @@ static struct size picture_size(const struct object *object)
 		return (struct size){0};
 	struct rect crop = image_bounds(&surface_latest(surface)->pixels->image);
 	const union slot *frame = object_value(object, BLITD_PROPERTY_FRAME_SIZE);
-	if (!object->timing)
+	if (!object->annex->timing)
 		crop = surface_crop(surface_latest(surface), object_rect(object, BLITD_PROPERTY_CROP));
 	if (rect_empty(crop))
 		return (struct size){0};

@@ -125,7 +125,7 @@ static bool prepare_parent(
 			return too_deep(object, fault);
 	} while ((above = object_wanted_parent(above)));
 	/* Its first child needs a frame, which only an update works out. */
-	if (!parent->container || !parent->container->count)
+	if (!parent->annex->container || !parent->annex->container->count)
 		edit_touch(scene, &parent->resource, TOUCH_LOOK);
 	return object_reserve_container(parent, fault);
 }
@@ -142,6 +142,8 @@ static enum touch touch_for(enum blitd_property id)
 		return TOUCH_COST | TOUCH_KEEP;
 	case BLITD_PROPERTY_PARENT:
 		return TOUCH_COST | TOUCH_LOOK | TOUCH_PARENT;
+	case BLITD_PROPERTY_LOGICAL_SIZE:
+		return TOUCH_COST | TOUCH_LOOK | TOUCH_SCALE;
 	default:
 		return TOUCH_COST | TOUCH_LOOK;
 	}
@@ -306,8 +308,8 @@ static bool fits_under(const struct object *object, int depth)
 {
 	if (depth > depth_limit(object))
 		return false;
-	if (object->container) {
-		list_for_each (struct object, child, &object->container->children, sibling_link)
+	if (object->annex->container) {
+		list_for_each (struct object, child, &object->annex->container->children, sibling_link)
 			if (!(child->resource.touched & TOUCH_PARENT) && !fits_under(child, depth + 1))
 				return false;
 	}
@@ -334,9 +336,10 @@ static bool check_keep(const struct object *object, struct fault *fault)
 static bool check_children_kept(const struct object *object, struct fault *fault)
 {
 	const struct resource *resource = &object->resource;
-	if (!object->container || !(resource->touched & TOUCH_KEEP) || resource_is_kept(resource))
+	if (!object->annex->container || !(resource->touched & TOUCH_KEEP) ||
+		resource_is_kept(resource))
 		return true;
-	list_for_each (struct object, child, &object->container->children, sibling_link)
+	list_for_each (struct object, child, &object->annex->container->children, sibling_link)
 		if (!check_keep(child, fault))
 			return false;
 	return true;
@@ -353,7 +356,7 @@ bool edit_check(struct scene *scene, struct fault *fault)
 		if (!check_keep(object, fault) || !check_children_kept(object, fault))
 			return false;
 	}
-	return true;
+	return annexes_reserve(scene, fault);
 }
 
 void edit_forget_undo(struct scene *scene)

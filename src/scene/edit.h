@@ -35,7 +35,8 @@ void edit_remove(struct scene *scene, struct resource *resource);
 bool edit_remove_matching(
 	struct scene *scene, struct account *account, const char *pattern, struct fault *fault);
 
-/* Checks what can be judged only once all edits are made. It must pass before edit_apply(). */
+/* Checks and reserves what can be judged only once all edits are made. It must pass before
+ * edit_apply(). */
 bool edit_check(struct scene *scene, struct fault *fault);
 
 /* Follows edit_check(), for an edit by this user. Fails if it raises their paint cost past the

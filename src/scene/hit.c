@@ -16,16 +16,16 @@ struct rect object_touch_area(const struct object *object)
 	if (object->input == BLITD_INPUT_NONE || object->input == BLITD_INPUT_KEYS)
 		return (struct rect){0};
 	return is_transformed(object) ? object->painted
-								  : rect_intersect(object_box(object), object->clip);
+								  : rect_intersect(object_box(object), object->annex->clip);
 }
 
 void object_follow_input(struct scene *scene, struct object *object, enum blitd_input input)
 {
 	if (object->input == BLITD_INPUT_KEYS || object->input == BLITD_INPUT_ALL)
-		list_remove(&object->key_link);
+		list_remove(&object->annex->key_link);
 	object->input = input;
 	if (input == BLITD_INPUT_KEYS || input == BLITD_INPUT_ALL)
-		list_append(&scene->key_takers, &object->key_link);
+		list_append(&scene->key_takers, &object->annex->key_link);
 }
 
 static struct rect pixel_at(struct position at)
@@ -39,8 +39,8 @@ static struct object *hit_children(
 	for (size_t i = index_search(&container->index, pixel, hits); i-- > 0;) {
 		struct object *object = object_of_node(hits[i].node), *child = NULL;
 		struct rect own = rect_move(pixel, -object->x, -object->y);
-		if (object->container)
-			child = hit_children(object->container, own, hits + i);
+		if (object->annex->container)
+			child = hit_children(object->annex->container, own, hits + i);
 		if (child)
 			return child;
 		if (rect_contains(object_touch_area(object), own))
@@ -89,9 +89,9 @@ static bool is_visible(const struct object *object)
 struct object *scene_key_focus(const struct scene *scene)
 {
 	struct object *top = NULL;
-	list_for_each (struct object, object, &scene->key_takers, key_link)
-		if (is_visible(object) && (!top || painted_after(object, top)))
-			top = object;
+	list_for_each (struct annex, annex, &scene->key_takers, key_link)
+		if (is_visible(annex->object) && (!top || painted_after(annex->object, top)))
+			top = annex->object;
 	return top;
 }
 
@@ -117,7 +117,7 @@ static int32_t to_units(int64_t coord, int32_t scale)
 struct position object_localise(
 	const struct scene *scene, const struct object *object, struct position at)
 {
-	struct frame outer = object->parent->container->frame;
+	struct frame outer = object->parent->annex->container->frame;
 	if (object->parent == &scene->root)
 		scene_frame_for(scene, object, &outer);
 	struct site site;

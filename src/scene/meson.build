@@ -6,6 +6,7 @@ scene = declare_dependency(
 		'account.c',
 		'alarm.c',
 		'animation.c',
+		'annex.c',
 		'apply.c',
 		'batch_scale.c',
 		'box.c',

@@ -56,7 +56,7 @@ static struct floor_view view_of(const struct object *plane, struct size size, s
 
 static struct floor floor_of(const struct object *plane)
 {
-	const struct mode7 *mode7 = OBJECT_STATE(const struct mode7, plane);
+	const struct mode7 *mode7 = ANNEX_STATE(const struct mode7, plane);
 	return (struct floor){
 		.view = view_of(plane, plane->size, mode7->scale),
 		.map = mode7->map.surface ? &mode7->map.surface->pixels->image : NULL,
@@ -99,7 +99,7 @@ static void mode7_hold(const struct object *plane, const struct object *child,
 
 static struct shape mode7_update(struct scene *scene, struct object *plane, const struct site *site)
 {
-	struct mode7 *mode7 = OBJECT_STATE(struct mode7, plane);
+	struct mode7 *mode7 = ANNEX_STATE(struct mode7, plane);
 	surface_use_set(&mode7->map, plane, object_surface(plane, BLITD_PROPERTY_SURFACE));
 	surface_use_set(&mode7->beyond, plane, object_surface(plane, BLITD_PROPERTY_BEYOND));
 	mode7->scale = site->scale;
@@ -122,7 +122,7 @@ static bool mode7_damage(const struct scene *scene, const struct object *plane,
 
 static void mode7_finish(struct object *plane)
 {
-	struct mode7 *mode7 = OBJECT_STATE(struct mode7, plane);
+	struct mode7 *mode7 = ANNEX_STATE(struct mode7, plane);
 	surface_use_set(&mode7->map, plane, NULL);
 	surface_use_set(&mode7->beyond, plane, NULL);
 }

@@ -1,6 +1,8 @@
 /* The tree's links, bounds and damage. */
 #include "scene/object.h"
 
+#include <string.h>
+
 #include "scene/private.h"
 
 /* With more children than this, a container's damage is its whole extent. */
@@ -14,12 +16,17 @@ void container_init(struct container *container)
 
 bool object_reserve_container(struct object *object, struct fault *fault)
 {
-	if (object->container)
+	if (object->annex->container)
 		return true;
-	object->container = account_alloc(object->resource.account, sizeof(struct container), fault);
-	if (object->container)
-		container_init(object->container);
-	return object->container != NULL;
+	if (!object_reserve_annex(object, fault))
+		return false;
+	struct container *container =
+		account_alloc(object->resource.account, sizeof(*container), fault);
+	if (!container)
+		return false;
+	container_init(container);
+	object->annex->container = container;
+	return true;
 }
 
 /* Growing is instant. Shrinking reads every child, so it waits until enough changes share the cost.
@@ -42,16 +49,16 @@ static struct rect bounds_in_parent(const struct object *object)
 	struct rect bounds = object->painted;
 	if (object->input)
 		bounds = rect_union(bounds, object_touch_area(object));
-	if (object->container)
-		bounds = rect_union(bounds, object->container->extent);
-	bounds = rect_intersect(bounds, object->clip);
+	if (object->annex->container)
+		bounds = rect_union(bounds, object->annex->container->extent);
+	bounds = rect_intersect(bounds, object->annex->clip);
 	return rect_intersect(rect_move(bounds, object->x, object->y), RECT_EVERYWHERE);
 }
 
 void object_refile(struct object *object)
 {
 	for (struct object *parent; (parent = object->parent); object = parent) {
-		struct container *container = parent->container;
+		struct container *container = parent->annex->container;
 		index_place(&container->index, &object->node, bounds_in_parent(object));
 		if (!parent->resource.account)
 			return; /* the root needs no extent */
@@ -64,7 +71,7 @@ void object_refile(struct object *object)
 
 void object_list_among_siblings(struct object *object)
 {
-	struct list *siblings = &object->parent->container->children;
+	struct list *siblings = &object->parent->annex->container->children;
 	list_remove(&object->sibling_link);
 	list_append(object_wanted_impl(object)->tracks_parent ? siblings->next : siblings,
 		&object->sibling_link);
@@ -75,7 +82,7 @@ void object_attach(struct object *object, struct object *parent)
 	object->parent = parent;
 	list_init(&object->sibling_link);
 	object_list_among_siblings(object);
-	parent->container->count++;
+	parent->annex->container->count++;
 }
 
 void object_detach(const struct scene *scene, struct object *object)
@@ -86,26 +93,39 @@ void object_detach(const struct scene *scene, struct object *object)
 	object->opacity = 0;
 	object_refile(object);
 	list_remove(&object->sibling_link);
-	object->parent->container->count--;
+	object->parent->annex->container->count--;
 	object->parent = NULL;
+}
+
+void object_drop_kind(struct object *object)
+{
+	if (!object->kind)
+		return;
+	if (object_impl(object)->finish)
+		object_impl(object)->finish(object);
+	memset(&object->state, 0, sizeof(object->state));
+	if (object_has_annex(object))
+		memset(&object->annex->state, 0, sizeof(object->annex->state));
+	object->kind = 0;
 }
 
 void object_finish(struct scene *scene, struct object *object)
 {
 	struct resource *resource = &object->resource;
 	object_detach(scene, object);
-	if (object->container) {
-		list_for_each_safe (struct object, child, &object->container->children, sibling_link)
+	struct container *container = object->annex->container;
+	if (container) {
+		list_for_each_safe (struct object, child, &container->children, sibling_link)
 			resource_destroy(scene, &child->resource);
-		index_finish(&object->container->index);
-		account_free(resource->account, object->container, sizeof(struct container));
-		object->container = NULL;
+		index_finish(&container->index);
+		account_free(resource->account, container, sizeof(*container));
+		object->annex->container = NULL;
 	}
-	if (object->impl && object->impl->finish)
-		object->impl->finish(object);
+	object_drop_kind(object);
 	timing_finish(scene, object);
 	object_set_cost(object, 0);
 	object_follow_input(scene, object, BLITD_INPUT_NONE);
+	object_free_annex(object);
 	scene->object_count--;
 }
 
@@ -125,7 +145,7 @@ void object_damage(const struct scene *scene, const struct object *object)
 	if (!object->node.link || !object->opacity)
 		return;
 	object_damage_part(scene, object, object->painted);
-	const struct container *container = object->container;
+	const struct container *container = object->annex->container;
 	if (!container)
 		return;
 	if (container->count > FEW_CHILDREN) {

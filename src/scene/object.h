@@ -41,6 +41,8 @@ struct object_impl {
 	 * its parent. */
 	bool moves_children, tracks_parent;
 	bool placeless; /* it has no `arrange`, and its `update` does not care where the box lies */
+	/* Whether its properties let it do without an annex, under a scale or not. NULL for never. */
+	bool (*compact)(const struct object *object, bool scaled);
 
 	/* Works out `state` from the properties and its site. It cannot fail. */
 	struct shape (*update)(struct scene *scene, struct object *object, const struct site *site);
@@ -88,39 +90,68 @@ struct container {
 	size_t changes; /* since the extent was last exact */
 };
 
+/*
+ * What a plain sprite or box does without. Until an object needs one it shares `no_annex`, which
+ * can be read like any other but not written. Applying cannot fail, so the edit reserves it.
+ */
+struct annex {
+	struct container *container; /* NULL until it first has a child */
+	struct timing *timing; /* NULL until it first has an animation or a lifetime */
+	struct rect clip; /* of itself and its children, in its own coordinates */
+	int32_t scroll_x, scroll_y; /* of its box, likewise */
+	union {
+		void *pointer;
+		char bytes[72];
+	} state; /* as the object's, for a kind that needs more */
+	struct list key_link; /* in scene.key_takers, while it asks for keys */
+	struct object *object;
+};
+
+extern const struct annex no_annex;
+
+/* A scene may have very many, so each byte counts: docs/performance.md has the target. */
 struct object {
 	struct resource resource;
 	struct list sibling_link;
-	struct list key_link; /* in scene.key_takers, while it asks for keys */
 	struct object *parent;
-	struct timing *timing; /* NULL until it first has an animation or a lifetime */
-	int32_t scroll_x, scroll_y; /* of its box, in its own coordinates */
 	struct size size;
-	struct rect clip; /* of itself and its children, likewise */
 
 	/* What painting reads comes last, in as few cache lines as can be. */
 
 	/* In the parent's coordinates: where it and its children paint or take touches. Ordered by z,
 	 * then age. */
 	struct index_node node;
-	const struct object_impl *impl;
-	struct container *container; /* NULL until it first has a child */
+	struct annex *annex;
 	int32_t x, y; /* of its own origin, in the parent's coordinates */
 	struct rect painted; /* by itself, in its own coordinates */
 	int32_t opacity; /* 16.16; 0 when it is hidden */
-	uint32_t cost; /* to paint, as its user is charged */
 	bool opaque;
+	uint8_t kind; /* follows the resource's when an edit is applied; 0 before the first */
 	uint8_t input; /* enum blitd_input */
-	uint16_t awaited; /* animations and the like that will end */
+	uint8_t awaited; /* animations and the like that will end */
 	/* The kind's own, zeroed when the kind changes. */
 	union {
 		void *pointer;
-		char bytes[96];
+		char bytes[40];
 	} state;
 };
 
+_Static_assert(2 * WIRE_PROPERTY_COUNT < UINT8_MAX, "each may have two animations, in a takeover");
+
 #define OBJECT_STATE(type, object) \
 	((void)sizeof(char[sizeof(type) <= sizeof((object)->state) ? 1 : -1]), (type *)&(object)->state)
+#define ANNEX_STATE(type, object) OBJECT_STATE(type, (object)->annex)
+
+static inline bool object_has_annex(const struct object *object)
+{
+	return object->annex != &no_annex;
+}
+
+/* That of the kind that it is painted as. NULL until it is first updated. */
+static inline const struct object_impl *object_impl(const struct object *object)
+{
+	return object_impls[object->kind];
+}
 
 static inline struct object *object_from(struct resource *resource)
 {
@@ -166,7 +197,7 @@ static inline struct object *object_wanted_parent(const struct object *object)
 	return object_from(properties_resource(&object->resource.properties, BLITD_PROPERTY_PARENT));
 }
 
-/* That of the kind that it has been given, which `impl` follows when the edit is applied. */
+/* That of the kind that it has been given, which an open edit may have changed. */
 static inline const struct object_impl *object_wanted_impl(const struct object *object)
 {
 	return object_impls[object->resource.kind];
@@ -175,7 +206,8 @@ static inline const struct object_impl *object_wanted_impl(const struct object *
 /* Its box, in its own coordinates. */
 static inline struct rect object_box(const struct object *object)
 {
-	return rect_at(object->scroll_x, object->scroll_y, object->size.width, object->size.height);
+	return rect_at(
+		object->annex->scroll_x, object->annex->scroll_y, object->size.width, object->size.height);
 }
 
 /* What orders siblings of equal z. It may be set only before the object is first painted. */

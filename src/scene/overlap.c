@@ -84,7 +84,7 @@ static bool list_object(
 			*part = (struct part){.stroke = stroke};
 		return part != NULL;
 	}
-	if (object->container && is_above(object, search->subject))
+	if (object->annex->container && is_above(object, search->subject))
 		return true;
 	struct stroke *other = buffer_add(&search->others, sizeof(*other));
 	if (other)
@@ -108,7 +108,8 @@ static bool list_children(struct search *search, const struct container *contain
 		struct context own = context_within(parent, object);
 		own.in_subject |= object == search->subject;
 		if (!list_object(search, object, &own) ||
-			(object->container && !list_children(search, object->container, &own, hits + count)))
+			(object->annex->container &&
+				!list_children(search, object->annex->container, &own, hits + count)))
 			return false;
 	}
 	return true;
@@ -141,7 +142,7 @@ static void trace(
 	};
 	for (size_t pass = 0; pass < LENGTH(grounds); pass++) {
 		kernels.fill(image.data, (ptrdiff_t)image.pitch, width, height, grounds[pass]);
-		stroke->object->impl->paint(stroke->object, &painting);
+		object_impl(stroke->object)->paint(stroke->object, &painting);
 		for (int32_t i = 0; i < width * height; i++)
 			changed[i] |= ((colors[i] ^ grounds[pass]) & ~COLOR_ALPHA) != 0;
 		search->work += PAIR_COST + rect_area(patch);

@@ -47,7 +47,8 @@ static struct stroke stroke_of(
 	const struct object *object, const struct context *own, struct rect clip, uint8_t opacity)
 {
 	int32_t x, y;
-	const struct image *image = object->impl->plain ? object->impl->plain(object, &x, &y) : NULL;
+	const struct image *image =
+		object_impl(object)->plain ? object_impl(object)->plain(object, &x, &y) : NULL;
 	if (image)
 		return (struct stroke){.image = image, clip, own->x - x, own->y - y, opacity, true};
 	return (struct stroke){.object = object, clip, own->x, own->y, opacity, false};
@@ -83,9 +84,8 @@ static void list_object(struct walk *walk, const struct object *object, const st
 /* What listing reads beyond the node, which the search has fetched. */
 static void prefetch_object(const struct object *object)
 {
-	__builtin_prefetch(&object->painted);
-	__builtin_prefetch(&object->state);
-	__builtin_prefetch(object->state.bytes + sizeof(object->state) * 2 / 3);
+	__builtin_prefetch(&object->annex);
+	__builtin_prefetch(object->state.bytes + sizeof(void *));
 }
 
 static void list_children(struct walk *walk, const struct container *container,
@@ -105,8 +105,8 @@ static void list_children(struct walk *walk, const struct container *container,
 			.y = parent->y + object->y,
 			.opacity = (int32_t)number_scale(parent->opacity, object->opacity),
 		};
-		if (object->container)
-			list_children(walk, object->container, &own, hits + i);
+		if (object->annex->container)
+			list_children(walk, object->annex->container, &own, hits + i);
 		list_object(walk, object, &own);
 	}
 }
@@ -144,7 +144,8 @@ static void paint_stroke(
 	struct rect clip = own_clip(stroke), area = rect_move(stroke->clip, canvas->dx, canvas->dy);
 	if (!stroke->plain) {
 		struct canvas own = {canvas->image, canvas->dx + stroke->x, canvas->dy + stroke->y, clip};
-		stroke->object->impl->paint(stroke->object, &(struct painting){own, stroke->opacity, hits});
+		object_impl(stroke->object)
+			->paint(stroke->object, &(struct painting){own, stroke->opacity, hits});
 	} else if (stroke->image->alpha_map) {
 		alpha_map_over(canvas->image, area, stroke->image, clip.x0, clip.y0, stroke->opacity);
 	} else {

@@ -52,20 +52,18 @@ void picture_measure(const struct object *sprite, struct scale scale, struct mea
 
 static struct rect crop_of(const struct picture *picture)
 {
-	return (struct rect){picture->x0, picture->y0, picture->x1, picture->y1};
+	return (struct rect){picture->crop.x0, picture->crop.y0, picture->crop.x1, picture->crop.y1};
 }
 
 static struct size crop_size(const struct picture *picture)
 {
-	return (struct size){picture->x1 - picture->x0, picture->y1 - picture->y0};
+	return (struct size){picture->crop.x1 - picture->crop.x0, picture->crop.y1 - picture->crop.y0};
 }
 
 static void set_crop(struct picture *picture, struct rect crop)
 {
-	picture->x0 = (uint16_t)crop.x0;
-	picture->y0 = (uint16_t)crop.y0;
-	picture->x1 = (uint16_t)crop.x1;
-	picture->y1 = (uint16_t)crop.y1;
+	picture->crop =
+		(struct crop){(uint16_t)crop.x0, (uint16_t)crop.y0, (uint16_t)crop.x1, (uint16_t)crop.y1};
 }
 
 /* Where the crop lies in the box, before it is scaled and turned. */
@@ -149,7 +147,8 @@ static void take_placement(
 	/* No clip can cut a slanted edge, so what would spill over is cropped off instead. */
 	if (picture->fit == BLITD_FIT_COVER && picture->angle % (90 * NUMBER_ONE)) {
 		set_crop(picture,
-			rect_move(fit_content(site->size, size, BLITD_FIT_CONTAIN), picture->x0, picture->y0));
+			rect_move(fit_content(site->size, size, BLITD_FIT_CONTAIN), picture->crop.x0,
+				picture->crop.y0));
 		picture->fit = BLITD_FIT_STRETCH;
 	}
 }
@@ -163,6 +162,18 @@ static void take_look(struct picture *picture, const struct object *sprite)
 	picture->blend = (uint8_t)object_word(sprite, BLITD_PROPERTY_BLEND);
 	picture->adorned =
 		picture->placed || picture->mirror || picture->keying || picture->tint != UINT32_MAX;
+}
+
+bool picture_stays_plain(const struct object *sprite)
+{
+	static const enum blitd_property adornments[] = {BLITD_PROPERTY_WIDTH, BLITD_PROPERTY_HEIGHT,
+		BLITD_PROPERTY_SCALE, BLITD_PROPERTY_SCALE_X, BLITD_PROPERTY_SCALE_Y, BLITD_PROPERTY_ANGLE,
+		BLITD_PROPERTY_MIRROR, BLITD_PROPERTY_KEY, BLITD_PROPERTY_KEY_INDEX, BLITD_PROPERTY_TINT,
+		BLITD_PROPERTY_BLEND};
+	for (size_t i = 0; i < LENGTH(adornments); i++)
+		if (object_value(sprite, adornments[i]))
+			return false;
+	return true;
 }
 
 /* Under a scale or an angle, which are often animated, it goes by halves so as to be made seldom.
@@ -269,14 +280,6 @@ void picture_paint(const struct picture *picture, const struct surface *surface,
 	raster_blit(canvas, &blit);
 }
 
-const struct image *picture_plain(
-	const struct picture *picture, const struct surface *surface, int32_t *x, int32_t *y)
-{
-	*x = picture->x0;
-	*y = picture->y0;
-	return picture->adorned || picture->blend != BLITD_BLEND_OVER ? NULL : &surface->pixels->image;
-}
-
 struct rect picture_changed(
 	const struct picture *picture, const struct surface *surface, struct rect part)
 {
@@ -286,7 +289,7 @@ struct rect picture_changed(
 	if (picture->reduced) {
 		const struct image *to = &picture->reduced->image;
 		struct size from = crop_size(picture);
-		part = rect_move(part, -picture->x0, -picture->y0);
+		part = rect_move(part, -picture->crop.x0, -picture->crop.y0);
 		part = (struct rect){part.x0 * to->width / from.width, part.y0 * to->height / from.height,
 			(part.x1 * to->width + from.width - 1) / from.width,
 			(part.y1 * to->height + from.height - 1) / from.height};

@@ -4,11 +4,16 @@
 #include "raster/blit.h"
 #include "scene/object.h"
 
+/* Inside a surface. */
+struct crop {
+	uint16_t x0, y0, x1, y1;
+};
+
 /* A blit and its placement, packed. All zeros is no picture. It holds no reference to its surface.
  */
 struct picture {
 	struct pixels *reduced; /* a smaller copy of the crop, keyed already, that stands in for it */
-	uint16_t x0, y0, x1, y1; /* the crop, inside the surface */
+	struct crop crop;
 	uint8_t blend;
 	bool placed : 1; /* it is stretched, scaled or turned */
 	bool adorned : 1; /* it is placed, mirrored, keyed or tinted; otherwise the rest is unused */
@@ -31,9 +36,14 @@ struct shape picture_shape(const struct picture *picture, const struct surface *
 void picture_paint(const struct picture *picture, const struct surface *surface,
 	const struct canvas *canvas, uint8_t opacity);
 
-/* As the operation `plain`. */
-const struct image *picture_plain(
-	const struct picture *picture, const struct surface *surface, int32_t *x, int32_t *y);
+/* Whether it is its crop and nothing more: laid over as it is. */
+static inline bool picture_is_plain(const struct picture *picture)
+{
+	return !picture->adorned && picture->blend == BLITD_BLEND_OVER;
+}
+
+/* Whether a sprite's properties are sure to make it so, unless it is under a scale. */
+bool picture_stays_plain(const struct object *sprite);
 
 /* Catches up with a change to part of the surface, and returns where that shows. */
 struct rect picture_changed(

@@ -14,9 +14,10 @@ enum touch {
 	TOUCH_PARENT = 1 << 4,
 	TOUCH_LOOK = 1 << 5, /* it needs object_update() */
 	TOUCH_KEEP = 1 << 6,
-	TOUCH_COST = 1 << 7, /* it may cost more or less to paint */
+	TOUCH_COST = 1 << 7, /* it may cost more or less to paint, or need an annex */
 	TOUCH_PLACE = 1 << 8, /* its x or y has changed, so it needs object_shift() */
 	TOUCH_SURFACE = 1 << 9, /* it is one */
+	TOUCH_SCALE = 1 << 10, /* it may have begun to scale its children */
 	TOUCH_UPDATE = TOUCH_LOOK | TOUCH_PLACE,
 };
 
@@ -41,6 +42,7 @@ struct scene {
 	size_t view_count;
 
 	struct object root; /* has no account and no properties */
+	struct annex root_annex;
 	struct container top_level;
 	size_t object_count;
 	uint32_t next_age;
@@ -49,7 +51,7 @@ struct scene {
 	struct list tickers;
 	struct timeline timeline;
 	struct list cameras; /* the scroll planes that follow an object */
-	struct list key_takers; /* object.key_link */
+	struct list key_takers; /* annex.key_link */
 
 	struct text_worker *text_worker;
 	size_t text_waiters;
@@ -99,6 +101,11 @@ bool scene_reserve_scratch(struct scene *scene, size_t count, struct fault *faul
 /* Counts in one more object, and gives it an age above all others. */
 bool scene_admit(struct scene *scene, struct object *object, struct fault *fault);
 
+bool object_reserve_annex(struct object *object, struct fault *fault);
+void object_free_annex(struct object *object);
+/* Gives one to each object that applying the open edit needs it for. */
+bool annexes_reserve(struct scene *scene, struct fault *fault);
+
 /* Numbers the ages from 0 again, in the same order. No edit may be open. */
 void scene_close_age_gaps(struct scene *scene);
 
@@ -110,6 +117,9 @@ bool object_frame(const struct scene *scene, const struct object *object, struct
 
 /* Puts it first among its parent's children if its kind tracks the parent, or else last. */
 void object_list_among_siblings(struct object *object);
+
+/* Gives up the state of the kind that it is painted as, and leaves it with none. */
+void object_drop_kind(struct object *object);
 
 /* Gives it the input that it asks for. */
 void object_follow_input(struct scene *scene, struct object *object, enum blitd_input input);

@@ -16,6 +16,7 @@ struct resource {
 	struct properties properties;
 	uint32_t references;
 	uint32_t creator_id; /* what the last connection to create it called it */
+	uint32_t cost; /* of painting an object, as its user is charged */
 	uint8_t kind; /* enum blitd_kind */
 	uint8_t watchers; /* see struct scene_watcher */
 	uint16_t touched : 15; /* enum touch: what the open edit has done to it */

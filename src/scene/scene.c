@@ -16,7 +16,8 @@ struct scene *scene_create(scene_damage_handler *damaged, void *data, int thread
 	scene->damaged = damaged;
 	scene->data = data;
 	scene->lanes = (size_t)threads;
-	scene->root.container = &scene->top_level;
+	scene->root_annex.container = &scene->top_level;
+	scene->root.annex = &scene->root_annex;
 	container_init(&scene->top_level);
 	list_init(&scene->tickers);
 	timeline_init(&scene->timeline);
@@ -93,6 +94,7 @@ bool scene_admit(struct scene *scene, struct object *object, struct fault *fault
 	if (!scene_reserve_scratch(scene, scene->object_count + 1, fault))
 		return false;
 	scene->object_count++;
+	object->annex = (struct annex *)&no_annex;
 	object->node.order = scene->next_age++;
 	return true;
 }
@@ -100,8 +102,8 @@ bool scene_admit(struct scene *scene, struct object *object, struct fault *fault
 static size_t sorted_children(const struct object *parent, struct index_hit *hits)
 {
 	size_t count = 0;
-	if (parent->container) {
-		list_for_each (struct object, child, &parent->container->children, sibling_link)
+	if (parent->annex->container) {
+		list_for_each (struct object, child, &parent->annex->container->children, sibling_link)
 			hits[count++] = (struct index_hit){child->node.order, &child->node};
 	}
 	index_sort(hits, count);
@@ -110,9 +112,9 @@ static size_t sorted_children(const struct object *parent, struct index_hit *hit
 
 static size_t gather_ages(const struct object *parent, struct index_hit *hits, size_t count)
 {
-	if (!parent->container)
+	if (!parent->annex->container)
 		return count;
-	list_for_each (struct object, child, &parent->container->children, sibling_link) {
+	list_for_each (struct object, child, &parent->annex->container->children, sibling_link) {
 		hits[count] = (struct index_hit){(uint32_t)child->node.order, &child->node};
 		count = gather_ages(child, hits, count + 1);
 	}

@@ -6,7 +6,7 @@ static int64_t resolve(const struct length *length, int32_t whole, int32_t scale
 		number_scale(length->offset, scale);
 }
 
-int64_t object_length(
+inline int64_t object_length(
 	const struct object *object, enum blitd_property id, int32_t whole, int32_t scale)
 {
 	const union slot *value = object_value(object, id);

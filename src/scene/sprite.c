@@ -19,21 +19,57 @@ struct cross_fade {
 };
 
 struct sprite {
-	struct cross_fade *fade;
+	struct crop plain; /* if that is all there is to its picture; otherwise zeros */
 	struct surface_use use;
-	struct picture picture;
 };
 
-static void end_fade(struct sprite *sprite, struct object *object)
+/* In its annex. */
+struct adornments {
+	struct cross_fade *fade;
+	struct picture picture; /* unless it is plain */
+};
+
+static struct cross_fade *fade_of(const struct object *object)
 {
-	struct cross_fade *fade = sprite->fade;
+	return ANNEX_STATE(const struct adornments, object)->fade;
+}
+
+static struct surface *surface_of(const struct object *object)
+{
+	return OBJECT_STATE(const struct sprite, object)->use.surface;
+}
+
+static struct picture picture_of(const struct object *object)
+{
+	struct crop plain = OBJECT_STATE(const struct sprite, object)->plain;
+	return plain.x1 ? (struct picture){.crop = plain}
+					: ANNEX_STATE(const struct adornments, object)->picture;
+}
+
+static void store_picture(struct object *object, const struct picture *picture)
+{
+	bool plain = picture_is_plain(picture) && !fade_of(object);
+	OBJECT_STATE(struct sprite, object)->plain = plain ? picture->crop : (struct crop){0};
+	if (object_has_annex(object))
+		ANNEX_STATE(struct adornments, object)->picture = *picture;
+}
+
+static bool sprite_compact(const struct object *object, bool scaled)
+{
+	return !scaled && picture_stays_plain(object) &&
+		!object_value(object, BLITD_PROPERTY_TRANSITION);
+}
+
+static void end_fade(struct object *object)
+{
+	struct cross_fade *fade = fade_of(object);
 	if (!fade)
 		return;
 	ticker_stop(&fade->ticker);
 	picture_finish(&fade->picture);
 	surface_use_set(&fade->use, object, NULL);
 	account_free(object->resource.account, fade, sizeof(*fade));
-	sprite->fade = NULL;
+	ANNEX_STATE(struct adornments, object)->fade = NULL;
 	object_release_waits(object);
 }
 
@@ -43,7 +79,7 @@ static int64_t fade_tick(struct scene *scene, struct ticker *ticker)
 	struct object *object = fade->use.object;
 	int64_t elapsed = scene_now(scene) - fade->start;
 	if (elapsed >= fade->duration) {
-		end_fade(OBJECT_STATE(struct sprite, object), object);
+		end_fade(object);
 		object_update(scene, object);
 		return SCENE_NEVER;
 	}
@@ -55,28 +91,28 @@ static int64_t fade_tick(struct scene *scene, struct ticker *ticker)
 }
 
 /* Hands the picture over to a cross-fade. Without the memory for one, it changes at once. */
-static void begin_fade(struct scene *scene, struct sprite *sprite, struct object *object)
+static void begin_fade(struct scene *scene, struct object *object, struct picture *picture)
 {
 	const union slot *transition = object_value(object, BLITD_PROPERTY_TRANSITION);
 	struct fault ignored;
 	struct cross_fade *fade = NULL;
-	if (transition && transition->time > 0 && sprite->use.surface)
+	if (transition && transition->time > 0 && surface_of(object))
 		fade = account_alloc(object->resource.account, sizeof(*fade), &ignored);
 	/* Before the last one ends, so that a wait lasts through both. */
 	if (fade)
 		object_hold_waits(object);
-	end_fade(sprite, object);
+	end_fade(object);
 	if (!fade)
 		return;
-	sprite->fade = fade;
+	ANNEX_STATE(struct adornments, object)->fade = fade;
 	*fade = (struct cross_fade){
 		.ticker.tick = fade_tick,
-		.picture = sprite->picture,
+		.picture = *picture,
 		.start = scene_now(scene),
 		.duration = MIN(transition->time, INT64_MAX / 256),
 	};
-	sprite->picture.reduced = NULL;
-	surface_use_set(&fade->use, object, sprite->use.surface);
+	picture->reduced = NULL;
+	surface_use_set(&fade->use, object, surface_of(object));
 	ticker_start(scene, &fade->ticker);
 }
 
@@ -85,19 +121,21 @@ static struct shape sprite_update(
 {
 	struct sprite *sprite = OBJECT_STATE(struct sprite, object);
 	struct surface *surface = sprite_surface(object);
+	struct picture picture = picture_of(object);
 	if (surface != sprite->use.surface) {
-		begin_fade(scene, sprite, object);
-		picture_finish(&sprite->picture);
+		begin_fade(scene, object, &picture);
+		picture_finish(&picture);
 		surface_use_set(&sprite->use, object, surface);
 	}
-	picture_update(&sprite->picture, object, site);
-	struct shape shape = picture_shape(&sprite->picture, surface);
-	struct cross_fade *fade = sprite->fade;
+	picture_update(&picture, object, site);
+	store_picture(object, &picture);
+	struct shape shape = picture_shape(&picture, surface);
+	struct cross_fade *fade = fade_of(object);
 	if (!fade)
 		return shape;
 	struct shape old = picture_shape(&fade->picture, fade->use.surface);
 	fade->alike = shape.opaque && old.opaque && rect_equal(shape.bounds, old.bounds) &&
-		sprite->picture.blend == BLITD_BLEND_OVER;
+		picture.blend == BLITD_BLEND_OVER;
 	return (struct shape){rect_union(shape.bounds, old.bounds), fade->alike};
 }
 
@@ -110,10 +148,10 @@ static void paint_within_shape(const struct picture *picture, const struct surfa
 }
 
 /* Paints each picture over its own copy of what is under them, and mixes the results. */
-static void paint_fade_patch(
-	const struct sprite *sprite, const struct canvas *canvas, uint8_t opacity)
+static void paint_fade_patch(const struct object *object, const struct picture *picture,
+	const struct canvas *canvas, uint8_t opacity)
 {
-	const struct cross_fade *fade = sprite->fade;
+	const struct cross_fade *fade = fade_of(object);
 	struct rect area = rect_move(canvas->clip, canvas->dx, canvas->dy);
 	uint32_t colors[PATCH][PATCH];
 	const struct image patch = {(uint8_t *)colors, sizeof(colors[0]), rect_width(area),
@@ -122,7 +160,7 @@ static void paint_fade_patch(
 		&patch, image_bounds(&patch), canvas->image, area.x0, area.y0, BLITD_BLEND_COPY, 255);
 	paint_within_shape(&fade->picture, fade->use.surface,
 		(struct canvas){&patch, -canvas->clip.x0, -canvas->clip.y0, canvas->clip}, opacity);
-	paint_within_shape(&sprite->picture, sprite->use.surface, *canvas, opacity);
+	paint_within_shape(picture, surface_of(object), *canvas, opacity);
 	uint8_t remaining[PATCH];
 	memset(remaining, 255 - fade->progress, sizeof(remaining));
 	for (int32_t y = 0; y < patch.height; y++)
@@ -130,58 +168,62 @@ static void paint_fade_patch(
 			BLITD_BLEND_COPY);
 }
 
-static void paint_fade(const struct sprite *sprite, const struct painting *painting)
+static void paint_fade(
+	const struct object *object, const struct picture *picture, const struct painting *painting)
 {
-	const struct cross_fade *fade = sprite->fade;
+	const struct cross_fade *fade = fade_of(object);
 	const struct canvas *canvas = &painting->canvas;
 	if (fade->alike && painting->opacity == 255) {
 		picture_paint(&fade->picture, fade->use.surface, canvas, 255);
-		picture_paint(&sprite->picture, sprite->use.surface, canvas, fade->progress);
+		picture_paint(picture, surface_of(object), canvas, fade->progress);
 		return;
 	}
 	struct canvas part = *canvas;
 	for (int32_t y = canvas->clip.y0; y < canvas->clip.y1; y += PATCH) {
 		for (int32_t x = canvas->clip.x0; x < canvas->clip.x1; x += PATCH) {
 			part.clip = rect_intersect(rect_at(x, y, PATCH, PATCH), canvas->clip);
-			paint_fade_patch(sprite, &part, painting->opacity);
+			paint_fade_patch(object, picture, &part, painting->opacity);
 		}
 	}
 }
 
 static void sprite_paint(const struct object *object, const struct painting *painting)
 {
-	const struct sprite *sprite = OBJECT_STATE(const struct sprite, object);
-	if (sprite->fade)
-		paint_fade(sprite, painting);
+	struct picture picture = picture_of(object);
+	if (fade_of(object))
+		paint_fade(object, &picture, painting);
 	else
-		picture_paint(&sprite->picture, sprite->use.surface, &painting->canvas, painting->opacity);
+		picture_paint(&picture, surface_of(object), &painting->canvas, painting->opacity);
 }
 
 static const struct image *sprite_plain(const struct object *object, int32_t *x, int32_t *y)
 {
-	const struct sprite *sprite = OBJECT_STATE(const struct sprite, object);
-	return sprite->fade ? NULL : picture_plain(&sprite->picture, sprite->use.surface, x, y);
+	struct crop plain = OBJECT_STATE(const struct sprite, object)->plain;
+	*x = plain.x0;
+	*y = plain.y0;
+	return plain.x1 ? &surface_of(object)->pixels->image : NULL;
 }
 
 static struct rect sprite_showing(
 	const struct object *object, const struct surface_use *use, struct rect part)
 {
-	const struct sprite *sprite = OBJECT_STATE(const struct sprite, object);
-	const struct picture *picture = use == &sprite->use ? &sprite->picture : &sprite->fade->picture;
-	return rect_intersect(picture_changed(picture, use->surface, part), object->painted);
+	const struct cross_fade *fade = fade_of(object);
+	struct picture picture = fade && use == &fade->use ? fade->picture : picture_of(object);
+	return rect_intersect(picture_changed(&picture, use->surface, part), object->painted);
 }
 
 static void sprite_finish(struct object *object)
 {
-	struct sprite *sprite = OBJECT_STATE(struct sprite, object);
-	end_fade(sprite, object);
-	picture_finish(&sprite->picture);
-	surface_use_set(&sprite->use, object, NULL);
+	struct picture picture = picture_of(object);
+	end_fade(object);
+	picture_finish(&picture);
+	surface_use_set(&OBJECT_STATE(struct sprite, object)->use, object, NULL);
 }
 
 const struct object_impl sprite_impl = {
 	.measure = picture_measure,
 	.placeless = true,
+	.compact = sprite_compact,
 	.update = sprite_update,
 	.paint = sprite_paint,
 	.plain = sprite_plain,

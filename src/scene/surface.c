@@ -100,9 +100,10 @@ void surface_damage(const struct scene *scene, const struct surface *surface,
 	list_for_each (struct surface_use, use, &surface->uses, link) {
 		const struct object *object = use->object;
 		for (size_t i = 0; i < count; i++) {
-			if (!object->impl->damage) {
-				object_damage_part(scene, object, object->impl->showing(object, use, rects[i]));
-			} else if (!object->impl->damage(scene, object, use, rects[i],
+			if (!object_impl(object)->damage) {
+				object_damage_part(
+					scene, object, object_impl(object)->showing(object, use, rects[i]));
+			} else if (!object_impl(object)->damage(scene, object, use, rects[i],
 						   (int64_t)(MAX_REPORTS / (count * surface->use_count)))) {
 				object_damage_part(scene, object, object->painted);
 				break;

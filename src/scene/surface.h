@@ -22,8 +22,8 @@ struct surface {
 
 /* An object's subscription to a surface's damage. It holds a reference. All zeros is none. */
 struct surface_use {
-	struct list link;
 	struct surface *surface;
+	struct list link;
 	struct object *object;
 };
 

@@ -26,7 +26,7 @@ static bool may_have_text(const struct text_hold *hold, const struct object *obj
 {
 	return object->resource.kind == BLITD_KIND_TEXT ||
 		object->resource.kind == BLITD_KIND_DRAWING ||
-		(hold->account->layouts && object->container && object->container->count);
+		(hold->account->layouts && object->annex->container && object->annex->container->count);
 }
 
 /* Children that the edit has touched get a visit of their own. */
@@ -41,9 +41,9 @@ static bool visit(struct text_hold *hold, const struct object *object, const str
 	if (object->resource.kind == BLITD_KIND_DRAWING)
 		drawing_request_text(hold, object, site.scale);
 	const struct object_impl *impl = object_wanted_impl(object);
-	const struct container *container = object->container;
+	const struct container *container = object->annex->container;
 	if (!container ||
-		(impl == object->impl && !impl->hold &&
+		(impl == object_impl(object) && !impl->hold &&
 			memcmp(&container->frame, &site.inner, sizeof(site.inner)) == 0))
 		return true;
 	list_for_each (struct object, child, &container->children, sibling_link)

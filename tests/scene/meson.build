@@ -1,1 +1,3 @@
-test('index', executable('test_index', 'test_index.c', dependencies: [scene, testing]))
+foreach name : ['charges', 'index', 'slots']
+	test(name, executable('test_' + name, 'test_' + name + '.c', dependencies: [scene, testing]))
+endforeach
