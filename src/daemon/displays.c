@@ -2,9 +2,6 @@
 
 #include <string.h>
 
-#include "daemon/picture.h"
-#include "output/present.h"
-
 /* Works out the view from the panel and the settings. It stays where it is. */
 static void update_view(struct display *display)
 {
@@ -310,40 +307,4 @@ enum blitd_output_state display_state(const struct display *display)
 	if (display->darkened)
 		return BLITD_OUTPUT_STATE_OFF;
 	return output_paused(display->output) ? BLITD_OUTPUT_STATE_PAUSED : BLITD_OUTPUT_STATE_ACTIVE;
-}
-
-static void take_picture(
-	const struct display *display, const struct scene *scene, struct image *image)
-{
-	int32_t width = rect_width(display->view.area);
-	*image = (struct image){image->data, image_pitch(FORMAT(XRGB8888), width), width,
-		rect_height(display->view.area), FORMAT(XRGB8888)};
-	if (image->data)
-		display_paint_picture(display, scene, image, image_bounds(image));
-}
-
-static void copy_buffer(const struct image *buffer, struct image *image)
-{
-	uint8_t *data = image->data;
-	*image = *buffer;
-	image->data = data;
-	if (data)
-		memcpy(data, buffer->data, image_size(buffer));
-}
-
-bool displays_screenshot(const struct displays *displays, const struct scene *scene, size_t index,
-	enum blitd_source source, struct image *image, struct fault *fault)
-{
-	if (index >= view_count(displays))
-		return FAIL(fault, BLITD_ERROR_NOT_FOUND, "output",
-			"there is no such output; blitctl status lists them");
-	const struct display *display = &displays->all[index];
-	if (source == BLITD_SOURCE_PICTURE)
-		take_picture(display, scene, image);
-	else if (display_state(display) == BLITD_OUTPUT_STATE_ACTIVE)
-		copy_buffer(output_front(display->output), image);
-	else
-		return FAIL(fault, BLITD_ERROR_STATE, "source",
-			"no display is showing this output, so it has no scanout; use source=picture");
-	return true;
 }

@@ -131,7 +131,5 @@ uint32_t displays_apply_settings(struct displays *displays, struct scene *scene)
 
 enum blitd_output_state display_state(const struct display *display);
 
-/* As `describe_output` and `screenshot` in struct server_host. */
+/* As `describe_output` in struct server_host. */
 bool displays_describe(const struct displays *displays, size_t index, struct event_output *event);
-bool displays_screenshot(const struct displays *displays, const struct scene *scene, size_t index,
-	enum blitd_source source, struct image *image, struct fault *fault);

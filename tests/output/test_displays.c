@@ -6,6 +6,7 @@
 #include <cmocka.h>
 
 #include "daemon/displays.h"
+#include "daemon/picture.h"
 
 struct desk {
 	struct loop *loop;
