@@ -17,6 +17,7 @@ struct splitter {
 	GString *word;
 	bool in_word; /* True for the empty word of '' too. */
 	char quote; /* The open quote, or 0. */
+	bool stray_return; /* Outside quotes. It would hide the lines that it was meant to end. */
 	size_t bytes; /* Read for this command so far. */
 };
 
@@ -65,8 +66,10 @@ static bool split_line(struct splitter *splitter, const char *line)
 		} else if (is_blank(*c)) {
 			end_word(splitter);
 		} else if (starts_comment(splitter, c)) {
+			splitter->stray_return |= strchr(c, '\r') != NULL;
 			break;
 		} else {
+			splitter->stray_return |= *c == '\r';
 			add_char(splitter, *c);
 		}
 	}
@@ -95,8 +98,6 @@ static bool read_line(struct script *script, GString *line, size_t *bytes, GErro
 
 	if (line->len > 0 && line->str[line->len - 1] == '\r')
 		g_string_truncate(line, line->len - 1);
-	if (script->lines_read == 0 && g_str_has_prefix(line->str, BYTE_ORDER_MARK))
-		g_string_erase(line, 0, strlen(BYTE_ORDER_MARK));
 	script->lines_read++;
 	return true;
 }
@@ -110,13 +111,21 @@ bool script_read(struct script *script, char ***command, GError **error)
 	struct splitter splitter = {.words = words, .word = word};
 
 	while (!feof(script->file)) {
-		if (words->len == 0 && !splitter.in_word) {
+		bool is_first = words->len == 0 && !splitter.in_word;
+		if (is_first) {
 			script->line = script->lines_read + 1;
 			splitter.bytes = 0;
 		}
 		if (!read_line(script, line, &splitter.bytes, error))
 			return false;
-		if (split_line(&splitter, line->str) && (words->len > 0 || splitter.in_word))
+		/* Scripts that were joined have one each. */
+		if (is_first && g_str_has_prefix(line->str, BYTE_ORDER_MARK))
+			g_string_erase(line, 0, strlen(BYTE_ORDER_MARK));
+		bool ends = split_line(&splitter, line->str);
+		if (splitter.stray_return)
+			return fail(error, STATUS_USAGE,
+				"found a carriage return inside a line; save the script with LF or CRLF line endings");
+		if (ends && (words->len > 0 || splitter.in_word))
 			break;
 	}
 	if (splitter.quote)

@@ -136,3 +136,14 @@ def test_losing_the_daemon_is_status_3(daemon, coprocess):
     daemon.kill()
     coprocess.stdin.write(b"commit\n")
     assert coprocess.wait(PATIENCE) == 3
+
+
+@pytest.mark.parametrize("script", [b"# two boxes\rbox a\rbox b\r", b"remove a\rremove b\r"])
+def test_lines_that_end_in_a_carriage_return_are_not_taken_for_one(blitctl, script):
+    assert b"LF or CRLF" in blitctl("run", "-", input=script, status=2).stderr
+
+
+def test_joined_scripts_may_each_have_a_byte_order_mark(blitctl):
+    script = "\ufeffbox a\r\n\ufeff# more\r\ntext b '\n\ufeff'\r\nlist --json"
+    a, b = json.loads(blitctl("run", "-", input=script).stdout)
+    assert (a["name"], b["text"]) == ("a", "\n\ufeff")
