@@ -212,6 +212,8 @@ static void steer(const struct blitd_input_event *input)
 			steer_y = input->value / 65536.0;
 		return;
 	}
+	if (input->action != BLITD_ACTION_KEY && input->action != BLITD_ACTION_BUTTON)
+		return;
 	held[input->code] = input->value;
 	steer_x = held[KEY_RIGHT] + held[BTN_DPAD_RIGHT] - held[KEY_LEFT] - held[BTN_DPAD_LEFT];
 	steer_y = held[KEY_DOWN] + held[BTN_DPAD_DOWN] - held[KEY_UP] - held[BTN_DPAD_UP];

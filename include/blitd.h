@@ -11,10 +11,10 @@
  *
  * Later versions only add:
  * - An enum may gain values, even from a newer daemon alone. Skip those that you do not know.
- * - A struct that the library returns may gain fields at its end.
- * - So may one that starts with `size`, which tells the library of the fields added since 0.1. Make
- *   it with its macro. Zero is the default of every field.
- * - The other structs never grow.
+ * - A struct that starts with `size` may gain fields at its end, and `size` says which of those the
+ *   program has. Make one with its macro. Zero is the default of every field.
+ * - So may the events, answers and tables that the library gives a pointer to.
+ * - The structs that a program holds for itself, such as blitd_rect and blitd_pixels, never grow.
  *
  * With BLITD_DEBUG=1 in the environment, a connection prints its messages on standard error.
  *
@@ -212,7 +212,10 @@ int blitd_fd(const struct blitd *blitd);
 /* Asks at once for a frame event at every Nth refresh of one output. 0 stops them. */
 void blitd_frames(struct blitd *blitd, uint32_t every, const char *output);
 
-/* Asks at once for the events of all the user's objects, not only those that end with `blitd`. */
+/*
+ * Asks at once for the events of all the user's objects, not only those that end with `blitd`. The
+ * input of one that ends with another connection still goes there alone.
+ */
 void blitd_listen(struct blitd *blitd, bool all);
 
 /* Surfaces and objects. Creating and finding give NULL only when out of memory or ids. */

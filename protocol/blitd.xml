@@ -21,11 +21,11 @@
     transaction alone. The client chooses serials and ids; 0 is neither.
 
     Later versions only add: requests, events, primitives, properties, formats, entries of
-    enumerations, and fields at the end of a message. Limits only rise. So a client skips whatever
-    follows the fields it knows, and the events, properties and entries that it does not know, and
-    closes a descriptor that it has no use for. In turn it sends only what the version in `welcome`
-    has: the daemon skips unknown fields too, and an unknown request fails the transaction and gets
-    no answer of its own.
+    enumerations, and fields at the end of a message. Limits may rise, but for `packet` and `message`.
+    So a client skips whatever follows the fields it knows, and the events, properties and entries
+    that it does not know, and closes a descriptor that it has no use for. In turn it sends only what
+    the version in `welcome` has: the daemon skips unknown fields too, and an unknown request fails
+    the transaction and gets no answer of its own.
   </doc>
 
   <limit name="packet" value="65536">Bytes in a packet.</limit>
@@ -576,7 +576,7 @@
     <field name="id" type="u32"/>
   </request>
   <request id="28" name="listen">
-    <doc>Starts or stops, at once, the events of all the user's objects. Those of objects that end with the connection always come.</doc>
+    <doc>Starts or stops, at once, the events of all the user's objects. Those of objects that end with this connection always come, and the input of those that end with another never does.</doc>
     <field name="all" type="u32">1 or 0.</field>
   </request>
   <request id="29" name="measure">
@@ -745,14 +745,14 @@
   </event>
   <event id="12" name="finished">
     <doc>An animation or sequence has run to its end.</doc>
-    <field name="id" type="u32">An id that this connection has for the object, or 0.</field>
+    <field name="id" type="u32">An id that this connection has for the object, or 0. Unless this connection was the last to create it, expect 0 and go by the name.</field>
     <field name="name" type="string"/>
     <field name="property" type="u32"/>
     <field name="time" type="time"/>
   </event>
   <event id="13" name="expired">
     <doc>An object's `ttl` has run out.</doc>
-    <field name="id" type="u32">An id that this connection has for the object, or 0.</field>
+    <field name="id" type="u32">An id that this connection has for the object, or 0. Unless this connection was the last to create it, expect 0 and go by the name.</field>
     <field name="name" type="string"/>
     <field name="time" type="time"/>
   </event>
@@ -771,7 +771,7 @@
   </event>
   <event id="16" name="input">
     <doc>Input for an object. x and y are in its own coordinates, in the units of its children.</doc>
-    <field name="id" type="u32">An id that this connection has for the object, or 0.</field>
+    <field name="id" type="u32">An id that this connection has for the object, or 0. Unless this connection was the last to create it, expect 0 and go by the name.</field>
     <field name="name" type="string"/>
     <field name="time" type="time"/>
     <field name="action" type="u32" enum="action"/>

@@ -304,8 +304,11 @@ struct blitd_surface *handle_replace_screen(struct blitd_surface *old, const cha
 void handles_end_transaction(struct handles *handles);
 void handles_finish(struct handles *handles);
 
-/* The program's handle for the object that the daemon knows by `id`, or NULL. */
-struct blitd_object *handles_find(const struct handles *handles, uint32_t id);
+/* The program's handle for an event's object: by `id`, or if that is 0 by `name`. May be NULL. */
+struct blitd_object *handles_find(const struct handles *handles, uint32_t id, const char *name);
+
+/* For a new daemon, whose events are of none of them. They keep their ids until released. */
+void handles_forget(struct handles *handles);
 
 /* Whether `used` is a handle of this connection. If not, the transaction fails. */
 bool handle_check(struct blitd *blitd, const struct blitd_object *used, const char *request);

@@ -52,12 +52,11 @@ static bool resume(struct blitd *blitd)
 	return true;
 }
 
-/* Handles keep their ids, which the new daemon has never heard of, until they are released. */
 bool reconnect(struct blitd *blitd)
 {
 	blitd_discard(blitd);
 	blitd->promises.count = 0;
-	blitd->handles.fences_passed = blitd->handles.fences_sent;
+	handles_forget(&blitd->handles);
 	outputs_forget(blitd);
 	watch_rest(&blitd->watch);
 	if (!blitd->lost_at)

@@ -122,6 +122,28 @@ static void a_handle_of_another_connection_is_refused(void **state)
 	blitd_disconnect(other);
 }
 
+static void events_have_the_handle_of_a_found_object(void **state)
+{
+	struct fixture *fixture = *state;
+	struct blitd *maker = blitd_connect(fixture->socket, NULL, 0), *blitd = fixture->blitd;
+	struct blitd_object *made = blitd_object_create(maker, "pad", BLITD_KIND_BOX);
+	blitd_set_int(made, BLITD_PROPERTY_INPUT, BLITD_INPUT_TOUCH);
+	blitd_set_int(made, BLITD_PROPERTY_KEEP, BLITD_KEEP_RESTART);
+	blitd_listen(maker, true);
+	show(maker);
+
+	blitd_object_create(blitd, "other", BLITD_KIND_GROUP);
+	blitd_surface_create(blitd, "pad", 1, 1, BLITD_FORMAT_A8);
+	struct blitd_object *found = blitd_object_find(blitd, "pad");
+	blitd_listen(blitd, true);
+	show(blitd);
+	const struct blitd_input_event down = {BLITD_ACTION_DOWN, .contact = 1};
+	assert_int_equal(blitd_inject(blitd, &down), BLITD_OK);
+	assert_ptr_equal(blitd_next_event(blitd, -1)->object, found);
+	assert_ptr_equal(blitd_next_event(maker, -1)->object, made);
+	blitd_disconnect(maker);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -129,6 +151,7 @@ int main(void)
 		WITH_DAEMON(kept_things_are_found_by_a_later_connection),
 		WITH_DAEMON(a_listing_may_span_many_packets),
 		WITH_DAEMON(a_handle_of_another_connection_is_refused),
+		WITH_DAEMON(events_have_the_handle_of_a_found_object),
 	};
 	return cmocka_run_group_tests(tests, NULL, NULL);
 }
