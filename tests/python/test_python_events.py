@@ -44,6 +44,21 @@ def test_an_event_never_goes_to_a_later_holder_of_its_id(display, client):
     assert later and [(event.name, event.object) for event in taken(display)] == [("old", None)] * 6
 
 
+def test_a_listener_hears_of_kept_objects_under_the_handles_it_found(display, blitctl):
+    blitctl("run", "-", input="box pad input=touch\nbox dot parent=pad width=1 height=1 ttl=1s")
+    pad, dot = display.find("pad"), display.find("dot")
+    display.inject("tap", 5, 5)
+    assert taken(display) == []
+    display.listen()
+    display.inject("down", 5, 5)
+    display.step(2)
+    assert [(type(event), event.object) for event in taken(display)] \
+        == [(blitd.Down, pad), (blitd.Expired, dot)]
+    display.listen(False)
+    display.inject("up", 5, 5)
+    assert taken(display) == []
+
+
 def test_time_passes(display, client):
     box = blitd.Box(display, width=2, height=2, color="red", ttl=3)
     with display.transaction():

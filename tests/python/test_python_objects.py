@@ -4,6 +4,7 @@ import gc
 import resource
 import struct
 import sys
+import weakref
 
 import pytest
 from PIL import ImageColor
@@ -11,6 +12,7 @@ from PIL import ImageColor
 import blitd
 import generate_python
 from harness import pixels, wire
+from harness.daemon import NOBODY
 
 RED, BLUE = 0xffff0000, 0xff0000ff
 
@@ -79,6 +81,8 @@ def test_a_mistake_is_named_at_once_and_spoils_nothing(display, daemon, client):
                 (AttributeError, "colour", lambda: setattr(box, "colour", "red")),
                 (ValueError, "did you mean 'green'", lambda: box.set(x=5, color="grean")),
                 (ValueError, "no alpha", lambda: box.set(color=0xff0000)),
+                (ValueError, "integers", lambda: box.set(color=(255, 0, 0, 0.5))),
+                (TypeError, "give the display", lambda: blitd.Surface(box, 1, 1)),
                 (ValueError, "100%-20", lambda: box.set(x="5 px")),
                 (ValueError, "x is nan", lambda: box.set(x=float("nan"))),
                 (ValueError, "8388607", lambda: box.set(x=1e9)),
@@ -157,6 +161,54 @@ def test_dropped_handles_free_their_ids_and_stay_on_screen(display, client):
     pixels.assert_same(client.screenshot(), pixels.picture(64, 48, (0, 0, 50, 1, RED)))
 
 
+def test_a_replaced_surface_is_let_go(display):
+    first = blitd.Surface(display, 4, 4)
+    sprite, handle = blitd.Sprite(display, first), weakref.ref(first)
+    del first
+    assert handle() is sprite.surface
+    sprite.surface = None
+    assert handle() is None
+
+
+@pytest.mark.root
+def test_an_administrator_acts_as_another_user(display, daemon, stranger):
+    stranger.create("box", "theirs", x=1)
+    stranger.commit()
+    display.act_as(NOBODY)
+    display.find("theirs").x = 7
+    assert stranger.list()[0].x == 7
+    with pytest.raises(blitd.Refused, match="already worked"):
+        display.act_as(0)
+
+
+def test_the_pointer_takes_a_picture_and_goes_off(display, client):
+    def shown():
+        display.inject("move", 20, 10, contact=0)
+        return client.screenshot()
+
+    arrow, picture = shown(), blitd.Surface(display, 3, 2)
+    picture.clear(RED)
+    display.set_pointer(picture, (2, 1))
+    pixels.assert_same(shown(), pixels.picture(64, 48, (18, 9, 3, 2, RED)))
+    display.set_pointer(visible=False)
+    pixels.assert_same(shown(), pixels.picture(64, 48))
+    display.set_pointer()
+    assert (shown() == arrow).all() and (arrow != pixels.OPAQUE).any()
+
+
+def test_an_indexed_output_takes_a_palette(start_daemon, display):
+    with blitd.connect(start_daemon(format="C8").socket) as indexed:
+        indexed.outputs[0].set_palette(["#123456"], 77)
+        indexed.all_outputs.set_palette(["#654321", (1, 2, 3)], first=78)
+        with indexed.transaction("shown"):
+            blitd.Box(indexed, color="#654321")
+        scanout = indexed.screenshot(source="scanout")
+        assert scanout.palette[77:80] == [0xff123456, 0xff654321, 0xff010203]
+        assert (scanout.array() == 78).all()
+    with pytest.raises(blitd.Refused, match="palette"):
+        display.outputs[0].set_palette(["red"])
+
+
 def test_what_is_saved_survives_a_crash(start_daemon, tmp_path):
     daemon = start_daemon(state_dir=tmp_path)
     with blitd.connect(daemon.socket) as display:
@@ -177,7 +229,7 @@ def test_what_is_saved_survives_a_crash(start_daemon, tmp_path):
 def test_queries_and_outputs(display, client):
     a = blitd.Box(display, name="a.1", width=9, height=9)
     b = blitd.Box(display, name="a.2", x=5, y=5, width=9, height=9)
-    assert a.overlaps() == [("a.2", b)]
+    assert [(overlap.name, overlap.object) for overlap in a.overlaps()] == [("a.2", b)]
     assert [(entry.name, entry.bounds) for entry in display.entries()] \
         == [("a.1", (0, 0, 9, 9)), ("a.2", (5, 5, 9, 9))]
     a.remove()
@@ -185,11 +237,12 @@ def test_queries_and_outputs(display, client):
     display.remove("a.*")
     raw = client.query("measure", "measured", text="né e", size=30, width=20)
     assert display.measure("né e", size=30, width=20) \
-        == (raw.width, raw.height, raw.baseline, raw.lines)
+        == blitd.Extent(width=raw.width, height=raw.height, baseline=raw.baseline, lines=raw.lines)
 
     [output] = display.outputs
     assert (output.width, output.height, output.refresh, output.state) == (64, 48, 60, "active")
-    assert (64, 48, 60) in [mode[:3] for mode in output.modes() if mode.current]
+    assert (64, 48, 60) in [(mode.width, mode.height, mode.refresh)
+                            for mode in output.modes() if mode.current]
     output.background = BLUE
     pixels.assert_same(client.screenshot(), pixels.picture(64, 48, (0, 0, 64, 48, BLUE)))
     display.all_outputs.rotate = 90

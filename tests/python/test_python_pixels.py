@@ -210,6 +210,19 @@ def test_pictures_arrays_and_palettes(display, client, tmp_path):
     pixels.assert_same(pixels.read_png(tmp_path / "b.png"), client.screenshot())
 
 
+def test_a_picture_can_keep_its_indices(display, client, tmp_path):
+    picture = Image.frombytes("P", (3, 1), bytes([2, 1, 0]))
+    picture.putpalette([9, 9, 9, 255, 0, 0, 0, 0, 255])
+    picture.save(tmp_path / "a.png", transparency=bytes([0, 128]))
+    surface = blitd.Surface.load(display, tmp_path / "a.png", indexed=True)
+    blitd.Sprite(display, surface)
+    shows(client, (0, 0, 1, 1, BLUE), (1, 0, 1, 1, 0x80ff0000))
+    surface.set_palette([GREEN], 2)
+    shows(client, (0, 0, 1, 1, GREEN), (1, 0, 1, 1, 0x80ff0000))
+    with pytest.raises(ValueError, match="no palette"):
+        blitd.Surface.load(display, picture.convert("RGB"), indexed=True)
+
+
 def test_a_screen_follows_its_output_even_after_a_refusal(display, client):
     screen = blitd.Screen(display)
     assert not screen.renew()

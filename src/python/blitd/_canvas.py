@@ -217,7 +217,7 @@ class Canvas(Handle):
             id_of(self._session, "source", source, "surface"), x, y, left, top, width, height,
             blend or ("copy" if source is self else "over"), int(opacity * 255 + 0.5), mirror,
             filter, argb(tint), keying, key_index if key_index is not None else argb(key or 0),
-            *(scale if isinstance(scale, tuple) else (scale, scale)), angle, *pivot))
+            *(scale if isinstance(scale, (tuple, list)) else (scale, scale)), angle, *pivot))
         self._note_source(source)
 
     def _note_source(self, source: Surface) -> None:

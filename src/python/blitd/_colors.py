@@ -67,11 +67,13 @@ def argb(color: Color) -> int:
                              f'write "#{value:06x}" or {value | 0xff000000:#x}')
         if 0 <= value <= 0xffffffff:
             return value
-    elif hasattr(color, "__len__") and len(color) in (3, 4) and all(0 <= c <= 255 for c in color):
+    # A fraction would be meant as cairo's 0 to 1, or CSS's alpha, and come out black or clear.
+    elif hasattr(color, "__len__") and len(color) in (3, 4) and all(
+            isinstance(level, (int, Integral)) and 0 <= level <= 255 for level in color):
         red, green, blue, alpha, *_ = *map(int, color), 255
         return alpha << 24 | red << 16 | green << 8 | blue
     raise ValueError(f'{color!r} is not a colour; use "#rrggbb", a CSS name, 0xAARRGGBB, or three '
-                     "or four numbers from 0 to 255")
+                     "or four integers from 0 to 255")
 
 
 def spelled(value: int) -> str:

@@ -7,7 +7,7 @@ import os
 import time
 from dataclasses import dataclass
 from struct import iter_unpack
-from typing import Any, Iterable, Literal, NamedTuple, TypeVar, Union, overload
+from typing import Any, Iterable, Literal, TypeVar, Union, overload
 
 from . import _formats, _values, _wire
 from ._errors import Disconnected, Error, NotFound, ProtocolError, hint
@@ -28,7 +28,7 @@ SocketPath = Union[str, "os.PathLike[str]", None]
 Found = TypeVar("Found", bound=Union[Object, Surface])
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Status:
     """Counts are so far, but for `fps`. `compose_time` is the last frame's, in seconds."""
     frames: int
@@ -42,7 +42,7 @@ class Status:
     missed_frames: int
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Entry:
     """An object or surface. `properties` has those that are set, with others given by name."""
     name: str
@@ -53,7 +53,8 @@ class Entry:
     properties: dict[str, Any]
 
 
-class Extent(NamedTuple):
+@dataclass(frozen=True, kw_only=True)
+class Extent:
     width: int
     height: int
     baseline: int  # of the first line, from the top
@@ -66,6 +67,8 @@ def _deadline(timeout: float | None) -> float | None:
 
 class Display:
     """A connection to blitd, made by connect(). Threads may share it."""
+    all_outputs: OutputSettings
+    """Sets a property of every output. For administrators."""
 
     def __init__(self, path: SocketPath = None, *, timeout: float | None = None) -> None:
         self._queue = Queue()
@@ -76,7 +79,6 @@ class Display:
         self._session: Session = Session(
             os.fspath(path or os.environ.get("BLITD_SOCKET") or DEFAULT_SOCKET), self._notify)
         self.all_outputs = OutputSettings(self, "")
-        """Sets a property of every output. For administrators."""
         try:
             self._session.link.send(requests.hello(VERSION))
             self._session.link.wait(lambda: self._version, _deadline(timeout))
@@ -158,6 +160,7 @@ class Display:
 
     def find(self, name: str, kind: type[Handle] = Object) -> Handle:
         """A handle for a committed object, or with `kind` Surface a surface. Raises NotFound."""
+        _wire.utf8("name", name)
         entries = {(entry.kind == "surface", entry.name): entry
                    for entry in self.entries() if entry.name}
         key = issubclass(kind, Surface), name
@@ -207,8 +210,9 @@ class Display:
         for part in self._session.ask(requests.list, collects=True).parts:
             if isinstance(part, events.Entry):
                 entries.append(Entry(
-                    part.name, part.kind, part.depth, Rect(part.x, part.y, part.width, part.height),
-                    _formats.name_of(part.format), {}))
+                    name=part.name, kind=part.kind, depth=part.depth,
+                    bounds=Rect(part.x, part.y, part.width, part.height),
+                    format=_formats.name_of(part.format), properties={}))
             elif part.property < len(PROPERTIES) and PROPERTIES[part.property].type != "batch":
                 info = PROPERTIES[part.property]
                 entries[-1].properties[info.name] = _values.decode(info, part.value)
@@ -223,7 +227,8 @@ class Display:
         """The pixels that text takes, in a Text or drawn."""
         answer = self._session.ask(
             lambda serial: requests.measure(serial, text, font, size, width, lines)).result
-        return Extent(answer.width, answer.height, answer.baseline, answer.lines)
+        return Extent(width=answer.width, height=answer.height, baseline=answer.baseline,
+                      lines=answer.lines)
 
     def screenshot(self, output: str = "", source: Source = "picture") -> Pixels:
         """For administrators, as are the methods below."""
@@ -281,7 +286,7 @@ class Display:
         self._session.edit(requests.set_pointer(visible, surface, *hotspot))
 
     def act_as(self, user_id: int) -> None:
-        """Makes a new connection that of another user. For administrators."""
+        """Becomes another user, before anything is made, found or edited."""
         self._session.ask(lambda serial: requests.act_as(serial, user_id))
 
     def lend(self, lent: bool = True) -> None:

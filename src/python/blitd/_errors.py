@@ -9,6 +9,14 @@ class Error(Exception):
 
 class Refused(Error):
     """The daemon refused a transaction or a query. Nothing changed, and the connection lives."""
+    message: str
+    """The cause and the fix."""
+    code: str
+    """An entry of the protocol's `error`, such as "limit"."""
+    request: str
+    field: str
+    where: str
+    """The program's file and line. This and the two above may be empty."""
 
     def __init__(self, message: str, code: str = "", request: str = "", field: str = "",
                  where: str = "") -> None:

@@ -171,16 +171,18 @@ def _input(event: wire.Input, target: Object | None) -> Event | None:
 
 
 def translate(event: object, session: Session) -> Event | None:
-    target = session.objects.get(getattr(event, "id", 0))
     if isinstance(event, wire.Frame):
         return Frame(time=event.time, sequence=event.sequence, missed=event.missed)
+    if not isinstance(event, (wire.Finished, wire.Expired, wire.Input)):
+        return None
+    target = session.object_of(event)
     if isinstance(event, wire.Finished):
         known = event.property < len(PROPERTIES)
         return Finished(time=event.time, name=event.name, object=target, property=(
             PROPERTIES[event.property].name if known else str(event.property)))
     if isinstance(event, wire.Expired):
         return Expired(time=event.time, name=event.name, object=target)
-    return _input(event, target) if isinstance(event, wire.Input) else None
+    return _input(event, target)
 
 
 class Queue:

@@ -1,6 +1,6 @@
 """Pixel formats, and colours as their pixels."""
 
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from ._colors import Color, argb
 from ._errors import hint
@@ -17,7 +17,8 @@ def _widen(mask: int, pixel: int) -> int:
     return sum(high >> shift for shift in range(0, 8, bits))
 
 
-class Format(NamedTuple):
+@dataclass(frozen=True)
+class Format:
     """A pixel is little-endian, and within a byte the leftmost is highest. The rest are masks."""
     name: str
     fourcc: int

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass
 from struct import pack
-from typing import (TYPE_CHECKING, Any, ClassVar, Generic, Iterable, Literal, NamedTuple, TypeVar,
-                    cast, overload)
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, Iterable, Literal, TypeVar, cast, overload
+from weakref import ref
 
 from . import _values, _wire
 from ._colors import Color, palette
@@ -48,7 +49,7 @@ class Property(Generic[Read, Written]):
 
 class Edit:
     """One setting of a property. Several may be on their way, and any of them refused."""
-    __slots__ = ("before", "next", "refused")
+    __slots__ = ("before", "next", "refused", "__weakref__")
 
     def __init__(self, before: Any) -> None:
         self.before = before
@@ -67,15 +68,18 @@ class Edit:
 
 class Holder:
     """Something that has properties. With slots, a mistyped one is an error."""
-    __slots__ = ("_display", "_session", "_name", "_values", "_edits",
-                 "__weakref__")
+    __slots__ = ("_display", "_session", "_name", "_values", "_edits", "__weakref__")
 
     def _attach(self, display: Display, name: str) -> None:
+        if isinstance(display, Holder) or not hasattr(display, "_session"):
+            raise TypeError(f"{type(self).__name__} was given {display!r}; give the display first"
+                            + ", or an object as its parent" * isinstance(self, Node))
         self._display = display
         self._session: Session = display._session
         self._name = name
         self._values: dict[str, Any] = {}
-        self._edits: dict[str, Edit] = {}  # the last of each property
+        # The last of each property. Weak, or the surface that it replaced could never be freed.
+        self._edits: dict[str, ref[Edit]] = {}
 
     @property
     def display(self) -> Display:
@@ -109,9 +113,9 @@ class Holder:
         """Sends requests that give properties these values, which a refusal takes back."""
         edits = {name: Edit(self._values.get(name)) for name in values}
         for name, edit in edits.items():
-            if name in self._edits:
-                self._edits[name].next = edit
-            self._edits[name] = edit
+            if name in self._edits and (earlier := self._edits[name]()):
+                earlier.next = edit
+            self._edits[name] = ref(edit)
 
         def undo() -> None:
             for name, edit in edits.items():
@@ -175,7 +179,8 @@ class Handle(Holder):
         self._session.edit(requests.remove(self._id.number))
 
 
-class Overlap(NamedTuple):
+@dataclass(frozen=True, kw_only=True)
+class Overlap:
     name: str
     object: Object | None
 
@@ -200,8 +205,6 @@ class Node(Handle):
     def _create(self, parent: Display | Object, name: str, properties: dict[str, Any]) -> None:
         if isinstance(parent, Node):
             properties["parent"], parent = parent, parent.display
-        elif isinstance(parent, Holder) or not hasattr(parent, "_session"):
-            raise TypeError(f"the parent is {parent!r}; give the display or an object first")
         self._attach(parent, name)
         messages = [requests.create_object(self._id.number, self.kind, name),
                     *self._setters(properties)]
@@ -244,4 +247,5 @@ class Node(Handle):
         """The user's other objects that show where this committed one does, from the bottom up."""
         answer = self._session.ask(
             lambda serial: requests.overlaps(serial, self._id.number, by_pixel), collects=True)
-        return [Overlap(part.name, self._session.objects.get(part.id)) for part in answer.parts]
+        return [Overlap(name=part.name, object=self._session.objects.get(part.id))
+                for part in answer.parts]

@@ -1,6 +1,6 @@
 """Outputs: what the daemon says of each, and its settings."""
 
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from . import _formats
 from ._generated import events, requests
@@ -8,7 +8,8 @@ from ._generated.constants import OutputState
 from ._generated.kinds import OutputSettings
 
 
-class Mode(NamedTuple):
+@dataclass(frozen=True, kw_only=True)
+class Mode:
     width: int
     height: int
     refresh: float  # hertz
@@ -67,5 +68,6 @@ class Output(OutputSettings):
 
     def modes(self) -> list[Mode]:
         answer = self._session.ask(lambda serial: requests.modes(serial, self._name), collects=True)
-        return [Mode(mode.width, mode.height, mode.refresh / 1000, bool(mode.current),
-                     bool(mode.preferred)) for mode in answer.parts]
+        return [Mode(width=mode.width, height=mode.height, refresh=mode.refresh / 1000,
+                     current=bool(mode.current), preferred=bool(mode.preferred))
+                for mode in answer.parts]

@@ -49,12 +49,12 @@ class Query:
 
 class Transaction:
     """Edits that take effect together or not at all. Display.transaction() makes one."""
+    time: float | None = None
+    """When it was shown, on time.monotonic(), if it was asked to tell."""
+    visible: bool = False
+    """Whether an output showed it, if it was asked to tell."""
 
     def __init__(self, session: Session, until: Iterable[Stage], wait: bool) -> None:
-        self.time: float | None = None
-        """When it was shown, on time.monotonic(), if it was asked to tell."""
-        self.visible = False
-        """Whether an output showed it, if it was asked to tell."""
         self._session = session
         self._due: set[Stage] = {"applied", *until}
         STAGE.encode("until", self._due)
@@ -154,6 +154,12 @@ class Session:
                 raise Error(f"a connection has at most {MAX_ID} handles; let go of some and commit")
             self._highest_id += 1
             return Id(self._highest_id, self._dropped_ids)
+
+    def object_of(self, event: Any) -> Object | None:
+        """The program's handle for an event's object: by its id, or if that is 0 by its name."""
+        if event.id or not event.name:
+            return self.objects.get(event.id)
+        return next((each for each in self.objects.values() if each.name == event.name), None)
 
     def _next_serial(self) -> int:
         self._serial = self._serial % 0xffffffff + 1

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from contextlib import contextmanager
 from importlib import import_module
-from struct import pack
+from struct import iter_unpack, pack
 from typing import TYPE_CHECKING, Any, BinaryIO, Iterable, Iterator
 
 from . import _formats, _wire
@@ -34,6 +34,15 @@ def _copy_bits(target: Pixels, to: int, source: memoryview, start: int, count: i
     span = slice(to // 8, (to + count + 7) // 8)
     merged = int.from_bytes(target[span], "big") & ~(mask << spare) | (run & mask) << spare
     target[span] = merged.to_bytes(span.stop - span.start, "big")
+
+
+def _palette_of(picture: Any) -> list[Color]:
+    """Pillow keeps transparency in several ways, and applies each when it converts."""
+    if picture.mode != "P":
+        raise ValueError("the picture has no palette; save it with one, or leave out `indexed`")
+    swatch = picture.crop((0, 0, 256, 1))
+    swatch.frombytes(bytes(range(256)))
+    return list(iter_unpack("4B", swatch.convert("RGBA").tobytes()))
 
 
 class Surface(SurfaceSettings, Canvas):
@@ -72,16 +81,25 @@ class Surface(SurfaceSettings, Canvas):
 
     @staticmethod
     def load(display: Display, picture: str | os.PathLike[str] | BinaryIO | Any, *,
-             name: str = "", keep: Keep | None = None) -> Surface:
-        """A new surface with a picture file, upright as EXIF says, or an Image. Needs Pillow."""
+             name: str = "", keep: Keep | None = None, indexed: bool = False) -> Surface:
+        """A new surface with a picture file, upright as EXIF says, or an Image. Needs Pillow.
+
+        With `indexed` it is C8, and has the picture's own indices, palette and transparency.
+        """
         if not hasattr(picture, "convert"):
             with import_module("PIL.Image").open(picture) as file:
                 picture = import_module("PIL.ImageOps").exif_transpose(file)
-        picture = picture.convert("RGBA")
-        format: FormatName = "XRGB8888" if picture.getextrema()[3][0] == 255 else "ARGB8888"
-        data = picture.tobytes("raw", "BGRa")
+        format: FormatName
+        if indexed:
+            format, colors, data = "C8", _palette_of(picture), picture.tobytes()
+        else:
+            picture = picture.convert("RGBA")
+            format = "XRGB8888" if picture.getextrema()[3][0] == 255 else "ARGB8888"
+            data = picture.tobytes("raw", "BGRa")
         with display.transaction():
             surface = Surface(display, picture.width, picture.height, format, name=name, keep=keep)
+            if indexed:
+                surface.set_palette(colors)
             surface.upload(data)
         return surface
 
@@ -141,7 +159,9 @@ class Surface(SurfaceSettings, Canvas):
 
         `data` is any buffer. Unless given, `width` is an array's own, or else the surface's.
         """
-        view = memoryview(data)
+        x, y, view = _wire.i32("x", x), _wire.i32("y", y), memoryview(data)
+        if not view.nbytes:
+            return
         source = view.cast("B") if view.c_contiguous else memoryview(view.tobytes())
         bits = _formats.by_name(self.format).bits
         if view.shape and view.ndim > 1 and pitch is None:
@@ -169,6 +189,7 @@ class Surface(SurfaceSettings, Canvas):
 class Screen(Surface):
     """A surface with an output's size, pitch and format, and `sprite`, which shows it."""
     __slots__ = ("sprite", "_output", "_made_for")
+    sprite: Sprite
 
     def __init__(self, display: Display, *, name: str = "", keep: Keep | None = None,
                  output: str = "") -> None:

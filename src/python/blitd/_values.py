@@ -53,9 +53,9 @@ def _length(name: str, value: Length) -> bytes:
 
 def _point(name: str, value: Any) -> bytes:
     if isinstance(value, str):
-        if value not in ANCHORS:
+        if (spelling := value.replace("_", "-")) not in ANCHORS:
             raise ValueError(f"{name} is {value!r}; {hint(value, ANCHORS)}")
-        down, across = divmod(ANCHORS.index(value), 3)
+        down, across = divmod(ANCHORS.index(spelling), 3)
         return pack("<4i", across * w.NUMBER // 2, 0, down * w.NUMBER // 2, 0)
     return b"".join(_length(name, item) for item in _several(name, value, "a name or (x, y)", 2))
 
@@ -124,6 +124,8 @@ def decode(info: PropertyInfo, data: bytes) -> Any:
             return words[:2]
         case "rect":
             return Rect(*words)
+        case "mode":
+            return words[0], words[1], words[2] / 1000
         case "time":
             return int.from_bytes(data, "little", signed=True) / w.SECOND
     return words[0]
