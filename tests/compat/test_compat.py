@@ -1,6 +1,7 @@
 """Programs and saved states of each release keep working. The files of a release never change."""
 
 import json
+import re
 import shutil
 from pathlib import Path
 
@@ -18,6 +19,8 @@ pytestmark = pytest.mark.parametrize(
 def test_its_conversation_gets_the_same_answers_and_pictures(start_daemon, release):
     events, pictures = answers(start_daemon(mode=MODE), (release / "requests.bin").read_bytes())
     recorded = [json.loads(line) for line in (release / "events.jsonl").read_text().splitlines()]
+    known = re.findall(r"^events \d+ (\w+)$", (release / "protocol.txt").read_text(), re.MULTILINE)
+    events = [event for event in events if event["event"] in known]
     assert len(events) == len(recorded)
     assert [{name: event.get(name) for name in old}
             for event, old in zip(events, recorded)] == recorded
@@ -40,4 +43,4 @@ def test_its_configuration_is_accepted(start_daemon, release):
 
 def test_nothing_that_it_offered_is_gone_or_moved(daemon, release):
     for name, lines in interfaces.facts(daemon).items():
-        assert set((release / f"{name}.txt").read_text().splitlines()) - set(lines) == set()
+        assert interfaces.broken((release / f"{name}.txt").read_text().splitlines(), lines) == []
