@@ -26,6 +26,7 @@ struct account {
 	uint64_t used[GOOD_COUNT];
 	struct share *share; /* of the connection that is being served, or NULL */
 	int64_t paint_cost;
+	uint32_t damages; /* counts the changes to what its objects show */
 	struct names objects, surfaces;
 	struct list kept; /* resource.owner_link: what outlives its connection */
 	void *layouts; /* a tsearch() tree of struct text_layout */

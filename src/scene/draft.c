@@ -4,6 +4,8 @@
 
 /* So few rectangles are always published one by one. */
 #define FEW_RECTS 64
+/* Pixels. Past this, rectangles that lie on top of each other are not copied one by one. */
+#define MOST_COPIED (INT64_C(1) << 28)
 
 struct draft *draft_find(const struct surface *surface, const void *owner)
 {
@@ -166,6 +168,15 @@ static void close_draft(struct draft *draft)
 	draft->locked = draft->last = false;
 }
 
+/* A short row costs about as much as a cache line. */
+static int64_t cost_of(const struct rect *rects, size_t count)
+{
+	int64_t cost = 0;
+	for (size_t i = 0; i < count; i++)
+		cost += (int64_t)(rect_width(rects[i]) + 32) * rect_height(rects[i]);
+	return cost;
+}
+
 /*
  * The rectangles to publish. Their bounds are quicker when they are many or dense, and just as
  * right unless another connection has published in between them.
@@ -174,13 +185,8 @@ static const struct rect *changed_rects(const struct draft *draft, size_t *count
 {
 	const struct rect *bounds = &draft->changes.bounds;
 	const struct rect *rects = rect_log_get(&draft->changes, count);
-	if (*count <= FEW_RECTS || !rect_empty(rect_intersect(draft->stale, *bounds)))
-		return rects;
-	/* A short row costs about as much as a cache line. */
-	int64_t cost = 0;
-	for (size_t i = 0; i < *count; i++)
-		cost += (int64_t)(rect_width(rects[i]) + 32) * rect_height(rects[i]);
-	if (cost < rect_area(*bounds))
+	bool exact = *count <= FEW_RECTS || !rect_empty(rect_intersect(draft->stale, *bounds));
+	if (cost_of(rects, *count) < rect_area(*bounds) + (exact ? MOST_COPIED : 0))
 		return rects;
 	*count = 1;
 	return bounds;
@@ -214,7 +220,8 @@ void draft_publish(struct draft *draft, const struct scene *scene)
 				if (other != draft)
 					other->stale = rect_union(other->stale, bounds);
 		}
-		surface_damage(scene, surface, rects, count, bounds);
+		bool piled = cost_of(rects, count) > 4 * cost_of(&bounds, 1);
+		surface_damage(scene, surface, piled ? &bounds : rects, piled ? 1 : count, bounds);
 	}
 	close_draft(draft);
 }

@@ -73,6 +73,12 @@ static struct rect pixels_of(struct rect units, struct scale scale)
 		pixel_at(units.x1, scale.x), pixel_at(units.y1, scale.y)};
 }
 
+static struct rect units_of(struct rect pixels, struct scale scale)
+{
+	return (struct rect){unit_at(pixels.x0, scale.x), unit_at(pixels.y0, scale.y),
+		unit_at(pixels.x1 - 1, scale.x) + 1, unit_at(pixels.y1 - 1, scale.y) + 1};
+}
+
 static void drop_scaled(struct object *object)
 {
 	struct drawing *drawing = ANNEX_STATE(struct drawing, object);
@@ -207,8 +213,7 @@ static void paint_scaled(const struct drawing *drawing, const struct painting *p
 {
 	const struct canvas *canvas = &painting->canvas;
 	struct scale scale = drawing->scale;
-	struct rect units = {unit_at(part.x0, scale.x), unit_at(part.y0, scale.y),
-		unit_at(part.x1 - 1, scale.x) + 1, unit_at(part.y1 - 1, scale.y) + 1};
+	struct rect units = units_of(part, scale);
 	kernels.fill(
 		scratch->data, (ptrdiff_t)scratch->pitch, rect_width(units), rect_height(units), 0);
 	replay(drawing, painting, units, scratch);
@@ -255,6 +260,12 @@ static void drawing_paint(const struct object *object, const struct painting *pa
 		paint_in_parts(drawing, painting, paint_mixed);
 	else
 		retained_draw(drawing->retained, &painting->canvas, drawing->box, painting->hits);
+}
+
+int64_t drawing_work(const struct object *object, struct rect clip, struct index_hit *hits)
+{
+	const struct drawing *drawing = ANNEX_STATE(const struct drawing, object);
+	return retained_work(drawing->retained, units_of(clip, drawing->scale), hits);
 }
 
 static struct rect drawing_showing(

@@ -8,6 +8,8 @@
 
 /* Each pattern is tried against every name, so one commit may ask for only so much of that. */
 #define MAX_NAMES_MATCHED ((size_t)4 << 20)
+/* A name counts once more for so many characters compared. */
+#define STEPS_PER_NAME 16
 
 /* In place of a property: the kind, in the first word. */
 #define UNDO_KIND WIRE_PROPERTY_COUNT
@@ -69,11 +71,15 @@ struct resource *edit_find(struct scene *scene, const struct names *names, const
 	return NULL;
 }
 
+/* What follows a star may be tried at every place in a name. */
 static void remove_matches(struct scene *scene, const struct names *names, const char *pattern)
 {
-	for (size_t i = 0; i < names->bucket_count; i++) {
+	size_t head = strcspn(pattern, "*"), tail = strlen(pattern + head);
+	scene->names_matched += names->bucket_count;
+	for (size_t i = 0; i < names->bucket_count && scene->names_matched <= MAX_NAMES_MATCHED; i++) {
 		for (struct name *name = names->buckets[i], *next; name; name = next) {
 			next = name->next;
+			scene->names_matched += (head + strlen(name->text) * tail) / STEPS_PER_NAME;
 			if (fnmatch(pattern, name->text, 0) == 0)
 				edit_remove(scene, name->resource);
 		}
@@ -91,11 +97,10 @@ bool edit_remove_matching(
 				edit_remove(scene, name->resource);
 			continue;
 		}
-		scene->names_matched += tables[i]->bucket_count;
+		remove_matches(scene, tables[i], pattern);
 		if (scene->names_matched > MAX_NAMES_MATCHED)
 			return FAIL(fault, BLITD_ERROR_LIMIT, "pattern",
-				"one commit has too many patterns for so many names; use fewer, or commit between them");
-		remove_matches(scene, tables[i], pattern);
+				"one commit has too many patterns for so many names; use fewer or shorter ones, or commit between them");
 	}
 	return true;
 }
@@ -176,9 +181,9 @@ bool edit_store(struct scene *scene, struct resource *resource, enum blitd_prope
 	properties_put(properties, id, value ? &owned : NULL);
 	resource_note_change(scene, resource);
 	bool is_crop_basis = id == BLITD_PROPERTY_STANDS_FOR;
-	edit_touch(scene, resource, is_crop_basis ? 0 : touch_for(id));
-	if (is_crop_basis)
+	if (is_crop_basis && !(resource->touched & TOUCH_USERS))
 		touch_users(scene, surface_from(resource));
+	edit_touch(scene, resource, is_crop_basis ? TOUCH_USERS : touch_for(id));
 	return true;
 }
 

@@ -131,13 +131,16 @@ void object_finish(struct scene *scene, struct object *object)
 
 void object_damage_part(const struct scene *scene, const struct object *object, struct rect part)
 {
+	struct account *account = object->resource.account;
 	for (; object->parent; object = object->parent) {
 		part = rect_intersect(rect_move(part, object->x, object->y), object->node.bounds);
 		if (rect_empty(part) || !object->opacity)
 			return;
 	}
-	if (object == &scene->root)
-		scene->damaged(scene->data, part);
+	if (object != &scene->root)
+		return;
+	account->damages++;
+	scene->damaged(scene->data, part);
 }
 
 void object_damage(const struct scene *scene, const struct object *object)

@@ -8,6 +8,7 @@
 
 #include "pixel/color.h"
 #include "pixel/kernels.h"
+#include "scene/drawing.h"
 #include "scene/private.h"
 
 /* In pixels: enough to compare two objects that fill a 4K screen. */
@@ -140,6 +141,8 @@ static void trace(
 		.opacity = stroke->opacity,
 		.hits = search->scene->hits,
 	};
+	if (stroke->object->kind == BLITD_KIND_DRAWING)
+		search->work += drawing_work(stroke->object, painting.canvas.clip, painting.hits);
 	for (size_t pass = 0; pass < LENGTH(grounds); pass++) {
 		kernels.fill(image.data, (ptrdiff_t)image.pitch, width, height, grounds[pass]);
 		object_impl(stroke->object)->paint(stroke->object, &painting);

@@ -18,6 +18,7 @@ enum touch {
 	TOUCH_PLACE = 1 << 8, /* its x or y has changed, so it needs object_shift() */
 	TOUCH_SURFACE = 1 << 9, /* it is one */
 	TOUCH_SCALE = 1 << 10, /* it may have begun to scale its children */
+	TOUCH_USERS = 1 << 11, /* all that show it have been touched */
 	TOUCH_UPDATE = TOUCH_LOOK | TOUCH_PLACE,
 };
 

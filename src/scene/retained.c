@@ -319,6 +319,18 @@ void retained_draw(const struct retained *retained, const struct canvas *canvas,
 	}
 }
 
+int64_t retained_work(const struct retained *retained, struct rect clip, struct index_hit *hits)
+{
+	int64_t work = 0;
+	for (size_t i = index_search(&retained->index, clip, hits); i-- > 0;) {
+		const struct item *item = CONTAINER_OF(hits[i].node, struct item, node);
+		struct piece piece = piece_of(item);
+		int64_t area = rect_area(rect_intersect(clip, item->node.bounds));
+		work += piece_cost(&piece, 0, 0) + MIN(area, INT32_MAX);
+	}
+	return work;
+}
+
 struct rect retained_showing(const struct surface_use *use, struct rect part)
 {
 	const struct item *item = CONTAINER_OF(use, struct source, use)->item;

@@ -53,3 +53,6 @@ void retained_draw(const struct retained *retained, const struct canvas *canvas,
 
 /* Where the blit that holds `use` shows this part of its surface. */
 struct rect retained_showing(const struct surface_use *use, struct rect part);
+
+/* Roughly the pixels that retained_draw() draws under a clip. */
+int64_t retained_work(const struct retained *retained, struct rect clip, struct index_hit *hits);

@@ -99,6 +99,11 @@ void surface_damage(const struct scene *scene, const struct surface *surface,
 	}
 	list_for_each (struct surface_use, use, &surface->uses, link) {
 		const struct object *object = use->object;
+		/* Each report has a reduced picture read all that lies under one of its pixels. */
+		if (!object_impl(object)->damage && (int64_t)count > rect_area(object->painted) / 4) {
+			object_damage_part(scene, object, object_impl(object)->showing(object, use, bounds));
+			continue;
+		}
 		for (size_t i = 0; i < count; i++) {
 			if (!object_impl(object)->damage) {
 				object_damage_part(
