@@ -46,20 +46,25 @@ static const struct output *leading_output(struct frame_loop *frames)
 	return lead;
 }
 
+/* Has all that moves by itself follow an edit, or a new `scene_time`. */
+static void settle_scene(struct frame_loop *frames)
+{
+	frames->watched = leading_output(frames) != NULL;
+	scene_set_watched(frames->scene, frames->watched);
+	frames->scene_due = scene_advance(frames->scene, frames->scene_time);
+	server_review_input(frames->server);
+}
+
 /* Brings the scene to the time at which the next frame will be shown. */
-static void advance_scene(struct frame_loop *frames, bool edited)
+static void advance_scene(struct frame_loop *frames)
 {
 	const struct output *lead = leading_output(frames);
-	bool manual_clock = frames->options->display.manual_clock, watched = lead != NULL;
 	int64_t time = loop_now(frames->loop);
-	if (lead && !manual_clock)
+	if (lead && !frames->options->display.manual_clock)
 		time = pacer_next_refresh(output_pacer(lead), time);
-	if (edited || time > frames->scene_time || watched != frames->watched) {
-		frames->watched = watched;
-		scene_set_watched(frames->scene, watched);
+	if (time > frames->scene_time || (lead != NULL) != frames->watched) {
 		frames->scene_time = MAX(frames->scene_time, time);
-		frames->scene_due = scene_advance(frames->scene, frames->scene_time);
-		server_review_input(frames->server);
+		settle_scene(frames);
 	}
 }
 
@@ -76,11 +81,6 @@ static void plan_wake(struct frame_loop *frames)
 	int64_t due = MAX(frames->scene_due, frames->scene_time + 1);
 	loop_timer_start(frames->loop, &frames->scene_timer,
 		lead ? pacer_refresh_before(output_pacer(lead), due) : due);
-}
-
-static void wake(struct loop_timer *timer)
-{
-	/* Waking is enough: each turn advances the scene, and reviews the hold. */
 }
 
 /* The first frame waits for the programs that drew the last one, and for all of its text. */
@@ -267,7 +267,7 @@ void frames_changed(void *data, uint64_t change)
 		state_note_outputs(frames->state);
 	displays_apply_settings(&frames->displays, frames->scene);
 	tell_clients(frames);
-	advance_scene(frames, true);
+	settle_scene(frames);
 	displays_for_each_present (display, &frames->displays)
 		output_stamp(display->output, change);
 	if (frames->options->display.manual_clock)
@@ -282,7 +282,7 @@ bool frames_step(void *data, int64_t time, struct fault *fault)
 		return FAIL(fault, BLITD_ERROR_STATE, NULL,
 			"only the manual clock can be stepped; start blitd with --backend headless --clock manual");
 	loop_advance(frames->loop, time);
-	advance_scene(frames, false);
+	advance_scene(frames);
 	displays_for_each_present (display, &frames->displays)
 		output_step(display->output);
 	update_outputs(frames);
@@ -292,7 +292,7 @@ bool frames_step(void *data, int64_t time, struct fault *fault)
 static bool restore(struct frame_loop *frames)
 {
 	loop_update_now(frames->loop);
-	advance_scene(frames, true);
+	advance_scene(frames);
 	if (!state_restore(frames->state, &frames->returning))
 		return false;
 	if (frames->returning)
@@ -353,7 +353,6 @@ struct frame_loop *frame_loop_create(struct loop *loop, const struct options *op
 	frames->options = options;
 	scene_add_fonts(frames->scene, options->font_dir);
 	frames->scene_due = SCENE_NEVER;
-	frames->scene_timer.expired = frames->hold_timer.expired = wake;
 	frames->holding = true;
 	if (!start(frames)) {
 		frame_loop_destroy(frames, false);
@@ -407,6 +406,7 @@ static void paint_in_turn(struct frame_loop *frames)
 	int64_t start = loop_update_now(frames->loop);
 	if (frames->busy && start < frames->clients_until)
 		return;
+	advance_scene(frames);
 	update_outputs(frames);
 	int64_t end = loop_update_now(frames->loop);
 	const struct output *lead = leading_output(frames);
@@ -424,6 +424,8 @@ void frame_loop_turn(struct frame_loop *frames)
 	uint64_t painted = frames->last_change;
 	server_flush(frames->server);
 	loop_turn(frames->loop, !frames->busy && frames->last_change == painted);
-	advance_scene(frames, false);
+	/* Animations can be what overruns. */
+	if (loop_now(frames->loop) >= frames->clients_until)
+		advance_scene(frames);
 	frames->busy = server_work(frames->server);
 }

@@ -28,6 +28,7 @@ static bool admit(struct client *client, struct fault *fault)
 	client->user = user_connect(client->server, peer.uid, client->admin, fault);
 	if (!client->user)
 		return false;
+	client->user->admin = client->admin;
 	if (loop_add(client->server->loop, &client->watch, client->watched))
 		return true;
 	user_disconnect(client->user);
@@ -165,7 +166,7 @@ static bool answer_act_as(struct client *client, const union request *request, s
 	client_leave_user(client);
 	client->user = user;
 	transaction_init(transaction, client->server, &user->account);
-	client_send(client, WIRE_EVENT_DONE, &(struct event_done){request->act_as.serial});
+	client_send_done(client, request->act_as.serial);
 	return true;
 }
 
@@ -271,15 +272,17 @@ static void dispatch_or_postpone(struct client *client, struct wire_header *mess
 	client->postponed = waits ? message : NULL;
 }
 
-void client_work(struct client *client, int64_t budget)
+void client_work(struct client *client, int64_t budget, int64_t deadline)
 {
+	struct loop *loop = client->server->loop;
 	int packets = (int)(budget / PACKET_COST) + 1;
 	while (transaction_draw(&client->transaction, &budget) && budget > 0 && !client->doomed &&
-		!client_stalled(client)) {
+		!client_stalled(client) && loop_now(loop) < deadline) {
 		if (client->postponed) {
 			budget -= COMMIT_COST;
 			text_hold_retry(&client->transaction.text);
 			dispatch_or_postpone(client, client->postponed);
+			loop_update_now(loop);
 			continue;
 		}
 		struct wire_header *message;
@@ -291,6 +294,9 @@ void client_work(struct client *client, int64_t budget)
 			client->query_cost = 0;
 			dispatch_or_postpone(client, message);
 			budget -= (heavy ? COMMIT_COST : REQUEST_COST) + client->query_cost;
+			/* A `set` is only copied, which is quicker than reading the clock. */
+			if (message->opcode != WIRE_REQUEST_SET)
+				loop_update_now(loop);
 			break;
 		}
 		case RECEIVE_NOTHING:

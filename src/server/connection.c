@@ -129,6 +129,12 @@ bool connection_send_fd(
 	return queued;
 }
 
+void connection_retract(struct connection *connection, size_t unsent)
+{
+	connection->out.size = connection->out_done + unsent;
+	connection->latest_count = 0;
+}
+
 static bool send_packet(struct connection *connection)
 {
 	size_t start = connection->out_done;

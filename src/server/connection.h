@@ -47,6 +47,10 @@ bool connection_send_latest(
 bool connection_send_fd(
 	struct connection *connection, enum wire_event event, const void *fields, int fd);
 
+/* Takes back the events that were queued since connection_unsent() was this, with no flush since.
+ */
+void connection_retract(struct connection *connection, size_t unsent);
+
 /* Sends what the socket will take. */
 void connection_flush(struct connection *connection);
 

@@ -43,6 +43,6 @@ bool answer_inject(struct client *client, const union request *request, struct f
 	if (!check(&request->inject, fault))
 		return false;
 	client->server->host->inject(client->server->data, &request->inject);
-	client_send(client, WIRE_EVENT_DONE, &(struct event_done){request->inject.serial});
+	client_send_done(client, request->inject.serial);
 	return true;
 }

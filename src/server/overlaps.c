@@ -73,6 +73,6 @@ bool answer_overlaps(struct client *client, const union request *request, struct
 		send_overlaps(client, found.data, found.size / sizeof(struct object *), fault);
 	buffer_finish(&found);
 	if (done)
-		client_send(client, WIRE_EVENT_DONE, &(struct event_done){query->serial});
+		client_send_done(client, query->serial);
 	return done;
 }

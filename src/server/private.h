@@ -14,9 +14,13 @@ struct user {
 	struct account account;
 	struct list link; /* in server.users */
 	size_t connections;
+	bool admin; /* as its last connection was */
 	size_t contenders; /* of those, for this turn's slice */
 	size_t buffered; /* bytes in their queues */
-	int64_t served; /* when one of them last was */
+	int64_t turn_time; /* that they have had in this turn */
+	int64_t active_until; /* a while after its last request, or change on the screen */
+	uint32_t damages_seen; /* of its account's */
+	int64_t in_debt_until; /* for the time that it has held up the loop */
 	struct loop_timer rest; /* while it runs, their requests wait */
 };
 
@@ -34,6 +38,8 @@ struct server {
 	const struct limits *limits;
 	uint32_t client_count;
 	int slice_shift; /* how often slices have been halved to suit the processor */
+	int64_t turn_start;
+	int64_t host_time; /* of the slice under way: what the host took over its changes */
 	uint32_t most_clients; /* past this many, descriptors are left for administrators */
 	int64_t quiet_until; /* no dropped client is logged before this */
 	uint64_t change; /* the number of the last */
@@ -95,16 +101,22 @@ bool server_find_output(const struct server *server, const char *name, size_t *o
 void client_create(struct server *server, int fd);
 /* Returns whether the scene changed. */
 bool client_destroy(struct client *client);
-/* Handles requests for one slice, and sets `has_work` and `doomed`. */
-void client_work(struct client *client, int64_t budget);
-void client_flush(struct client *client);
-/* Whether its requests wait until it has read more events. */
-bool client_congested(const struct client *client);
+/* Handles requests until the budget is spent or the time is past; sets `has_work` and `doomed`. */
+void client_work(struct client *client, int64_t budget, int64_t deadline);
 
 /* Reads a whole message with a known opcode, and checks its enumerations. */
 bool request_decode(struct wire_header *message, union request *request, struct fault *fault);
 
+/* sending.c */
+
+void client_flush(struct client *client);
+/* Whether its requests wait until it has read more events. */
+bool client_congested(const struct client *client);
+/* Whether what it has queued since the last flush takes its user past the limit. */
+bool client_overflows(const struct client *client);
+
 void client_send(struct client *client, enum wire_event event, const void *fields);
+void client_send_done(struct client *client, uint32_t serial);
 /*
  * Sends an event that it did not ask for. While it is not reading, that replaces a queued one with
  * the same key, unless the key is 0; and after too many the connection ends.
@@ -137,6 +149,10 @@ void server_text_ready(struct loop_watch *watch, uint32_t events);
 /* The user's record, with one more connection. Returns NULL with a fault. */
 struct user *user_connect(struct server *server, uid_t uid, bool admin, struct fault *fault);
 void user_disconnect(struct user *user);
+/* NULL if it has no record. */
+struct user *server_find_user(const struct server *server, uid_t uid);
+/* Ends the records of those that have no connection, hold nothing and owe nothing. */
+void users_forget_idle(struct server *server);
 /* Removes all that is kept. No connection may be left. */
 void users_destroy(struct server *server);
 
@@ -145,24 +161,15 @@ void users_destroy(struct server *server);
 /* Answers a request that is no part of a transaction, or returns false with a fault. */
 typedef bool query_handler(
 	struct client *client, const union request *request, struct fault *fault);
-query_handler answer_lock, answer_status, answer_list, answer_screenshot, answer_step, answer_lend,
-	answer_measure;
+query_handler answer_lock, answer_status, answer_modes, answer_screenshot, answer_step, answer_lend;
 /* As server_find_output(), with a fault. An empty name means the first, even if there is none. */
 bool find_output(
 	const struct server *server, const char *name, size_t *output, struct fault *fault);
 void send_outputs(struct client *client, uint32_t serial);
 
-/* inject.c */
+/* inject.c, list.c, overlaps.c, schedule.c and text.c */
 
-query_handler answer_inject;
-
-/* schedule.c */
-
-query_handler answer_priority;
-
-/* overlaps.c */
-
-query_handler answer_overlaps, answer_modes;
+query_handler answer_inject, answer_list, answer_overlaps, answer_priority, answer_measure;
 
 /* time.c */
 

@@ -1,14 +1,8 @@
 /* The requests that are answered at once. */
-#include <string.h>
 #include <unistd.h>
 
 #include "server/private.h"
 #include "server/requests.h"
-
-static void send_done(struct client *client, uint32_t serial)
-{
-	client_send(client, WIRE_EVENT_DONE, &(struct event_done){serial});
-}
 
 bool answer_lock(struct client *client, const union request *request, struct fault *fault)
 {
@@ -46,7 +40,7 @@ bool answer_status(struct client *client, const union request *request, struct f
 	event.clients = server->client_count;
 	event.objects = (uint32_t)scene_object_count(server->scene) - 1; /* the pointer */
 	client_send(client, WIRE_EVENT_STATUS, &event);
-	send_done(client, request->status.serial);
+	client_send_done(client, request->status.serial);
 	return true;
 }
 
@@ -69,58 +63,7 @@ bool answer_modes(struct client *client, const union request *request, struct fa
 	struct event_mode mode;
 	for (size_t i = 0; server->host->describe_mode(server->data, output, i, &mode); i++)
 		client_send(client, WIRE_EVENT_MODE, &mode);
-	send_done(client, request->modes.serial);
-	return true;
-}
-
-static void send_entry(
-	struct client *client, const struct resource *resource, struct event_entry entry)
-{
-	entry.kind = resource->kind;
-	entry.name = resource_name(resource);
-	client_send(client, WIRE_EVENT_ENTRY, &entry);
-	for (enum blitd_property id = 0; id < WIRE_PROPERTY_COUNT; id++) {
-		const union slot *value = properties_get(&resource->properties, id);
-		if (!value)
-			continue;
-		struct event_value event = {id, {(void *)value, wire_properties[id].words * 4U}};
-		if (property_is_resource(id) || wire_properties[id].type == BLITD_TYPE_STRING) {
-			const char *text =
-				property_is_resource(id) ? resource_name(value->resource) : value->string;
-			event.value = (struct wire_bytes){(void *)text, (uint32_t)strlen(text)};
-		}
-		client_send(client, WIRE_EVENT_VALUE, &event);
-	}
-}
-
-static void list_object(void *data, const struct object *object, struct scene_place place)
-{
-	struct client *client = data;
-	struct event_entry entry = {
-		.depth = (uint32_t)place.depth,
-		.x = place.x,
-		.y = place.y,
-		.width = object->size.width,
-		.height = object->size.height,
-	};
-	if (object->resource.account == &client->user->account)
-		send_entry(client, &object->resource, entry);
-}
-
-bool answer_list(struct client *client, const union request *request, struct fault *fault)
-{
-	scene_catch_up(client->server->scene);
-	scene_visit(client->server->scene, list_object, client);
-	const struct names *surfaces = &client->user->account.surfaces;
-	for (size_t i = 0; i < surfaces->bucket_count; i++) {
-		for (const struct name *name = surfaces->buckets[i]; name; name = name->next) {
-			const struct image *image = &surface_from(name->resource)->pixels->image;
-			struct event_entry entry = {
-				.width = image->width, .height = image->height, .format = image->format->fourcc};
-			send_entry(client, name->resource, entry);
-		}
-	}
-	send_done(client, request->list.serial);
+	client_send_done(client, request->modes.serial);
 	return true;
 }
 
@@ -161,7 +104,7 @@ bool answer_lend(struct client *client, const union request *request, struct fau
 		return FAIL(fault, BLITD_ERROR_INVALID, "lent", "lent cannot be %u; give 1 or 0",
 			request->lend.lent);
 	client->server->host->lend(client->server->data, request->lend.lent);
-	send_done(client, request->lend.serial);
+	client_send_done(client, request->lend.serial);
 	return true;
 }
 
@@ -175,6 +118,6 @@ bool answer_step(struct client *client, const union request *request, struct fau
 			"the clock cannot step backwards or past 146 years; use a smaller time of 0 or more");
 	if (!server->host->step(server->data, time, fault))
 		return false;
-	send_done(client, request->step.serial);
+	client_send_done(client, request->step.serial);
 	return true;
 }

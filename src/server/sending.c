@@ -16,6 +16,11 @@ void client_send(struct client *client, enum wire_event event, const void *field
 		client->doomed = true;
 }
 
+void client_send_done(struct client *client, uint32_t serial)
+{
+	client_send(client, WIRE_EVENT_DONE, &(struct event_done){serial});
+}
+
 void client_send_fd(struct client *client, enum wire_event event, const void *fields, int fd)
 {
 	if (!connection_send_fd(&client->connection, event, fields, fd))
@@ -43,6 +48,36 @@ void client_refuse(struct client *client, uint32_t serial, const struct fault *f
 		drop(client, fault->message);
 }
 
+static size_t queued(const struct client *client)
+{
+	return client->connection.in.size + connection_unsent(&client->connection);
+}
+
+bool client_overflows(const struct client *client)
+{
+	const struct user *user = client->user;
+	return queued(client) > MAX(client->buffered, FREE_BUFFERS) &&
+		user->buffered - client->buffered + queued(client) > (size_t)user->account.limits->pending
+			<< 20;
+}
+
+/* Half a message and news cannot be refused, so past the limit the connection ends. */
+static void weigh_queues(struct client *client)
+{
+	struct user *user = client->user;
+	bool overflows = client_overflows(client);
+	user->buffered += queued(client) - client->buffered;
+	client->buffered = queued(client);
+	if (!overflows || client->doomed)
+		return;
+	struct fault fault = {0};
+	fault_set(&fault, BLITD_ERROR_LIMIT, NULL,
+		"this user's connections hold over %d MiB of unfinished messages and unread answers; read "
+		"and send promptly, or raise --limit-pending",
+		user->account.limits->pending);
+	client_refuse(client, 0, &fault, 0);
+}
+
 void client_tell(struct client *client, enum wire_event event, const void *fields, uint64_t key)
 {
 	struct connection *connection = &client->connection;
@@ -57,11 +92,12 @@ void client_tell(struct client *client, enum wire_event event, const void *field
 	client->unread += blocked ? connection_unsent(connection) - unsent : 0;
 	if (client->unread > MAX_UNREAD)
 		drop(client, "it has stopped reading its events");
+	weigh_queues(client);
 }
 
 bool client_hears(const struct client *client, const struct resource *resource)
 {
-	return resource->account == &client->user->account &&
+	return !client->doomed && resource->account == &client->user->account &&
 		(client->listens || resource->owner == &client->transaction.owned);
 }
 
@@ -78,25 +114,6 @@ bool client_congested(const struct client *client)
 	return connection_unsent(&client->connection) > CONGESTED_BYTES ||
 		client->connection.passed_fd >= 0 ||
 		MAX(client->unshown.size, client->unsaved.size) >= MAX_PROMISES * sizeof(struct promise);
-}
-
-/* Half a message and an unread answer cannot be refused, so past the limit the connection ends. */
-static void weigh_queues(struct client *client)
-{
-	struct user *user = client->user;
-	size_t size = client->connection.in.size + connection_unsent(&client->connection);
-	bool grew = size > client->buffered;
-	user->buffered += size - client->buffered;
-	client->buffered = size;
-	if (!grew || size <= FREE_BUFFERS || client->doomed ||
-		user->buffered <= (size_t)user->account.limits->pending << 20)
-		return;
-	struct fault fault = {0};
-	fault_set(&fault, BLITD_ERROR_LIMIT, NULL,
-		"this user's connections hold over %d MiB of unfinished messages and unread answers; read "
-		"and send promptly, or raise --limit-pending",
-		user->account.limits->pending);
-	client_refuse(client, 0, &fault, 0);
 }
 
 void client_flush(struct client *client)

@@ -108,7 +108,9 @@ void server_destroy(struct server *server)
 
 void server_note_change(struct server *server)
 {
+	int64_t start = loop_update_now(server->loop);
 	server->host->changed(server->data, ++server->change);
+	server->host_time += loop_update_now(server->loop) - start;
 }
 
 struct pointer *server_pointer(const struct server *server)

@@ -1,6 +1,8 @@
 /* The socket side of the daemon, as the frame loop sees it. */
 #pragma once
 
+#include <sys/types.h>
+
 #include "scene/properties.h"
 #include "scene/scene.h"
 #include "util/fault.h"
@@ -82,6 +84,9 @@ void server_destroy(struct server *server);
  * painting. Returns true if work remains, in which case the next turn must not block.
  */
 bool server_work(struct server *server);
+
+/* Counts time that the loop has spent on a user outside its slices, as if it were one. */
+void server_bill(struct server *server, uid_t uid, int64_t spent);
 
 /* Sends queued events. Call it last before each turn of the loop. */
 void server_flush(struct server *server);

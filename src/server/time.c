@@ -121,7 +121,7 @@ static void wait_destroy(struct wait *wait)
 static void wait_done(struct object_wait *base)
 {
 	struct wait *wait = CONTAINER_OF(base, struct wait, base);
-	client_send(wait->client, WIRE_EVENT_DONE, &(struct event_done){wait->serial});
+	client_send_done(wait->client, wait->serial);
 	wait_destroy(wait);
 }
 

@@ -1,4 +1,4 @@
-/* A user has a record for as long as it has a connection or anything kept. */
+/* A user has a record for as long as it has a connection, anything kept, or time to make up for. */
 #include <stdlib.h>
 
 #include "server/private.h"
@@ -11,12 +11,20 @@ static void user_destroy(struct user *user)
 	free(user);
 }
 
-static struct user *find_or_add(struct server *server, uid_t uid)
+struct user *server_find_user(const struct server *server, uid_t uid)
 {
 	list_for_each (struct user, user, &server->users, link)
 		if (user->account.uid == uid)
 			return user;
-	struct user *user = calloc(1, sizeof(*user));
+	return NULL;
+}
+
+static struct user *find_or_add(struct server *server, uid_t uid)
+{
+	struct user *user = server_find_user(server, uid);
+	if (user)
+		return user;
+	user = calloc(1, sizeof(*user));
 	if (user) {
 		account_init(&user->account, uid, server->limits);
 		list_append(&server->users, &user->link);
@@ -49,9 +57,16 @@ struct user *user_connect(struct server *server, uid_t uid, bool admin, struct f
 
 void user_disconnect(struct user *user)
 {
-	if (--user->connections == 0 && !user->account.used[GOOD_RESOURCES] &&
-		!user->account.used[GOOD_MEMORY] && !loop_timer_running(&user->rest))
-		user_destroy(user);
+	user->connections--;
+}
+
+void users_forget_idle(struct server *server)
+{
+	list_for_each_safe (struct user, user, &server->users, link)
+		if (!user->connections && !user->account.used[GOOD_RESOURCES] &&
+			!user->account.used[GOOD_MEMORY] && !loop_timer_running(&user->rest) &&
+			user->in_debt_until <= loop_now(server->loop))
+			user_destroy(user);
 }
 
 void users_destroy(struct server *server)

@@ -12,11 +12,6 @@
 #define DISK_INTERVAL (30 * SECOND)
 #define RETRY_INTERVAL (10 * SECOND)
 
-static void wake(struct loop_timer *timer)
-{
-	/* Waking is enough: each turn asks store_is_due(). */
-}
-
 static void conclude(struct store *store, int error)
 {
 	if (error && !store->error)
@@ -88,7 +83,6 @@ bool store_init(struct store *store, struct loop *loop, const char *path, enum b
 	*store = (struct store){
 		.loop = loop,
 		.last_start = loop_now(loop) - DISK_INTERVAL,
-		.timer.expired = wake,
 		.finished = {eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK), thread_finished},
 	};
 	tracker_init(&store->tracker, keep);

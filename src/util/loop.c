@@ -115,7 +115,8 @@ static void run_timers(struct loop *loop)
 	while (!list_empty(&due)) {
 		struct loop_timer *timer = CONTAINER_OF(due.next, struct loop_timer, link);
 		list_remove(&timer->link);
-		timer->expired(timer);
+		if (timer->expired)
+			timer->expired(timer);
 	}
 }
 
@@ -168,6 +169,11 @@ int64_t loop_read_clock(clockid_t clock)
 	struct timespec now;
 	clock_gettime(clock, &now);
 	return now.tv_sec * SECOND + now.tv_nsec;
+}
+
+int64_t loop_processor_time(void)
+{
+	return loop_read_clock(CLOCK_THREAD_CPUTIME_ID);
 }
 
 int64_t loop_update_now(struct loop *loop)

@@ -15,7 +15,7 @@ struct loop_watch {
 	void (*ready)(struct loop_watch *watch, uint32_t events);
 };
 
-/* Zeroed but for `expired`, a timer is stopped. */
+/* Zeroed but for `expired`, a timer is stopped. Without that it only wakes the loop. */
 struct loop_timer {
 	void (*expired)(struct loop_timer *timer);
 	int64_t deadline;
@@ -50,6 +50,9 @@ int64_t loop_update_now(struct loop *loop);
 
 /* Nanoseconds on one of the system's clocks, also when the loop's own is manual. */
 int64_t loop_read_clock(clockid_t clock);
+
+/* Nanoseconds that the calling thread has run for. */
+int64_t loop_processor_time(void);
 
 /* Moves the manual clock, and runs the timers that are then due. */
 void loop_advance(struct loop *loop, int64_t duration);

@@ -1,0 +1,64 @@
+/* The `list` request. */
+#include <string.h>
+
+#include "server/private.h"
+
+static void send_entry(
+	struct client *client, const struct resource *resource, struct event_entry entry)
+{
+	if (client_overflows(client))
+		return;
+	entry.kind = resource->kind;
+	entry.name = resource_name(resource);
+	client_send(client, WIRE_EVENT_ENTRY, &entry);
+	for (enum blitd_property id = 0; id < WIRE_PROPERTY_COUNT; id++) {
+		const union slot *value = properties_get(&resource->properties, id);
+		if (!value)
+			continue;
+		struct event_value event = {id, {(void *)value, wire_properties[id].words * 4U}};
+		if (property_is_resource(id) || wire_properties[id].type == BLITD_TYPE_STRING) {
+			const char *text =
+				property_is_resource(id) ? resource_name(value->resource) : value->string;
+			event.value = (struct wire_bytes){(void *)text, (uint32_t)strlen(text)};
+		}
+		client_send(client, WIRE_EVENT_VALUE, &event);
+	}
+}
+
+static void list_object(void *data, const struct object *object, struct scene_place place)
+{
+	struct client *client = data;
+	struct event_entry entry = {
+		.depth = (uint32_t)place.depth,
+		.x = place.x,
+		.y = place.y,
+		.width = object->size.width,
+		.height = object->size.height,
+	};
+	if (object->resource.account == &client->user->account)
+		send_entry(client, &object->resource, entry);
+}
+
+bool answer_list(struct client *client, const union request *request, struct fault *fault)
+{
+	scene_catch_up(client->server->scene);
+	size_t unsent = connection_unsent(&client->connection);
+	scene_visit(client->server->scene, list_object, client);
+	const struct names *surfaces = &client->user->account.surfaces;
+	for (size_t i = 0; i < surfaces->bucket_count; i++) {
+		for (const struct name *name = surfaces->buckets[i]; name; name = name->next) {
+			const struct image *image = &surface_from(name->resource)->pixels->image;
+			struct event_entry entry = {
+				.width = image->width, .height = image->height, .format = image->format->fourcc};
+			send_entry(client, name->resource, entry);
+		}
+	}
+	client_send_done(client, request->list.serial);
+	if (!client_overflows(client))
+		return true;
+	connection_retract(&client->connection, unsent);
+	return FAIL(fault, BLITD_ERROR_LIMIT, NULL,
+		"the list would pass the limit of %d MiB of unread answers; remove something, or raise "
+		"--limit-pending",
+		client->user->account.limits->pending);
+}
