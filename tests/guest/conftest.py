@@ -32,8 +32,8 @@ def guest(booted, machine):
 
 @pytest.fixture
 def udevd(guest):
-    with displays.udevd(guest):
-        yield
+    with displays.udevd(guest) as pid:
+        yield pid
 
 
 @pytest.fixture

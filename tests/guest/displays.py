@@ -42,18 +42,27 @@ def assert_scene_is_gone(guest):
 def background(guest, command):
     pid = int(guest.run(f"{command} & echo $!").output)
     try:
-        yield
+        yield pid
     finally:
         guest.run(f"kill {pid}; wait {pid}", status=None)
 
 
 @contextmanager
 def udevd(guest):
-    with background(guest, "/usr/lib/systemd/systemd-udevd >/dev/null 2>&1"):
+    with background(guest, "/usr/lib/systemd/systemd-udevd >/dev/null 2>&1") as pid:
         eventually(lambda: guest.run("udevadm control --ping"))
-        yield
+        yield pid
     # While this is there, blitd waits for udev to give it a card.
     guest.run("rm -f /run/udev/control")
+
+
+@contextmanager
+def frozen(guest, pid):
+    guest.run(f"kill -STOP {pid}")
+    try:
+        yield
+    finally:
+        guest.run(f"kill -CONT {pid}")
 
 
 def announce_change(guest):

@@ -4,8 +4,9 @@ import pytest
 
 import displays
 from displays import (CARD, assert_heard, assert_scene_is_gone, await_states, background,
-                      draw_scene, forced, scene, states, unbound)
+                      draw_scene, forced, frozen, scene, states, unbound)
 from machines import assert_shows
+from vm import eventually
 
 UNPRIVILEGED = "/usr/bin/setpriv --reuid 1000 --regid 44 --clear-groups"
 
@@ -51,6 +52,21 @@ def test_another_master_is_awaited(guest, start_blitd, wrapper):
     assert_shows(guest, scene())
 
 
+def test_a_mistyped_connector_is_named_once_the_card_is_free(guest, start_blitd):
+    def check():
+        assert blitd.log.count("no connector HDMI-9; give --connector one of Virtual-") == 1
+
+    with background(guest, f"exec 9<>$(echo {CARD}); sleep 1000"):
+        guest.run("exec 9<&-")
+        blitd = start_blitd(connector="HDMI-9")
+        assert "is busy" in blitd.log
+    eventually(check, 20)
+    displays.announce_change(guest)
+    guest.run("udevadm settle")
+    assert states(blitd) == []
+    check()
+
+
 def test_the_scene_and_the_mode_survive_an_unplug(guest, start_blitd):
     blitd = start_blitd(mode="640x480")
     draw_scene(blitd)
@@ -91,14 +107,13 @@ def test_a_card_may_return_under_another_number(guest, start_blitd):
     assert_shows(guest, scene(100))
 
 
-def test_a_flip_finds_out_that_the_card_is_gone_before_udev_tells(guest, start_blitd):
+def test_a_flip_finds_out_that_the_card_is_gone_before_udev_tells(guest, udevd, start_blitd):
     blitd = start_blitd(mode="640x480")
     draw_scene(blitd)
-    guest.run("udevadm control --stop-exec-queue")
-    with unbound(guest):
+    # Not with --stop-exec-queue, from which Debian 12's udevd sometimes does not resume.
+    with frozen(guest, udevd), unbound(guest):
         blitd.ctl("set", "mark", "x=100")
         assert states(blitd) == ["lost"]
-    guest.run("udevadm control --start-exec-queue")
     assert_shows(guest, scene(100))
 
 

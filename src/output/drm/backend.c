@@ -1,12 +1,12 @@
 /* Finds cards through udev, at the start and as they come and go, and keeps those with displays. */
 #include <fnmatch.h>
-#include <libudev.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "output/drm/display.h"
+#include "util/hotplug.h"
 #include "util/log.h"
 
 #define CARD_NAMES "card[0-9]*"
@@ -14,11 +14,9 @@
 struct drm_backend {
 	struct backend base;
 	struct drm_context context;
-	struct udev *udev;
-	struct udev_monitor *monitor;
-	struct loop_watch monitor_watch;
+	struct hotplug hotplug;
 	struct list cards;
-	bool suspended, missed_cards;
+	bool suspended, missed_cards, said_no_connector;
 };
 
 struct held_card {
@@ -178,39 +176,34 @@ static const char *card_path(const struct drm_backend *backend, struct udev_devi
 	return !named || device_number(named) == udev_device_get_devnum(device) ? node : NULL;
 }
 
-static void on_udev_event(struct loop_watch *watch, uint32_t events)
+/* Says so, once, if the cards that were looked at lack the connector that was asked for. */
+static bool misses_connector(struct drm_backend *backend, struct scan *scan)
 {
-	struct drm_backend *backend = CONTAINER_OF(watch, struct drm_backend, monitor_watch);
-	struct udev_device *device = udev_monitor_receive_device(backend->monitor);
-	if (!device)
-		return;
-	const char *action = udev_device_get_action(device);
+	const char *wanted = backend->context.config.connector;
+	struct drm_survey *survey = &scan->survey;
+	if (!wanted || !survey->has_connectors || survey->has_named_connector || scan->refused ||
+		!list_empty(&backend->cards))
+		return false;
+	if (!backend->said_no_connector)
+		log_error("there is no connector %s; give --connector one of %s", wanted,
+			offer_text(&survey->names));
+	backend->said_no_connector = true;
+	return true;
+}
+
+static void device_changed(struct hotplug *hotplug, struct udev_device *device, bool removed)
+{
+	struct drm_backend *backend = CONTAINER_OF(hotplug, struct drm_backend, hotplug);
 	const char *path = card_path(backend, device);
-	if (action && strcmp(action, "remove") == 0) {
+	struct scan scan = {0};
+	if (removed) {
 		struct held_card *held = find_card(backend, udev_device_get_devnum(device));
 		if (held)
 			release_card(backend, held);
 	} else if (path) {
-		probe_card(backend, path, &(struct scan){0});
+		probe_card(backend, path, &scan);
+		misses_connector(backend, &scan);
 	}
-	udev_device_unref(device);
-}
-
-static bool start_monitor(struct drm_backend *backend)
-{
-	struct udev_monitor *monitor = udev_monitor_new_from_netlink(backend->udev, "udev");
-	if (!monitor)
-		return false;
-	backend->monitor_watch =
-		(struct loop_watch){.fd = udev_monitor_get_fd(monitor), .ready = on_udev_event};
-	if (udev_monitor_filter_add_match_subsystem_devtype(monitor, "drm", NULL) < 0 ||
-		udev_monitor_enable_receiving(monitor) < 0 ||
-		!loop_add(backend->context.loop, &backend->monitor_watch, EPOLLIN)) {
-		udev_monitor_unref(monitor);
-		return false;
-	}
-	backend->monitor = monitor;
-	return true;
 }
 
 /* Early in a boot a new card is root's alone, until udev has seen to it and sends its event. */
@@ -222,7 +215,7 @@ static bool awaits_udev(struct udev_device *device, const char *path)
 
 static void probe_all_cards(struct drm_backend *backend, struct scan *scan)
 {
-	struct udev_enumerate *cards = udev_enumerate_new(backend->udev);
+	struct udev_enumerate *cards = udev_enumerate_new(backend->hotplug.udev);
 	if (!cards || udev_enumerate_add_match_subsystem(cards, "drm") < 0 ||
 		udev_enumerate_scan_devices(cards) < 0) {
 		log_error("cannot list the graphics cards; mount /sys, or name one with --device");
@@ -230,8 +223,8 @@ static void probe_all_cards(struct drm_backend *backend, struct scan *scan)
 	} else {
 		struct udev_list_entry *entry;
 		udev_list_entry_foreach (entry, udev_enumerate_get_list_entry(cards)) {
-			struct udev_device *device =
-				udev_device_new_from_syspath(backend->udev, udev_list_entry_get_name(entry));
+			struct udev_device *device = udev_device_new_from_syspath(
+				backend->hotplug.udev, udev_list_entry_get_name(entry));
 			const char *path = device ? card_path(backend, device) : NULL;
 			if (path && !awaits_udev(device, path))
 				probe_card(backend, path, scan);
@@ -252,6 +245,7 @@ static void on_review(struct loop_timer *timer)
 	if (backend->missed_cards)
 		probe_all_cards(backend, &scan);
 	backend->missed_cards = false;
+	misses_connector(backend, &scan);
 }
 
 static void set_suspended(struct backend *base, bool suspended)
@@ -269,15 +263,11 @@ static void set_suspended(struct backend *base, bool suspended)
 }
 
 /* Says what a start without a display awaits, or returns false if waiting cannot help. */
-static bool await_display(const struct backend_config *config, struct scan *scan)
+static bool await_display(struct drm_backend *backend, struct scan *scan)
 {
-	struct drm_survey *survey = &scan->survey;
-	if (config->connector && survey->has_connectors && !survey->has_named_connector &&
-		!scan->refused) {
-		log_error("there is no connector %s; give --connector one of %s", config->connector,
-			offer_text(&survey->names));
-		scan->refused = true;
-	}
+	const struct backend_config *config = &backend->context.config;
+	const struct drm_survey *survey = &scan->survey;
+	scan->refused |= misses_connector(backend, scan);
 	if (scan->stand_in)
 		log_info("only the firmware's display is there yet; waiting for the card's own driver");
 	else if (scan->refused)
@@ -306,10 +296,7 @@ static void destroy(struct backend *base)
 	list_for_each_safe (struct held_card, held, &backend->cards, link)
 		release_card(backend, held);
 	loop_timer_stop(&backend->context.review);
-	if (backend->monitor)
-		loop_remove(backend->context.loop, &backend->monitor_watch);
-	udev_monitor_unref(backend->monitor);
-	udev_unref(backend->udev);
+	hotplug_finish(&backend->hotplug);
 	free(backend);
 }
 
@@ -317,23 +304,18 @@ struct backend *drm_backend_create(struct loop *loop, const struct backend_confi
 	const struct backend_listener *listener, void *data)
 {
 	struct drm_backend *backend = malloc(sizeof(*backend));
-	struct udev *udev = udev_new();
-	if (!backend || !udev) {
+	if (!backend) {
 		log_error("out of memory; free some and start blitd again");
-		udev_unref(udev);
-		free(backend);
 		return NULL;
 	}
 	*backend = (struct drm_backend){
 		.base = {.destroy = destroy, .hand_over = hand_over, .set_suspended = set_suspended},
 		.context = {.loop = loop, .config = *config, .listener = *listener, .listener_data = data},
-		.udev = udev,
 	};
 	backend->context.review.expired = on_review;
 	list_init(&backend->cards);
 
-	/* Listening first, so that no card slips in between the two. */
-	if (!start_monitor(backend))
+	if (!hotplug_init(&backend->hotplug, loop, "drm", device_changed))
 		log_warning("cannot listen to udev, so later displays go unnoticed; allow netlink sockets");
 	struct scan scan = {0};
 	if (config->device)
@@ -341,7 +323,7 @@ struct backend *drm_backend_create(struct loop *loop, const struct backend_confi
 	else
 		probe_all_cards(backend, &scan);
 
-	if (list_empty(&backend->cards) && !await_display(config, &scan)) {
+	if (list_empty(&backend->cards) && !await_display(backend, &scan)) {
 		destroy(&backend->base);
 		return NULL;
 	}
