@@ -4,6 +4,7 @@
 #include <string.h>
 
 #define CHAINS_AT_ONCE 32
+#define FEW_HITS 32
 
 /* The cell sizes along an axis, as shifts. Grid g has size g % 8 across and g / 8 down. */
 static const uint8_t shifts[8] = {5, 6, 7, 8, 10, 12, 14, 30};
@@ -206,29 +207,41 @@ static void insertion_sort(struct index_hit *hits, size_t count)
 	}
 }
 
-/* A merge sort of our own, since qsort() allocates and painting may not. */
-static void merge_sort(struct index_hit *hits, size_t count, struct index_hit *spare)
+/* Deals the hits out by one byte of their order, and otherwise keeps them as they are. */
+static void sort_by_byte(
+	struct index_hit *to, const struct index_hit *from, size_t count, unsigned shift)
 {
-	if (count <= 8) {
+	uint32_t places[256] = {0};
+	for (size_t i = 0; i < count; i++)
+		places[(uint8_t)(from[i].order >> shift)]++;
+	for (uint32_t byte = 0, total = 0; byte < 256; byte++) {
+		total += places[byte];
+		places[byte] = total - places[byte];
+	}
+	for (size_t i = 0; i < count; i++)
+		to[places[(uint8_t)(from[i].order >> shift)]++] = from[i];
+}
+
+/* A sort of our own, since qsort() allocates and painting may not. Orders differ in few bytes. */
+void index_sort(struct index_hit *hits, size_t count)
+{
+	if (count <= FEW_HITS) {
 		insertion_sort(hits, count);
 		return;
 	}
-	size_t half = count / 2;
-	merge_sort(hits, half, spare);
-	merge_sort(hits + half, count - half, spare);
-	memcpy(spare, hits, half * sizeof(*hits));
-	const struct index_hit *left = spare, *right = hits + half;
-	struct index_hit *out = hits;
-	while (left < spare + half && right < hits + count) {
-		bool take_right = right->order < left->order;
-		*out++ = *(take_right ? right : left);
-		right += take_right;
-		left += !take_right;
-	}
-	memcpy(out, left, (size_t)(spare + half - left) * sizeof(*hits));
-}
+	uint64_t differing = 0;
+	for (size_t i = 1; i < count; i++)
+		differing |= hits[i].order ^ hits[0].order;
 
-void index_sort(struct index_hit *hits, size_t count)
-{
-	merge_sort(hits, count, hits + count);
+	struct index_hit *from = hits, *to = hits + count;
+	for (unsigned shift = 0; shift < 64; shift += 8) {
+		if (!(uint8_t)(differing >> shift))
+			continue;
+		sort_by_byte(to, from, count, shift);
+		struct index_hit *sorted = to;
+		to = from;
+		from = sorted;
+	}
+	if (from != hits)
+		memcpy(hits, from, count * sizeof(*hits));
 }

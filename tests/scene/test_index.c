@@ -1,6 +1,7 @@
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stddef.h>
+#include <stdlib.h>
 
 #include <cmocka.h>
 
@@ -46,8 +47,36 @@ static void search_equals_a_scan(void **state)
 	index_finish(&index);
 }
 
+static int compare_orders(const void *a, const void *b)
+{
+	uint64_t first = ((const struct index_hit *)a)->order,
+			 second = ((const struct index_hit *)b)->order;
+	return (first > second) - (first < second);
+}
+
+/* Whichever of their bytes the orders differ in. */
+static void sorting_equals_qsort(void **state)
+{
+	struct random random = random_seeded();
+	static struct index_hit hits[2 * NODES], expected[NODES];
+	for (unsigned bytes = 0; bytes < 256; bytes++) {
+		size_t count = random_next(&random) % NODES;
+		for (size_t i = 0; i < count; i++) {
+			hits[i].order = 0;
+			for (unsigned byte = 0; byte < 8; byte++)
+				hits[i].order =
+					hits[i].order << 8 | (bytes >> byte & 1 ? random_next(&random) & 255 : byte);
+			expected[i] = hits[i];
+		}
+		index_sort(hits, count);
+		qsort(expected, count, sizeof(*expected), compare_orders);
+		assert_memory_equal(hits, expected, count * sizeof(*hits));
+	}
+}
+
 int main(void)
 {
-	const struct CMUnitTest tests[] = {cmocka_unit_test(search_equals_a_scan)};
+	const struct CMUnitTest tests[] = {
+		cmocka_unit_test(search_equals_a_scan), cmocka_unit_test(sorting_equals_qsort)};
 	return cmocka_run_group_tests(tests, NULL, NULL);
 }
