@@ -14,6 +14,7 @@ struct lane {
 	const struct leeway *leeway; /* or NULL */
 	struct image screen;
 	void *state;
+	double target;
 	bool differs;
 	double microseconds[ROUNDS];
 };
@@ -150,7 +151,7 @@ static void judge(const struct workload *workload, struct lane *lanes, size_t co
 	const struct timing *rival = rival_of(timings, count, workload->rival);
 	for (size_t i = 0; i < count && is_ours(timings[i].name); i++) {
 		timings[i].speed = rival->microseconds / timings[i].microseconds;
-		timings[i].target = workload->targets[i];
+		timings[i].target = lanes[i].target;
 	}
 	report_race(workload->name, timings, count, rival->name);
 }
@@ -164,6 +165,7 @@ bool race(const struct workload *workload)
 			continue;
 		struct lane *lane = &lanes[count++];
 		lane_init(lane, workload, workload->contenders[i]);
+		lane->target = workload->targets[i];
 		lane->microseconds[0] = time_runs(lane, 1);
 		compare(lane, lanes);
 	}
