@@ -79,6 +79,19 @@ ALWAYS_INLINE vector load_picked(const uint32_t *from, vector lanes)
 	return (vector)_mm512_permutexvar_epi32((native)lanes, (native)load(from));
 }
 
+/* A masked load needs no shuffle to reach its lane. Two chains of them run side by side. */
+#define OWN_GATHER
+ALWAYS_INLINE vector gather(const uint32_t *pixels, const uint32_t *offsets)
+{
+	native halves[] = {(native)splat(pixels[offsets[0]]), (native)splat(pixels[offsets[1]])};
+#pragma GCC unroll 14
+	for (int lane = 2; lane < LANES; lane++) {
+		halves[lane % 2] = _mm512_mask_broadcastd_epi32(halves[lane % 2],
+			(__mmask16)(0xffff << (lane & ~1)), _mm_cvtsi32_si128((int)pixels[offsets[lane]]));
+	}
+	return (vector)_mm512_mask_mov_epi32(halves[0], 0xaaaa, halves[1]);
+}
+
 ALWAYS_INLINE void stream(uint8_t *to, vector pixels)
 {
 	_mm512_stream_si512((void *)to, (native)pixels);
@@ -132,6 +145,8 @@ static void expand_in_registers(uint8_t *to, ptrdiff_t to_pitch, const uint8_t *
 void kernels_use_avx512(struct kernels *table)
 {
 	use_vector_kernels(table);
-	table->present = present;
+	/* One core of a Xeon streams at half the speed of ordinary stores that are fetched ahead. */
+	if (!__builtin_cpu_is("intel"))
+		table->present = present;
 	table->expand = expand_in_registers;
 }

@@ -26,6 +26,7 @@ struct patch {
 };
 
 #define PATCH_MAX_WIDTH 128
+#define PATCH_TINY 16
 
 /* Paints one or more in order. Given many at once, it can fetch the next while it paints one. */
 typedef void patch_kernel(const struct patch *patches, size_t count, ptrdiff_t pitch);
@@ -123,6 +124,8 @@ typedef void scale2x_kernel(uint32_t *to, const uint32_t *row, const uint32_t *n
 struct kernels {
 	fill_kernel *fill, *fill16, *fill_over;
 	patch_kernel *patch;
+	patch_kernel *patch_tiny; /* the quicker while no side is over PATCH_TINY */
+	patch_kernel *patch_fetched; /* the quicker if the rows have been asked for already */
 	wash_kernel *wash;
 	blit_kernel *copy, *copy16, *over, *over_rgb565;
 	fade_kernel *copy_faded, *over_faded, *add, *subtract, *multiply;

@@ -27,6 +27,12 @@ ALWAYS_INLINE void prefetch(const void *at, bool written)
 		__builtin_prefetch(at, 0, 2);
 }
 
+/* For writing. The place may lie outside the image, which is harmless. */
+ALWAYS_INLINE void prefetch_past(const void *at, size_t distance)
+{
+	prefetch((const void *)((uintptr_t)at + distance), true);
+}
+
 ALWAYS_INLINE void prefetch_row(const uint8_t *row, size_t size, bool written)
 {
 	prefetch(row, written);
@@ -47,5 +53,5 @@ ALWAYS_INLINE void prefetch_rows(
 /* How many rows of 32-bit pixels to ask ahead: about as many lines as can be on their way. */
 ALWAYS_INLINE int32_t prefetch_lead(int32_t width)
 {
-	return 512 >> (31 - __builtin_clz((uint32_t)CLAMP(width, 32, 512)));
+	return 256 >> (31 - __builtin_clz((uint32_t)CLAMP(width, 32, 256)));
 }

@@ -12,6 +12,7 @@ struct recipe {
 	bool covered; /* the factors come from `coverage`, or in place of a solid source */
 	bool fades; /* the source is scaled by the factors first */
 	bool fetched; /* its rows have been asked for already */
+	bool goes_on; /* as text does: the pixels to its right are likely to be next */
 	bool skips_clear, copies_opaque;
 };
 
@@ -177,6 +178,29 @@ ALWAYS_INLINE void mix_few(const struct recipe *recipe, struct row row, int32_t 
 	store_few(row.to, count, apply(recipe, source, load_few(row.to, count), factors));
 }
 
+/* Rows of more than one vector and at most two, which need no loop of their own. */
+ALWAYS_INLINE void mix_pair(const struct recipe *recipe, struct row row, size_t size)
+{
+	size_t tail = size - sizeof(vector);
+	vector first = mix_at(recipe, row, 0), last = mix_at(recipe, row, tail);
+	store(row.to, first);
+	store(row.to + tail, last);
+}
+
+ALWAYS_INLINE void mix_pairs(const struct recipe *recipe, struct row row, ptrdiff_t to_pitch,
+	ptrdiff_t from_pitch, size_t size, int32_t height, int32_t lead)
+{
+	for (int32_t y = 0; y < height; y++, row.to += to_pitch, row.from += from_pitch) {
+		if (y + lead < height) {
+			fetch_ahead(recipe, row, 0);
+			if (2 * sizeof(vector) > CACHE_LINE)
+				fetch_ahead(recipe, row, CACHE_LINE);
+			fetch_ahead(recipe, row, size - 1);
+		}
+		mix_pair(recipe, row, size);
+	}
+}
+
 /* Rows of up to a cache line are asked for all at once, as far as they fit the cache. */
 #define NARROW_LEAD 64
 
@@ -185,17 +209,24 @@ ALWAYS_INLINE void mix_rect(const struct recipe *recipe, uint8_t *to, ptrdiff_t 
 {
 	size_t size = (size_t)width * 4;
 	int32_t lead = MIN(size <= CACHE_LINE ? NARROW_LEAD : prefetch_lead(width), height);
-	prefetch_rows(to, to_pitch, size, lead, true);
+	if (!recipe->goes_on || width >= LANES)
+		prefetch_rows(to, to_pitch, size, lead, true);
 	if (!recipe->solid)
 		prefetch_rows(from, from_pitch, size, lead, false);
 
 	if (width < LANES) {
-		for (ptrdiff_t y = 0; y < height; y++)
+		for (ptrdiff_t y = 0; y < height; y++) {
+			if (recipe->goes_on)
+				prefetch_past(to + y * to_pitch, 2 * CACHE_LINE);
 			mix_few(recipe, (struct row){to + y * to_pitch, from + y * from_pitch}, width);
+		}
 	} else if (width == LANES) {
 		for (ptrdiff_t y = 0; y < height; y++)
 			store(to + y * to_pitch,
 				mix_at(recipe, (struct row){to + y * to_pitch, from + y * from_pitch}, 0));
+	} else if (width <= 2 * LANES) {
+		mix_pairs(recipe, (struct row){to, from, lead * to_pitch, lead * from_pitch}, to_pitch,
+			from_pitch, size, height, lead);
 	} else {
 		struct row row = {.to_ahead = lead * to_pitch, .from_ahead = lead * from_pitch};
 		for (ptrdiff_t y = 0; y < height; y++) {
@@ -228,61 +259,6 @@ static void fill_over(uint8_t *to, ptrdiff_t pitch, int32_t width, int32_t heigh
 	mix_rect(&recipe, to, pitch, to, 0, width, height);
 }
 
-/* Goes through the rows of patches, some way ahead of the painting. */
-struct scout {
-	const struct patch *next, *end;
-	const uint8_t *first_row;
-	size_t size;
-	ptrdiff_t y, height;
-};
-
-#define SCOUT_LEAD 12
-
-ALWAYS_INLINE void scout_on(struct scout *scout, ptrdiff_t pitch)
-{
-	if (scout->y == scout->height) {
-		if (scout->next == scout->end)
-			return;
-		const struct patch *patch = scout->next++;
-		*scout = (struct scout){
-			scout->next, scout->end, patch->to, (size_t)patch->width * 4, 0, patch->height};
-	}
-	prefetch_row(scout->first_row + scout->y++ * pitch, scout->size, true);
-}
-
-ALWAYS_INLINE void mix_patch(
-	const struct recipe *recipe, struct patch patch, ptrdiff_t pitch, struct scout *scout)
-{
-	if (patch.width < LANES) {
-		for (ptrdiff_t y = 0; y < patch.height; y++) {
-			scout_on(scout, pitch);
-			mix_few(recipe, (struct row){patch.to + y * pitch}, patch.width);
-		}
-		return;
-	}
-	for (ptrdiff_t y = 0; y < patch.height; y++) {
-		scout_on(scout, pitch);
-		mix_row(recipe, (struct row){patch.to + y * pitch}, (size_t)patch.width * 4);
-	}
-}
-
-static void patch(const struct patch *patches, size_t count, ptrdiff_t pitch)
-{
-	struct scout scout = {patches, prefetch_pays(pitch) ? patches + count : patches};
-	for (int i = 0; i < SCOUT_LEAD; i++)
-		scout_on(&scout, pitch);
-	for (const struct patch *one = patches; one < patches + count; one++) {
-		const struct recipe replacing = {
-			splat(one->color), .mix = mix_copy, .solid = true, .fetched = true};
-		const struct recipe blending = {
-			splat(one->color), .mix = mix_over, .solid = true, .fetched = true};
-		if (one->replaces)
-			mix_patch(&replacing, *one, pitch, &scout);
-		else
-			mix_patch(&blending, *one, pitch, &scout);
-	}
-}
-
 static void wash(
 	uint8_t *to, ptrdiff_t pitch, int32_t width, int32_t height, uint32_t keep, uint32_t add)
 {
@@ -301,8 +277,12 @@ static void copy_keyed(uint8_t *to, ptrdiff_t to_pitch, const uint8_t *from, ptr
 static void mask_over(uint8_t *to, ptrdiff_t to_pitch, const uint8_t *from, ptrdiff_t from_pitch,
 	int32_t width, int32_t height, uint32_t color)
 {
-	const struct recipe recipe = {
-		.mix = mix_over, .color = splat(color), .solid = true, .covered = true, .fades = true};
+	const struct recipe recipe = {.mix = mix_over,
+		.color = splat(color),
+		.solid = true,
+		.covered = true,
+		.fades = true,
+		.goes_on = true};
 	mix_rect(&recipe, to, to_pitch, from, from_pitch, width, height);
 }
 
@@ -356,7 +336,6 @@ static void use_vector_blends(struct kernels *table)
 	table->fill = fill;
 	table->fill16 = fill16;
 	table->fill_over = fill_over;
-	table->patch = patch;
 	table->wash = wash;
 	table->copy = copy;
 	table->from_xrgb = from_xrgb;

@@ -3,6 +3,7 @@
 
 #include "pixel/vector_blends.h"
 #include "pixel/vector_conversions.h"
+#include "pixel/vector_patches.h"
 #include "pixel/vector_reshapes.h"
 #include "pixel/vector_samples.h"
 
@@ -12,6 +13,7 @@ static void use_vector_kernels(struct kernels *table)
 	narrower = *table;
 	use_vector_blends(table);
 	use_vector_conversions(table);
+	use_vector_patches(table);
 	use_vector_reshapes(table);
 	use_vector_samples(table);
 }

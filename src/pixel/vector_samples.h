@@ -31,12 +31,14 @@ ALWAYS_INLINE vector walk(struct walker *walker)
 	return next;
 }
 
+#ifndef OWN_GATHER
 ALWAYS_INLINE vector gather(const uint32_t *pixels, const uint32_t *offsets)
 {
 #define PIXEL(lane) pixels[offsets[lane]]
 	return (vector){EACH_LANE(PIXEL)};
 #undef PIXEL
 }
+#endif
 
 ALWAYS_INLINE vector gather_doubles(const uint32_t *pixels, const uint32_t *offsets)
 {

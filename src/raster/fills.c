@@ -18,6 +18,7 @@ struct gatherer {
 	struct patch *patches;
 	struct rect *areas; /* of the patches, in the image */
 	size_t count;
+	int32_t longest; /* of their sides */
 };
 
 ALWAYS_INLINE struct gatherer gatherer_of(const struct runner *runner, const struct rect *clip,
@@ -43,6 +44,7 @@ ALWAYS_INLINE bool gather(
 		bool opaque = paint->color >= COLOR_ALPHA;
 		area = rect_move(area, gatherer->dx, gatherer->dy);
 		gatherer->areas[gatherer->count] = area;
+		gatherer->longest = MAX(gatherer->longest, MAX(rect_width(area), rect_height(area)));
 		gatherer->patches[gatherer->count++] = (struct patch){
 			.to = image_at(&gatherer->image, 0, area.y0) + (size_t)area.x0 * 4,
 			.width = rect_width(area),
@@ -62,7 +64,8 @@ ALWAYS_INLINE void draw_gathered(const struct gatherer *gatherer, struct runner 
 		return;
 	if (runner->damage)
 		rect_log_add_all(runner->damage, gatherer->areas, gatherer->count);
-	kernels.patch(gatherer->patches, gatherer->count, (ptrdiff_t)gatherer->image.pitch);
+	patch_kernel *paint = gatherer->longest <= PATCH_TINY ? kernels.patch_tiny : kernels.patch;
+	paint(gatherer->patches, gatherer->count, (ptrdiff_t)gatherer->image.pitch);
 }
 
 static bool patches_serve(const struct runner *runner)

@@ -48,7 +48,7 @@ static inline struct pen pen_of(const struct canvas *canvas, const struct paint 
 ALWAYS_INLINE struct drawn pen_flush(struct pen *pen)
 {
 	if (pen->count)
-		kernels.patch(pen->patches, pen->count, (ptrdiff_t)pen->pitch);
+		kernels.patch_fetched(pen->patches, pen->count, (ptrdiff_t)pen->pitch);
 	pen->count = 0;
 	return pen->drawn;
 }
@@ -64,12 +64,12 @@ ALWAYS_INLINE void pen_fill(struct pen *pen, int32_t y, int32_t rows, int32_t x0
 	if (width <= 0)
 		return;
 
-	if (pen->data && width <= PATCH_MAX_WIDTH) {
+	if (pen->data && rows == 1 && width <= PATCH_MAX_WIDTH) {
 		uint8_t *to =
 			pen->data + (size_t)(y + pen->dy) * pen->pitch + (size_t)(area.x0 + pen->dx) * 4;
 		/* It arrives while the next rows are being worked out. */
 		prefetch_rows(to, (ptrdiff_t)pen->pitch, (size_t)width * 4, 1, true);
-		pen->patches[pen->count++] = (struct patch){to, width, rows, pen->color, pen->replaces};
+		pen->patches[pen->count++] = (struct patch){to, width, 1, pen->color, pen->replaces};
 		if (pen->count == PEN_PATCHES)
 			pen_flush(pen);
 	} else {

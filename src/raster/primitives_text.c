@@ -2,15 +2,14 @@
 #include "raster/primitives.h"
 #include "raster/span.h"
 #include "raster/text.h"
+#include "util/inline.h"
 
 #define NO_SLOT UINT32_MAX
 
-void raster_mask(const struct canvas *canvas, const struct image *mask, int32_t x, int32_t y,
-	const struct paint *paint)
+/* `area` is a visible part of the mask. */
+ALWAYS_INLINE void draw_mask(const struct canvas *canvas, const struct image *mask, int32_t x,
+	int32_t y, const struct paint *paint, struct rect area)
 {
-	struct rect area = rect_intersect(rect_at(x, y, mask->width, mask->height), canvas->clip);
-	if (rect_empty(area))
-		return;
 	const struct image *image = canvas->image;
 	if (paint_plain(paint) && paint->blend == BLITD_BLEND_OVER && format_native(image->format)) {
 		kernels.mask_over(image_at(image, area.x0 + canvas->dx, area.y0 + canvas->dy),
@@ -20,6 +19,14 @@ void raster_mask(const struct canvas *canvas, const struct image *mask, int32_t 
 	}
 	for (int32_t row = area.y0; row < area.y1; row++)
 		span_cover(canvas, paint, row, area.x0, area.x1, image_at(mask, area.x0 - x, row - y));
+}
+
+void raster_mask(const struct canvas *canvas, const struct image *mask, int32_t x, int32_t y,
+	const struct paint *paint)
+{
+	struct rect area = rect_intersect(rect_at(x, y, mask->width, mask->height), canvas->clip);
+	if (!rect_empty(area))
+		draw_mask(canvas, mask, x, y, paint, area);
 }
 
 struct primitive_text *batch_next_text(const struct batch *batch, size_t *offset)
@@ -65,10 +72,9 @@ static struct rect text_bounds(const void *primitive, const struct runner *runne
 static void draw_text(const void *primitive, struct runner *runner, const struct rect *area)
 {
 	const struct primitive_text *text = primitive;
-	struct canvas canvas = canvas_within(runner, area);
 	struct paint paint = paint_of(primitive, runner);
-	raster_mask(&canvas, runner->images[text->slot], coord_to_pixel(text->x),
-		coord_to_pixel(text->y), &paint);
+	draw_mask(runner->canvas, runner->images[text->slot], coord_to_pixel(text->x),
+		coord_to_pixel(text->y), &paint, *area);
 	account(runner, *area, rect_area(*area));
 }
 

@@ -14,6 +14,7 @@ struct rect_log {
 
 /* `rect` may not be empty. Cannot fail. */
 void rect_log_add(struct rect_log *log, struct rect rect);
+/* The same for one or more. */
 void rect_log_add_all(struct rect_log *log, const struct rect *rects, size_t count);
 
 /* The rectangles, which may overlap; after an overflow, just their bounds. */

@@ -53,6 +53,8 @@ static const struct kernel {
 	KERNEL(fill16, FILL, 2, 2),
 	KERNEL(fill_over, FILL, 4, 4),
 	KERNEL(patch, PATCH, 4, 4),
+	KERNEL(patch_tiny, PATCH, 4, 4),
+	KERNEL(patch_fetched, PATCH, 4, 4),
 	KERNEL(wash, WASH, 4, 4),
 	KERNEL(copy, BLIT, 4, 4),
 	KERNEL(copy16, BLIT, 2, 2),
