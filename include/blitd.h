@@ -6,8 +6,8 @@
  * in one place, and a NULL surface, object or canvas is accepted and ignored everywhere.
  *
  * Colours are 0xAARRGGBB with straight alpha. Times are nanoseconds. A NULL `name` means none, and
- * a NULL `output` the first. The library keeps no pointer that it is given, other than handles, and
- * owns all that it returns. Only blitd_next_event() returns early for a signal.
+ * a NULL `output` the first. Handles aside, the library copies what it is given and owns what it
+ * returns. Only blitd_next_event() returns early for a signal.
  *
  * Later versions only add:
  * - An enum may gain values, even from a newer daemon alone. Skip those that you do not know.
@@ -106,7 +106,8 @@ uint32_t blitd_commit(struct blitd *blitd, uint32_t stages);
 
 /*
  * Waits until a commit is refused or reaches `stage`, which must be one that it asked for. One that
- * could not be saved gives BLITD_REFUSED for that stage, and stays in the scene.
+ * could not be saved gives BLITD_REFUSED for that stage, and stays in the scene. Waiting for a
+ * later stage takes the answer for BLITD_STAGE_APPLIED too, and a refusal answers every stage.
  */
 enum blitd_result blitd_wait(struct blitd *blitd, uint32_t serial, enum blitd_stage stage);
 

@@ -32,8 +32,7 @@ static inline void *append(const struct blitd_canvas *canvas, size_t size)
 	return outbox->packet + outbox->used - size;
 }
 
-/* Among the fields of a primitive, a value in fixed point. If it is refused, the refusal names it.
- */
+/* Among the fields of a primitive, a value in fixed point, which a refusal names. */
 #define COORD(value) to_fixed(canvas->blitd, value, COORD_BITS, primitive, #value)
 #define NUMBER(value) to_fixed(canvas->blitd, value, NUMBER_BITS, primitive, #value)
 #define STROKE to_fixed(canvas->blitd, paint->stroke, COORD_BITS, primitive, "stroke")

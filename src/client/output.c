@@ -33,8 +33,7 @@ static struct output *find_output(struct blitd *blitd, const char *name)
 	return output;
 }
 
-/* The program's list leaves out removed outputs, which stay in memory since events point to them.
- */
+/* Removed outputs leave the program's list, but stay in memory since events point to them. */
 static void link_views(struct blitd *blitd)
 {
 	const struct blitd_output **link = &blitd->first_output;
