@@ -116,6 +116,11 @@ void console_destroy(struct console *console, bool successor)
 {
 	if (!console)
 		return;
+	if (!successor && console->awaits_display) {
+		/* A predecessor may have left its modes there. */
+		console->vt = vt_create();
+		console->taken = vt_is_own(console->vt);
+	}
 	if (!successor) {
 		give_terminal_back(console);
 		vt_vacate(console->vt);

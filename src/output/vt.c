@@ -90,6 +90,11 @@ void vt_answer(struct vt *vt, bool may_leave)
 	control(vt, VT_RELDISP, may_leave);
 }
 
+bool vt_is_own(const struct vt *vt)
+{
+	return vt && tcgetsid(vt->fd) == getpid();
+}
+
 bool vt_in_front(struct vt *vt)
 {
 	struct vt_stat state = {0};
@@ -103,6 +108,6 @@ void vt_switch(struct vt *vt, int number)
 
 void vt_vacate(struct vt *vt)
 {
-	if (vt && tcgetsid(vt->fd) == getpid() && vt_in_front(vt))
+	if (vt_is_own(vt) && vt_in_front(vt))
 		vt_switch(vt, 1);
 }

@@ -24,8 +24,10 @@ bool vt_take(struct vt *vt);
 bool vt_give_back(struct vt *vt);
 
 void vt_answer(struct vt *vt, bool may_leave);
+/* Whether it is blitd's alone, as under systemd, and so has no shell. Accepts NULL. */
+bool vt_is_own(const struct vt *vt);
 bool vt_in_front(struct vt *vt);
 /* Asks for a switch, which comes later. 0 means to this terminal. */
 void vt_switch(struct vt *vt, int number);
-/* Shows the first terminal, if this one is blitd's alone and so has no shell. Accepts NULL. */
+/* Shows the first terminal, if this one is blitd's own. Accepts NULL. */
 void vt_vacate(struct vt *vt);

@@ -116,3 +116,13 @@ def test_reset_mends_the_console_after_a_kill(guest, typed, start_blitd):
     assert_console(guest, 1)
     assert_tty_reads_only(guest, typed, "x")
     guest.run("timeout 20 chvt 2 && timeout 20 chvt 1")
+
+
+def test_a_successor_that_never_finds_a_display_mends_its_terminal(guest, typed, start_blitd):
+    on_own_terminal = "<>/dev/tty3 /usr/bin/setsid --ctty"
+    blitd = start_blitd(mode="640x480", wrapper=on_own_terminal)
+    assert_shows(guest, paint(blitd, 0x0000ff))
+    blitd.stop("KILL")
+    start_blitd(device="/dev/dri/card9", wrapper=on_own_terminal).stop()
+    assert_console(guest, 1)
+    assert_tty_reads_only(guest, typed, "x")
