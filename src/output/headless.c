@@ -195,7 +195,6 @@ struct backend *headless_backend_create(struct loop *loop, const struct backend_
 	headless->listener = listener;
 	headless->data = data;
 	headless->config = *config;
-	headless->base.set_suspended = set_suspended;
 	while (headless->count < config->headless_outputs) {
 		if (!add_scanout(headless, config)) {
 			release(headless);

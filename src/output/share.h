@@ -1,10 +1,10 @@
 /* Cuts damage into pieces that stay in the cache, and shares them among threads if that pays. */
 #pragma once
 
+#include "pixel/prefetch.h"
 #include "util/pool.h"
 #include "util/rect.h"
 
-#define CACHE_LINE 64
 /* Memory is fastest in long rows, and a piece this wide is still a tile high. */
 #define PIECE_WIDTH 2048
 /* The most in a piece, with its rows padded to piece_pitch(). Two turned ones fit too. */

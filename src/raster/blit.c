@@ -13,7 +13,7 @@ struct job {
 	const struct canvas *canvas;
 	const struct blit *blit;
 	struct sampler sampler;
-	struct mapping mapping;
+	struct projection projection;
 	uint8_t blend;
 };
 
@@ -30,7 +30,7 @@ static void sampler_for(struct sampler *sampler, const struct blit *blit)
 
 static uint32_t pixel_under(const struct job *job, int32_t x, int32_t y)
 {
-	return sample_pixel(&job->sampler, mapping_point(&job->mapping, x, y));
+	return sample_pixel(&job->sampler, projection_point(&job->projection, x, y));
 }
 
 static void blend_strip(const struct job *job, struct rect area, const struct image *strip)
@@ -43,8 +43,9 @@ static void blend_strip(const struct job *job, struct rect area, const struct im
 static void sample_area(const struct job *job, struct rect area, uint8_t *to, size_t pitch)
 {
 	for (int32_t y = area.y0; y < area.y1; y++) {
-		sample_colors(&job->sampler, mapping_point(&job->mapping, area.x0, y), job->mapping.per_x,
-			rect_width(area), (uint32_t *)(to + (size_t)(y - area.y0) * pitch));
+		sample_colors(&job->sampler, projection_point(&job->projection, area.x0, y),
+			job->projection.per_x, rect_width(area),
+			(uint32_t *)(to + (size_t)(y - area.y0) * pitch));
 	}
 	if (job->blit->tinted)
 		kernels.wash(to, (ptrdiff_t)pitch, rect_width(area), rect_height(area), job->blit->tint, 0);
@@ -172,9 +173,9 @@ __attribute__((noinline)) static void draw_sampled(
 	int32_t width = rect_width(blit->crop), height = rect_height(blit->crop);
 	sampler_for(&job.sampler, blit);
 	if (blit->placement)
-		mapping_init(&job.mapping, blit->placement, width, height, blit->mirror);
+		projection_init(&job.projection, blit->placement, width, height, blit->mirror);
 	else
-		mapping_init_unscaled(&job.mapping, blit->x, blit->y, width, height, blit->mirror);
+		projection_init_unscaled(&job.projection, blit->x, blit->y, width, height, blit->mirror);
 	draw_way *draw = choose_way(&job);
 
 	if (!blit->placement || placement_upright(blit->placement)) {
@@ -182,8 +183,8 @@ __attribute__((noinline)) static void draw_sampled(
 		return;
 	}
 	for (int32_t y = area.y0; y < area.y1; y++)
-		draw_row(
-			&job, draw, mapping_cover(&job.mapping, (struct rect){area.x0, y, area.x1, y + 1}));
+		draw_row(&job, draw,
+			projection_cover(&job.projection, (struct rect){area.x0, y, area.x1, y + 1}));
 }
 
 struct rect blit_bounds(const struct blit *blit)

@@ -115,25 +115,25 @@ static uint64_t divide_shifted(int64_t value, int shift, uint64_t divisor)
 }
 
 /* Whether moving right, or failing that down, goes back along a side. */
-static bool runs_back(const struct mapping_side *side)
+static bool runs_back(const struct projection_side *side)
 {
 	return side->per_x ? side->per_x < 0 : side->per_y < 0;
 }
 
 /* `cos` and `sin` give the direction of the side. */
-static struct mapping_side side_of(
+static struct projection_side side_of(
 	const struct placement *placement, struct extent extent, int64_t cos, int64_t sin)
 {
 	const int64_t unit = 1 << (DISTANCE_BITS - EXTENT_BITS);
 	int64_t x = COORD_ONE / 2 - (placement->x & 255), y = COORD_ONE / 2 - (placement->y & 255);
-	struct mapping_side side = {x * cos + y * sin, cos * COORD_ONE, sin * COORD_ONE};
+	struct projection_side side = {x * cos + y * sin, cos * COORD_ONE, sin * COORD_ONE};
 	extent = extent_within(extent, EXTENT_SEEN);
 	side.from = extent.from * unit + runs_back(&side);
 	side.to = extent.to * unit + runs_back(&side);
 	return side;
 }
 
-/* One coordinate of a mapping's points. */
+/* One coordinate of a projection's points. */
 struct ramp {
 	uint64_t origin, per_x, per_y;
 };
@@ -146,7 +146,7 @@ static struct ramp ramp_mirrored(struct ramp ramp, int32_t pixels, bool mirrored
 }
 
 static struct ramp ramp_of(
-	const struct mapping_side *side, struct extent extent, int32_t pixels, bool mirrored)
+	const struct projection_side *side, struct extent extent, int32_t pixels, bool mirrored)
 {
 	const int shift = SAMPLE_BITS + EXTENT_BITS - DISTANCE_BITS;
 	uint64_t size = (uint64_t)(extent.to - extent.from);
@@ -160,15 +160,15 @@ static struct ramp ramp_of(
 	return ramp_mirrored(ramp, pixels, mirrored);
 }
 
-void mapping_init(struct mapping *mapping, const struct placement *placement, int32_t width,
-	int32_t height, uint8_t mirror)
+void projection_init(struct projection *projection, const struct placement *placement,
+	int32_t width, int32_t height, uint8_t mirror)
 {
 	struct turn turn = turn_of(placement->angle);
-	struct mapping_side across = side_of(placement, placement->across, turn.cos, turn.sin);
-	struct mapping_side down = side_of(placement, placement->down, -turn.sin, turn.cos);
+	struct projection_side across = side_of(placement, placement->across, turn.cos, turn.sin);
+	struct projection_side down = side_of(placement, placement->down, -turn.sin, turn.cos);
 	struct ramp u = ramp_of(&across, placement->across, width, mirror & BLITD_MIRROR_X);
 	struct ramp v = ramp_of(&down, placement->down, height, mirror & BLITD_MIRROR_Y);
-	*mapping = (struct mapping){
+	*projection = (struct projection){
 		.x = (int32_t)(placement->x >> 8),
 		.y = (int32_t)(placement->y >> 8),
 		.sides = {across, down},
@@ -178,15 +178,15 @@ void mapping_init(struct mapping *mapping, const struct placement *placement, in
 	};
 }
 
-void mapping_init_unscaled(
-	struct mapping *mapping, int32_t x, int32_t y, int32_t width, int32_t height, uint8_t mirror)
+void projection_init_unscaled(struct projection *projection, int32_t x, int32_t y, int32_t width,
+	int32_t height, uint8_t mirror)
 {
 	struct ramp u =
 		ramp_mirrored((struct ramp){SAMPLE_ONE / 2, SAMPLE_ONE, 0}, width, mirror & BLITD_MIRROR_X);
 	struct ramp v = ramp_mirrored(
 		(struct ramp){SAMPLE_ONE / 2, 0, SAMPLE_ONE}, height, mirror & BLITD_MIRROR_Y);
-	*mapping = (struct mapping){x, y, .origin = {u.origin, v.origin}, .per_x = {u.per_x, v.per_x},
-		.per_y = {u.per_y, v.per_y}};
+	*projection = (struct projection){x, y, .origin = {u.origin, v.origin},
+		.per_x = {u.per_x, v.per_x}, .per_y = {u.per_y, v.per_y}};
 }
 
 /* How many of `count` steps end short of `distance`, the first being no step at all. */
@@ -199,13 +199,13 @@ static int32_t steps_short_of(int64_t distance, int64_t step, int32_t count)
 	return (int32_t)((distance + step - 1) / step);
 }
 
-struct rect mapping_cover(const struct mapping *mapping, struct rect row)
+struct rect projection_cover(const struct projection *projection, struct rect row)
 {
 	int32_t count = rect_width(row), first = 0, end = count;
-	for (size_t i = 0; i < LENGTH(mapping->sides); i++) {
-		const struct mapping_side *side = &mapping->sides[i];
-		int64_t at = side->origin + side->per_x * (row.x0 - mapping->x) +
-			side->per_y * (row.y0 - mapping->y);
+	for (size_t i = 0; i < LENGTH(projection->sides); i++) {
+		const struct projection_side *side = &projection->sides[i];
+		int64_t at = side->origin + side->per_x * (row.x0 - projection->x) +
+			side->per_y * (row.y0 - projection->y);
 		bool back = side->per_x < 0;
 		int64_t step = llabs(side->per_x);
 		int32_t enter = steps_short_of(back ? at - side->to + 1 : side->from - at, step, count);

@@ -35,32 +35,34 @@ struct rect placement_bounds(const struct placement *placement);
 
 /* The distance from the pivot along one side of a placement, and where the picture starts and ends.
  */
-struct mapping_side {
+struct projection_side {
 	int64_t origin, per_x, per_y;
 	int64_t from, to;
 };
 
 /* A placement seen from the canvas. All of it is linear in x and y, so no clip can change it. */
-struct mapping {
+struct projection {
 	int32_t x, y; /* the pixel that holds the pivot, for which origins are given */
-	struct mapping_side sides[2];
+	struct projection_side sides[2];
 	struct sample_point origin, per_x, per_y;
 };
 
 /* For a picture of this size, turned over by an enum blitd_mirror. The bounds may not be empty. */
-void mapping_init(struct mapping *mapping, const struct placement *placement, int32_t width,
+void projection_init(struct projection *projection, const struct placement *placement,
+	int32_t width, int32_t height, uint8_t mirror);
+
+/* For a picture that lies pixel for pixel from x, y. It has no sides to give projection_cover(). */
+void projection_init_unscaled(struct projection *projection, int32_t x, int32_t y, int32_t width,
 	int32_t height, uint8_t mirror);
 
-/* For a picture that lies pixel for pixel from x, y. It has no sides to give mapping_cover(). */
-void mapping_init_unscaled(
-	struct mapping *mapping, int32_t x, int32_t y, int32_t width, int32_t height, uint8_t mirror);
-
 /* What is covered of `row`, which is one pixel high and inside the bounds. */
-struct rect mapping_cover(const struct mapping *mapping, struct rect row);
+struct rect projection_cover(const struct projection *projection, struct rect row);
 
 /* The point under the centre of a covered pixel. */
-static inline struct sample_point mapping_point(const struct mapping *mapping, int32_t x, int32_t y)
+static inline struct sample_point projection_point(
+	const struct projection *projection, int32_t x, int32_t y)
 {
-	struct sample_point row = sample_advance(mapping->origin, mapping->per_y, y - mapping->y);
-	return sample_advance(row, mapping->per_x, x - mapping->x);
+	struct sample_point row =
+		sample_advance(projection->origin, projection->per_y, y - projection->y);
+	return sample_advance(row, projection->per_x, x - projection->x);
 }

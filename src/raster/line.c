@@ -73,16 +73,6 @@ static void draw(const struct canvas *canvas, struct walk walk, const struct pai
 		walk_painting(canvas, walk, paint);
 }
 
-/* The first step that lies `offset` or more along the shorter axis; past the end if none does. */
-static int64_t step_reaching(int64_t offset, int64_t major, int64_t minor)
-{
-	if (offset <= 0)
-		return 0;
-	if (offset > minor)
-		return major + 1;
-	return ((2 * offset - 1) * major + 2 * minor - 1) / (2 * minor);
-}
-
 static struct rect transpose(struct rect r)
 {
 	return (struct rect){r.y0, r.x0, r.y1, r.x1};
@@ -102,7 +92,8 @@ struct rect raster_line(const struct canvas *canvas, struct line line, const str
 
 	int64_t enter = sign > 0 ? (int64_t)clip.x0 - line.x0 : (int64_t)line.x0 - clip.x1 + 1;
 	int64_t leave = enter + clip.x1 - clip.x0;
-	int64_t first = step_reaching(enter, major, minor), end = step_reaching(leave, major, minor);
+	int64_t first = line_step_reaching(enter, major, minor),
+			end = line_step_reaching(leave, major, minor);
 	first = MAX(first, (int64_t)clip.y0 - line.y0);
 	end = MIN(end, (int64_t)clip.y1 - line.y0);
 	if (first >= end)

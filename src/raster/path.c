@@ -50,7 +50,7 @@ static struct position last_corner(const struct path *path)
 static void trace_stroke(struct mask *mask, const void *shape, const struct paint *paint)
 {
 	const struct path *path = shape;
-	const struct pen pen = pen_of(mask, width_of(path), paint);
+	const struct nib nib = nib_of(mask, width_of(path), paint);
 	int64_t reach = reach_of(path, paint);
 	struct position at = position_at(path->points, 0);
 	struct position before = path->closed ? last_corner(path) : at;
@@ -62,20 +62,20 @@ static void trace_stroke(struct mask *mask, const void *shape, const struct pain
 		if (!mask_misses(mask, at, next, reach)) {
 			struct heading along = heading_between(at, next);
 			if (same_position(before, at))
-				stroke_cap(&pen, at, heading_back(along));
+				stroke_cap(&nib, at, heading_back(along));
 			else if (!mask_misses(mask, at, at, reach))
-				stroke_join(&pen, at, heading_between(before, at), along);
-			stroke_segment(&pen, at, next, along);
+				stroke_join(&nib, at, heading_between(before, at), along);
+			stroke_segment(&nib, at, next, along);
 		}
 		before = at;
 		at = next;
 	}
 	if (same_position(before, at)) {
 		/* A path that goes nowhere is its two caps. */
-		stroke_cap(&pen, at, (struct heading){TRIG_ONE, 0});
-		stroke_cap(&pen, at, (struct heading){-TRIG_ONE, 0});
+		stroke_cap(&nib, at, (struct heading){TRIG_ONE, 0});
+		stroke_cap(&nib, at, (struct heading){-TRIG_ONE, 0});
 	} else if (!path->closed) {
-		stroke_cap(&pen, at, heading_between(before, at));
+		stroke_cap(&nib, at, heading_between(before, at));
 	}
 }
 

@@ -69,20 +69,20 @@ static void trace_sector(struct mask *mask, const void *shape, const struct pain
 	if (sector->filled)
 		return;
 
-	const struct pen pen = pen_of(mask, sector->width, paint);
+	const struct nib nib = nib_of(mask, sector->width, paint);
 	struct heading first = heading_at(sector->from);
 	struct heading last = heading_at(sector->from + sector->sweep);
 	struct position centre = sector->ring.centre;
 	struct position start = end_of(sector, first, 2), end = end_of(sector, last, -2);
 	if (sector->pie) {
-		stroke_join(&pen, centre, heading_back(last), first);
-		stroke_segment(&pen, centre, start, first);
-		stroke_join(&pen, start, first, heading_right(first));
-		stroke_join(&pen, end, heading_right(last), heading_back(last));
-		stroke_segment(&pen, end, centre, heading_back(last));
+		stroke_join(&nib, centre, heading_back(last), first);
+		stroke_segment(&nib, centre, start, first);
+		stroke_join(&nib, start, first, heading_right(first));
+		stroke_join(&nib, end, heading_right(last), heading_back(last));
+		stroke_segment(&nib, end, centre, heading_back(last));
 	} else {
-		stroke_cap(&pen, start, heading_back(heading_right(first)));
-		stroke_cap(&pen, end, heading_right(last));
+		stroke_cap(&nib, start, heading_back(heading_right(first)));
+		stroke_cap(&nib, end, heading_right(last));
 	}
 }
 

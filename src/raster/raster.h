@@ -37,5 +37,15 @@ struct line {
 	int32_t x0, y0, x1, y1;
 };
 
+/* The first step that lies `offset` or more along the shorter axis; past the end if none does. */
+static inline int64_t line_step_reaching(int64_t offset, int64_t major, int64_t minor)
+{
+	if (offset <= 0)
+		return 0;
+	if (offset > minor)
+		return major + 1;
+	return ((2 * offset - 1) * major + 2 * minor - 1) / (2 * minor);
+}
+
 /* Returns the bounds of what it drew. */
 struct rect raster_line(const struct canvas *canvas, struct line line, const struct paint *paint);

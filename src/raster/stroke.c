@@ -16,29 +16,29 @@ int64_t stroke_reach(int64_t width, const struct paint *paint, bool caps, bool j
 }
 
 void stroke_segment(
-	const struct pen *pen, struct position from, struct position to, struct heading along)
+	const struct nib *nib, struct position from, struct position to, struct heading along)
 {
 	struct heading side = heading_right(along);
-	const struct position corners[] = {position_step(from, side, pen->half),
-		position_step(to, side, pen->half), position_step(to, side, -pen->half),
-		position_step(from, side, -pen->half)};
+	const struct position corners[] = {position_step(from, side, nib->half),
+		position_step(to, side, nib->half), position_step(to, side, -nib->half),
+		position_step(from, side, -nib->half)};
 
-	mask_convex(pen->mask, corners, LENGTH(corners), NULL);
+	mask_convex(nib->mask, corners, LENGTH(corners), NULL);
 }
 
-static void stroke_dot(const struct pen *pen, struct position at)
+static void stroke_dot(const struct nib *nib, struct position at)
 {
-	mask_ring(pen->mask, &(struct ring){at, 0, pen->half});
+	mask_ring(nib->mask, &(struct ring){at, 0, nib->half});
 }
 
-void stroke_join(const struct pen *pen, struct position at, struct heading in, struct heading out)
+void stroke_join(const struct nib *nib, struct position at, struct heading in, struct heading out)
 {
-	if (pen->join == BLITD_JOIN_ROUND) {
-		stroke_dot(pen, at);
+	if (nib->join == BLITD_JOIN_ROUND) {
+		stroke_dot(nib, at);
 		return;
 	}
 
-	int64_t outside = in.x * out.y > in.y * out.x ? -pen->half : pen->half;
+	int64_t outside = in.x * out.y > in.y * out.x ? -nib->half : nib->half;
 	struct heading first = heading_right(in), second = heading_right(out);
 	struct position corners[4] = {
 		position_step(at, first, outside), at, position_step(at, second, outside)};
@@ -46,33 +46,25 @@ void stroke_join(const struct pen *pen, struct position at, struct heading in, s
 
 	/* 1 + cos(turn), which is 2 / (the miter's length in widths)². */
 	int64_t flatness = TRIG_ONE + (in.x * out.x + in.y * out.y) / TRIG_ONE;
-	if (pen->join == BLITD_JOIN_MITER && flatness >= TRIG_ONE / (MITER_LIMIT * MITER_LIMIT / 2)) {
+	if (nib->join == BLITD_JOIN_MITER && flatness >= TRIG_ONE / (MITER_LIMIT * MITER_LIMIT / 2)) {
 		corners[count++] = (struct position){at.x + outside * (first.x + second.x) / flatness,
 			at.y + outside * (first.y + second.y) / flatness};
 	}
-	mask_convex(pen->mask, corners, count, NULL);
+	mask_convex(nib->mask, corners, count, NULL);
 }
 
-void stroke_cap(const struct pen *pen, struct position at, struct heading outwards)
+void stroke_cap(const struct nib *nib, struct position at, struct heading outwards)
 {
-	if (pen->cap == BLITD_CAP_ROUND)
-		stroke_dot(pen, at);
-	else if (pen->cap == BLITD_CAP_SQUARE)
-		stroke_segment(pen, at, position_step(at, outwards, pen->half), outwards);
+	if (nib->cap == BLITD_CAP_ROUND)
+		stroke_dot(nib, at);
+	else if (nib->cap == BLITD_CAP_SQUARE)
+		stroke_segment(nib, at, position_step(at, outwards, nib->half), outwards);
 }
 
 static void set_pixels(struct mask *mask, int64_t y, int64_t x0, int64_t x1)
 {
 	mask_set(mask, (int32_t)(y - mask->area.y0), mask_column(mask, x0 * COORD_ONE),
 		mask_column(mask, x1 * COORD_ONE));
-}
-
-/* The first step along the longer axis that lies at least `offset` along the other. */
-static int64_t first_step(int64_t offset, int64_t major, int64_t minor)
-{
-	if (offset <= 0)
-		return 0;
-	return offset > minor ? major + 1 : ((2 * offset - 1) * major + 2 * minor - 1) / (2 * minor);
 }
 
 void stroke_thin(struct mask *mask, struct position from, struct position to)
@@ -91,8 +83,8 @@ void stroke_thin(struct mask *mask, struct position from, struct position to)
 			int64_t x = start.x == MIN(a.x, b.x) ? start.x + offset : start.x - offset;
 			set_pixels(mask, y, x, x + 1);
 		} else {
-			set_pixels(mask, y, start.x + first_step(rows, width, height),
-				start.x + first_step(rows + 1, width, height));
+			set_pixels(mask, y, start.x + line_step_reaching(rows, width, height),
+				start.x + line_step_reaching(rows + 1, width, height));
 		}
 	}
 }

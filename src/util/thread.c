@@ -1,5 +1,6 @@
 #include "util/thread.h"
 
+#include <errno.h>
 #include <signal.h>
 
 bool thread_start(pthread_t *thread, void *(*run)(void *data), void *data)
@@ -7,7 +8,7 @@ bool thread_start(pthread_t *thread, void *(*run)(void *data), void *data)
 	sigset_t all, before;
 	sigfillset(&all);
 	pthread_sigmask(SIG_SETMASK, &all, &before);
-	bool started = pthread_create(thread, NULL, run, data) == 0;
+	errno = pthread_create(thread, NULL, run, data);
 	pthread_sigmask(SIG_SETMASK, &before, NULL);
-	return started;
+	return errno == 0;
 }

@@ -3,5 +3,5 @@
 #include <pthread.h>
 #include <stdbool.h>
 
-/* Starts a thread with every signal blocked, since the loop reads those from descriptors. */
+/* Blocks its signals, since the loop reads those from descriptors. Returns false with errno set. */
 bool thread_start(pthread_t *thread, void *(*run)(void *data), void *data);

@@ -1,11 +1,11 @@
 #include "output/fbdev/flipper.h"
 
 #include <errno.h>
-#include <signal.h>
 #include <sys/eventfd.h>
 #include <unistd.h>
 
 #include "output/pacer.h"
+#include "util/thread.h"
 
 #define NO_PAGE (-1) /* ends the thread */
 #define SHORTEST_REFRESH (2 * MILLISECOND)
@@ -83,16 +83,6 @@ static void readable(struct loop_watch *watch, uint32_t events)
 	flipper->done(flipper, flipper->error, flipper->waited && plausible);
 }
 
-static bool start_thread(struct fb_flipper *flipper)
-{
-	sigset_t all, before;
-	sigfillset(&all);
-	pthread_sigmask(SIG_SETMASK, &all, &before);
-	errno = pthread_create(&flipper->thread, NULL, work, flipper);
-	pthread_sigmask(SIG_SETMASK, &before, NULL);
-	return errno == 0;
-}
-
 bool fb_flipper_init(struct fb_flipper *flipper, struct loop *loop, const struct fb_device *device,
 	void (*done)(struct fb_flipper *flipper, int error, bool vblank))
 {
@@ -106,7 +96,7 @@ bool fb_flipper_init(struct fb_flipper *flipper, struct loop *loop, const struct
 	sem_init(&flipper->started, 0, 0);
 	sem_init(&flipper->finished, 0, 0);
 	if (loop_add(loop, &flipper->watch, EPOLLIN)) {
-		if (start_thread(flipper))
+		if (thread_start(&flipper->thread, work, flipper))
 			return true;
 		loop_remove(loop, &flipper->watch);
 	}
