@@ -40,7 +40,7 @@ static void update_children(
 	container->frame = site->inner;
 	object->opacity = 0; /* its own damage, before and after, covers theirs */
 	list_for_each_safe (struct object, child, &container->children, sibling_link) {
-		if (!all && !(child->kind && object_impl(child)->tracks_parent))
+		if (!all && !object_tracks_parent(child))
 			break;
 		object_update(scene, child);
 	}

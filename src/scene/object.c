@@ -73,8 +73,7 @@ void object_list_among_siblings(struct object *object)
 {
 	struct list *siblings = &object->parent->annex->container->children;
 	list_remove(&object->sibling_link);
-	list_append(object_wanted_impl(object)->tracks_parent ? siblings->next : siblings,
-		&object->sibling_link);
+	list_append(object_tracks_parent(object) ? siblings->next : siblings, &object->sibling_link);
 }
 
 void object_attach(struct object *object, struct object *parent)

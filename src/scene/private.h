@@ -116,7 +116,13 @@ bool scene_frame_for(const struct scene *scene, const struct object *object, str
 /* The frame that any attached object lies in, as last applied. Returns false likewise. */
 bool object_frame(const struct scene *scene, const struct object *object, struct frame *frame);
 
-/* Puts it first among its parent's children if its kind tracks the parent, or else last. */
+/* By the kind that it is painted as: one that is about to change has an update of its own. */
+static inline bool object_tracks_parent(const struct object *object)
+{
+	return object->kind && object_impl(object)->tracks_parent;
+}
+
+/* Puts it first among its parent's children if it tracks the parent, or else last. */
 void object_list_among_siblings(struct object *object);
 
 /* Gives up the state of the kind that it is painted as, and leaves it with none. */

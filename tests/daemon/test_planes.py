@@ -306,3 +306,14 @@ def test_the_camera_follows_an_animation_in_the_same_frame(client):
         client.step(250_000_000)
         assert camera(client) == (left, 0)
         expect(client, pixels.picture(WIDTH, HEIGHT, (30, 22, 4, 4, RED)))
+
+
+def test_a_layer_follows_the_camera_in_the_commit_that_adds_another(client):
+    plane = client.create("scroll")
+    sky = upload(client, np.full((4, 4), RED, np.uint32), "ARGB8888")
+    client.create("layer", parent=plane, surface=sky, x=20, ratio_x=0)
+    client.commit()
+    client.set(plane, camera_x=10)
+    client.create("layer", parent=plane)
+    client.commit()
+    expect(client, pixels.picture(WIDTH, HEIGHT, (20, 0, 4, 4, RED)))
