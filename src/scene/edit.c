@@ -11,7 +11,7 @@
 /* A name counts once more for so many characters compared. */
 #define STEPS_PER_NAME 16
 
-/* In place of a property: the kind, in the first word. */
+/* In place of a property: the kind and the creator's id, in the first two words. */
 #define UNDO_KIND WIRE_PROPERTY_COUNT
 
 struct undo {
@@ -251,7 +251,8 @@ static bool reset(
 	struct undo *undo = buffer_add(&scene->undo, sizeof(*undo));
 	if (!undo)
 		return FAIL_NO_MEMORY(fault);
-	*undo = (struct undo){{{resource->kind}}, resource, UNDO_KIND, false};
+	*undo = (struct undo){
+		{{resource->kind, (int32_t)resource->creator_id}}, resource, UNDO_KIND, false};
 	resource->kind = kind;
 	resource_note_change(scene, resource);
 	animations_stop(scene, object_from(resource), WIRE_PROPERTY_COUNT);
@@ -412,6 +413,7 @@ void edit_undo(struct scene *scene)
 		struct resource *resource = undo->resource;
 		if (undo->property == UNDO_KIND) {
 			resource->kind = (uint8_t)undo->value.word[0];
+			resource->creator_id = (uint32_t)undo->value.word[1];
 			continue;
 		}
 		struct properties *properties = &resource->properties;

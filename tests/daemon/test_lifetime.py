@@ -25,6 +25,16 @@ def test_it_is_hidden_from_its_deadline_until_its_next_update(client):
     assert (shown(client, 0), client.take("expired")) == ([WHITE], [])
 
 
+def test_a_refused_recreation_leaves_the_id_in_events(client):
+    box = client.create("box", "a", ttl=100 * MS)
+    client.commit()
+    client.create("box", "a")
+    client.new("find_object", name="nothing")
+    client.refusal()
+    client.step(100 * MS)
+    assert [event.id for event in client.take("expired")] == [box]
+
+
 @pytest.mark.parametrize("update, renews", [
     ("same value", True), ("re-creation", True), ("descendant", True), ("drawing", True),
     ("new surface", True), ("animation", False), ("refused", False), ("another", False)])
