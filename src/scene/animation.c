@@ -175,7 +175,7 @@ static bool same_place(const struct site *a, const struct site *b)
 {
 	return a->x == b->x && a->y == b->y && a->z == b->z && a->visible == b->visible &&
 		a->size.width == b->size.width && a->size.height == b->size.height &&
-		a->scale.x == b->scale.x && a->scale.y == b->scale.y;
+		scale_equal(a->scale, b->scale);
 }
 
 /* Takes a new opacity without an update, if every pixel stays as it is. */
@@ -207,7 +207,8 @@ static void write_value(
 		locate(scene, object, &before);
 		properties_put(properties, id, value);
 		locate(scene, object, &after);
-		unseen = same_place(&before, &after);
+		unseen = same_place(&before, &after) &&
+			(!object->annex->container || frame_equal(&before.inner, &after.inner));
 	}
 	properties_put(properties, id, value);
 	if (!unseen)

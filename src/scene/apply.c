@@ -37,8 +37,12 @@ static void replace_surfaces(struct scene *scene)
 /* All leave before any arrive: moving them one by one could pass through a cycle. */
 static void move_objects(struct scene *scene)
 {
-	for_each_touched (resource, scene, TOUCH_PARENT)
-		object_detach(scene, object_from(resource));
+	for_each_touched (resource, scene, TOUCH_PARENT) {
+		struct object *object = object_from(resource);
+		bool was_visible = object->opacity;
+		object_detach(scene, object);
+		timing_note_update(scene, object, was_visible);
+	}
 	for_each_touched (resource, scene, TOUCH_PARENT) {
 		struct object *parent = object_wanted_parent(object_from(resource));
 		object_attach(object_from(resource), parent ? parent : &scene->root);

@@ -36,11 +36,6 @@ struct drawing {
 	struct rect box; /* in its units */
 };
 
-static bool scale_equal(struct scale a, struct scale b)
-{
-	return a.x == b.x && a.y == b.y;
-}
-
 static bool is_scaled(const struct drawing *drawing)
 {
 	return !scale_equal(drawing->scale, SCALE_ONE);

@@ -1,6 +1,4 @@
 /* Brings what is painted of an object in line with its site and its kind. */
-#include <string.h>
-
 #include "scene/private.h"
 
 const struct object_impl *const object_impls[WIRE_KIND_COUNT] = {
@@ -36,7 +34,7 @@ static void update_children(
 	struct scene *scene, struct object *object, const struct site *site, bool all)
 {
 	struct container *container = object->annex->container;
-	all |= memcmp(&container->frame, &site->inner, sizeof(site->inner)) != 0;
+	all |= !frame_equal(&container->frame, &site->inner);
 	container->frame = site->inner;
 	object->opacity = 0; /* its own damage, before and after, covers theirs */
 	list_for_each_safe (struct object, child, &container->children, sibling_link) {

@@ -29,12 +29,23 @@ struct scale {
 
 #define SCALE_ONE ((struct scale){NUMBER_ONE, NUMBER_ONE})
 
+static inline bool scale_equal(struct scale a, struct scale b)
+{
+	return a.x == b.x && a.y == b.y;
+}
+
 /* What children are placed in, in their parent's own coordinates. */
 struct frame {
 	struct rect area;
 	struct scale scale;
 	struct position slack; /* from the area's top left to where that was before rounding */
 };
+
+static inline bool frame_equal(const struct frame *a, const struct frame *b)
+{
+	return rect_equal(a->area, b->area) && scale_equal(a->scale, b->scale) &&
+		a->slack.x == b->slack.x && a->slack.y == b->slack.y;
+}
 
 /* Where its anchor goes, and how large it is there. */
 struct spot {

@@ -1,6 +1,4 @@
 /* Finds the text that an open edit affects, by working out sites ahead of time. */
-#include <string.h>
-
 #include "scene/drawing.h"
 #include "scene/edit.h"
 #include "scene/private.h"
@@ -43,8 +41,7 @@ static bool visit(struct text_hold *hold, const struct object *object, const str
 	const struct object_impl *impl = object_wanted_impl(object);
 	const struct container *container = object->annex->container;
 	if (!container ||
-		(impl == object_impl(object) && !impl->hold &&
-			memcmp(&container->frame, &site.inner, sizeof(site.inner)) == 0))
+		(impl == object_impl(object) && !impl->hold && frame_equal(&container->frame, &site.inner)))
 		return true;
 	list_for_each (struct object, child, &container->children, sibling_link)
 		if (!(child->resource.touched & (TOUCH_UPDATE | TOUCH_REMOVED)) &&

@@ -41,7 +41,7 @@ void timeline_init(struct timeline *timeline);
 struct timing *timing_reserve(struct scene *scene, struct object *object, struct fault *fault);
 /* Ends all that it has, with the object. */
 void timing_finish(struct scene *scene, struct object *object);
-/* Follows object_update(): what fell behind while it was hidden must catch up. */
+/* Follows an update or a detaching: what fell behind while it was hidden must catch up. */
 void timing_note_update(struct scene *scene, struct object *object, bool was_visible);
 void timing_wake_all(struct scene *scene);
 

@@ -231,6 +231,36 @@ def test_events_go_to_the_owner_and_to_listeners(daemon, client, box):
             for each in (client, listener, other)] == [[("a", box)], [("a", 0), ("kept", 0)], []]
 
 
+def test_children_end_where_a_set_would_put_them_after_less_than_a_pixel(client):
+    """Under a scale, the parent's place before rounding decides theirs."""
+    pictures = []
+    for animated in False, True:
+        group = client.create("group", logical_size=(32, 24))
+        parent = client.create("group", parent=group, x=0 if animated else 0.2)
+        client.create("box", parent=parent, x=0.2, width=4)
+        client.commit()
+        if animated:
+            animate(client, parent, MS, x=0.2)
+            client.commit()
+            client.step(MS)
+        pictures.append(client.screenshot("scanout")[0].tolist())
+        client.send("remove", id=group)
+    assert pictures[0] == pictures[1] and pictures[0][:2] == [BLACK, WHITE]
+
+
+def test_a_cycle_stops_when_its_group_is_moved_and_hidden_at_once(client):
+    surface = client.surface(1, 1, "C8")
+    client.send("set_palette", surface=surface, entries=struct.pack("<2I", RED, GREEN))
+    client.create("sprite", surface=surface)
+    group = client.create("group")
+    client.create("cycle", surface=surface, count=2, shift=1, parent=group)
+    client.commit()
+    assert client.screenshot("scanout")[0, 0] == GREEN
+    client.set(group, parent=client.create("group"), visible=False)
+    client.commit()
+    assert client.screenshot("scanout")[0, 0] == RED
+
+
 def test_cycles_turn_a_palette_and_leave_its_entries(client):
     colors = [BLACK, RED, GREEN, BLUE, WHITE, 0xff123456]
     surface = client.surface(6, 1, "C8")
