@@ -35,22 +35,11 @@ static void animation_destroy(struct animation *animation)
 	account_free(object->resource.account, animation, animation_size(&animation->motion));
 }
 
-/* As the open edit has left it. */
-static void find_site(const struct scene *scene, const struct object *object, struct site *site)
-{
-	const struct object *parent = object_wanted_parent(object);
-	struct site outer;
-	if (parent)
-		find_site(scene, parent, &outer);
-	else
-		scene_frame_for(scene, object, &outer.inner);
-	object_locate(object, &outer.inner, site);
-}
-
 static struct length present_side(const struct scene *scene, const struct object *object, bool wide)
 {
+	struct frame outer = object_wanted_frame(scene, object);
 	struct site site;
-	find_site(scene, object, &site);
+	object_locate(object, &outer, &site);
 	int64_t side = (int64_t)(wide ? site.size.width : site.size.height) * COORD_ONE * NUMBER_ONE;
 	side /= MAX(wide ? site.scale.x : site.scale.y, 1);
 	return (struct length){.offset = (int32_t)MIN(side, INT32_MAX)};
@@ -164,13 +153,6 @@ void object_visit_motions(const struct object *object, motion_visitor *visit, vo
 	}
 }
 
-static void locate(const struct scene *scene, const struct object *object, struct site *site)
-{
-	struct frame outer;
-	object_frame(scene, object, &outer);
-	object_locate(object, &outer, site);
-}
-
 static bool same_place(const struct site *a, const struct site *b)
 {
 	return a->x == b->x && a->y == b->y && a->z == b->z && a->visible == b->visible &&
@@ -204,9 +186,9 @@ static void write_value(
 	bool places = moves || id == BLITD_PROPERTY_WIDTH || id == BLITD_PROPERTY_HEIGHT;
 	if (places && !(object->resource.touched & TOUCH_UPDATE)) {
 		struct site before, after;
-		locate(scene, object, &before);
+		object_find_site(scene, object, &before);
 		properties_put(properties, id, value);
-		locate(scene, object, &after);
+		object_find_site(scene, object, &after);
 		unseen = same_place(&before, &after) &&
 			(!object->annex->container || frame_equal(&before.inner, &after.inner));
 	}

@@ -7,18 +7,10 @@ struct cycle {
 	struct scene *scene;
 };
 
-/* Unlike object_shown(), it does not depend on an output: screenshots need none. */
-static bool visible_in_tree(const struct object *object)
-{
-	while (object->parent && object->opacity)
-		object = object->parent;
-	return !object->parent;
-}
-
 static int32_t turn_shift(const struct palette_turn *turn)
 {
 	const struct object *object = CONTAINER_OF(turn, struct cycle, turn)->use.object;
-	return visible_in_tree(object) ? object_word(object, BLITD_PROPERTY_SHIFT) : 0;
+	return object_visible(object) ? object_word(object, BLITD_PROPERTY_SHIFT) : 0;
 }
 
 void cycle_review(const struct object *object)

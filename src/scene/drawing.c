@@ -48,18 +48,14 @@ static bool suits_scaled_batch(struct scale scale)
 		MAX(scale.x, scale.y) - least <= least / EVEN_SHARE;
 }
 
-/* The unit under the centre of a pixel. */
 static int32_t unit_at(int32_t pixel, int32_t scale)
 {
-	int64_t centre = (int64_t)pixel * NUMBER_ONE + NUMBER_ONE / 2;
-	return rect_saturate(centre / scale - (centre % scale < 0));
+	return rect_saturate(scale_unit(pixel, scale));
 }
 
-/* The first pixel whose centre is in or after a unit. */
 static int32_t pixel_at(int32_t unit, int32_t scale)
 {
-	int64_t pixel = ((int64_t)unit * scale + NUMBER_ONE / 2 - 1) >> 16;
-	return (int32_t)CLAMP(pixel, -OBJECT_REACH, OBJECT_REACH);
+	return CLAMP(scale_edge(unit, scale), -OBJECT_REACH, OBJECT_REACH);
 }
 
 static struct rect pixels_of(struct rect units, struct scale scale)

@@ -78,26 +78,18 @@ static bool painted_after(const struct object *a, const struct object *b)
 	return a->node.order > b->node.order;
 }
 
-static bool is_visible(const struct object *object)
-{
-	for (; object->parent; object = object->parent)
-		if (!object->opacity)
-			return false;
-	return true;
-}
-
 struct object *scene_key_focus(const struct scene *scene)
 {
 	struct object *top = NULL;
 	list_for_each (struct annex, annex, &scene->key_takers, key_link)
-		if (is_visible(annex->object) && (!top || painted_after(annex->object, top)))
+		if (object_visible(annex->object) && (!top || painted_after(annex->object, top)))
 			top = annex->object;
 	return top;
 }
 
 bool object_takes_touches(const struct object *object)
 {
-	return object->resource.live && is_visible(object) &&
+	return object->resource.live && object_visible(object) &&
 		(object->input == BLITD_INPUT_TOUCH || object->input == BLITD_INPUT_ALL);
 }
 
@@ -117,11 +109,8 @@ static int32_t to_units(int64_t coord, int32_t scale)
 struct position object_localise(
 	const struct scene *scene, const struct object *object, struct position at)
 {
-	struct frame outer = object->parent->annex->container->frame;
-	if (object->parent == &scene->root)
-		scene_frame_for(scene, object, &outer);
 	struct site site;
-	object_locate(object, &outer, &site);
+	object_find_site(scene, object, &site);
 	int64_t x = site.inner.area.x0, y = site.inner.area.y0;
 	for (; object->parent; object = object->parent) {
 		x += object->x;

@@ -67,9 +67,8 @@ static void layer_measure(const struct object *object, struct scale scale, struc
 static struct rect view_of(const struct scene *scene, const struct object *object)
 {
 	const struct object *parent = object->parent;
-	struct frame frame = parent->annex->container->frame;
-	if (parent == &scene->root)
-		scene_frame_for(scene, object, &frame);
+	struct frame frame;
+	object_frame(scene, object, &frame);
 	return rect_move(
 		frame.area, parent->annex->scroll_x - object->x, parent->annex->scroll_y - object->y);
 }
@@ -121,8 +120,8 @@ static void layer_paint(const struct object *object, const struct painting *pain
 /* The stretches of `size` texels that the pixels `from` up to `to` show. */
 static struct range stretches(const struct layer_axis *axis, int32_t from, int32_t to, int32_t size)
 {
-	return (struct range){floor_divide(layer_texel(axis, from), size),
-		floor_divide(layer_texel(axis, to - 1), size) + 1};
+	return (struct range){floor_divide(scale_unit(from, axis->scale), size),
+		floor_divide(scale_unit(to - 1, axis->scale), size) + 1};
 }
 
 static bool at_most(struct range across, struct range down, int64_t count)

@@ -23,17 +23,6 @@ struct layer_picture {
 	uint32_t key;
 };
 
-static inline int64_t floor_divide(int64_t value, int64_t divisor)
-{
-	return value / divisor - (value % divisor < 0);
-}
-
-/* The texel that a pixel shows, before wrapping. */
-static inline int64_t layer_texel(const struct layer_axis *axis, int32_t pixel)
-{
-	return floor_divide((int64_t)pixel * NUMBER_ONE + NUMBER_ONE / 2, axis->scale);
-}
-
 static inline int32_t layer_wrap(const struct layer_axis *axis, int64_t texel)
 {
 	return (int32_t)(texel - floor_divide(texel, axis->length) * axis->length);

@@ -44,7 +44,7 @@ static void plan_strip(struct plan *plan, const struct layer_axis *axis, int32_t
 	struct run *run = NULL;
 	int64_t last = 0;
 	for (int32_t i = 0; i < width; i++) {
-		int64_t texel = layer_texel(axis, x + i);
+		int64_t texel = scale_unit(x + i, axis->scale);
 		if (run && texel == last + 1 && run->offset + run->count < axis->cell) {
 			run->count++;
 			plan->texel_count++;
@@ -94,7 +94,7 @@ static void paint_strip(const struct layer_picture *picture, const struct painti
 	int64_t fetched = INT64_MIN;
 	bool any = false;
 	for (int32_t y = canvas->clip.y0; y < canvas->clip.y1; y++) {
-		int64_t texel = layer_texel(&picture->down, y);
+		int64_t texel = scale_unit(y, picture->down.scale);
 		if (texel != fetched) {
 			fetched = texel;
 			any = fetch_row(picture, sampler, &plan, layer_wrap(&picture->down, texel), colors);

@@ -30,6 +30,26 @@ bool object_frame(const struct scene *scene, const struct object *object, struct
 	return true;
 }
 
+struct frame object_wanted_frame(const struct scene *scene, const struct object *object)
+{
+	const struct object *parent = object_wanted_parent(object);
+	struct site site;
+	if (parent) {
+		struct frame outer = object_wanted_frame(scene, parent);
+		object_locate(parent, &outer, &site);
+	} else {
+		scene_frame_for(scene, object, &site.inner);
+	}
+	return site.inner;
+}
+
+void object_find_site(const struct scene *scene, const struct object *object, struct site *site)
+{
+	struct frame outer;
+	object_frame(scene, object, &outer);
+	object_locate(object, &outer, site);
+}
+
 static void update_children(
 	struct scene *scene, struct object *object, const struct site *site, bool all)
 {

@@ -7,11 +7,6 @@ static struct object *owner_of(const struct lifetime *lifetime)
 	return CONTAINER_OF(lifetime, struct timing, lifetime)->object;
 }
 
-static struct object *wanted_fallback(const struct object *object)
-{
-	return object_from(properties_resource(&object->resource.properties, BLITD_PROPERTY_FALLBACK));
-}
-
 bool lifetime_hides(const struct object *object)
 {
 	const struct lifetime *lifetime =
@@ -52,7 +47,8 @@ bool lifetime_prepare(
 {
 	if ((id != BLITD_PROPERTY_TTL && id != BLITD_PROPERTY_FALLBACK) || !object_value(object, id))
 		return true;
-	struct object *fallback = id == BLITD_PROPERTY_FALLBACK ? wanted_fallback(object) : NULL;
+	struct object *fallback =
+		id == BLITD_PROPERTY_FALLBACK ? object_other(object, BLITD_PROPERTY_FALLBACK) : NULL;
 	if (fallback == object)
 		return FAIL(fault, BLITD_ERROR_INVALID, "fallback",
 			"\"%s\" would be its own fallback; name another object",
@@ -84,7 +80,7 @@ void lifetimes_apply(struct scene *scene)
 	list_for_each_safe (struct lifetime, lifetime, &scene->timeline.renewed, renew_link) {
 		list_remove(&lifetime->renew_link);
 		struct object *object = owner_of(lifetime);
-		set_state(scene, lifetime, wanted_fallback(object), false);
+		set_state(scene, lifetime, object_other(object, BLITD_PROPERTY_FALLBACK), false);
 		const union slot *ttl = object_value(object, BLITD_PROPERTY_TTL);
 		bool ends = ttl && ttl->time < SCENE_NEVER - scene->now;
 		alarm_start(scene, &lifetime->alarm, ends ? scene->now + ttl->time : SCENE_NEVER);

@@ -128,6 +128,24 @@ void object_finish(struct scene *scene, struct object *object)
 	scene->object_count--;
 }
 
+/* The first of it and its ancestors that is hidden, or else the root. */
+static const struct object *first_hidden(const struct object *object)
+{
+	while (object->parent && object->opacity)
+		object = object->parent;
+	return object;
+}
+
+bool object_visible(const struct object *object)
+{
+	return !first_hidden(object)->parent;
+}
+
+bool object_shown(const struct object *object)
+{
+	return first_hidden(object)->opacity; /* the root's says whether the scene is watched */
+}
+
 void object_damage_part(const struct scene *scene, const struct object *object, struct rect part)
 {
 	struct account *account = object->resource.account;

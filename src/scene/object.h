@@ -191,10 +191,15 @@ static inline uint8_t object_keying(const struct object *object, uint32_t *key)
 	return value ? BLITD_KEYING_COLOR : BLITD_KEYING_NONE;
 }
 
-/* Its `parent` property, or NULL. */
+/* An object property, or NULL. */
+static inline struct object *object_other(const struct object *object, enum blitd_property id)
+{
+	return object_from(properties_resource(&object->resource.properties, id));
+}
+
 static inline struct object *object_wanted_parent(const struct object *object)
 {
-	return object_from(properties_resource(&object->resource.properties, BLITD_PROPERTY_PARENT));
+	return object_other(object, BLITD_PROPERTY_PARENT);
 }
 
 /* That of the kind that it has been given, which an open edit may have changed. */
@@ -232,6 +237,11 @@ void object_shift(struct scene *scene, struct object *object);
 
 /* Takes it out of the tree, and destroys its children. */
 void object_finish(struct scene *scene, struct object *object);
+
+/* Whether an attached object and all of its ancestors are visible, as a screenshot finds them. */
+bool object_visible(const struct object *object);
+/* The same, while an output shows the scene. A ticker should ask for no frames otherwise. */
+bool object_shown(const struct object *object);
 
 /* Reports all that it and its children paint, or a part in its own coordinates. */
 void object_damage(const struct scene *scene, const struct object *object);

@@ -18,7 +18,7 @@ static struct rect frame_of(struct rect sheet, struct size size, int32_t frame)
 
 static struct rect wanted_crop(const struct object *sprite)
 {
-	const struct surface *surface = sprite_surface(sprite);
+	const struct surface *surface = object_surface(sprite, BLITD_PROPERTY_SURFACE);
 	if (!surface)
 		return (struct rect){0};
 	struct rect crop = surface_crop(surface, object_rect(sprite, BLITD_PROPERTY_CROP));
@@ -246,7 +246,8 @@ void picture_update(struct picture *picture, const struct object *sprite, const 
 	take_placement(picture, sprite, site);
 	take_look(picture, sprite);
 	if (picture->placed || picture->reduced)
-		take_reduction(picture, &old, sprite_surface(sprite), choose_sampling(picture, sprite));
+		take_reduction(picture, &old, object_surface(sprite, BLITD_PROPERTY_SURFACE),
+			choose_sampling(picture, sprite));
 }
 
 void picture_finish(struct picture *picture)

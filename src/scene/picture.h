@@ -48,8 +48,3 @@ bool picture_stays_plain(const struct object *sprite);
 /* Catches up with a change to part of the surface, and returns where that shows. */
 struct rect picture_changed(
 	const struct picture *picture, const struct surface *surface, struct rect part);
-
-static inline struct surface *sprite_surface(const struct object *sprite)
-{
-	return surface_from(properties_resource(&sprite->resource.properties, BLITD_PROPERTY_SURFACE));
-}

@@ -115,6 +115,11 @@ bool scene_frame_for(const struct scene *scene, const struct object *object, str
 
 /* The frame that any attached object lies in, as last applied. Returns false likewise. */
 bool object_frame(const struct scene *scene, const struct object *object, struct frame *frame);
+/* Its site in that frame. */
+void object_find_site(const struct scene *scene, const struct object *object, struct site *site);
+
+/* The frame that it will lie in once the open edit is applied. It may not be too deep. */
+struct frame object_wanted_frame(const struct scene *scene, const struct object *object);
 
 /* By the kind that it is painted as: one that is about to change has an update of its own. */
 static inline bool object_tracks_parent(const struct object *object)

@@ -74,11 +74,6 @@ static void scroll_hold(const struct object *plane, const struct object *child,
 	spot->y += lag(child, BLITD_PROPERTY_RATIO_Y, camera.y);
 }
 
-static struct object *target_of(const struct object *plane)
-{
-	return object_from(properties_resource(&plane->resource.properties, BLITD_PROPERTY_FOLLOW));
-}
-
 static void scroll_finish(struct object *plane)
 {
 	struct scroll *scroll = OBJECT_STATE(struct scroll, plane);
@@ -91,7 +86,7 @@ static struct shape scroll_update(
 	struct scene *scene, struct object *plane, const struct site *site)
 {
 	struct scroll *scroll = OBJECT_STATE(struct scroll, plane);
-	if (!target_of(plane))
+	if (!object_other(plane, BLITD_PROPERTY_FOLLOW))
 		scroll_finish(plane);
 	else if (!scroll->link.next)
 		list_append(&scene->cameras, &scroll->link);
@@ -139,7 +134,7 @@ static void write_camera(struct object *plane, enum blitd_property id, int32_t p
 static void aim(struct scene *scene, struct object *plane)
 {
 	struct scroll *scroll = OBJECT_STATE(struct scroll, plane);
-	struct object *target = target_of(plane);
+	struct object *target = object_other(plane, BLITD_PROPERTY_FOLLOW);
 	if (scroll->aimed || !can_follow(plane, target))
 		return;
 	scroll->aimed = true;

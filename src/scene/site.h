@@ -93,6 +93,17 @@ static inline int32_t scale_edge(int64_t units, int32_t scale)
 	return rect_saturate((units * scale + NUMBER_ONE / 2 - 1) >> 16);
 }
 
+static inline int64_t floor_divide(int64_t value, int64_t divisor)
+{
+	return value / divisor - (value % divisor < 0);
+}
+
+/* The unit under the centre of a pixel. The scale is above 0. */
+static inline int64_t scale_unit(int32_t pixel, int32_t scale)
+{
+	return floor_divide((int64_t)pixel * NUMBER_ONE + NUMBER_ONE / 2, scale);
+}
+
 /* A length of the object's own, such as a radius, in pixels. For both axes, the lesser scale
  * counts. */
 static inline int64_t scale_evenly(int64_t length, struct scale scale)

@@ -120,7 +120,7 @@ static struct shape sprite_update(
 	struct scene *scene, struct object *object, const struct site *site)
 {
 	struct sprite *sprite = OBJECT_STATE(struct sprite, object);
-	struct surface *surface = sprite_surface(object);
+	struct surface *surface = object_surface(object, BLITD_PROPERTY_SURFACE);
 	struct picture picture = picture_of(object);
 	if (surface != sprite->use.surface) {
 		begin_fade(scene, object, &picture);

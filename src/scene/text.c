@@ -168,9 +168,8 @@ static struct rect ink_bounds(const struct label *label, struct size box)
 static struct shape text_update(struct scene *scene, struct object *object, const struct site *site)
 {
 	struct label *label = ANNEX_STATE(struct label, object);
-	struct frame outer = object->parent->annex->container->frame;
-	if (object->parent == &scene->root)
-		scene_frame_for(scene, object, &outer);
+	struct frame outer;
+	object_frame(scene, object, &outer);
 	struct text_spec spec =
 		spec_of(object, site->scale, object_given_measure(object, outer.area, site->scale));
 	follow(scene, object, &spec);

@@ -7,19 +7,6 @@
 /* While its size is being animated, a label needs something new at each try. */
 #define MAX_RETRIES 8
 
-static struct frame frame_around(const struct scene *scene, const struct object *object)
-{
-	const struct object *parent = object_wanted_parent(object);
-	struct site site;
-	if (parent) {
-		struct frame outer = frame_around(scene, parent);
-		object_locate(parent, &outer, &site);
-	} else {
-		scene_frame_for(scene, object, &site.inner);
-	}
-	return site.inner;
-}
-
 static bool may_have_text(const struct text_hold *hold, const struct object *object)
 {
 	return object->resource.kind == BLITD_KIND_TEXT ||
@@ -57,7 +44,7 @@ bool edit_request_text(struct text_hold *hold, struct fault *fault)
 	for_each_touched (resource, hold->scene, TOUCH_UPDATE) {
 		if (!may_have_text(hold, object_from(resource)) || edit_is_gone(resource))
 			continue;
-		struct frame outer = frame_around(hold->scene, object_from(resource));
+		struct frame outer = object_wanted_frame(hold->scene, object_from(resource));
 		if (!visit(hold, object_from(resource), &outer, fault))
 			return false;
 	}

@@ -20,14 +20,6 @@ int64_t scene_now(const struct scene *scene)
 	return scene->now;
 }
 
-bool object_shown(const struct object *object)
-{
-	for (; object->parent; object = object->parent)
-		if (!object->opacity)
-			return false;
-	return object->opacity; /* the root's says whether the scene is watched */
-}
-
 void scene_set_watched(struct scene *scene, bool watched)
 {
 	if (watched && !scene->root.opacity)

@@ -23,6 +23,3 @@ int64_t scene_now(const struct scene *scene);
  * ends. */
 void object_hold_waits(struct object *object);
 void object_release_waits(struct object *object);
-
-/* Whether it and all of its ancestors are visible. A ticker should ask for no frames otherwise. */
-bool object_shown(const struct object *object);
