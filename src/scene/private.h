@@ -158,6 +158,10 @@ static inline struct object *object_of_node(const struct index_node *node)
 /* Levels under the root by the `parent` properties, counted no further than one past the limit. */
 int object_wanted_depth(const struct object *object);
 
+/* Refuses a parent that would make a cycle, or that is already too deep. */
+bool edit_check_parent(
+	const struct object *object, const struct object *parent, struct fault *fault);
+
 /* Gives it a cost, and its user the difference. */
 void object_set_cost(struct object *object, uint32_t cost);
 /* Takes back what edit_check_cost() did. */
