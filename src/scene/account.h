@@ -5,6 +5,7 @@
 
 #include "scene/limits.h"
 #include "scene/names.h"
+#include "text/worker.h"
 #include "util/fault.h"
 #include "util/list.h"
 
@@ -26,10 +27,12 @@ struct account {
 	uint64_t used[GOOD_COUNT];
 	struct share *share; /* of the connection that is being served, or NULL */
 	int64_t paint_cost;
+	uint32_t planes; /* of mode 7, which share what it leaves of its paint limit */
 	uint32_t damages; /* counts the changes to what its objects show */
 	struct names objects, surfaces;
 	struct list kept; /* resource.owner_link: what outlives its connection */
 	void *layouts; /* a tsearch() tree of struct text_layout */
+	struct text_queue text_queue;
 };
 
 /* The limits must outlive it. */

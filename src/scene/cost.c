@@ -11,8 +11,8 @@
 /* How much dearer a pixel is when it is converted, or sampled. */
 #define CONVERTED 2
 #define SAMPLED 4
-/* The camera can bring a billboard nearer still, but seldom many at once. */
-#define BILLBOARD_SCALE 2
+/* Reducing a picture reads all of it, but few frames need that. */
+#define REDUCED_PER_PIXEL 4
 
 #define MAX_SCALE ((int64_t)BLITD_MAX_SIDE * NUMBER_ONE)
 
@@ -20,6 +20,7 @@ struct extreme {
 	enum blitd_property id;
 	int64_t words[2]; /* the greatest that each of the first two has */
 	int64_t least; /* of the first */
+	bool moves;
 };
 
 static void reach(struct extreme *extreme, const union value *value)
@@ -34,6 +35,7 @@ static void reach_motion(void *data, const struct motion *motion)
 	struct extreme *extreme = data;
 	if (motion->property != extreme->id)
 		return;
+	extreme->moves = true;
 	reach(extreme, &motion->from);
 	for (size_t i = 0; i < motion->step_count; i++)
 		reach(extreme, &(union value){{motion->steps[i].value}});
@@ -97,21 +99,22 @@ static struct size picture_size(const struct object *object)
 	return (struct size){rect_width(crop), rect_height(crop)};
 }
 
-static struct envelope envelope_around(const struct scene *scene, const struct object *object)
+struct envelope cost_envelope_around(const struct scene *scene, const struct object *object)
 {
-	if (object_wanted_parent(object))
-		return cost_envelope(scene, object_wanted_parent(object));
+	const struct object *parent = object_wanted_parent(object);
+	if (parent)
+		return cost_envelope(parent, cost_envelope_around(scene, parent));
 	struct frame frame;
 	scene_frame_for(scene, object, &frame);
 	return (struct envelope){rect_width(frame.area), rect_height(frame.area), NUMBER_ONE, true};
 }
 
 /* Its own box, with the scale that it is given. */
-static struct envelope box_of(const struct scene *scene, const struct object *object)
+static struct envelope box_of(const struct object *object, struct envelope outer)
 {
-	struct envelope outer = envelope_around(scene, object), box = outer;
-	box.shown = outer.shown && object_word(object, BLITD_PROPERTY_VISIBLE) &&
-		!(object->resource.touched & TOUCH_REMOVED);
+	struct envelope box = outer;
+	box.shown &= object_word(object, BLITD_PROPERTY_VISIBLE) != 0;
+	box.removed |= (object->resource.touched & TOUCH_REMOVED) != 0;
 	box.width = side_of(object, BLITD_PROPERTY_WIDTH, outer.width, outer.scale);
 	box.height = side_of(object, BLITD_PROPERTY_HEIGHT, outer.height, outer.scale);
 	if (object->resource.kind != BLITD_KIND_SPRITE)
@@ -128,9 +131,9 @@ static struct envelope box_of(const struct scene *scene, const struct object *ob
 	return box;
 }
 
-struct envelope cost_envelope(const struct scene *scene, const struct object *object)
+struct envelope cost_envelope(const struct object *object, struct envelope outer)
 {
-	struct envelope envelope = box_of(scene, object);
+	struct envelope envelope = box_of(object, outer);
 	const union slot *logical = object_value(object, BLITD_PROPERTY_LOGICAL_SIZE);
 	if (logical)
 		envelope.scale = MAX(envelope.width * NUMBER_ONE / logical->word[0],
@@ -138,6 +141,7 @@ struct envelope cost_envelope(const struct scene *scene, const struct object *ob
 	if (object->resource.kind == BLITD_KIND_MODE7)
 		envelope.scale *= BILLBOARD_SCALE;
 	envelope.scale = MIN(envelope.scale, MAX_SCALE);
+	envelope.scaled |= logical || object->resource.kind == BLITD_KIND_MODE7;
 	return envelope;
 }
 
@@ -194,16 +198,42 @@ static int64_t text_cost(const struct object *label, struct envelope box, int64_
 	return MIN(ink, screen) * coats + MIN(backing, screen);
 }
 
-int64_t cost_estimate(const struct scene *scene, const struct object *object, int64_t screen)
+/* A sprite that may be shown smaller keeps a reduced copy, and follows its size even when hidden.
+ */
+static int64_t reduction_cost(const struct object *sprite, struct envelope box)
 {
-	struct envelope box = box_of(scene, object);
-	if (!box.shown)
+	static const enum blitd_property sizes[] = {BLITD_PROPERTY_WIDTH, BLITD_PROPERTY_HEIGHT,
+		BLITD_PROPERTY_SCALE, BLITD_PROPERTY_SCALE_X, BLITD_PROPERTY_SCALE_Y};
+	bool resized = box.scaled;
+	for (size_t i = 0; i < LENGTH(sizes); i++)
+		resized |= object_value(sprite, sizes[i]) != NULL;
+	if (!resized || object_value(sprite, BLITD_PROPERTY_FILTER))
 		return 0;
+	struct size size = picture_size(sprite);
+	return (int64_t)size.width * size.height / REDUCED_PER_PIXEL;
+}
+
+static int64_t hidden_cost(const struct object *object, struct envelope box)
+{
+	const union slot *batch = object_value(object, BLITD_PROPERTY_BATCH);
+	if (object->resource.kind == BLITD_KIND_SPRITE)
+		return reduction_cost(object, box);
+	/* Its shapes are made again for each scale. */
+	return batch && box.scaled ? retained_cost(batch->batch, 0, 0, 0) : 0;
+}
+
+int64_t cost_estimate(const struct object *object, struct envelope outer, int64_t screen)
+{
+	struct envelope box = box_of(object, outer);
+	if (box.removed)
+		return 0;
+	if (!box.shown)
+		return hidden_cost(object, box);
 	int64_t area = MIN(box.width * box.height, screen);
 	const union slot *batch = object_value(object, BLITD_PROPERTY_BATCH);
 	switch (object->resource.kind) {
 	case BLITD_KIND_SPRITE:
-		return OBJECT_COST + sprite_cost(object, box, screen);
+		return OBJECT_COST + sprite_cost(object, box, screen) + reduction_cost(object, box);
 	case BLITD_KIND_TEXT:
 		return OBJECT_COST + text_cost(object, box, screen);
 	case BLITD_KIND_DRAWING:

@@ -1,15 +1,25 @@
 /* A floor in perspective. Its children stand on the map, scaled and ordered by their distance. */
 #include "pixel/color.h"
 #include "raster/floor.h"
-#include "scene/object.h"
+#include "scene/cost.h"
+#include "scene/private.h"
+#include "scene/ticker.h"
 #include "util/trig.h"
 
 /* A billboard's place in the order is its depth, as a small float, and then a byte of its z. */
 #define MANTISSA_BITS 19
+#define NO_CUT 0 /* which is no billboard's place */
 
 struct mode7 {
 	struct surface_use map, beyond;
 	struct scale scale;
+};
+
+/* Keeps its billboards within the user's paint limit. */
+struct guard {
+	struct ticker ticker;
+	uint32_t damages_seen; /* of its user's, at the last review */
+	int32_t cut; /* billboards from this place in the order on are hidden; or NO_CUT */
 };
 
 /* A length along the map, in 24.8. A fraction is of the map's size. */
@@ -80,14 +90,20 @@ static int32_t order_of(int64_t depth, int32_t z)
 	return (int32_t)(INT32_MAX - INT8_MAX - distance * 256 + CLAMP(z, INT8_MIN, INT8_MAX));
 }
 
-static void mode7_hold(const struct object *plane, const struct object *child,
-	const struct frame *inner, struct spot *spot)
+static bool sight_of(const struct object *plane, const struct object *child,
+	const struct frame *inner, struct floor_sight *sight)
 {
 	struct size size = {rect_width(inner->area), rect_height(inner->area)};
 	struct floor_view view = view_of(plane, size, inner->scale);
 	struct position place = on_map(plane, child, BLITD_PROPERTY_X, BLITD_PROPERTY_Y);
+	return floor_project(&view, place.x, place.y, sight);
+}
+
+static void mode7_hold(const struct object *plane, const struct object *child,
+	const struct frame *inner, struct spot *spot)
+{
 	struct floor_sight sight;
-	if (!floor_project(&view, place.x, place.y, &sight)) {
+	if (!sight_of(plane, child, inner, &sight)) {
 		spot->visible = false;
 		return;
 	}
@@ -95,6 +111,63 @@ static void mode7_hold(const struct object *plane, const struct object *child,
 	spot->y = sight.y;
 	spot->scale = (struct scale){sight.scale, stretched(sight.scale, inner->scale)};
 	spot->z = order_of(sight.depth, spot->z);
+	int32_t cut = plane->kind == BLITD_KIND_MODE7 ? OBJECT_STATE(struct guard, plane)->cut : NO_CUT;
+	spot->visible &= cut == NO_CUT || spot->z < cut;
+}
+
+/* Whether it would show, were it not hidden. */
+static bool is_in_view(const struct object *plane, const struct object *child)
+{
+	struct rect bounds = child->painted;
+	if (child->annex->container)
+		bounds = rect_union(bounds, child->annex->container->extent);
+	return !rect_empty(rect_intersect(rect_move(bounds, child->x, child->y), plane->annex->clip));
+}
+
+/* The place of the farthest billboard that, with those behind it, costs more than there is room
+ * for. */
+static int32_t find_cut(const struct scene *scene, const struct object *plane, int64_t room)
+{
+	size_t count = 0;
+	list_for_each (struct object, child, &plane->annex->container->children, sibling_link)
+		if (is_in_view(plane, child))
+			scene->hits[count++] = (struct index_hit){child->node.order, &child->node};
+	index_sort(scene->hits, count);
+
+	const struct frame *inner = &plane->annex->container->frame;
+	const struct envelope estimated = cost_envelope(plane, cost_envelope_around(scene, plane));
+	for (size_t i = 0; i < count; i++) {
+		const struct object *child = object_of_node(scene->hits[i].node);
+		struct floor_sight sight;
+		if (!sight_of(plane, child, inner, &sight))
+			continue;
+		struct envelope real = estimated;
+		real.scale = MAX(sight.scale, stretched(sight.scale, inner->scale));
+		if (real.scale > estimated.scale && (room -= cost_excess(scene, child, real)) < 0)
+			return order_of(sight.depth, object_word(child, BLITD_PROPERTY_Z));
+	}
+	return NO_CUT;
+}
+
+/*
+ * A camera can make any billboard fill the screen, and no commit need move it. Charging for that
+ * would allow only a handful, so the nearest are hidden while they take the user past its limit.
+ */
+static int64_t review(struct scene *scene, struct ticker *ticker)
+{
+	struct guard *guard = CONTAINER_OF(ticker, struct guard, ticker);
+	struct object *plane = CONTAINER_OF(guard, struct object, state);
+	const struct account *account = plane->resource.account;
+	if (!plane->annex->container ||
+		(guard->cut == NO_CUT && guard->damages_seen == account->damages))
+		return SCENE_NEVER;
+	int32_t cut = find_cut(scene, plane, MAX(cost_to_spare(scene, account), 0) / account->planes);
+	if (cut != guard->cut) {
+		guard->cut = cut;
+		object_update(scene, plane);
+	}
+	guard->damages_seen = account->damages;
+	return SCENE_NEVER;
 }
 
 static struct shape mode7_update(struct scene *scene, struct object *plane, const struct site *site)
@@ -103,6 +176,12 @@ static struct shape mode7_update(struct scene *scene, struct object *plane, cons
 	surface_use_set(&mode7->map, plane, object_surface(plane, BLITD_PROPERTY_SURFACE));
 	surface_use_set(&mode7->beyond, plane, object_surface(plane, BLITD_PROPERTY_BEYOND));
 	mode7->scale = site->scale;
+	struct guard *guard = OBJECT_STATE(struct guard, plane);
+	if (!guard->ticker.tick) {
+		guard->ticker.tick = review;
+		ticker_start(scene, &guard->ticker);
+		plane->resource.account->planes++;
+	}
 	struct floor floor = floor_of(plane);
 	return (struct shape){floor_bounds(&floor.view), floor_opaque(&floor)};
 }
@@ -125,6 +204,8 @@ static void mode7_finish(struct object *plane)
 	struct mode7 *mode7 = ANNEX_STATE(struct mode7, plane);
 	surface_use_set(&mode7->map, plane, NULL);
 	surface_use_set(&mode7->beyond, plane, NULL);
+	ticker_stop(&OBJECT_STATE(struct guard, plane)->ticker);
+	plane->resource.account->planes--;
 }
 
 const struct object_impl mode7_impl = {

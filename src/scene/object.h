@@ -77,7 +77,8 @@ extern const struct object_impl *const object_impls[WIRE_KIND_COUNT];
 /* The most that a box can be, and a 16.16 scale. */
 struct envelope {
 	int64_t width, height, scale;
-	bool shown;
+	bool shown, removed;
+	bool scaled; /* the scale may be other than 1 */
 };
 
 struct container {

@@ -1,6 +1,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "scene/cost.h"
 #include "scene/private.h"
 #include "text/worker.h"
 
@@ -44,6 +45,7 @@ void scene_set_views(struct scene *scene, const struct scene_view *views, size_t
 {
 	memcpy(scene->views, views, count * sizeof(*views));
 	scene->view_count = count;
+	costs_follow_views(scene);
 	list_for_each (struct object, object, &scene->top_level.children, sibling_link)
 		object_update(scene, object);
 	scene_aim_cameras(scene);

@@ -58,7 +58,8 @@ static bool start(
 	size_t size = sizeof(*layout->job) + sizeof(*fault) + strlen(spec->text) + strlen(spec->font);
 	if (!charge(layout, size, fault))
 		return false;
-	layout->job = text_job_create(layout->scene->text_worker, spec, bulk, fault);
+	layout->job = text_job_create(
+		layout->scene->text_worker, &layout->account->text_queue, spec, bulk, fault);
 	if (!layout->job)
 		return false;
 	layout->job->owner = layout;

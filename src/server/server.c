@@ -4,6 +4,7 @@
 #include <sys/resource.h>
 #include <sys/socket.h>
 
+#include "scene/cost.h"
 #include "scene/pointer.h"
 #include "server/private.h"
 #include "util/fixed.h"
@@ -221,4 +222,9 @@ void server_output_changed(struct server *server, const struct event_output *eve
 	list_for_each (struct client, client, &server->clients, link)
 		if (client->greeted)
 			client_tell(client, WIRE_EVENT_OUTPUT, event, 0);
+	list_for_each (struct user, user, &server->users, link)
+		if (cost_to_spare(server->scene, &user->account) < 0)
+			log_warning("the objects of user %u are past --limit-paint on these outputs, so frames "
+						"may be slow and it can add nothing; hide or remove some",
+				user->account.uid);
 }

@@ -14,10 +14,9 @@ struct text_worker {
 	pthread_t thread;
 	bool started;
 
-	pthread_mutex_t lock; /* of all below, and every job's link */
+	pthread_mutex_t lock; /* of all below, every queue, and every job's place in one */
 	pthread_cond_t queued, finished;
-	struct list queues[2], done; /* the second queue is for jobs in bulk */
-	size_t turn;
+	struct list queues, done;
 	struct text_job *running; /* set to NULL, it is the thread's to free */
 	bool stopping;
 };
@@ -52,11 +51,40 @@ static struct text_job *pop(struct list *list)
 	return job;
 }
 
+static void enqueue(
+	struct text_worker *worker, struct text_queue *queue, struct text_job *job, bool bulk)
+{
+	if (!queue->link.next) {
+		list_append(&worker->queues, &queue->link);
+		list_init(&queue->jobs[0]);
+		list_init(&queue->jobs[1]);
+	}
+	list_append(&queue->jobs[bulk], &job->link);
+	job->queue = queue;
+}
+
+static void unlink_job(struct text_job *job)
+{
+	struct text_queue *queue = job->queue;
+	list_remove(&job->link);
+	job->queue = NULL;
+	if (queue && list_empty(&queue->jobs[0]) && list_empty(&queue->jobs[1])) {
+		list_remove(&queue->link);
+		*queue = (struct text_queue){0};
+	}
+}
+
 static struct text_job *next_job(struct text_worker *worker)
 {
-	worker->turn ^= 1;
-	struct text_job *job = pop(&worker->queues[worker->turn]);
-	return job ? job : pop(&worker->queues[worker->turn ^ 1]);
+	if (list_empty(&worker->queues))
+		return NULL;
+	struct text_queue *queue = CONTAINER_OF(worker->queues.next, struct text_queue, link);
+	list_remove(&queue->link);
+	list_append(&worker->queues, &queue->link);
+	queue->turn ^= !list_empty(&queue->jobs[queue->turn ^ 1]);
+	struct text_job *job = pop(&queue->jobs[queue->turn]);
+	unlink_job(job);
+	return job;
 }
 
 static void run_job(struct typesetter *typesetter, struct text_job *job)
@@ -107,8 +135,7 @@ struct text_worker *text_worker_create(void)
 		.queued = PTHREAD_COND_INITIALIZER,
 		.finished = PTHREAD_COND_INITIALIZER,
 	};
-	list_init(&worker->queues[0]);
-	list_init(&worker->queues[1]);
+	list_init(&worker->queues);
 	list_init(&worker->done);
 	if (worker->fd >= 0)
 		return worker;
@@ -147,8 +174,8 @@ static bool start(struct text_worker *worker)
 	return worker->started;
 }
 
-struct text_job *text_job_create(
-	struct text_worker *worker, const struct text_spec *spec, bool bulk, struct fault *fault)
+struct text_job *text_job_create(struct text_worker *worker, struct text_queue *queue,
+	const struct text_spec *spec, bool bulk, struct fault *fault)
 {
 	size_t text_size = strlen(spec->text) + 1, font_size = strlen(spec->font) + 1;
 	struct text_job *job = calloc(1, sizeof(*job) + text_size + font_size);
@@ -163,7 +190,7 @@ struct text_job *text_job_create(
 	job->spec = (struct text_spec){memcpy(job->strings, spec->text, text_size),
 		memcpy(job->strings + text_size, spec->font, font_size), spec->style};
 	pthread_mutex_lock(&worker->lock);
-	list_append(&worker->queues[bulk], &job->link);
+	enqueue(worker, queue, job, bulk);
 	pthread_mutex_unlock(&worker->lock);
 	pthread_cond_signal(&worker->queued);
 	return job;
@@ -176,7 +203,7 @@ void text_job_destroy(struct text_worker *worker, struct text_job *job)
 	if (running)
 		worker->running = NULL;
 	else
-		list_remove(&job->link);
+		unlink_job(job);
 	pthread_mutex_unlock(&worker->lock);
 	if (!running)
 		free_job(job);

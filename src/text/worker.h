@@ -6,12 +6,20 @@
 
 struct text_worker;
 
+/* The jobs of one user, which takes turns with the others. All zeros is an empty one. */
+struct text_queue {
+	struct list link; /* in the worker's, while it has jobs */
+	struct list jobs[2]; /* the second are those in bulk */
+	size_t turn;
+};
+
 struct text_job {
 	void *owner; /* the caller's */
 	struct text_result result;
 	struct fault *fault; /* NULL if it succeeded */
 
 	struct list link;
+	struct text_queue *queue; /* while it waits there */
 	struct text_spec spec;
 	char strings[];
 };
@@ -27,9 +35,9 @@ void text_worker_add_fonts(struct text_worker *worker, const char *folder);
 /* An eventfd, which is written whenever a job is done. Only the caller reads it. */
 int text_worker_fd(const struct text_worker *worker);
 
-/* Copies the spec. Jobs in bulk take turns with the rest, so a flood starves nobody. */
-struct text_job *text_job_create(
-	struct text_worker *worker, const struct text_spec *spec, bool bulk, struct fault *fault);
+/* Copies the spec. Jobs in bulk take turns with the rest of the queue, which must outlive them. */
+struct text_job *text_job_create(struct text_worker *worker, struct text_queue *queue,
+	const struct text_spec *spec, bool bulk, struct fault *fault);
 /* At any stage, without waiting. */
 void text_job_destroy(struct text_worker *worker, struct text_job *job);
 

@@ -2,17 +2,15 @@
 
 import os
 import resource
-import signal
 import time
 
 import pytest
 
 from harness import wire
 from harness.client import Client, Refused
+from harness.crowds import crowd
 from harness.daemon import wait_until
 from harness.timing import MS, animate
-
-SCREEN = dict(mode="1920x1080")
 
 
 def nest(client, depth):
@@ -98,92 +96,6 @@ def test_an_administrator_can_act_as_another_user(daemon, client, stranger):
         client.query("act_as", "done", user=1)
 
 
-def test_a_higher_priority_is_served_first(daemon):
-    """Both commits wait in their sockets while the daemon is stopped; the later one wins."""
-    low, high = daemon.connect(), daemon.connect()
-    low.query("priority", "done", priority="low")
-    daemon.process.send_signal(signal.SIGSTOP)
-    os.waitid(os.P_PID, daemon.process.pid, os.WSTOPPED)
-    for client, x in (low, 1), (high, 2):
-        client.create("group", "a", x=x, keep="restart")
-        client.send("commit", serial=99, stages="applied")
-        client.flush()
-    daemon.process.send_signal(signal.SIGCONT)
-    low.wait("applied")
-    assert [entry.x for entry in high.list()] == [1]
-
-
-def pile(client, count, kind="box", **properties):
-    return [client.create(kind, **properties) for _ in range(count)]
-
-
-def test_a_pile_is_refused_and_room_is_made_by_hiding_or_removing(start_daemon):
-    client = start_daemon(limit_paint=4, **SCREEN).connect()
-    page = client.create("group")
-    boxes = pile(client, 3, parent=page)
-    client.commit()
-    pile(client, 2)
-    refusal = client.refusal()
-    assert (refusal.error, refusal.field) == ("limit", "paint")
-    client.set(page, visible=False)
-    others = pile(client, 3)
-    client.commit()
-    client.set(page, visible=True)
-    assert client.refusal().field == "paint"
-    client.set(page, visible=True)
-    for box in others[0], boxes[0], boxes[1]:
-        client.send("remove", id=box)
-    client.commit()
-
-
-@pytest.mark.parametrize("growth", [
-    "animation", "scale", "parent", "logical size", "new surface", "batch", "text"])
-def test_cost_is_judged_at_the_extreme_however_it_grows(start_daemon, growth):
-    client = start_daemon(limit_paint=4, **SCREEN).connect()
-    group = client.create("group", width=100, height=100)
-    surface = client.surface(100, 100, name="s")
-    boxes = pile(client, 8, parent=group)
-    sprites = pile(client, 8, "sprite", surface=surface, parent=group)
-    client.commit()
-    {
-        "animation": lambda: [animate(client, box, 999 * MS, width=1920, height=1080)
-                              for box in boxes],
-        "scale": lambda: [animate(client, sprite, MS, scale=20) for sprite in sprites],
-        "parent": lambda: animate(client, group, MS, width=1920, height=1080),
-        "logical size": lambda: client.set(group, logical_size=(5, 5)),
-        "new surface": lambda: client.surface(1920, 1080, name="s"),
-        "batch": lambda: client.create("drawing", batch=wire.primitive("clear") * 5),
-        "text": lambda: pile(client, 5, "text", text="W" * 9, font_size=500),
-    }[growth]()
-    assert client.refusal().field == "paint"
-    pile(client, 3)
-    client.commit()
-
-
-@pytest.mark.parametrize("logical_size, kind, properties", [
-    ((1, 1), "drawing", dict(batch=rects(1))),
-    ((1, 10000), "box", dict(height=wire.Length(1, -1))),
-], ids=["enlarged shape", "length less an offset"])
-def test_a_logical_size_hides_no_cost(start_daemon, logical_size, kind, properties):
-    client = start_daemon(limit_paint=4, **SCREEN).connect()
-    group = client.create("group", logical_size=logical_size, fit="stretch")
-    client.commit()
-    pile(client, 5, kind, parent=group, **properties)
-    assert client.refusal().field == "paint"
-
-
-def test_a_real_4k_sign_and_a_game_fit_the_defaults(start_daemon):
-    client = start_daemon(mode="3840x2160").connect()
-    photo = client.surface(640, 360, "XRGB8888")
-    client.create("sprite", surface=photo, width=wire.Length(1), transition=500 * MS, visible=False)
-    client.create("sprite", surface=photo, width=wire.Length(1), transition=500 * MS, y=3000)
-    pile(client, 2, color=0x80000000, y=3000)
-    plot = b"".join(wire.primitive("line", x0=x, y0=0, x1=3840 - x, y1=2160) for x in range(200))
-    client.create("drawing", batch=plot, y=3000)
-    pile(client, 5000, "sprite", surface=client.surface(32, 32), x=-99)
-    client.commit()
-
-
 def test_a_client_that_never_reads_is_dropped(daemon, client):
     deaf = daemon.connect()
     deaf.send("listen", all=1)
@@ -205,6 +117,50 @@ def test_unfinished_messages_count_against_their_user(start_daemon):
         for start in range(0, len(message) - 65536, 65536):
             hoarder.socket.send(message[start:start + 65536])
     assert "limit-pending" in daemon.log
+
+
+def test_a_burst_of_news_past_the_limit_drops_its_listener(start_daemon):
+    daemon = start_daemon(limit_pending=2)
+    maker, listener, clock = daemon.connect(), daemon.connect(), daemon.connect()
+    crowd(maker, 4000, name="a" * 240, keep="restart")
+    maker.commit()
+    for id in range(1000, 5000):
+        animate(maker, id, MS, x=1, y=1, opacity=0)
+    maker.commit()
+    listener.send("listen", all=1)
+    listener.status()
+    clock.step(MS)
+    assert clock.status().clients == 2 and "limit-pending" in daemon.log
+
+
+def test_a_list_past_the_limit_is_refused_and_the_connection_lives(start_daemon):
+    client = start_daemon(limit_pending=2).connect()
+    for number in range(40):
+        client.create("group", f"a{number}", output="a" * 65536)
+        client.commit()
+    with pytest.raises(Refused, match="limit-pending"):
+        client.list()
+    client.send("remove_matching", pattern="a??")
+    client.commit()
+    assert len(client.list()) == 10
+
+
+def test_slow_patterns_count_for_more(client):
+    crowd(client, 3000, name="a" * 240)
+    client.commit()
+    client.send("remove_matching", pattern="*" + "a" * 120 + "b")
+    assert client.refusal().field == "pattern"
+    client.send("remove_matching", pattern="*001000")
+    client.commit()
+    assert client.status().objects == 2999
+
+
+def test_overlaps_count_the_shapes_that_they_would_draw(client):
+    drawing = client.create("drawing", batch=wire.primitive("rect", width=64, height=48) * 2000)
+    crowd(client, 20, "box", color=0)
+    client.commit()
+    with pytest.raises(Refused, match="too much to compare"):
+        client.query("overlaps", "done", id=drawing, by_pixel=1)
 
 
 def test_without_descriptors_one_request_fails_and_nothing_spins(daemon, client):

@@ -44,10 +44,12 @@ class Client:
         self.socket.close()
 
     def send(self, name, /, **fields):
-        request = wire.request(name, **fields)
-        self._outgoing += request
+        self.send_bytes(wire.request(name, **fields))
+
+    def send_bytes(self, requests):
+        self._outgoing += requests
         if self.transcript is not None:
-            self.transcript += request
+            self.transcript += requests
 
     def flush(self, packet=wire.LIMITS["packet"]):
         for start in range(0, len(self._outgoing), packet):

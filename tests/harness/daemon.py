@@ -75,10 +75,13 @@ class Daemon:
         self._clients.append(Client(self.socket, hello))
         return self._clients[-1]
 
-    def connect_as(self, uid=NOBODY):
-        """A connection of another user, who is no administrator. Only root can make one."""
+    def open_to_all(self):
         self.socket.parent.chmod(0o755)
         self.socket.chmod(0o666)
+
+    def connect_as(self, uid=NOBODY):
+        """A connection of another user, who is no administrator. Only root can make one."""
+        self.open_to_all()
         os.setegid(uid)
         os.seteuid(uid)
         try:
