@@ -49,7 +49,7 @@ bool displays_expect(const struct displays *displays, const char *name)
 
 static struct display *find_place(struct displays *displays, const char *name)
 {
-	struct display *first_lost = NULL;
+	struct display *first_lost = NULL, *first_vanished = NULL;
 	bool any_present = false;
 	for (size_t i = 0; i < displays->count; i++) {
 		struct display *display = &displays->all[i];
@@ -59,8 +59,12 @@ static struct display *find_place(struct displays *displays, const char *name)
 			any_present = true;
 		else if (!first_lost)
 			first_lost = display;
+		if (display->vanished && !first_vanished)
+			first_vanished = display;
 	}
 	/* When the native driver replaces the firmware's, the same screen returns under a new name. */
+	if (first_vanished)
+		return first_vanished;
 	if (first_lost && !any_present)
 		return first_lost;
 	return displays->count < LENGTH(displays->all) ? &displays->all[displays->count++] : first_lost;
@@ -80,6 +84,7 @@ struct display *displays_claim(struct displays *displays, const struct scanout *
 		display->dozing = false;
 	}
 	loop_timer_stop(&display->mode_timer);
+	display->vanished = false;
 	display->backlight = SETTINGS_UNSET;
 	display->settings.panel_quarters = scanout->quarters;
 	snprintf(display->view.name, sizeof(display->view.name), "%s", scanout->name);

@@ -17,6 +17,7 @@ struct display {
 	struct displays *displays;
 	struct loop *loop;
 	struct scanout *scanout; /* NULL while it is lost */
+	bool vanished; /* it was lost with its card, which may return under other names */
 	bool taken; /* by another program or console */
 	bool dozing; /* for being idle */
 	bool darkened; /* the scanout is powered off */

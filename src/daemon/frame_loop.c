@@ -198,6 +198,7 @@ static void scanout_removed(void *data, struct scanout *scanout)
 	if (!display)
 		return;
 	frames_add_counters(&frames->lost, display->output);
+	display->vanished = scanout->vanished;
 	display_close(display);
 	if (!frames->stopping && !display_changing_mode(display)) {
 		log_info("%s is lost", scanout->name);

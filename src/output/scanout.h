@@ -52,6 +52,7 @@ struct scanout {
 	const struct scanout_mode *modes; /* at least the one in use */
 	size_t mode_count;
 	int quarters; /* clockwise turns that make a picture upright on this panel */
+	bool vanished; /* set for `removed` if the device itself is gone, and with it the name */
 	void *user; /* the listener's */
 };
 

@@ -27,10 +27,13 @@ MACHINES = {
     # fb0 is cirrusfb, and fb1 the one that vkms emulates, with room for two screens.
     "cirrusfb": Machine("6.1", ["cirrus-vga"], ["cirrusfb", "drm_kms_helper", "drm_shmem_helper"],
                         vkms=True, arguments="drm_kms_helper.drm_fbdev_overalloc=200"),
+    "aty128fb": Machine("6.1", ["ati-vga"], ["aty128fb"]),
     "vesafb": Machine("6.1", ["VGA"], [], arguments="vga=0x310 video=640x480"),
     "bochs": Machine("6.12", ["bochs-display"], ["bochs"]),
     "virtio": Machine("6.12", ["virtio-gpu-pci,id=gpu,max_outputs=2"], ["virtio_gpu"],
                       arguments="video=Virtual-1:800x600@50"),
+    "two cards": Machine("6.12", ["bochs-display,id=left", "virtio-gpu-pci,id=right"],
+                         ["bochs", "virtio_gpu"]),
     "cirrus": Machine("6.12", ["cirrus-vga"], ["cirrus"]),
     "vkms": Machine("6.1", [], ["drm_kms_helper", "drm_shmem_helper"], vkms=True),
 }

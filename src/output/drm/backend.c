@@ -16,7 +16,9 @@ struct drm_backend {
 	struct drm_context context;
 	struct hotplug hotplug;
 	struct list cards;
-	bool suspended, missed_cards, said_no_connector;
+	bool suspended, missed_cards;
+	bool
+		judged_connector; /* the one asked for was found on some card, or the log says it was not */
 };
 
 struct held_card {
@@ -150,12 +152,23 @@ static void review_card(struct drm_backend *backend, struct held_card *held, str
 		release_card(backend, held);
 }
 
+/* udev may tell of a card before the removal of the one that it replaces. */
+static void release_gone_cards(struct drm_backend *backend)
+{
+	list_for_each_safe (struct held_card, held, &backend->cards, link) {
+		drm_card_refresh(&held->card);
+		if (held->card.gone)
+			release_card(backend, held);
+	}
+}
+
 static void probe_card(struct drm_backend *backend, const char *path, struct scan *scan)
 {
 	if (backend->suspended) {
 		backend->missed_cards = true;
 		return;
 	}
+	release_gone_cards(backend);
 	struct held_card *held = find_card(backend, device_number(path));
 	if (!held)
 		held = hold_card(backend, path, scan);
@@ -181,13 +194,14 @@ static bool misses_connector(struct drm_backend *backend, struct scan *scan)
 {
 	const char *wanted = backend->context.config.connector;
 	struct drm_survey *survey = &scan->survey;
+	backend->judged_connector |= survey->has_named_connector;
 	if (!wanted || !survey->has_connectors || survey->has_named_connector || scan->refused ||
 		!list_empty(&backend->cards))
 		return false;
-	if (!backend->said_no_connector)
+	if (!backend->judged_connector)
 		log_error("there is no connector %s; give --connector one of %s", wanted,
 			offer_text(&survey->names));
-	backend->said_no_connector = true;
+	backend->judged_connector = true;
 	return true;
 }
 
@@ -198,8 +212,10 @@ static void device_changed(struct hotplug *hotplug, struct udev_device *device, 
 	struct scan scan = {0};
 	if (removed) {
 		struct held_card *held = find_card(backend, udev_device_get_devnum(device));
-		if (held)
+		if (held) {
+			held->card.gone = true;
 			release_card(backend, held);
+		}
 	} else if (path) {
 		probe_card(backend, path, &scan);
 		misses_connector(backend, &scan);

@@ -385,6 +385,7 @@ void drm_display_remove(struct drm_display *display)
 {
 	const struct drm_context *context = display->context;
 	list_remove(&display->link);
+	display->scanout.vanished = display->route.card->gone;
 	context->listener.removed(context->listener_data, &display->scanout);
 	destroy(display);
 }
