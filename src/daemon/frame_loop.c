@@ -313,7 +313,7 @@ static bool start(struct frame_loop *frames)
 	frames->server = server_create(frames->loop, frames->scene, &config, &frames_host, frames);
 	if (!frames->server)
 		return false;
-	struct state_config saving = {options->state_dir, options->persist_dir,
+	struct state_config saving = {options->state_dir, options->persist_dir, &options->limits,
 		options->display.manual_clock, encode_outputs, &frames->displays};
 	frames->state = state_create(frames->loop, frames->scene, frames->server, &saving);
 	if (!frames->state)

@@ -50,6 +50,7 @@ static bool watch_signals(struct signals *signals, struct loop *loop)
 	sigaddset(&stops, HAND_OVER_SIGNAL);
 	sigprocmask(SIG_BLOCK, &stops, NULL);
 	signal(SIGPIPE, SIG_IGN);
+	signal(SIGXFSZ, SIG_IGN); /* which shared memory past a limit on files would raise */
 	signals->watch.fd = signalfd(-1, &stops, SFD_CLOEXEC | SFD_NONBLOCK);
 	return signals->watch.fd >= 0 && loop_add(loop, &signals->watch, EPOLLIN);
 }

@@ -149,6 +149,7 @@ static const struct option table[] = {
 		.most = 60000},
 	LIMIT("memory", "MIB", "memory for a user's pixels, objects and text", memory, 1048576),
 	LIMIT("pending", "MIB", "a user's uncommitted requests and unread answers", pending, 2047),
+	LIMIT("saved", "MIB", "what is saved for a user, in each folder", saved, 1048576),
 	LIMIT("objects", "N", "a user's objects and surfaces", resources, 524288),
 	LIMIT("connections", "N", "a user's connections", connections, 4096),
 	LIMIT("paint", "SCREENS", "what a user's objects may cost to paint", paint, 1000000),

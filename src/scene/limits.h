@@ -4,7 +4,7 @@
 #include "blitd-protocol.h"
 
 struct limits {
-	int memory, pending; /* MiB */
+	int memory, pending, saved; /* MiB */
 	int resources, connections;
 	int side, depth, text, pieces; /* no more than the protocol's own limits */
 	int paint; /* screens */
@@ -14,6 +14,7 @@ struct limits {
 	((struct limits){ \
 		.memory = 1024, \
 		.pending = 128, \
+		.saved = 512, \
 		.resources = 262144, \
 		.connections = 256, \
 		.side = BLITD_MAX_SIDE, \

@@ -20,11 +20,6 @@
 /* So much debt is let pass, for a program that sets up its scene. */
 #define CREDIT (6 * SECOND)
 
-/* An instant, by the loop's clock and by the processor time that the loop has had. */
-struct stopwatch {
-	int64_t now, used;
-};
-
 static bool is_resting(const struct client *client)
 {
 	return !client->admin && loop_timer_running(&client->user->rest);
@@ -69,14 +64,13 @@ void server_bill(struct server *server, uid_t uid, int64_t spent)
 static struct stopwatch start_watch(struct server *server)
 {
 	server->host_time = 0;
-	return (struct stopwatch){loop_update_now(server->loop), loop_processor_time()};
+	return loop_start_watch(server->loop);
 }
 
-/* Nobody pays for other processes, nor for the animations that the host moves after a commit. */
+/* The host's time is left out, since it goes on everyone's animations. */
 static int64_t stop_watch(struct server *server, struct stopwatch start)
 {
-	int64_t spent = loop_update_now(server->loop) - start.now - server->host_time;
-	return spent > OVERLONG ? MIN(spent, loop_processor_time() - start.used) : spent;
+	return loop_read_watch(server->loop, start) - server->host_time;
 }
 
 /* A small board draws a slice ten times more slowly, so it gets smaller ones. */

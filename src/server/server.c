@@ -152,17 +152,21 @@ void server_shown(struct server *server, uint64_t change, bool visible, int64_t 
 		keep_promises(client, &client->unshown, change, WIRE_EVENT_SHOWN, &event.serial);
 }
 
-void server_saved(struct server *server, uint64_t change, const struct fault *fault)
+void server_saved(struct server *server, uint64_t change,
+	bool (*has_saved)(const void *data, uid_t uid, struct fault *fault), const void *data)
 {
-	struct event_saved event = {0, fault ? fault->error : 0, fault ? fault->message : ""};
-	list_for_each (struct client, client, &server->clients, link)
+	list_for_each (struct client, client, &server->clients, link) {
+		struct fault fault;
+		bool failed = client->unsaved.size && !has_saved(data, client->user->account.uid, &fault);
+		struct event_saved event = {0, failed ? fault.error : 0, failed ? fault.message : ""};
 		keep_promises(client, &client->unsaved, change, WIRE_EVENT_SAVED, &event.serial);
+	}
 }
 
-bool server_awaits_save(const struct server *server)
+bool server_awaits_save(const struct server *server, const uid_t *uid)
 {
 	list_for_each (struct client, client, &server->clients, link)
-		if (client->unsaved.size)
+		if (client->unsaved.size && (!uid || client->user->account.uid == *uid))
 			return true;
 	return false;
 }

@@ -97,9 +97,11 @@ void server_damaged(struct server *server, struct rect area);
 /* Every change up to this one is on each active output; with none active, `visible` is false. */
 void server_shown(struct server *server, uint64_t change, bool visible, int64_t time);
 
-/* Every change up to this one is saved, or with a fault is not. */
-void server_saved(struct server *server, uint64_t change, const struct fault *fault);
-bool server_awaits_save(const struct server *server);
+/* Every change up to this one is saved, but those of the users for whom `has_saved` fails. */
+void server_saved(struct server *server, uint64_t change,
+	bool (*has_saved)(const void *data, uid_t uid, struct fault *fault), const void *data);
+/* Whether a connection of this user waits for a save; or for NULL, any. */
+bool server_awaits_save(const struct server *server, const uid_t *uid);
 void server_visit_kept(
 	const struct server *server, void (*visit)(void *data, struct resource *resource), void *data);
 

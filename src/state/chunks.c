@@ -41,13 +41,16 @@ static struct chunk_hash hash_of(const struct image *image, size_t chunk)
 	return (struct chunk_hash){hash.high64, hash.low64};
 }
 
-bool chunks_save(const struct folder *folder, struct record *record, const struct image *image)
+bool chunks_save(
+	const struct folder *folder, struct record *record, const struct image *image, uint64_t spared)
 {
 	for (size_t i = 0; i < record->chunk_count; i++) {
 		record->chunks[i] = hash_of(image, i);
 		struct chunk_name name = name_of(record, i);
 		if (faccessat(folder->fd, name.text, F_OK, 0) == 0)
 			continue;
+		if (!folder_has_room(folder, chunk_size(image, i) + spared))
+			return false;
 		int fd = folder_write(folder, name.text, chunk_data(image, i), chunk_size(image, i));
 		if (fd < 0)
 			return false;

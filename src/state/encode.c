@@ -1,5 +1,6 @@
 #include "state/encode.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "pixel/color.h"
@@ -158,4 +159,24 @@ void encode_pointer(struct encoder *encoder, const struct pointer_look *look)
 	encode_request(encoder, WIRE_REQUEST_SET_POINTER,
 		&(struct request_set_pointer){look->enabled,
 			look->surface ? source_id(encoder, look->surface) : 0, look->hot_x, look->hot_y});
+}
+
+size_t encoder_record_size(const struct encoder *encoder, size_t pixel_size)
+{
+	size_t hashes = chunks_in(pixel_size) * sizeof(struct chunk_hash);
+	return ALIGN_UP(sizeof(struct record) + hashes + encoder->requests.size, 8);
+}
+
+struct record *encoder_make_record(const struct encoder *encoder, size_t pixel_size)
+{
+	size_t size = encoder_record_size(encoder, pixel_size);
+	struct record *record = calloc(1, size);
+	if (!record)
+		return NULL;
+	*record = (struct record){(uint32_t)size, encoder->id, encoder->kind, encoder->uid,
+		(uint32_t)chunks_in(pixel_size), (uint32_t)encoder->requests.size, encoder->age, 0,
+		encoder->deadline, encoder->phase.place, encoder->phase.time};
+	if (encoder->requests.size)
+		memcpy(record_requests(record), encoder->requests.data, encoder->requests.size);
+	return record;
 }

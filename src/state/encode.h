@@ -24,3 +24,8 @@ void encode_palette(struct encoder *encoder, const struct palette *palette);
 void encode_surface(struct encoder *encoder, const struct surface *surface);
 void encode_object(struct encoder *encoder, const struct object *object);
 void encode_pointer(struct encoder *encoder, const struct pointer_look *look);
+
+/* Of the record of what has been encoded, with room for the hashes of so many bytes of pixels. */
+size_t encoder_record_size(const struct encoder *encoder, size_t pixel_size);
+/* That record, to be freed. NULL when out of memory. */
+struct record *encoder_make_record(const struct encoder *encoder, size_t pixel_size);

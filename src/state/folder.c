@@ -7,6 +7,7 @@
 #include <string.h>
 #include <sys/file.h>
 #include <sys/stat.h>
+#include <sys/statvfs.h>
 #include <unistd.h>
 
 #define CURRENT "current"
@@ -45,16 +46,13 @@ bool folder_reserve(struct folder *folder, uint32_t id)
 	return added && memset(added, 0, extra);
 }
 
-void folder_put(struct folder *folder, struct record *record)
+struct record *folder_swap(struct folder *folder, uint32_t id, struct record *record)
 {
-	struct record **slot = (struct record **)folder->table.data + record->id;
-	folder->live_size -= *slot ? (*slot)->size : 0;
-	free(*slot);
-	*slot = record->kind == RECORD_DELETED ? NULL : record;
-	if (*slot)
-		folder->live_size += record->size;
-	else
-		free(record);
+	struct record **slot = (struct record **)folder->table.data + id, *old = *slot;
+	folder->live_size -= old ? old->size : 0;
+	folder->live_size += record ? record->size : 0;
+	*slot = record;
+	return old;
 }
 
 void folder_forget_records(struct folder *folder)
@@ -71,6 +69,7 @@ bool folder_set_aside(struct folder *folder, char name[static 32])
 	do {
 		snprintf(name, 32, "set-aside-%u", ++number);
 	} while (faccessat(folder->lock_fd, name, F_OK, 0) == 0);
+	folder_forget_records(folder);
 	folder_end_trial(folder);
 	close(folder->fd);
 	bool moved = renameat(folder->lock_fd, CURRENT, folder->lock_fd, name) == 0;
@@ -117,6 +116,17 @@ bool read_at(int fd, void *data, size_t size, uint64_t offset)
 		done += (size_t)more;
 	}
 	return true;
+}
+
+/* One without a size, such as ramfs, has no blocks. */
+bool folder_has_room(const struct folder *folder, uint64_t size)
+{
+	struct statvfs system;
+	if (fstatvfs(folder->fd, &system) < 0 || !system.f_blocks ||
+		(uint64_t)system.f_bavail * system.f_frsize >= size)
+		return true;
+	errno = ENOSPC;
+	return false;
 }
 
 int folder_write(const struct folder *folder, const char *name, const void *data, size_t size)

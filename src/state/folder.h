@@ -8,6 +8,7 @@
 #include "state/format.h"
 #include "util/buffer.h"
 #include "util/fault.h"
+#include "util/list.h"
 
 struct folder {
 	const char *path;
@@ -15,7 +16,7 @@ struct folder {
 	int lock_fd, fd; /* of `path`, and of the state within it */
 	int journal_fd; /* -1 if the next save writes all records anew */
 	struct state_header header; /* as it is on disk */
-	struct buffer table; /* struct record *, by id; NULL for none */
+	struct buffer table; /* struct record *, by id, as they are on disk; NULL for none */
 	size_t live_size; /* of those */
 };
 
@@ -33,8 +34,8 @@ static inline struct record *folder_record(const struct folder *folder, size_t i
 	return id < folder_id_count(folder) ? ((struct record **)folder->table.data)[id] : NULL;
 }
 
-/* Takes over a record, which replaces or deletes that of its id. Needs folder_reserve(). */
-void folder_put(struct folder *folder, struct record *record);
+/* Takes over a record, or NULL, and hands back the one that had the id. Needs folder_reserve(). */
+struct record *folder_swap(struct folder *folder, uint32_t id, struct record *record);
 bool folder_reserve(struct folder *folder, uint32_t id);
 void folder_forget_records(struct folder *folder);
 
@@ -48,6 +49,9 @@ bool folder_set_aside(struct folder *folder, char name[static 32]);
 size_t folder_begin_trial(const struct folder *folder);
 void folder_end_trial(const struct folder *folder);
 
+/* Whether its file system has so many bytes free. If not, errno is set. */
+bool folder_has_room(const struct folder *folder, uint64_t size);
+
 /* Makes a file whole or not at all. Returns its descriptor, or -1 with errno set. */
 int folder_write(const struct folder *folder, const char *name, const void *data, size_t size);
 
@@ -58,18 +62,30 @@ bool read_at(int fd, void *data, size_t size, uint64_t offset);
 /* journal.c */
 
 struct change {
-	struct record *record;
-	uint32_t id; /* the record's */
+	struct record *record; /* its id is reserved. NULL once the folder has taken it over */
 	struct pixels *pixels; /* pinned, if the record has chunks */
 	const struct image *image; /* of those */
+	struct record *replaced; /* the journal's */
 };
 
-/*
- * Takes over the records, whose ids are reserved, and saves the state that they lead to. Returns 0,
- * or an errno with the files as they were; the changes with pixels must then come again.
- */
-int journal_save(struct folder *folder, const struct change *changes, size_t count,
-	struct state_time time, uint32_t returning);
+/* Changes that are saved together or not at all. No id is in two. */
+struct update {
+	struct list link;
+	struct buffer changes; /* struct change */
+	uint64_t spared; /* bytes of the file system that it must leave free */
+	bool grows; /* so its records need that room too, and not only new chunks */
+	int error; /* afterwards: 0, or an errno with its earlier records as they were */
+};
+
+/* NOLINTBEGIN(bugprone-macro-parentheses): `item` declares a variable */
+#define update_for_each(item, update) \
+	for (struct change *item = (update)->changes.data; \
+		 (size_t)((char *)item - (char *)(update)->changes.data) < (update)->changes.size; item++)
+/* NOLINTEND(bugprone-macro-parentheses) */
+
+/* Saves a list of updates, or those that it can. Returns 0, or the errno of a failure for all. */
+int journal_save(
+	struct folder *folder, const struct list *updates, struct state_time time, uint32_t returning);
 
 bool journal_exists(const struct folder *folder);
 /* Fills in `header` and `table`, with records whose sizes have been checked. */
@@ -77,8 +93,12 @@ bool journal_load(struct folder *folder, struct fault *fault);
 
 /* chunks.c */
 
-/* Fills in the record's hashes, and writes the chunks that are new. False with errno set. */
-bool chunks_save(const struct folder *folder, struct record *record, const struct image *image);
+/*
+ * Fills in the record's hashes, and writes the chunks that are new while that leaves `spared` bytes
+ * free. False with errno set.
+ */
+bool chunks_save(
+	const struct folder *folder, struct record *record, const struct image *image, uint64_t spared);
 bool chunks_load(const struct folder *folder, const struct record *record,
 	const struct image *image, struct fault *fault);
 /* Deletes each that no record in the table has. */

@@ -32,6 +32,8 @@ enum record_kind {
 	RECORD_OBJECT,
 	RECORD_POINTER,
 	RECORD_KIND_COUNT,
+	/* From here on, kinds that a later blitd may add and this one does without. */
+	RECORD_FIRST_OPTIONAL = 256,
 };
 
 struct chunk_hash {
@@ -50,6 +52,9 @@ struct record {
 	int64_t marquee_place, marquee_time;
 	struct chunk_hash chunks[];
 };
+
+_Static_assert(sizeof(struct state_header) == 64 && sizeof(struct record) == 56,
+	"saved states of version 1 exist");
 
 static inline char *record_requests(struct record *record)
 {

@@ -42,12 +42,19 @@ static void close_journal(struct folder *folder)
 	folder->journal_fd = -1;
 }
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): `item` declares a variable */
+#define for_each_good_change(item, updates) \
+	list_for_each (struct update, update, updates, link) \
+		if (!update->error) \
+			update_for_each (item, update)
+/* NOLINTEND(bugprone-macro-parentheses) */
+
 static bool append(const struct folder *folder, struct state_header *header,
-	const struct change *changes, size_t count, struct buffer *out)
+	const struct list *updates, struct buffer *out)
 {
 	header->own_checksum = own_checksum(header);
-	for (size_t i = 0; i < count; i++)
-		if (!add_record(out, header, changes[i].record))
+	for_each_good_change (change, updates)
+		if (!add_record(out, header, change->record))
 			return false;
 	return write_at(
 			   folder->journal_fd, out->data, out->size, sizeof(*header) + folder->header.length) &&
@@ -65,56 +72,78 @@ static bool rewrite(struct folder *folder, struct state_header *header, struct b
 			return false;
 	memcpy(out->data, header, sizeof(*header));
 	close_journal(folder);
-	/* The names of new chunks reach the disk before the file that needs them, and that file before
-	 * old chunks are deleted. */
+	/* The names of new chunks reach the disk before the file that needs them. */
 	if (folder->durable && fsync(folder->fd) < 0)
 		return false;
 	folder->journal_fd = folder_write(folder, JOURNAL, out->data, out->size);
-	return folder->journal_fd >= 0 && (!folder->durable || fsync(folder->fd) == 0);
+	return folder->journal_fd >= 0;
 }
 
-/* Frees the chunks of a save that failed, or a full disk would stay full. */
-static void sweep_after_failure(const struct folder *folder)
+static bool prepare(const struct folder *folder, const struct update *update)
 {
-	struct folder on_disk = {.fd = folder->fd};
-	struct fault ignored;
-	if (!journal_exists(folder) || journal_load(&on_disk, &ignored))
-		chunks_sweep(&on_disk);
-	folder_forget_records(&on_disk);
+	uint64_t size = 0;
+	update_for_each (change, update) {
+		size += change->record->size;
+		if (change->image && !chunks_save(folder, change->record, change->image, update->spared))
+			return false;
+	}
+	return !update->grows || folder_has_room(folder, size + update->spared);
 }
 
-int journal_save(struct folder *folder, const struct change *changes, size_t count,
-	struct state_time time, uint32_t returning)
+static struct record *unless_deleted(struct record *record)
+{
+	return record->kind == RECORD_DELETED ? NULL : record;
+}
+
+/* Returns an errno, with the table and the file as they were. */
+static int write_records(
+	struct folder *folder, const struct list *updates, struct state_header header, bool appends)
+{
+	for_each_good_change (change, updates)
+		change->replaced = folder_swap(folder, change->record->id, unless_deleted(change->record));
+	struct buffer out = {0};
+	bool good = appends ? append(folder, &header, updates, &out) : rewrite(folder, &header, &out);
+	int error = good ? 0 : errno;
+	buffer_finish(&out);
+	if (good) {
+		folder->header = header;
+		return 0;
+	}
+	for_each_good_change (change, updates)
+		folder_swap(folder, change->record->id, change->replaced);
+	close_journal(folder);
+	return error;
+}
+
+int journal_save(
+	struct folder *folder, const struct list *updates, struct state_time time, uint32_t returning)
 {
 	struct state_header header = {STATE_MAGIC, STATE_VERSION, returning, time,
 		folder->header.length, folder->header.checksum};
 	bool appends = folder->journal_fd >= 0 && !folder->durable &&
 		header.length <= 2 * folder->live_size + SLACK;
-	bool good = true, frees_chunks = !appends;
-	struct buffer out = {0};
-	for (size_t i = 0; good && i < count; i++)
-		good = !changes[i].image || chunks_save(folder, changes[i].record, changes[i].image);
-	if (good && appends)
-		good = append(folder, &header, changes, count, &out);
-	int error = good ? 0 : errno;
+	list_for_each (struct update, update, updates, link)
+		update->error = prepare(folder, update) ? 0 : errno;
+	int error = write_records(folder, updates, header, appends);
 
-	for (size_t i = 0; i < count; i++) {
-		const struct record *old = folder_record(folder, changes[i].record->id);
-		frees_chunks |= old && old->chunk_count;
-		folder_put(folder, changes[i].record);
+	/* Also those of an update that has failed, or a full folder would stay full. */
+	bool frees_chunks = !appends;
+	list_for_each (struct update, update, updates, link) {
+		update->error = update->error ? update->error : error;
+		frees_chunks |= update->error != 0;
 	}
-	if (good && !appends && !rewrite(folder, &header, &out))
-		error = errno;
-	buffer_finish(&out);
-	if (error) {
-		close_journal(folder);
-		sweep_after_failure(folder);
-		return error;
+	for_each_good_change (change, updates) {
+		frees_chunks |= change->replaced && change->replaced->chunk_count;
+		free(change->replaced);
+		if (unless_deleted(change->record))
+			change->record = NULL;
 	}
-	folder->header = header;
+	/* The new file reaches the disk before the old one's chunks are deleted. */
+	if (folder->durable && fsync(folder->fd) < 0)
+		return errno;
 	if (frees_chunks)
 		chunks_sweep(folder);
-	return 0;
+	return error;
 }
 
 bool journal_exists(const struct folder *folder)
@@ -147,7 +176,7 @@ static bool read_header(int fd, struct state_header *header, struct fault *fault
 	struct stat file;
 	if (!read_at(fd, header, sizeof(*header), 0) || fstat(fd, &file) < 0)
 		return unreadable(fault);
-	if (header->own_checksum != own_checksum(header))
+	if (!header->version || header->own_checksum != own_checksum(header))
 		return corrupt(fault);
 	errno = ENODATA;
 	return header->length <= (uint64_t)file.st_size - sizeof(*header) || unreadable(fault);
@@ -159,7 +188,8 @@ static bool is_well_formed(const struct record *record, size_t room)
 		sizeof(*record) + (uint64_t)record->chunk_count * sizeof(struct chunk_hash) +
 			record->request_size <=
 		record->size &&
-		record->id && record->id <= BLITD_MAX_ID && record->kind < RECORD_KIND_COUNT;
+		record->id && record->id <= BLITD_MAX_ID &&
+		(record->kind < RECORD_KIND_COUNT || record->kind >= RECORD_FIRST_OPTIONAL);
 }
 
 static bool take_records(struct folder *folder, const char *bytes, struct fault *fault)
@@ -169,10 +199,11 @@ static bool take_records(struct folder *folder, const char *bytes, struct fault 
 		const struct record *record = (const void *)(bytes + at);
 		if (!is_well_formed(record, folder->header.length - at))
 			return corrupt(fault);
-		struct record *copy = folder_reserve(folder, record->id) ? malloc(record->size) : NULL;
-		if (!copy)
+		bool deletes = record->kind == RECORD_DELETED;
+		struct record *copy = NULL;
+		if (!folder_reserve(folder, record->id) || (!deletes && !(copy = malloc(record->size))))
 			return FAIL_NO_MEMORY(fault);
-		folder_put(folder, memcpy(copy, record, record->size));
+		free(folder_swap(folder, record->id, deletes ? NULL : memcpy(copy, record, record->size)));
 		checksum = chain(checksum, record);
 		at += record->size;
 	}

@@ -29,9 +29,15 @@ static struct wire_header *next_request(struct record *record, size_t *offset)
 	return message;
 }
 
-/* A property may name what was not saved. It stays unset; an object without its parent goes. */
+/* The pointer or a property may name what was not saved. It stays unset; an object without its
+ * parent goes. */
 static bool play(struct restorer *restorer, struct wire_header *message, struct fault *fault)
 {
+	struct request_set_pointer look;
+	if (message->opcode == WIRE_REQUEST_SET_POINTER &&
+		!wire_decode(&wire_requests[WIRE_REQUEST_SET_POINTER], message, &look) && look.surface &&
+		!folder_record(restorer->folder, look.surface))
+		return true;
 	struct request_set set;
 	if (message->opcode == WIRE_REQUEST_SET &&
 		!wire_decode(&wire_requests[WIRE_REQUEST_SET], message, &set) &&
@@ -166,7 +172,7 @@ bool restore(const struct folder *folder, struct server *server, struct scene *s
 		struct record *record = folder_record(folder, id);
 		if (record && record->kind == RECORD_OUTPUTS)
 			restore_outputs(&restorer, record);
-		else if (record)
+		else if (record && record->kind < RECORD_KIND_COUNT)
 			records[count++] = record;
 	}
 	qsort((void *)records, count, sizeof(struct record *), compare);

@@ -74,7 +74,9 @@ void state_note_outputs(struct state *state)
 
 static bool add_store(struct state *state, const char *path, enum blitd_keep keep)
 {
-	return !path || store_init(&state->stores[state->store_count++], state->loop, path, keep);
+	return !path ||
+		store_init(&state->stores[state->store_count++], state->loop, state->server,
+			state->config.limits, path, keep);
 }
 
 struct state *state_create(struct loop *loop, struct scene *scene, struct server *server,
@@ -122,16 +124,33 @@ static int64_t find_shift(const struct state *state, const struct folder *folder
 	return CLAMP(now.scene - downtime - bounded(then.scene), -MAX_SHIFT, MAX_SHIFT);
 }
 
-static void set_aside(struct folder *folder, const char *cause)
+/* Returns false if it is only memory that is lacking, and the state should stay where it is. */
+static bool set_aside(struct store *store, const struct fault *cause)
 {
+	struct folder *folder = &store->folder;
 	char name[32];
+	if (cause->error == BLITD_ERROR_MEMORY) {
+		log_error(
+			"out of memory for the state saved in %s; free some, or move that away", folder->path);
+		return false;
+	}
+	store->stale = false;
 	if (folder_set_aside(folder, name))
 		log_error("the state saved in %s is not restored, since %s; it is set aside in %s there",
-			folder->path, cause, name);
+			folder->path, cause->message, name);
 	else
 		log_error("the state saved in %s is not restored, since %s, and cannot be set aside: %s; "
 				  "move it away and start blitd again",
-			folder->path, cause, strerror(errno));
+			folder->path, cause->message, strerror(errno));
+	return true;
+}
+
+static bool load(struct store *store, struct fault *fault)
+{
+	/* It may lag behind what will be restored. */
+	store->stale = true;
+	return journal_load(&store->folder, fault) &&
+		(tracker_inherit(&store->tracker, &store->folder) || FAIL_NO_MEMORY(fault));
 }
 
 static bool restore_from(struct state *state, struct store *store, struct fault *fault)
@@ -141,34 +160,28 @@ static bool restore_from(struct state *state, struct store *store, struct fault 
 	if (folder_begin_trial(folder) >= MAX_TRIALS)
 		return FAIL(fault, BLITD_ERROR_STATE, NULL,
 			"%d starts with it ended before the first frame", MAX_TRIALS);
-	bool good = journal_load(folder, fault) &&
-		restore(folder, state->server, state->scene, find_shift(state, folder), fault);
-	folder_forget_records(folder);
-	return good;
+	return restore(folder, state->server, state->scene, find_shift(state, folder), fault);
 }
 
 bool state_restore(struct state *state, uint32_t *returning)
 {
+	struct store *end = state->stores + state->store_count;
+	struct fault fault;
+	/* Also one that is not needed, or a damaged or newer one would be overwritten. */
+	for (struct store *store = state->stores; store < end; store++)
+		if (journal_exists(&store->folder) && !load(store, &fault) && !set_aside(store, &fault))
+			return false;
 	*returning = 0;
-	for (size_t i = 0; i < state->store_count; i++) {
-		struct folder *folder = &state->stores[i].folder;
-		struct fault fault;
-		if (!journal_exists(folder))
+	for (struct store *store = state->stores; store < end; store++) {
+		if (!journal_exists(&store->folder))
 			continue;
-		if (restore_from(state, &state->stores[i], &fault)) {
-			*returning = folder->header.returning;
+		if (restore_from(state, store, &fault)) {
+			*returning = store->folder.header.returning;
 			break;
 		}
-		if (fault.error == BLITD_ERROR_MEMORY) {
-			log_error("out of memory for the state saved in %s; free some, or move that away",
-				folder->path);
+		if (!set_aside(store, &fault))
 			return false;
-		}
-		set_aside(folder, fault.message);
 	}
-	/* What is on disk may lag behind what was restored, and its ids mean nothing now. */
-	for (size_t i = 0; i < state->store_count; i++)
-		state->stores[i].stale = journal_exists(&state->stores[i].folder);
 	state->restored = true;
 	return true;
 }
@@ -212,16 +225,16 @@ static void note_daemon(struct state *state, uint32_t returning)
 	state->returning = returning;
 }
 
-static void report(struct state *state, uint64_t change, const struct store *failed)
+static bool has_saved(const void *data, uid_t uid, struct fault *fault)
 {
-	struct fault fault;
-	if (failed)
-		fault_set(&fault, failed->error == ENOMEM ? BLITD_ERROR_MEMORY : BLITD_ERROR_STATE, NULL,
-			"it is shown but not saved, so a restart would lose it: %s in %s; make room there, or "
-			"remove something",
-			strerror(failed->error), failed->folder.path);
+	const struct state *state = data;
+	return !state->memory || store_has_saved(state->memory, uid, fault);
+}
+
+static void report(struct state *state, uint64_t change)
+{
 	if (change > state->reported)
-		server_saved(state->server, change, failed ? &fault : NULL);
+		server_saved(state->server, change, has_saved, state);
 	state->reported = MAX(state->reported, change);
 }
 
@@ -230,7 +243,7 @@ static void report_last_save(struct state *state)
 	struct store *memory = state->memory;
 	if (memory && memory->unreported) {
 		memory->unreported = false;
-		report(state, memory->change, memory->error ? memory : NULL);
+		report(state, memory->change);
 	}
 }
 
@@ -240,14 +253,16 @@ void state_update(struct state *state, uint64_t last_change)
 	report_last_save(state);
 	if (memory)
 		note_daemon(state, server_count_returning(state->server, false));
+	if (memory && !memory->busy)
+		store_retry(memory, true);
 	for (size_t i = 0; i < state->store_count; i++) {
 		struct store *store = &state->stores[i];
-		if (store_is_due(store, store == memory && server_awaits_save(state->server)))
+		if (store_is_due(store, store == memory && server_awaits_save(state->server, NULL)))
 			start_save(state, store, last_change);
 	}
 	report_last_save(state);
 	if (!memory || !(memory->busy || store_has_news(memory)))
-		report(state, last_change, NULL);
+		report(state, last_change);
 }
 
 void state_destroy(struct state *state, bool has_successor)
@@ -260,6 +275,7 @@ void state_destroy(struct state *state, bool has_successor)
 	for (size_t i = 0; state->restored && i < state->store_count; i++) {
 		struct store *store = &state->stores[i];
 		store_wait(store);
+		store_retry(store, false);
 		if (store_has_news(store))
 			start_save(state, store, 0);
 	}

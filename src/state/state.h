@@ -8,6 +8,7 @@ struct state;
 
 struct state_config {
 	const char *state_dir, *persist_dir; /* borrowed; either may be NULL */
+	const struct limits *limits; /* borrowed; they may change between turns */
 	bool manual_clock; /* so no time passes while the daemon is down */
 	/* Adds the requests that set the outputs, with a `commit` after those of each. */
 	void (*encode_outputs)(void *data, struct encoder *encoder);

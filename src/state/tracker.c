@@ -2,7 +2,6 @@
 
 #include <search.h>
 #include <stdlib.h>
-#include <string.h>
 
 enum subject_type {
 	SUBJECT_RESOURCE,
@@ -10,14 +9,23 @@ enum subject_type {
 	SUBJECT_OWN,
 };
 
-/* It lasts while it has a record or another's mentions it, and holds its subject that long. */
+/* The file holds outdated records too, and is rewritten beside itself; memory holds as many. */
+#define RECORD_COPIES 4
+
+/*
+ * It holds its subject while it has a record or another's mentions it. After that it keeps its id
+ * from being used again, until its record has left the folder too.
+ */
 struct item {
-	void *subject;
+	void *subject; /* or NULL */
 	enum subject_type type;
 	uint32_t id;
 	uint32_t mentions, needs; /* by other records; `needs` are some of the mentions */
-	bool recorded;
-	struct list dirty_link;
+	bool recorded, on_disk;
+	struct part *part;
+	struct list dirty_link, unsaved_link;
+	uint64_t size; /* its share of the part's */
+	struct record *record; /* only during a collection */
 	struct buffer links; /* struct link: what its record mentions */
 };
 
@@ -64,22 +72,70 @@ static uint32_t take_id(struct tracker *tracker)
 	return fits ? (uint32_t)id : 0;
 }
 
+struct part *tracker_find_part(const struct tracker *tracker, uid_t uid)
+{
+	list_for_each (struct part, part, &tracker->parts, link)
+		if (part->uid == uid)
+			return part;
+	return NULL;
+}
+
+static struct part *find_or_add_part(struct tracker *tracker, uid_t uid)
+{
+	struct part *part = tracker_find_part(tracker, uid);
+	if (part || !(part = calloc(1, sizeof(*part))))
+		return part;
+	part->uid = uid;
+	list_init(&part->dirty);
+	list_init(&part->unsaved);
+	list_append(uid == OWN_UID ? tracker->parts.next : &tracker->parts, &part->link);
+	return part;
+}
+
+/* With no subject. Without the memory for one, the id is given back. */
+static struct item *item_create(struct tracker *tracker, uint32_t id, uid_t uid)
+{
+	struct part *part = find_or_add_part(tracker, uid);
+	struct item *item = part ? malloc(sizeof(*item)) : NULL;
+	if (!item) {
+		give_id_back(tracker, id);
+		return NULL;
+	}
+	*item = (struct item){.id = id, .part = part};
+	list_init(&item->dirty_link);
+	list_init(&item->unsaved_link);
+	part->item_count++;
+	*slot_of(tracker, id) = item;
+	return item;
+}
+
+static void item_destroy(struct tracker *tracker, struct item *item)
+{
+	give_id_back(tracker, item->id);
+	list_remove(&item->unsaved_link);
+	item->part->item_count--;
+	free(item);
+}
+
+static uid_t uid_of(const void *subject, enum subject_type type)
+{
+	if (type == SUBJECT_RESOURCE)
+		return ((const struct resource *)subject)->account->uid;
+	return type == SUBJECT_PALETTE ? ((const struct palette *)subject)->account->uid : OWN_UID;
+}
+
 static struct item *find_or_add(struct tracker *tracker, void *subject, enum subject_type type)
 {
 	struct item *item = find(tracker, subject);
 	uint32_t id = item ? 0 : take_id(tracker);
-	if (!id)
+	if (!id || !(item = item_create(tracker, id, uid_of(subject, type))))
 		return item;
-	item = malloc(sizeof(*item));
-	if (item)
-		*item = (struct item){subject, type, id};
-	if (!item || !tsearch(item, &tracker->items, compare)) {
-		give_id_back(tracker, id);
-		free(item);
+	item->subject = subject;
+	item->type = type;
+	if (!tsearch(item, &tracker->items, compare)) {
+		item_destroy(tracker, item);
 		return NULL;
 	}
-	*slot_of(tracker, id) = item;
-	list_init(&item->dirty_link);
 	if (type == SUBJECT_RESOURCE)
 		resource_ref(subject)->watchers++;
 	else if (type == SUBJECT_PALETTE)
@@ -87,10 +143,9 @@ static struct item *find_or_add(struct tracker *tracker, void *subject, enum sub
 	return item;
 }
 
-static void item_destroy(struct tracker *tracker, struct item *item)
+static void let_go(struct tracker *tracker, struct item *item)
 {
 	tdelete(item, &tracker->items, compare);
-	give_id_back(tracker, item->id);
 	list_remove(&item->dirty_link);
 	if (item->type == SUBJECT_RESOURCE) {
 		((struct resource *)item->subject)->watchers--;
@@ -99,13 +154,40 @@ static void item_destroy(struct tracker *tracker, struct item *item)
 		palette_unref(item->subject);
 	}
 	buffer_finish(&item->links);
-	free(item);
+	item->subject = NULL;
+	if (!item->on_disk)
+		item_destroy(tracker, item);
 }
 
-static void mark(struct tracker *tracker, struct item *item)
+bool tracker_inherit(struct tracker *tracker, const struct folder *folder)
+{
+	for (size_t id = 1; id < folder_id_count(folder); id++) {
+		if (!take_id(tracker))
+			return false;
+		*slot_of(tracker, (uint32_t)id) = NULL;
+	}
+	for (size_t id = folder_id_count(folder); id-- > 1;) {
+		const struct record *record = folder_record(folder, id);
+		if (!record) {
+			give_id_back(tracker, (uint32_t)id);
+			continue;
+		}
+		bool own = record->kind == RECORD_OUTPUTS || record->kind == RECORD_POINTER;
+		struct item *item = item_create(tracker, (uint32_t)id, own ? OWN_UID : record->uid);
+		if (!item)
+			return false;
+		item->on_disk = true;
+		list_append(&item->part->unsaved, &item->unsaved_link);
+		item->part->saved_size += (uint64_t)record->size * RECORD_COPIES +
+			(uint64_t)record->chunk_count * STATE_CHUNK_SIZE;
+	}
+	return true;
+}
+
+static void mark(struct item *item)
 {
 	if (item && list_empty(&item->dirty_link))
-		list_append(&tracker->dirty, &item->dirty_link);
+		list_append(&item->part->dirty, &item->dirty_link);
 }
 
 static enum blitd_keep keep_of(const struct resource *resource)
@@ -121,21 +203,21 @@ void tracker_note_resource(struct tracker *tracker, struct resource *resource)
 	tracker->forgetful |= kept && !item;
 	/* What comes and goes between two saves is not held until the second. */
 	if (item && !resource->live && !item->recorded && !item->mentions)
-		item_destroy(tracker, item);
+		let_go(tracker, item);
 	else
-		mark(tracker, item);
+		mark(item);
 }
 
 void tracker_note_palette(struct tracker *tracker, struct palette *palette)
 {
-	mark(tracker, find(tracker, palette));
+	mark(find(tracker, palette));
 }
 
 void tracker_note_own(struct tracker *tracker, struct own_subject *subject)
 {
 	struct item *item = find_or_add(tracker, subject, SUBJECT_OWN);
 	tracker->forgetful |= !item;
-	mark(tracker, item);
+	mark(item);
 }
 
 static uint32_t mention(struct encoder *encoder, void *subject, enum subject_type type, bool needed)
@@ -150,7 +232,7 @@ static uint32_t mention(struct encoder *encoder, void *subject, enum subject_typ
 	*(struct link *)buffer_add(&tracker->links, sizeof(struct link)) = (struct link){item, needed};
 	item->mentions++;
 	if (needed && item->needs++ == 0 && !item->recorded)
-		mark(tracker, item);
+		mark(item);
 	return item->id;
 }
 
@@ -180,49 +262,55 @@ static void drop_links(struct tracker *tracker, struct buffer *links)
 		link.item->mentions--;
 		link.item->needs -= link.needed;
 		if (link.item->recorded ? !is_wanted(tracker, link.item) : !link.item->mentions)
-			mark(tracker, link.item);
+			mark(link.item);
 	}
 	buffer_finish(links);
 }
 
-/* Returns the pixels that belong with it, if any. */
-static struct pixels *encode(struct encoder *encoder, const struct item *item)
+/* The pixels that belong with its record, if any. */
+static struct pixels *pixels_of(const struct item *item)
 {
-	if (item->type == SUBJECT_OWN) {
+	if (!item->recorded || item->type != SUBJECT_RESOURCE || !resource_is_surface(item->subject))
+		return NULL;
+	const struct surface *surface = item->subject;
+	return surface->flips || surface->blank ? NULL : surface->pixels;
+}
+
+static void encode(struct encoder *encoder, const struct item *item)
+{
+	if (item->type == SUBJECT_OWN)
 		((struct own_subject *)item->subject)->encode(item->subject, encoder);
-	} else if (item->type == SUBJECT_PALETTE) {
+	else if (item->type == SUBJECT_PALETTE)
 		encode_palette(encoder, item->subject);
-	} else if (resource_is_surface(item->subject)) {
-		const struct surface *surface = item->subject;
-		encode_surface(encoder, surface);
-		return surface->flips || surface->blank ? NULL : surface->pixels;
-	} else {
+	else if (resource_is_surface(item->subject))
+		encode_surface(encoder, item->subject);
+	else
 		encode_object(encoder, item->subject);
-	}
-	return NULL;
 }
 
-static bool add_change(struct tracker *tracker, struct pixels *pixels)
+static void drop_record(struct item *item)
 {
-	const struct encoder *encoder = &tracker->encoder;
-	size_t chunks = pixels ? chunks_in(image_size(&pixels->image)) : 0;
-	size_t size = sizeof(struct record) + chunks * sizeof(struct chunk_hash);
-	size = (size + encoder->requests.size + 7) / 8 * 8;
-	struct record *record =
-		buffer_reserve(&tracker->changes, sizeof(struct change)) ? calloc(1, size) : NULL;
-	if (!record)
-		return false;
-	*record = (struct record){(uint32_t)size, encoder->id, encoder->kind, encoder->uid,
-		(uint32_t)chunks, (uint32_t)encoder->requests.size, encoder->age, 0, encoder->deadline,
-		encoder->phase.place, encoder->phase.time};
-	if (encoder->requests.size)
-		memcpy(record_requests(record), encoder->requests.data, encoder->requests.size);
-	*(struct change *)buffer_add(&tracker->changes, sizeof(struct change)) = (struct change){
-		record, record->id, pixels ? pixels_ref(pixels) : NULL, pixels ? &pixels->image : NULL};
-	return true;
+	free(item->record);
+	item->record = NULL;
 }
 
-static bool collect(struct tracker *tracker, struct item *item, struct folder *folder)
+/* Sizes the record that the encoder holds, and makes it if the part still fits the limit. */
+static void take_record(const struct encoder *encoder, struct item *item, const uint64_t *limit)
+{
+	const struct pixels *pixels = pixels_of(item);
+	size_t pixel_size = pixels ? image_size(&pixels->image) : 0;
+	item->part->size -= item->size;
+	item->size = 0;
+	drop_record(item);
+	if (item->recorded)
+		item->size =
+			(uint64_t)encoder_record_size(encoder, pixel_size) * RECORD_COPIES + pixel_size;
+	item->part->size += item->size;
+	if (item->recorded && limit && item->part->size <= *limit)
+		item->record = encoder_make_record(encoder, pixel_size);
+}
+
+static bool collect(struct tracker *tracker, struct item *item, const uint64_t *limit)
 {
 	struct encoder *encoder = &tracker->encoder;
 	buffer_clear(&encoder->requests);
@@ -230,58 +318,122 @@ static bool collect(struct tracker *tracker, struct item *item, struct folder *f
 		.requests = encoder->requests,
 		.resource_id = mention_resource,
 		.palette_id = mention_palette};
-	struct pixels *pixels = is_wanted(tracker, item) ? encode(encoder, item) : NULL;
-	bool recorded = encoder->kind != RECORD_DELETED;
-	if ((recorded || item->recorded) &&
-		(encoder->failed || !folder_reserve(folder, item->id) || !add_change(tracker, pixels))) {
+	if (is_wanted(tracker, item))
+		encode(encoder, item);
+	if (encoder->failed) {
 		drop_links(tracker, &tracker->links);
 		return false;
 	}
+	item->recorded = encoder->kind != RECORD_DELETED;
+	take_record(encoder, item, limit);
 	list_remove(&item->dirty_link);
-	item->recorded = recorded;
+	list_remove(&item->unsaved_link);
+	if (item->recorded || item->on_disk)
+		list_append(&item->part->unsaved, &item->unsaved_link);
 	drop_links(tracker, &item->links);
 	item->links = tracker->links;
 	tracker->links = (struct buffer){0};
-	if (!recorded && !item->mentions)
-		item_destroy(tracker, item);
+	if (!item->recorded && !item->mentions)
+		let_go(tracker, item);
 	return true;
 }
 
-bool tracker_collect(struct tracker *tracker, struct folder *folder)
+static bool collect_dirty(struct tracker *tracker, struct part *part, const uint64_t *limit)
 {
-	while (!list_empty(&tracker->dirty))
-		if (!collect(tracker, CONTAINER_OF(tracker->dirty.next, struct item, dirty_link), folder))
+	while (!list_empty(&part->dirty))
+		if (!collect(tracker, CONTAINER_OF(part->dirty.next, struct item, dirty_link), limit))
 			return false;
-	return !tracker->forgetful;
+	return true;
 }
 
-void tracker_end_save(struct tracker *tracker, bool saved)
+static bool add_change(struct item *item, struct folder *folder)
 {
-	const struct change *changes = tracker->changes.data;
-	for (size_t i = 0; i < tracker->changes.size / sizeof(*changes); i++) {
-		if (!saved && changes[i].pixels)
-			mark(tracker, *slot_of(tracker, changes[i].id));
-		pixels_unref(changes[i].pixels);
+	if (!item->recorded)
+		item->record = encoder_make_record(&(struct encoder){.id = item->id}, 0);
+	struct change *change = item->record && folder_reserve(folder, item->id)
+		? buffer_add(&item->part->update.changes, sizeof(*change))
+		: NULL;
+	if (!change)
+		return false;
+	struct pixels *pixels = pixels_of(item);
+	*change = (struct change){
+		item->record, pixels ? pixels_ref(pixels) : NULL, pixels ? &pixels->image : NULL};
+	item->record = NULL;
+	return true;
+}
+
+static bool fill_update(
+	struct tracker *tracker, struct part *part, const uint64_t *limit, struct folder *folder)
+{
+	/* These were left over by a save that failed, or did not fit before others had gone. */
+	list_for_each (struct item, item, &part->unsaved, unsaved_link)
+		if (item->recorded && !item->record)
+			mark(item);
+	if (!collect_dirty(tracker, part, limit))
+		return false;
+	list_for_each (struct item, item, &part->unsaved, unsaved_link)
+		if (part->size <= *limit && !add_change(item, folder))
+			return false;
+	return true;
+}
+
+static void empty_update(struct update *update)
+{
+	update_for_each (change, update) {
+		free(change->record);
+		pixels_unref(change->pixels);
 	}
-	buffer_clear(&tracker->changes);
+	buffer_finish(&update->changes);
+}
+
+bool tracker_collect(
+	struct tracker *tracker, struct part *part, const uint64_t *limit, struct folder *folder)
+{
+	if (list_empty(&part->dirty) && (!limit || part->size > *limit))
+		return true;
+	bool good = collect_dirty(tracker, part, limit) &&
+		(!limit || part->size > *limit || fill_update(tracker, part, limit, folder));
+	list_for_each (struct item, item, &part->unsaved, unsaved_link)
+		drop_record(item);
+	if (!good)
+		empty_update(&part->update);
+	return good;
+}
+
+void tracker_end_save(struct tracker *tracker, struct part *part, bool saved)
+{
+	empty_update(&part->update);
+	if (!saved)
+		return;
+	part->saved_size = part->size;
+	list_for_each_safe (struct item, item, &part->unsaved, unsaved_link) {
+		list_remove(&item->unsaved_link);
+		item->on_disk = item->recorded;
+		if (!item->subject)
+			item_destroy(tracker, item);
+	}
+	if (!part->item_count) {
+		list_remove(&part->link);
+		free(part);
+	}
 }
 
 void tracker_init(struct tracker *tracker, enum blitd_keep least_keep)
 {
 	*tracker = (struct tracker){.least_keep = least_keep};
-	list_init(&tracker->dirty);
+	list_init(&tracker->parts);
 }
 
 void tracker_finish(struct tracker *tracker)
 {
-	const struct change *changes = tracker->changes.data;
-	for (size_t i = 0; i < tracker->changes.size / sizeof(*changes); i++)
-		free(changes[i].record);
-	tracker_end_save(tracker, true);
-	for (uint32_t id = 1; id <= tracker->by_id.size / sizeof(struct item *); id++)
+	for (uint32_t id = 1; id <= tracker->by_id.size / sizeof(struct item *); id++) {
+		if (*slot_of(tracker, id) && (*slot_of(tracker, id))->subject)
+			let_go(tracker, *slot_of(tracker, id));
 		if (*slot_of(tracker, id))
 			item_destroy(tracker, *slot_of(tracker, id));
-	buffer_finish(&tracker->changes);
+	}
+	list_for_each_safe (struct part, part, &tracker->parts, link)
+		free(part);
 	buffer_finish(&tracker->by_id);
 	buffer_finish(&tracker->spare_ids);
 	buffer_finish(&tracker->encoder.requests);

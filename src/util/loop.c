@@ -171,16 +171,22 @@ int64_t loop_read_clock(clockid_t clock)
 	return now.tv_sec * SECOND + now.tv_nsec;
 }
 
-int64_t loop_processor_time(void)
-{
-	return loop_read_clock(CLOCK_THREAD_CPUTIME_ID);
-}
-
 int64_t loop_update_now(struct loop *loop)
 {
 	if (!loop->manual_clock)
 		loop->now = loop_read_clock(CLOCK_MONOTONIC);
 	return loop->now;
+}
+
+struct stopwatch loop_start_watch(struct loop *loop)
+{
+	return (struct stopwatch){loop_update_now(loop), loop_read_clock(CLOCK_THREAD_CPUTIME_ID)};
+}
+
+int64_t loop_read_watch(struct loop *loop, struct stopwatch start)
+{
+	struct stopwatch end = loop_start_watch(loop);
+	return MIN(end.now - start.now, end.used - start.used);
 }
 
 void loop_advance(struct loop *loop, int64_t duration)

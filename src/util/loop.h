@@ -51,8 +51,14 @@ int64_t loop_update_now(struct loop *loop);
 /* Nanoseconds on one of the system's clocks, also when the loop's own is manual. */
 int64_t loop_read_clock(clockid_t clock);
 
-/* Nanoseconds that the calling thread has run for. */
-int64_t loop_processor_time(void);
+/* Measures the loop's own work: not that of other processes, and nothing on the manual clock. */
+struct stopwatch {
+	int64_t now, used;
+};
+
+/* Both also update the loop's time. */
+struct stopwatch loop_start_watch(struct loop *loop);
+int64_t loop_read_watch(struct loop *loop, struct stopwatch start);
 
 /* Moves the manual clock, and runs the timers that are then due. */
 void loop_advance(struct loop *loop, int64_t duration);

@@ -1,5 +1,6 @@
 """What is kept survives a kill, a stop and a power cut."""
 
+import ctypes
 import shutil
 import struct
 import subprocess
@@ -295,27 +296,131 @@ def test_a_start_counts_against_the_state_until_its_first_frame(machine):
     assert "before the first frame" in machine.daemon.log
 
 
-def test_a_full_disk_keeps_the_commit_and_the_old_state(machine, rng):
-    """A limit on the size of files stands in for the disk."""
-    def limit(size):
-        subprocess.run(["prlimit", f"--pid={machine.daemon.process.pid}", f"--fsize={size}:"],
-                       check=True)
+def limit_files(daemon, size):
+    """A limit on the size of files stands in for a full disk."""
+    subprocess.run(["prlimit", f"--pid={daemon.process.pid}", f"--fsize={size}:"], check=True)
 
+
+def test_a_full_disk_keeps_the_commit_and_the_old_state(machine, rng):
     client = machine.start()
     client.create("box", "old", keep="restart")
     save(client)
     surface = client.surface(300, 300, "XRGB8888")
     client.draw(surface, "clear", color=BLUE)
     client.create("sprite", "new", surface=surface, keep="restart")
-    limit(100_000)
+    limit_files(machine.daemon, 100_000)
     assert "not saved" in client.commit("saved").message
+    with pytest.raises(Refused, match="File too large"):
+        client.lock(surface)
     assert "not saved" in machine.daemon.ctl("set", "new", "x=1", status=1).stderr
     assert names(client) == ["new", "old"]
     backup = shutil.copytree(machine.memory, machine.memory.with_name("copy"))
     assert names(machine.start_daemon(state_dir=backup).connect()) == ["old"]
-    limit("unlimited")
+    limit_files(machine.daemon, "unlimited")
     save(client)
     assert machine.crash().screenshot()[9, 9] == BLUE
+
+
+@pytest.mark.root
+@pytest.mark.parametrize("cause", ["--limit-saved", "File too large"])
+def test_one_users_excess_fails_only_its_own_saves(machine, rng, cause):
+    """Its old state stays whole, while the other's reuses what ids it can, and over a restart."""
+    def start():
+        ours = machine.start(limit_saved=1 if "limit" in cause else None)
+        if "limit" not in cause:
+            limit_files(machine.daemon, 100_000)
+        return ours, machine.daemon.connect_as()
+
+    def overdo(theirs):
+        theirs.send("remove_matching", pattern="old*")
+        big = theirs.surface(600, 600, name="big")
+        theirs.draw(big, "clear", color=RED)
+        theirs.set(big, keep="restart")
+        assert cause in theirs.commit("saved").message
+
+    def carry_on(ours, name):
+        photo(ours, rng, name, (50, 50))
+        save(ours)
+
+    ours, theirs = start()
+    frame = theirs.create("group", "old frame", keep="restart")
+    theirs.set(photo(theirs, rng, "old", (50, 50), parent=frame), keep="restart")
+    save(theirs)
+    old = theirs.list()
+    for name in "ab":
+        overdo(theirs)
+        carry_on(ours, name)
+        carry_on(ours, name + name)
+        assert cause in theirs.commit("saved").message and "user 65534" in machine.daemon.log
+        machine.daemon.kill()
+        ours, theirs = start()
+        assert theirs.list() == old
+    assert names(ours) == ["a", "aa", "b", "bb"] and len(machine.files()) == 5
+
+    overdo(theirs)
+    theirs.send("remove_matching", pattern="big")
+    theirs.create("box", "small", keep="restart")
+    save(theirs)
+    machine.crash()
+    assert names(machine.daemon.connect_as()) == ["small"] and len(machine.files()) == 4
+
+
+def test_records_count_towards_what_is_saved_and_what_fits_again_is_saved_whole(machine):
+    client = machine.start(limit_saved=1)
+    for number in range(6):
+        client.create("group", f"a{number}", output="a" * 60_000, keep="restart")
+    assert "--limit-saved" in client.commit("saved").message
+    client.send("remove_matching", pattern="a[01]")
+    save(client)
+    assert names(machine.crash()) == ["a2", "a3", "a4", "a5"]
+
+
+@pytest.mark.parametrize("harm", [b"\x02", b"\x01\0\0\0junk"], ids=["newer", "damaged"])
+def test_a_bad_state_on_disk_is_set_aside_though_it_is_not_needed(machine, harm):
+    client = machine.start()
+    client.create("box", "a", keep="reboot")
+    save(client)
+    machine.daemon.stop()
+    spoil(machine.disk / "current/scene", 8, harm)
+    before = (machine.disk / "current/scene").read_bytes()
+    assert names(machine.start()) == ["a"]
+    machine.daemon.stop()
+    assert (machine.disk / "set-aside-1/scene").read_bytes() == before
+    assert names(machine.cut_power()) == ["a"]
+
+
+def rewrite_records(scene, change):
+    """As docs/state.md describes the file."""
+    xxh3 = ctypes.CDLL("libxxhash.so.0").XXH3_64bits_withSeed
+    xxh3.restype = ctypes.c_uint64
+    xxh3.argtypes = ctypes.c_char_p, ctypes.c_size_t, ctypes.c_uint64
+    data, records, checksum = scene.read_bytes(), [], 0
+    rest = data[64:][:struct.unpack_from("<Q", data, 40)[0]]
+    while rest:
+        size, = struct.unpack_from("<I", rest)
+        records, rest = records + [rest[:size]], rest[size:]
+    records = [struct.pack("<I", len(record)) + record[4:] for record in change(records)]
+    for record in records:
+        checksum = xxh3(record, len(record), checksum)
+    header = data[:40] + struct.pack("<QQ", sum(map(len, records)), checksum)
+    scene.write_bytes(header + struct.pack("<Q", xxh3(header, 56, 0)) + b"".join(records))
+
+
+@pytest.mark.parametrize("kind, restored", [(256, ["a"]), (255, [])])
+def test_version_1_can_grow_by_what_this_blitd_may_do_without(machine, kind, restored):
+    def grown(records):
+        return [record[:28] + b"more" + record[32:] + b"trailing" for record in records] + [
+            struct.pack("<4I", 0, 99, kind, 0) + bytes(40) + b"whatever"]
+
+    client = machine.start(persist_dir=None)
+    client.create("box", "a", keep="restart")
+    save(client)
+    machine.daemon.kill()
+    rewrite_records(machine.memory / "current/scene", grown)
+    client = machine.start()
+    assert names(client) == restored and ("set aside" in machine.daemon.log) == (not restored)
+    save(client)
+    assert names(machine.crash()) == restored
 
 
 def test_a_folder_serves_one_daemon(machine):
