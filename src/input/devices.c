@@ -17,7 +17,7 @@ struct devices {
 
 static int32_t to_fixed(double value)
 {
-	return (int32_t)(CLAMP(value, -32767.0, 32767.0) * INPUT_ONE);
+	return (int32_t)(CLAMP(value, -32767.0, 32767.0) * NUMBER_ONE);
 }
 
 /* libinput gives only calibrated positions, so the device's own comes from the inverse. */

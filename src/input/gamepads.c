@@ -44,11 +44,11 @@ static int32_t normalize(const struct libevdev *evdev, unsigned code, int64_t va
 	int64_t range = (int64_t)axis->maximum - axis->minimum;
 	int64_t travel = CLAMP(value - axis->minimum, 0, range);
 	if (is_trigger(evdev, code))
-		return (int32_t)(travel * INPUT_ONE / range);
+		return (int32_t)(travel * NUMBER_ONE / range);
 	int64_t half_steps = 2 * travel - range; /* from the centre, which may lie between two values */
 	if (llabs(half_steps) <= 2 * (int64_t)axis->flat + 1 && llabs(half_steps) < range)
 		return 0;
-	return (int32_t)(half_steps * INPUT_ONE / range);
+	return (int32_t)(half_steps * NUMBER_ONE / range);
 }
 
 static void emit(struct gamepad *pad, int64_t time, unsigned type, unsigned code, int32_t value)

@@ -4,7 +4,6 @@
 #include <xkbcommon/xkbcommon.h>
 
 #include "input/private.h"
-#include "util/fixed.h"
 #include "util/log.h"
 
 #define XKB_CODE(code) ((code) + 8)

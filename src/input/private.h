@@ -4,8 +4,7 @@
 #include <libudev.h>
 
 #include "input/input.h"
-
-#define INPUT_ONE 65536
+#include "util/fixed.h"
 
 struct input {
 	struct loop *loop;

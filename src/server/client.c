@@ -1,7 +1,5 @@
 /* One connection: reading its requests in slices, and answering them. */
-#include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
@@ -28,7 +26,6 @@ static bool admit(struct client *client, struct fault *fault)
 	client->user = user_connect(client->server, peer.uid, client->admin, fault);
 	if (!client->user)
 		return false;
-	client->user->admin = client->admin;
 	if (loop_add(client->server->loop, &client->watch, client->watched))
 		return true;
 	user_disconnect(client->user);
@@ -100,50 +97,9 @@ static bool answer_hello(struct client *client, const union request *request, st
 	return true;
 }
 
-static bool answer_commit(struct client *client, const union request *request, struct fault *fault)
-{
-	struct transaction *transaction = &client->transaction;
-	uint32_t serial = request->commit.serial, stages = request->commit.stages;
-	if (!buffer_reserve(&client->unshown, sizeof(struct promise)) ||
-		!buffer_reserve(&client->unsaved, sizeof(struct promise))) {
-		(void)FAIL_NO_MEMORY(fault);
-		transaction_fail(transaction, fault);
-	}
-	enum commit_result result = transaction_commit(transaction);
-	if (result == COMMIT_WAITING)
-		return true;
-	if (result == COMMIT_REFUSED) {
-		client_refuse(client, serial, &transaction->fault, transaction->mark);
-		transaction_discard(transaction);
-		return true;
-	}
-	if (stages & BLITD_STAGE_APPLIED)
-		client_send(client, WIRE_EVENT_APPLIED, &(struct event_applied){serial});
-	struct promise promise = {client->server->change + 1, serial};
-	if (stages & BLITD_STAGE_SHOWN)
-		*(struct promise *)buffer_add(&client->unshown, sizeof(promise)) = promise;
-	if (stages & BLITD_STAGE_SAVED)
-		*(struct promise *)buffer_add(&client->unsaved, sizeof(promise)) = promise;
-	client->committed = true;
-	server_note_change(client->server);
-	return true;
-}
-
 static bool answer_discard(struct client *client, const union request *request, struct fault *fault)
 {
 	transaction_discard(&client->transaction);
-	return true;
-}
-
-/* An output that is absent now may come later, so any name that could be one's is taken. */
-static bool answer_frames(struct client *client, const union request *request, struct fault *fault)
-{
-	if (strlen(request->frames.output) >= sizeof(client->frames.output))
-		return FAIL(fault, BLITD_ERROR_NOT_FOUND, "output",
-			"no output has so long a name; `blitctl status` lists them");
-	snprintf(client->frames.output, sizeof(client->frames.output), "%s", request->frames.output);
-	client->frames.every = request->frames.every;
-	client->frames.started = false;
 	return true;
 }
 

@@ -14,10 +14,9 @@ struct user {
 	struct account account;
 	struct list link; /* in server.users */
 	size_t connections;
-	bool admin; /* as its last connection was */
 	size_t contenders; /* of those, for this turn's slice */
 	size_t buffered; /* bytes in their queues */
-	int64_t turn_time; /* that they have had in this turn */
+	int64_t turn_time[BLITD_PRIORITY_HIGH + 1]; /* that those of each have had in this turn */
 	int64_t active_until; /* a while after its last request, or change on the screen */
 	uint32_t damages_seen; /* of its account's */
 	int64_t in_debt_until; /* for the time that it has held up the loop */
@@ -83,6 +82,10 @@ struct client {
 	} frames;
 };
 
+/* Answers a request that is no part of a transaction, or returns false with a fault. */
+typedef bool query_handler(
+	struct client *client, const union request *request, struct fault *fault);
+
 /* A commit that is yet to be answered. */
 struct promise {
 	uint64_t change;
@@ -94,6 +97,14 @@ struct promise {
 void server_note_change(struct server *server);
 /* The number of the output with this name, or of the first for an empty one. */
 bool server_find_output(const struct server *server, const char *name, size_t *output);
+
+/* promises.c */
+
+query_handler answer_commit;
+
+/* refreshes.c */
+
+query_handler answer_frames;
 
 /* client.c */
 
@@ -158,9 +169,6 @@ void users_destroy(struct server *server);
 
 /* queries.c */
 
-/* Answers a request that is no part of a transaction, or returns false with a fault. */
-typedef bool query_handler(
-	struct client *client, const union request *request, struct fault *fault);
 query_handler answer_lock, answer_status, answer_modes, answer_screenshot, answer_step, answer_lend;
 /* As server_find_output(), with a fault. An empty name means the first, even if there is none. */
 bool find_output(

@@ -3,6 +3,8 @@
  * connections share, so more connections buy nothing. Turns follow each other until the next frame.
  * A commit or a query is not cut in slices, so a user that overruns with one rests afterwards.
  */
+#include <string.h>
+
 #include "server/private.h"
 
 /* Counted in pixels drawn: about a millisecond on a desktop processor. */
@@ -47,7 +49,7 @@ static bool has_rival(const struct server *server, const struct user *user, int6
 static void make_pay(struct server *server, struct user *user, int64_t spent)
 {
 	int64_t now = loop_now(server->loop);
-	if (spent <= OVERLONG || user->admin || !has_rival(server, user, server->turn_start))
+	if (spent <= OVERLONG || !has_rival(server, user, server->turn_start))
 		return;
 	user->in_debt_until = MAX(user->in_debt_until, now) + (spent - OVERLONG) * DEBT_FACTOR;
 	int64_t end = MAX(now + spent * REST_FACTOR, user->in_debt_until - CREDIT);
@@ -89,7 +91,8 @@ static int64_t by_priority(const struct client *client, int64_t amount)
 
 static void serve(struct server *server, struct client *client)
 {
-	int64_t time_left = by_priority(client, MOST_SLICE_TIME) - client->user->turn_time;
+	uint32_t priority = client->priority;
+	int64_t time_left = by_priority(client, MOST_SLICE_TIME) - client->user->turn_time[priority];
 	if (time_left <= 0)
 		return;
 	int64_t contenders = (int64_t)MAX(client->user->contenders, 1);
@@ -101,7 +104,7 @@ static void serve(struct server *server, struct client *client)
 	user->account.share = NULL;
 
 	int64_t spent = stop_watch(server, start), elapsed = loop_now(server->loop) - start.now;
-	user->turn_time += elapsed;
+	user->turn_time[priority] += elapsed;
 	user->active_until = loop_now(server->loop) + SECOND;
 	if (client->has_work)
 		fit_slices(server, elapsed * contenders);
@@ -130,7 +133,7 @@ static void begin_turn(struct server *server)
 	server->turn_start = loop_now(server->loop);
 	list_for_each (struct user, user, &server->users, link) {
 		user->contenders = 0;
-		user->turn_time = 0;
+		memset(user->turn_time, 0, sizeof(user->turn_time));
 		if (user->account.damages != user->damages_seen)
 			user->active_until = server->turn_start + SECOND;
 		user->damages_seen = user->account.damages;

@@ -132,45 +132,6 @@ void server_flush(struct server *server)
 	}
 }
 
-/* Sends an event, whose first field is the serial, for each promise up to a change. */
-static void keep_promises(struct client *client, struct buffer *promises, uint64_t change,
-	enum wire_event event, uint32_t *serial)
-{
-	const struct promise *first = promises->data;
-	size_t count = 0;
-	for (; count < promises->size / sizeof(*first) && first[count].change <= change; count++) {
-		*serial = first[count].serial;
-		client_send(client, event, serial);
-	}
-	buffer_consume(promises, count * sizeof(*first));
-}
-
-void server_shown(struct server *server, uint64_t change, bool visible, int64_t time)
-{
-	struct event_shown event = {0, visible, time};
-	list_for_each (struct client, client, &server->clients, link)
-		keep_promises(client, &client->unshown, change, WIRE_EVENT_SHOWN, &event.serial);
-}
-
-void server_saved(struct server *server, uint64_t change,
-	bool (*has_saved)(const void *data, uid_t uid, struct fault *fault), const void *data)
-{
-	list_for_each (struct client, client, &server->clients, link) {
-		struct fault fault;
-		bool failed = client->unsaved.size && !has_saved(data, client->user->account.uid, &fault);
-		struct event_saved event = {0, failed ? fault.error : 0, failed ? fault.message : ""};
-		keep_promises(client, &client->unsaved, change, WIRE_EVENT_SAVED, &event.serial);
-	}
-}
-
-bool server_awaits_save(const struct server *server, const uid_t *uid)
-{
-	list_for_each (struct client, client, &server->clients, link)
-		if (client->unsaved.size && (!uid || client->user->account.uid == *uid))
-			return true;
-	return false;
-}
-
 uint32_t server_count_returning(const struct server *server, bool committed)
 {
 	uint32_t count = 0;
@@ -186,39 +147,6 @@ bool server_find_output(const struct server *server, const char *name, size_t *o
 		if (!*name || strcmp(name, event.name) == 0)
 			return true;
 	return false;
-}
-
-static bool follows(const struct client *client, size_t output)
-{
-	size_t followed;
-	return client->frames.every &&
-		server_find_output(client->server, client->frames.output, &followed) && followed == output;
-}
-
-bool server_wants_refreshes(const struct server *server, size_t output)
-{
-	list_for_each (struct client, client, &server->clients, link)
-		if (follows(client, output))
-			return true;
-	return false;
-}
-
-void server_refreshed(struct server *server, size_t output, uint64_t sequence, int64_t time)
-{
-	list_for_each (struct client, client, &server->clients, link) {
-		/* One that is not reading misses frames, rather than queueing them. */
-		if (!follows(client, output) || client->watched & EPOLLOUT)
-			continue;
-		uint64_t due = 1;
-		if (client->frames.started && sequence >= client->frames.sequence)
-			due = (sequence - client->frames.sequence) / client->frames.every;
-		if (!due)
-			continue;
-		client->frames.started = true;
-		client->frames.sequence = sequence;
-		struct event_frame event = {sequence, time, (uint32_t)MIN(due - 1, UINT32_MAX)};
-		client_send(client, WIRE_EVENT_FRAME, &event);
-	}
 }
 
 void server_output_changed(struct server *server, const struct event_output *event)

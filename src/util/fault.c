@@ -13,5 +13,5 @@ void fault_set(struct fault *fault, uint32_t error, const char *field, const cha
 	va_start(arguments, format);
 	vsnprintf(fault->message, sizeof(fault->message), format, arguments);
 	va_end(arguments);
-	utf8_replace_controls(fault->message);
+	utf8_make_printable(fault->message);
 }

@@ -29,7 +29,7 @@ void log_line(enum log_level level, const char *format, ...)
 	va_start(arguments, format);
 	vsnprintf(line, sizeof(line), format, arguments);
 	va_end(arguments);
-	utf8_replace_controls(line);
+	utf8_make_printable(line);
 	if (with_priorities)
 		fprintf(stderr, "<%d>%s\n", (int)level, line);
 	else

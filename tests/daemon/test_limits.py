@@ -192,3 +192,8 @@ def test_new_pixels_and_their_padding_are_zeros(daemon, client):
         client.unlock(surface, (0, 0, 5, 9), flags="last")
         client.send("release", id=surface)
         client.commit()
+
+
+def test_a_name_that_a_refusal_cuts_short_leaves_it_valid_text(client):
+    client.create("box", "a" * 79 + "\u00e9", parent=client.create("group"), keep="restart")
+    assert "a" * 79 + '?" is kept' in client.refusal().message

@@ -67,6 +67,23 @@ def test_slow_commits_do_not_run_back_to_back(start_daemon, connections):
         hogs[width % connections].wait("applied")
 
 
+def test_a_low_priority_is_not_starved_by_its_own_user(start_daemon):
+    daemon = start_daemon(clock=None)
+    hog, low = daemon.connect(), daemon.connect()
+    low.query("priority", "done", priority="low")
+    group = hog.create("group")
+    crowd(hog, 30_000, parent=group)
+    hog.commit()
+    with at_once(daemon):
+        for width in range(10):
+            hog.set(group, width=width)
+            hog.create("group")
+            send_commit(hog)
+        low.send("status", serial=1)
+        low.flush()
+    assert low.wait("status").objects < 30_001 + 10
+
+
 @pytest.mark.root
 def test_a_user_rests_after_holding_up_an_animation_but_can_be_cleared_up(start_daemon):
     """The rest lasts several seconds, even on a fast machine."""
