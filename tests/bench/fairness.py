@@ -1,5 +1,6 @@
 """How many frames an animating client keeps beside each kind of bad neighbour. Run it as root."""
 
+import itertools
 import mmap
 import multiprocessing
 import os
@@ -13,7 +14,8 @@ sys.path[:0] = [str(Path(__file__).resolve().parents[2] / part) for part in ("te
 
 from harness import wire  # noqa: E402
 from harness.client import Client, Refused  # noqa: E402
-from harness.daemon import NOBODY, Daemon  # noqa: E402
+from harness.crowds import MOST_OBJECTS, crowd  # noqa: E402
+from harness.daemon import NOBODY, Daemon, become_nobody  # noqa: E402
 from harness.timing import MS, animate  # noqa: E402
 
 SECONDS = float(sys.argv[1]) if len(sys.argv) > 1 else 5
@@ -82,10 +84,31 @@ def scribble(path):
         client.query("lock", "locked", surface=surface)
 
 
+def resize(path):
+    """Small commits, back to back, that each lay out 196,000 objects again."""
+    client = Client(path)
+    client.socket.settimeout(None)
+    group = client.create("group", visible=False)
+    crowd(client, MOST_OBJECTS, parent=group)
+    for width in itertools.cycle(range(1, 99)):
+        client.set(group, width=width)
+        client.send("commit", serial=1)
+        client.flush()
+
+
+def bulk(path):
+    """Makes 196,000 objects in one commit, hangs up, and starts again."""
+    while True:
+        client = Client(path, hello=False)
+        client.socket.settimeout(None)
+        client.send("hello", version=1)
+        crowd(client, MOST_OBJECTS, "box", "a", width=2, height=2, y=-9)
+        client.commit("applied")
+        client.close()
+
+
 def as_nobody(neighbour, path):
-    os.setgroups([])
-    os.setgid(NOBODY)
-    os.setuid(NOBODY)
+    become_nobody()
     neighbour(path)
 
 
@@ -122,7 +145,7 @@ def measure(neighbour):
 def main():
     alone = measure(lambda path: time.sleep(3600))
     print(f"{'alone':10} {alone:5} frames")
-    for neighbour in flood, pile, deaf, storm, scribble:
+    for neighbour in flood, pile, deaf, storm, scribble, resize, bulk:
         count = measure(neighbour)
         print(f"{neighbour.__name__:10} {count:5} frames {count / alone:7.1%}  {neighbour.__doc__}")
 

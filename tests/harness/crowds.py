@@ -5,6 +5,8 @@ import struct
 from harness import wire
 from harness.wire import request
 
+MOST_OBJECTS = 196_000  # about what one connection may have
+
 
 def setting(id, **properties):
     return b"".join(request("set", id=id, property=name, value=wire.property_value(name, value))

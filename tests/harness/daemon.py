@@ -33,6 +33,13 @@ def run(program, *arguments, socket, status=0, input="", environment={}, **optio
     return result
 
 
+def become_nobody():
+    """For good, so in a process of its own."""
+    os.setgroups([])
+    os.setgid(NOBODY)
+    os.setuid(NOBODY)
+
+
 def command_line(**options):
     """state_dir="x" is --state-dir x. True gives a bare flag, and None leaves a default out."""
     words = []
