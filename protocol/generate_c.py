@@ -1,4 +1,4 @@
-"""Writes the C side of blitd.xml.
+"""Writes the C side of blitd.xml and colors.txt.
 
 Usage: generate_c.py PUBLIC_HEADER PRIVATE_HEADER SOURCE
 """
@@ -74,6 +74,8 @@ def private_header(protocol: Protocol) -> Lines:
         plural = "properties" if table == "property" else "formats"
         yield f"#define WIRE_{table.upper()}_COUNT {count}"
         yield f"extern const struct wire_{table} wire_{plural}[WIRE_{table.upper()}_COUNT];\n"
+    yield f"#define WIRE_COLOR_COUNT {len(model.colors())}"
+    yield "extern const struct wire_entry wire_colors[WIRE_COLOR_COUNT];\n"
     for enum in protocol.enums.values():
         if enum.flags:
             yield f"#define WIRE_{enum.name.upper()}_ALL {sum(e.value for e in enum.entries)}"
@@ -150,6 +152,9 @@ def source(protocol: Protocol) -> Lines:
         entries = ", ".join(f'{{"{e.name.replace("_", "-")}", {e.value}}}' for e in enum.entries)
         yield (f"const struct wire_enum wire_enum_{enum.name} = {{{int(enum.flags)}, "
                f"{len(enum.entries)}, (const struct wire_entry[]){{{entries}}}}};\n")
+    yield "const struct wire_entry wire_colors[] = {"
+    yield from (f'\t{{"{name}", {color:#010x}}},' for name, color in model.colors().items())
+    yield "};\n"
     yield "const struct wire_property wire_properties[] = {"
     yield from (property_row(protocol, prop) for prop in protocol.properties)
     yield "};\n"

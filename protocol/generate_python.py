@@ -1,4 +1,4 @@
-"""Writes the generated part of the Python package. Run it after changing blitd.xml."""
+"""Writes the Python package's generated part. Run it after editing blitd.xml or colors.txt."""
 
 import itertools
 import keyword
@@ -79,7 +79,9 @@ def constants(protocol: Protocol) -> str:
               "# Name, fourcc, bits, and the masks of red, green, blue and alpha.", "FORMATS = ["]
     lines += [f'    ("{f.name}", {f.fourcc:#x}, {f.bits}, {", ".join(map(hex, f.masks))}),'
               for f in protocol.formats]
-    lines += ["]", "", "PROPERTIES = ["]
+    colors = (f'"{name}": {color:#010x}' for name, color in model.colors().items())
+    lines += ["]", "", "# From colors.txt.", listed("COLORS = {", colors, "}")]
+    lines += ["", "PROPERTIES = ["]
     lines += [f'    PropertyInfo({p.id}, "{attribute(p)}", "{p.type}", '
               f'{p.enum and p.enum.upper()}, {p.default}),' for p in protocol.properties]
     lines += ["]"]

@@ -1,4 +1,4 @@
-protocol_sources = files('blitd.xml', 'model.py')
+protocol_sources = files('blitd.xml', 'colors.txt', 'model.py')
 
 generated = custom_target(
 	'protocol',

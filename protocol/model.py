@@ -1,4 +1,4 @@
-"""blitd.xml as Python values, for everything that is generated from it."""
+"""blitd.xml and colors.txt as Python values, for everything that is generated from them."""
 
 import textwrap
 from dataclasses import dataclass
@@ -135,6 +135,13 @@ def _property(node: Element, objects: list[str]) -> Property:
         node.get("enum"), kinds, in_wire_units("default", 0) if "default" in node.attrib else None,
         in_wire_units("min", -2**31), in_wire_units("max", 2**31 - 1), "animates" in node.attrib,
         _doc(node))
+
+
+def colors() -> dict[str, int]:
+    """0xAARRGGBB by name."""
+    text = Path(__file__).with_name("colors.txt").read_text()
+    words = [word for line in text.splitlines() for word in line.partition("#")[0].split()]
+    return {name: int(digits, 16) for name, digits in (word.split("=") for word in words)}
 
 
 def load(path: Path = Path(__file__).with_name("blitd.xml")) -> Protocol:
