@@ -745,14 +745,14 @@
   </event>
   <event id="12" name="finished">
     <doc>An animation or sequence has run to its end.</doc>
-    <field name="id" type="u32">An id that this connection has for the object, or 0. Unless this connection was the last to create it, expect 0 and go by the name.</field>
+    <field name="id" type="u32">An id that this connection has for the object, or 0 if it has none.</field>
     <field name="name" type="string"/>
     <field name="property" type="u32"/>
     <field name="time" type="time"/>
   </event>
   <event id="13" name="expired">
     <doc>An object's `ttl` has run out.</doc>
-    <field name="id" type="u32">An id that this connection has for the object, or 0. Unless this connection was the last to create it, expect 0 and go by the name.</field>
+    <field name="id" type="u32">An id that this connection has for the object, or 0 if it has none.</field>
     <field name="name" type="string"/>
     <field name="time" type="time"/>
   </event>
@@ -766,12 +766,12 @@
   </event>
   <event id="15" name="overlap">
     <doc>An object that overlaps the one asked about.</doc>
-    <field name="id" type="u32">An id that this connection has for the object, or 0.</field>
+    <field name="id" type="u32">An id that this connection has for the object, or 0 if it has none.</field>
     <field name="name" type="string"/>
   </event>
   <event id="16" name="input">
     <doc>Input for an object. x and y are in its own coordinates, in the units of its children.</doc>
-    <field name="id" type="u32">An id that this connection has for the object, or 0. Unless this connection was the last to create it, expect 0 and go by the name.</field>
+    <field name="id" type="u32">An id that this connection has for the object, or 0 if it has none.</field>
     <field name="name" type="string"/>
     <field name="time" type="time"/>
     <field name="action" type="u32" enum="action"/>

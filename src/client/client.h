@@ -304,8 +304,8 @@ struct blitd_surface *handle_replace_screen(struct blitd_surface *old, const cha
 void handles_end_transaction(struct handles *handles);
 void handles_finish(struct handles *handles);
 
-/* The program's handle for an event's object: by `id`, or if that is 0 by `name`. May be NULL. */
-struct blitd_object *handles_find(const struct handles *handles, uint32_t id, const char *name);
+/* The program's handle for an event's id, or NULL. */
+struct blitd_object *handles_find(const struct handles *handles, uint32_t id);
 
 /* For a new daemon, whose events are of none of them. They keep their ids until released. */
 void handles_forget(struct handles *handles);

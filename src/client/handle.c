@@ -77,29 +77,16 @@ void handles_finish(struct handles *handles)
 	free(handles->spare_ids);
 }
 
-static bool is_held_object(const struct blitd_object *object)
+struct blitd_object *handles_find(const struct handles *handles, uint32_t id)
 {
-	return object && !object->released && !object->is_surface;
-}
-
-struct blitd_object *handles_find(const struct handles *handles, uint32_t id, const char *name)
-{
-	if (id) {
-		struct blitd_object *object = id <= handles->highest_id ? handles->by_id[id] : NULL;
-		return is_held_object(object) && object->fence <= handles->fences_passed ? object : NULL;
-	}
-	for (id = 1; *name && id <= handles->highest_id; id++)
-		if (is_held_object(handles->by_id[id]) && strcmp(handles->by_id[id]->name, name) == 0)
-			return handles->by_id[id];
-	return NULL;
+	struct blitd_object *object = id && id <= handles->highest_id ? handles->by_id[id] : NULL;
+	bool is_held = object && !object->released && !object->is_surface;
+	return is_held && object->fence <= handles->fences_passed ? object : NULL;
 }
 
 void handles_forget(struct handles *handles)
 {
 	handles->fences_passed = handles->fences_sent;
-	for (uint32_t id = 1; id <= handles->highest_id; id++)
-		if (handles->by_id[id])
-			handles->by_id[id]->name = "";
 }
 
 bool handle_check(struct blitd *blitd, const struct blitd_object *used, const char *request)

@@ -99,7 +99,7 @@ static bool dispatch(struct blitd *blitd, struct wire_header *header)
 			&(struct blitd_event){.type = BLITD_EVENT_FINISHED,
 				.time = event.finished.time,
 				.name = event.finished.name,
-				.object = handles_find(&blitd->handles, event.finished.id, event.finished.name),
+				.object = handles_find(&blitd->handles, event.finished.id),
 				.property = event.finished.property});
 		return true;
 	case WIRE_EVENT_EXPIRED:
@@ -107,7 +107,7 @@ static bool dispatch(struct blitd *blitd, struct wire_header *header)
 			&(struct blitd_event){.type = BLITD_EVENT_EXPIRED,
 				.time = event.expired.time,
 				.name = event.expired.name,
-				.object = handles_find(&blitd->handles, event.expired.id, event.expired.name)});
+				.object = handles_find(&blitd->handles, event.expired.id)});
 		return true;
 	case WIRE_EVENT_INPUT:
 		input_queue(blitd, &event.input);

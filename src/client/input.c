@@ -28,7 +28,7 @@ void input_queue(struct blitd *blitd, const struct event_input *input)
 		&(struct blitd_event){.type = BLITD_EVENT_INPUT,
 			.time = input->time,
 			.name = input->name,
-			.object = handles_find(&blitd->handles, input->id, input->name),
+			.object = handles_find(&blitd->handles, input->id),
 			.input = &view});
 }
 

@@ -76,7 +76,7 @@ static bool take_overlap(
 	}
 	*overlap = (struct blitd_overlap){
 		.name = memcpy(overlap + 1, event->overlap.name, name_size),
-		.object = handles_find(&blitd->handles, event->overlap.id, ""),
+		.object = handles_find(&blitd->handles, event->overlap.id),
 	};
 	if (*last)
 		(*last)->next = overlap;

@@ -140,7 +140,7 @@ void client_refuse(
 
 /* Whether it is told of what happens to a resource. */
 bool client_hears(const struct client *client, const struct resource *resource);
-/* An id that it has for a resource, or 0. `guess` is tried too. */
+/* Its id for a resource, or 0. Of several: the one that created it, `guess`, or the lowest. */
 uint32_t client_id_for(
 	const struct client *client, const struct resource *resource, uint32_t guess);
 

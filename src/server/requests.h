@@ -45,6 +45,8 @@ bool handle_bind(struct transaction *transaction, uint32_t id, struct resource *
 void handle_unbind(struct transaction *transaction, uint32_t id);
 /* NULL if the id is unused. */
 struct resource *handle_peek(const struct transaction *transaction, uint32_t id);
+/* The lowest id that stands for the resource, or 0. */
+uint32_t handle_find(const struct transaction *transaction, const struct resource *resource);
 /* These return NULL with a fault that blames `field`. */
 struct resource *handle_get(
 	const struct transaction *transaction, uint32_t id, const char *field, struct fault *fault);

@@ -101,12 +101,13 @@ bool client_hears(const struct client *client, const struct resource *resource)
 		(client->listens || resource->owner == &client->transaction.owned);
 }
 
-/* Searching its ids would cost their number, so only the likely ones are tried. */
 uint32_t client_id_for(const struct client *client, const struct resource *resource, uint32_t guess)
 {
 	if (handle_peek(&client->transaction, resource->creator_id) == resource)
 		return resource->creator_id;
-	return handle_peek(&client->transaction, guess) == resource ? guess : 0;
+	if (handle_peek(&client->transaction, guess) == resource)
+		return guess;
+	return handle_find(&client->transaction, resource);
 }
 
 bool client_congested(const struct client *client)

@@ -246,7 +246,7 @@ bool transaction_finish(struct transaction *transaction)
 	transaction_discard(transaction);
 	bool changed = !list_empty(&transaction->owned);
 	edit_remove_all(transaction->scene, &transaction->owned);
-	for (uint32_t id = 0; id < transaction->handles.size / sizeof(struct resource *); id++)
+	for (uint32_t id = 0; id < transaction->handles.size / sizeof(struct handle); id++)
 		handle_unbind(transaction, id);
 	account_refund(transaction->account, transaction->handles.size);
 

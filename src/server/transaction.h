@@ -24,6 +24,11 @@ struct drawing {
 	bool started; /* its text is ready */
 };
 
+struct handle {
+	struct resource *resource; /* NULL if the id is unused */
+	uint32_t below[2]; /* ids, in the tree that handle_find() searches */
+};
+
 struct transaction {
 	struct scene *scene;
 	struct account *account;
@@ -31,7 +36,8 @@ struct transaction {
 	const struct server_host *host;
 	void *host_data;
 	struct list owned; /* resource.owner_link: what ends with the connection */
-	struct buffer handles; /* struct resource *, by id */
+	struct buffer handles; /* struct handle, by id */
+	uint32_t top_id; /* of their tree; 0 if it is empty */
 
 	struct buffer requests; /* as they came */
 	size_t pending; /* bytes of those and of released ids, as the user is charged */

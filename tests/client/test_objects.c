@@ -141,6 +141,21 @@ static void events_have_the_handle_of_a_found_object(void **state)
 	assert_int_equal(blitd_inject(blitd, &down), BLITD_OK);
 	assert_ptr_equal(blitd_next_event(blitd, -1)->object, found);
 	assert_ptr_equal(blitd_next_event(maker, -1)->object, made);
+
+	/* Another object of that name is not the one that was found. */
+	blitd_object_remove(made);
+	made = blitd_object_create(maker, "pad", BLITD_KIND_BOX);
+	blitd_set_int(made, BLITD_PROPERTY_KEEP, BLITD_KEEP_RESTART);
+	blitd_set_time(made, BLITD_PROPERTY_TTL, 1);
+	show(maker);
+	assert_int_equal(blitd_step(blitd, 1), BLITD_OK);
+	const struct blitd_event *event;
+	do
+		event = blitd_next_event(blitd, -1);
+	while (event->type == BLITD_EVENT_INPUT);
+	assert_int_equal(event->type, BLITD_EVENT_EXPIRED);
+	assert_string_equal(event->name, "pad");
+	assert_null(event->object);
 	blitd_disconnect(maker);
 }
 

@@ -59,6 +59,25 @@ def test_a_listener_hears_of_kept_objects_under_the_handles_it_found(display, bl
     assert taken(display) == []
 
 
+def test_an_event_has_no_handle_of_an_earlier_object_of_its_name(display, blitctl):
+    blitctl("box", "pad", "input=touch")
+    stale = display.find("pad")
+    display.listen()
+    blitctl("run", "-", input="remove pad\nbox pad input=touch")
+    display.inject("tap", 5, 5)
+    assert {(event.name, event.object) for event in taken(display)} == {(stale.name, None)}
+
+
+def test_an_object_that_is_found_again_is_heard_under_the_handle_that_is_left(display, blitctl):
+    blitctl("box", "pad", "input=touch")
+    display.listen()
+    for _ in range(3):
+        pad = display.find("pad")
+        assert display.next_event(0) is None
+        display.inject("tap", 5, 5)
+        assert {event.object for event in taken(display)} == {pad}
+
+
 def test_time_passes(display, client):
     box = blitd.Box(display, width=2, height=2, color="red", ttl=3)
     with display.transaction():

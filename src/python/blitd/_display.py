@@ -171,6 +171,7 @@ class Display:
         if not issubclass(Surface if key[0] else BY_KIND.get(entries[key].kind, Object), kind):
             raise NotFound(f"{name!r} is a {entries[key].kind}, not a {kind.__name__}; find it as "
                            "that, or create it again", "not_found", "find", "kind")
+        self._session.has_found = True
         with self.transaction():
             return self._adopt(entries, key)
 

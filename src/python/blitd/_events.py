@@ -175,7 +175,7 @@ def translate(event: object, session: Session) -> Event | None:
         return Frame(time=event.time, sequence=event.sequence, missed=event.missed)
     if not isinstance(event, (wire.Finished, wire.Expired, wire.Input)):
         return None
-    target = session.object_of(event)
+    target = session.objects.get(event.id)
     if isinstance(event, wire.Finished):
         known = event.property < len(PROPERTIES)
         return Finished(time=event.time, name=event.name, object=target, property=(
@@ -237,6 +237,7 @@ class Events:
         return self._queue.pop()
 
     def _next(self, deadline: float | None) -> Event | None:
+        self._session.release_dropped()
         self._session.link.wait(self._ready, deadline)
         with self._session.link.lock:
             return self._take()
@@ -254,6 +255,7 @@ class Events:
 
     async def __anext__(self) -> Event:
         while True:
+            self._session.release_dropped()
             await self._session.link.wait_async(self._ready, self._due)
             with self._session.link.lock:
                 if event := self._take():

@@ -135,6 +135,7 @@ class Session:
         self.recordings: dict[int, Recording] = {}  # of the open transaction, by drawing
         self.unheard: deque[Error] = deque(maxlen=UNHEARD_REFUSALS)
         self.open: Transaction | None = None
+        self.has_found = False
         self._notify = notify
         self._depth = 0
         self._serial = 0
@@ -155,11 +156,11 @@ class Session:
             self._highest_id += 1
             return Id(self._highest_id, self._dropped_ids)
 
-    def object_of(self, event: Any) -> Object | None:
-        """The program's handle for an event's object: by its id, or if that is 0 by its name."""
-        if event.id or not event.name:
-            return self.objects.get(event.id)
-        return next((each for each in self.objects.values() if each.name == event.name), None)
+    def release_dropped(self) -> None:
+        """A found object may have several ids, and its events must not come under a dropped one."""
+        with self.link.lock:
+            if self.has_found and self._dropped_ids and not self.open:
+                self._commit(Transaction(self, (), False))
 
     def _next_serial(self) -> int:
         self._serial = self._serial % 0xffffffff + 1
