@@ -6,8 +6,9 @@
  * in one place, and a NULL surface, object or canvas is accepted and ignored everywhere.
  *
  * Colours are 0xAARRGGBB with straight alpha. Times are nanoseconds. A NULL `name` means none, and
- * a NULL `output` the first. Handles aside, the library copies what it is given and owns what it
- * returns. Only blitd_next_event() returns early for a signal.
+ * a NULL `output` the first; an output's name matches in any letter case. Handles aside, the
+ * library copies what it is given and owns what it returns. Only blitd_next_event() returns early
+ * for a signal.
  *
  * Later versions only add:
  * - An enum may gain values, even from a newer daemon alone. Skip those that you do not know.

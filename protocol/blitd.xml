@@ -18,7 +18,8 @@
     Requests that edit join the connection's open transaction, which `commit` applies whole or not at
     all. After the first bad one the rest are skipped, and the commit is answered by `refused`.
     Requests with a `serial` are answered under that serial, and a refused query leaves the
-    transaction alone. The client chooses serials and ids; 0 is neither.
+    transaction alone. The client chooses serials and ids; 0 is neither. The name of an output
+    matches in any letter case, and that of an object or surface only exactly.
 
     Later versions only add: requests, events, primitives, properties, formats, entries of
     enumerations, and fields at the end of a message. Limits may rise, but for `packet` and `message`.

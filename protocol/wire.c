@@ -1,5 +1,4 @@
 #include <string.h>
-#include <strings.h>
 
 #include "protocol/messages.h"
 
@@ -110,6 +109,19 @@ bool wire_enum_allows(const struct wire_enum *values, uint32_t value)
 	return value == 0;
 }
 
+static int lower(char letter)
+{
+	return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter;
+}
+
+bool wire_same_name(const char *a, const char *b)
+{
+	for (; lower(*a) == lower(*b); a++, b++)
+		if (!*a)
+			return true;
+	return false;
+}
+
 const struct wire_format *wire_format_by_fourcc(uint32_t fourcc)
 {
 	for (size_t i = 0; i < WIRE_FORMAT_COUNT; i++)
@@ -121,7 +133,7 @@ const struct wire_format *wire_format_by_fourcc(uint32_t fourcc)
 const struct wire_format *wire_format_by_name(const char *name)
 {
 	for (size_t i = 0; i < WIRE_FORMAT_COUNT; i++)
-		if (strcasecmp(wire_formats[i].name, name) == 0)
+		if (wire_same_name(wire_formats[i].name, name))
 			return &wire_formats[i];
 	return NULL;
 }

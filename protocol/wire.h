@@ -114,6 +114,9 @@ const char *wire_enum_name(const struct wire_enum *values, uint32_t value);
 /* Whether `value` is an entry or, for flags, a union of entries. */
 bool wire_enum_allows(const struct wire_enum *values, uint32_t value);
 
+/* For outputs and formats, whose names match in any letter case, whatever the program's locale. */
+bool wire_same_name(const char *a, const char *b);
+
 /* Both return NULL for an unknown format. Names match in any letter case. */
 const struct wire_format *wire_format_by_fourcc(uint32_t fourcc);
 const struct wire_format *wire_format_by_name(const char *name);

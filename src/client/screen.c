@@ -59,7 +59,7 @@ static void swap_ids(struct blitd_surface *a, struct blitd_surface *b)
 static bool fits(const struct screen *screen, const struct blitd_pixels *pixels)
 {
 	const struct blitd_output *output = screen->surface->object.blitd->first_output;
-	while (output && *screen->output && strcmp(output->name, screen->output) != 0)
+	while (output && *screen->output && !wire_same_name(output->name, screen->output))
 		output = output->next;
 	return !output ||
 		(pixels->width == output->width && pixels->height == output->height &&

@@ -44,8 +44,8 @@ static bool is_scaled(const struct args *args)
 static const struct blitd_output *output_of(const struct session *session, const struct args *args)
 {
 	const struct blitd_output *output = session->blitd ? blitd_outputs(session->blitd) : NULL;
-	while (
-		output && has_key(args, "output") && !g_str_equal(output->name, args_peek(args, "output")))
+	while (output && has_key(args, "output") &&
+		g_ascii_strcasecmp(output->name, args_peek(args, "output")) != 0)
 		output = output->next;
 	return output;
 }

@@ -9,7 +9,7 @@ static const struct display *display_for(const struct displays *displays, const 
 	const struct display *first = NULL;
 	for (size_t i = 0; i < displays->count; i++) {
 		const struct display *display = &displays->all[i];
-		if (strcmp(display->view.name, name) == 0)
+		if (strcasecmp(display->view.name, name) == 0)
 			return display;
 		if (!first && display->output)
 			first = display;

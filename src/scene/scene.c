@@ -54,7 +54,7 @@ void scene_set_views(struct scene *scene, const struct scene_view *views, size_t
 const struct scene_view *scene_find_view(const struct scene *scene, const char *name)
 {
 	for (size_t i = 0; i < scene->view_count; i++)
-		if (!*name || strcmp(scene->views[i].name, name) == 0)
+		if (!*name || strcasecmp(scene->views[i].name, name) == 0)
 			return &scene->views[i];
 	return NULL;
 }

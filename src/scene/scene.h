@@ -29,7 +29,7 @@ void scene_destroy(struct scene *scene);
 /* Copies 1 to SCENE_MAX_VIEWS views, and moves objects to suit. Call it before any is made. */
 void scene_set_views(struct scene *scene, const struct scene_view *views, size_t count);
 
-/* The view of this name, or the first for an empty name. NULL if there is none. */
+/* The view of this name in any letter case, or the first for an empty one. NULL if none. */
 const struct scene_view *scene_find_view(const struct scene *scene, const char *name);
 
 /*

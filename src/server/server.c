@@ -144,7 +144,7 @@ bool server_find_output(const struct server *server, const char *name, size_t *o
 {
 	struct event_output event;
 	for (*output = 0; server->host->describe_output(server->data, *output, &event); ++*output)
-		if (!*name || strcmp(name, event.name) == 0)
+		if (!*name || strcasecmp(name, event.name) == 0)
 			return true;
 	return false;
 }

@@ -64,7 +64,7 @@ bool answer_watch(struct client *client, const union request *request, struct fa
 	if (viewer->serial)
 		return FAIL(fault, BLITD_ERROR_STATE, NULL,
 			"an earlier watch is still waiting; ask again once it has been answered");
-	if (strcmp(viewer->output, request->watch.output) != 0)
+	if (strcasecmp(viewer->output, request->watch.output) != 0)
 		drop_pixels(viewer);
 	snprintf(viewer->output, sizeof(viewer->output), "%s", request->watch.output);
 	viewer->serial = request->watch.serial;

@@ -1,7 +1,5 @@
 #include "forward.h"
 
-#include <string.h>
-
 #include "keys.h"
 
 static void inject_at_mouse(const struct forwarder *forwarder, struct blitd_input_event input)
@@ -9,7 +7,7 @@ static void inject_at_mouse(const struct forwarder *forwarder, struct blitd_inpu
 	const struct window *window = forwarder->window;
 	SDL_FPoint at = window_locate(window, forwarder->mouse.x, forwarder->mouse.y);
 	const struct blitd_output *output = blitd_outputs(forwarder->blitd);
-	while (output && forwarder->output && strcmp(output->name, forwarder->output) != 0)
+	while (output && forwarder->output && SDL_strcasecmp(output->name, forwarder->output) != 0)
 		output = output->next;
 	/* A real pointer cannot leave the screen either. */
 	input.x = SDL_clamp((double)at.x, 0, window->width - 1) + (output ? output->x : 0);

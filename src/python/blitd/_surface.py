@@ -204,7 +204,7 @@ class Screen(Surface):
 
     def _output_geometry(self) -> tuple[int, int, str, int] | None:
         for output in self._display.outputs:
-            if self._output in ("", output.name):
+            if self._output.lower() in ("", output.name.lower()):
                 return output.width, output.height, output.format, output.pitch
         return None
 
