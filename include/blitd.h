@@ -554,9 +554,9 @@ struct blitd_entry {
 	const struct blitd_entry *next;
 	const char *name; /* empty for none */
 	enum blitd_kind kind;
-	uint32_t depth; /* 0 for a top-level object or a surface */
+	uint32_t depth; /* 0 for a top-level object, a surface or an output */
 	struct blitd_rect bounds; /* in pixels of the scene; for a surface, its size */
-	uint32_t format; /* a surface's */
+	uint32_t format; /* a surface's or output's */
 	const struct blitd_value *values; /* in the order of enum blitd_property */
 };
 
@@ -566,6 +566,14 @@ enum blitd_list_flags {
 
 /* The user's objects (parents first, siblings from the bottom up), then the named surfaces. */
 enum blitd_result blitd_list(struct blitd *blitd, uint32_t flags, const struct blitd_entry **first);
+
+/*
+ * The settings of one output, or for NULL of all, with their defaults. Those that are configured
+ * but have not been seen come last, with empty bounds. Until any has been seen, a nameless entry
+ * comes first, with what a new one would get.
+ */
+enum blitd_result blitd_list_outputs(
+	struct blitd *blitd, const char *output, const struct blitd_entry **first);
 
 struct blitd_extent {
 	int32_t width, height;

@@ -72,7 +72,7 @@
   <enum name="kind">
     <doc>What has properties. All but `surface` and `output` are objects.</doc>
     <entry name="surface" value="0">Pixels.</entry>
-    <entry name="output" value="1">A display. Its properties are set by `set_output`.</entry>
+    <entry name="output" value="1">A display. Its properties are set by `set_output` and read by `list_outputs`.</entry>
     <entry name="sprite" value="2">Shows a surface.</entry>
     <entry name="box" value="3">A rectangle of one colour.</entry>
     <entry name="group" value="4">Moves, clips, hides and fades its children.</entry>
@@ -644,6 +644,15 @@
     <field name="serial" type="u32"/>
     <field name="user" type="u32">A user id.</field>
   </request>
+  <request id="39" name="list_outputs">
+    <doc>
+      Answered by an `entry` for each output, with a `value` for each property that is set or has a
+      default, and then by `done`. Outputs that are configured but have not been seen come last.
+      Until any has been seen, a nameless entry comes first, with what a new one would get.
+    </doc>
+    <field name="serial" type="u32"/>
+    <field name="output" type="string">Empty for all.</field>
+  </request>
 
   <event id="0" name="welcome">
     <doc>The connection is ready.</doc>
@@ -729,14 +738,14 @@
     <field name="missed_frames" type="u64">Refreshes so far at which a frame was due and not ready.</field>
   </event>
   <event id="10" name="entry">
-    <doc>An object or surface. A `value` event follows for each property that is set.</doc>
+    <doc>An object, surface or output. A `value` event follows for each property that is set.</doc>
     <field name="kind" type="u32" enum="kind"/>
-    <field name="depth" type="u32">0 for a top-level object or a surface.</field>
-    <field name="x" type="i32">Where an object is, in pixels of the scene.</field>
+    <field name="depth" type="u32">0 for a top-level object, a surface or an output.</field>
+    <field name="x" type="i32">Where an object or output is, in pixels of the scene. An output that has not been seen has no size.</field>
     <field name="y" type="i32"/>
     <field name="width" type="i32"/>
     <field name="height" type="i32"/>
-    <field name="format" type="u32">A surface's; 0 for an object.</field>
+    <field name="format" type="u32">A surface's or output's; 0 for an object.</field>
     <field name="name" type="string"/>
   </event>
   <event id="11" name="value">

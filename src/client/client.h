@@ -172,7 +172,7 @@ struct blitd {
 	struct query *query;
 	struct blitd_status status;
 	char simd[32];
-	struct blitd_entry *entries;
+	struct blitd_entry *entries, *output_entries;
 	struct blitd_extent extent;
 	struct blitd_overlap *overlaps;
 	struct blitd_mode *modes;

@@ -156,6 +156,7 @@ void blitd_disconnect(struct blitd *blitd)
 	events_finish(&blitd->events);
 	outputs_destroy(blitd->outputs);
 	entries_destroy(blitd->entries);
+	entries_destroy(blitd->output_entries);
 	modes_destroy(blitd->modes);
 	overlaps_destroy(blitd->overlaps);
 	mapping_finish(&blitd->screenshot);

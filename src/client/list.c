@@ -1,4 +1,4 @@
-/* Gathers the answer to `list`. */
+/* Gathers the answers to `list` and `list_outputs`. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -6,7 +6,7 @@
 
 struct listing {
 	uint32_t flags;
-	struct blitd_entry *last;
+	struct blitd_entry *first, *last;
 };
 
 /* A blank value, in order and in place of any for its property. NULL when out of memory. */
@@ -60,7 +60,7 @@ static void add_entry(struct blitd *blitd, struct listing *listing, const struct
 	if (listing->last)
 		listing->last->next = entry;
 	else
-		blitd->entries = entry;
+		listing->first = entry;
 	listing->last = entry;
 	if (listing->flags & BLITD_LIST_DEFAULTS && !add_defaults(entry))
 		fail_connection_for_memory(blitd);
@@ -112,17 +112,31 @@ void entries_destroy(struct blitd_entry *first)
 	}
 }
 
-enum blitd_result blitd_list(struct blitd *blitd, uint32_t flags, const struct blitd_entry **first)
+/* The answer replaces the one in `*kept`, whose strings `fields` may point to. */
+static enum blitd_result list(struct blitd *blitd, enum wire_request request, const void *fields,
+	uint32_t flags, struct blitd_entry **kept, const struct blitd_entry **first)
 {
-	entries_destroy(blitd->entries);
-	blitd->entries = NULL;
 	struct listing listing = {.flags = flags};
-	struct query query = {.serial = next_serial(blitd),
+	struct query query = {.serial = *(const uint32_t *)fields,
 		.last = WIRE_EVENT_DONE,
 		.take = take_listed,
 		.data = &listing};
-	enum blitd_result result =
-		query_run(blitd, &query, WIRE_REQUEST_LIST, &(struct request_list){query.serial});
-	*first = result == BLITD_OK ? blitd->entries : NULL;
+	enum blitd_result result = query_run(blitd, &query, request, fields);
+	entries_destroy(*kept);
+	*kept = listing.first;
+	*first = result == BLITD_OK ? listing.first : NULL;
 	return result;
+}
+
+enum blitd_result blitd_list(struct blitd *blitd, uint32_t flags, const struct blitd_entry **first)
+{
+	struct request_list request = {next_serial(blitd)};
+	return list(blitd, WIRE_REQUEST_LIST, &request, flags, &blitd->entries, first);
+}
+
+enum blitd_result blitd_list_outputs(
+	struct blitd *blitd, const char *output, const struct blitd_entry **first)
+{
+	struct request_list_outputs request = {next_serial(blitd), output};
+	return list(blitd, WIRE_REQUEST_LIST_OUTPUTS, &request, 0, &blitd->output_entries, first);
 }

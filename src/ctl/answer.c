@@ -60,7 +60,7 @@ void answer_add_output(struct json_object *json, const struct blitd_output *outp
 
 void answer_print_word(const char *text)
 {
-	static const char plain[] = G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "#%+,-./:_";
+	static const char plain[] = G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "#%+,-./:@_";
 	bool is_plain = *text && !text[strspn(text, plain)] && strcmp(text, "#") != 0;
 	g_autofree char *quoted = is_plain ? NULL : script_quote(text);
 	g_autofree char *tame = quoted && isatty(STDOUT_FILENO) ? escape_controls(quoted) : NULL;

@@ -71,3 +71,5 @@ command_function command_screenshot, command_status, command_measure, command_ov
 
 /* list.c */
 command_function command_list;
+/* The output command without keys. A NULL `name` means all. */
+bool list_outputs(struct session *session, const char *name, struct args *args, GError **error);

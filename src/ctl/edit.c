@@ -1,4 +1,6 @@
 /* The commands that make surfaces, and that change and remove things. */
+#include <string.h>
+
 #include "command.h"
 #include "create.h"
 #include "failure.h"
@@ -66,8 +68,11 @@ bool command_set(struct session *session, struct args *args, GError **error)
 bool command_output(struct session *session, struct args *args, GError **error)
 {
 	const char *name = args_count_plain(args) > 0 ? args_next(args) : NULL;
-	if (!args_has(args, 1))
-		return fail(error, STATUS_USAGE, "nothing to set on '%s'; add KEY=VALUE", name);
+	char **key = args->words;
+	while (*key && !strchr(*key, '='))
+		key++;
+	if (!*key)
+		return list_outputs(session, name, args, error);
 	struct blitd *blitd = session_edit(session, NULL);
 	struct blitd_object *output = blitd ? blitd_output_find(blitd, name) : NULL;
 	bool set = property_set_all(session, output, KIND_BIT(BLITD_KIND_OUTPUT), args, error);

@@ -1,4 +1,4 @@
-/* The list command. */
+/* The list command, and the listing of outputs. */
 #include <stdio.h>
 
 #include "answer.h"
@@ -56,7 +56,8 @@ static struct json_object *entry_to_json(const struct blitd_entry *entry)
 		answer_add_int(json, "height", entry->bounds.height);
 		answer_add_text(json, "format", answer_format_name(entry->format));
 	} else {
-		answer_add_int(json, "depth", entry->depth);
+		if (entry->kind != BLITD_KIND_OUTPUT)
+			answer_add_int(json, "depth", entry->depth);
 		json_object_object_add(json, "bounds", rect_to_json(entry->bounds));
 	}
 	return json;
@@ -87,5 +88,47 @@ bool command_list(struct session *session, struct args *args, GError **error)
 	}
 	if (as_json)
 		puts("]");
+	return true;
+}
+
+/* Every key is there, so that running the line also undoes what has been set since. */
+static void print_output(const struct blitd_entry *entry)
+{
+	fputs(*entry->name ? "output " : "output", stdout);
+	if (*entry->name)
+		answer_print_word(entry->name);
+	const struct blitd_value *value = entry->values;
+	const struct blitd_property_info *info;
+	for (enum blitd_property property = 0; (info = blitd_property_info(property)); property++) {
+		if (!property_suits(info, KIND_BIT(BLITD_KIND_OUTPUT)))
+			continue;
+		while (value && value->property < property)
+			value = value->next;
+		printf(" %s=", info->key);
+		if (value && value->property == property) {
+			g_autofree char *text = value_to_text(value);
+			answer_print_word(text);
+		}
+	}
+	putchar('\n');
+}
+
+bool list_outputs(struct session *session, const char *name, struct args *args, GError **error)
+{
+	bool as_json = args_flag(args, "--json");
+	struct blitd *blitd = args_check(args, error) ? session_query(session, error) : NULL;
+	const struct blitd_entry *entry;
+	if (!blitd || !session_check(session, blitd_list_outputs(blitd, name, &entry), error))
+		return false;
+	if (!as_json) {
+		for (; entry; entry = entry->next)
+			print_output(entry);
+		return true;
+	}
+	struct json_object *outputs = json_object_new_array();
+	for (; entry; entry = entry->next)
+		json_object_array_add(outputs, entry_to_json(entry));
+	answer_print_json(outputs);
+	putchar('\n');
 	return true;
 }

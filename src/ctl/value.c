@@ -273,14 +273,17 @@ char *value_to_text(const struct blitd_value *value)
 		g_string_append_printf(out, "%dx%d", words[0], words[1]);
 		break;
 	case BLITD_TYPE_RECT:
-		g_string_append_printf(out, "%d,%d,%d,%d", words[0], words[1], words[2], words[3]);
+		g_string_append_printf(out, "%d,%d", words[0], words[1]);
+		if (value->property != BLITD_PROPERTY_POSITION)
+			g_string_append_printf(out, ",%d,%d", words[2], words[3]);
 		break;
 	case BLITD_TYPE_TIME:
 		print_time(out, words);
 		break;
 	case BLITD_TYPE_MODE:
-		g_string_append_printf(out, "%dx%d@", words[0], words[1]);
-		number_print_fixed(out, words[2], UNIT_HERTZ);
+		g_string_append_printf(out, "%dx%d%s", words[0], words[1], words[2] ? "@" : "");
+		if (words[2])
+			number_print_fixed(out, words[2], UNIT_HERTZ);
 		break;
 	case BLITD_TYPE_BATCH:
 	case BLITD_TYPE_STRING:

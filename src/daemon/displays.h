@@ -132,5 +132,7 @@ uint32_t displays_apply_settings(struct displays *displays, struct scene *scene)
 
 enum blitd_output_state display_state(const struct display *display);
 
-/* As `describe_output` in struct server_host. */
+/* As `describe_output` and `describe_settings` in struct server_host. */
 bool displays_describe(const struct displays *displays, size_t index, struct event_output *event);
+bool displays_describe_settings(const struct displays *displays, size_t index,
+	struct event_entry *entry, const union value **values);

@@ -27,6 +27,13 @@ static bool describe_mode(void *data, size_t output, size_t index, struct event_
 	return displays_describe_mode(&frames->displays, output, index, event);
 }
 
+static bool describe_settings(
+	void *data, size_t index, struct event_entry *entry, const union value **values)
+{
+	const struct frame_loop *frames = data;
+	return displays_describe_settings(&frames->displays, index, entry, values);
+}
+
 static bool expects_output(void *data, const char *name)
 {
 	const struct frame_loop *frames = data;
@@ -107,6 +114,7 @@ const struct server_host frames_host = {
 	.changed = frames_changed,
 	.describe_output = describe_output,
 	.describe_mode = describe_mode,
+	.describe_settings = describe_settings,
 	.expects_output = expects_output,
 	.describe_status = describe_status,
 	.screenshot = screenshot,

@@ -1,4 +1,4 @@
-/* What clients are told of a display: how it differs from what they last heard. */
+/* What clients are told of a display: what it is, and how that differs from what they heard. */
 #include <string.h>
 
 #include "daemon/displays.h"
@@ -27,6 +27,45 @@ bool displays_describe(const struct displays *displays, size_t index, struct eve
 		return false;
 	*event = describe(&displays->all[index]);
 	return true;
+}
+
+static bool is_seen(const struct displays *displays, const char *name)
+{
+	for (size_t i = 0; i < displays->count; i++)
+		if (strcasecmp(displays->all[i].view.name, name) == 0)
+			return true;
+	return false;
+}
+
+/* Fills in the entry at `index`, and gives its settings. NULL past the last. */
+static const struct settings *entry_at(
+	const struct displays *displays, size_t index, struct event_entry *entry)
+{
+	*entry = (struct event_entry){.kind = BLITD_KIND_OUTPUT, .name = ""};
+	struct event_output seen;
+	if (displays_describe(displays, index, &seen)) {
+		*entry = (struct event_entry){
+			BLITD_KIND_OUTPUT, 0, seen.x, seen.y, seen.width, seen.height, seen.format, seen.name};
+		return &displays->all[index].settings;
+	}
+	if (index == 0)
+		return &displays->common;
+	size_t place = MAX(displays->count, 1);
+	for (size_t i = 0; i < displays->named_count; i++) {
+		entry->name = displays->named[i].name;
+		if (!is_seen(displays, entry->name) && place++ == index)
+			return &displays->named[i].settings;
+	}
+	return NULL;
+}
+
+bool displays_describe_settings(const struct displays *displays, size_t index,
+	struct event_entry *entry, const union value **values)
+{
+	const struct settings *settings = entry_at(displays, index, entry);
+	for (enum blitd_property id = 0; settings && id < WIRE_PROPERTY_COUNT; id++)
+		values[id] = settings_get(settings, id);
+	return settings != NULL;
 }
 
 static bool same_shape(const struct event_output *a, const struct event_output *b)

@@ -24,6 +24,22 @@ void settings_init(struct settings *settings)
 	color_table_init(&settings->palette, LENGTH(settings->palette.colors));
 }
 
+const union value *settings_get(const struct settings *settings, enum blitd_property id)
+{
+	const union value *value = &settings->values[id];
+	switch (id) {
+	case BLITD_PROPERTY_LOGICAL_SIZE:
+	case BLITD_PROPERTY_MODE:
+		return value->word[0] ? value : NULL;
+	case BLITD_PROPERTY_POSITION:
+		return value->word[2] != SETTINGS_UNSET ? value : NULL;
+	case BLITD_PROPERTY_BACKLIGHT:
+		return value->word[0] != SETTINGS_UNSET ? value : NULL;
+	default:
+		return wire_properties[id].kinds >> BLITD_KIND_OUTPUT & 1 ? value : NULL;
+	}
+}
+
 void settings_set_colors(
 	struct settings *settings, size_t first, const uint32_t *colors, size_t count)
 {

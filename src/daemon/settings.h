@@ -28,6 +28,9 @@ size_t named_settings_find(const struct named_settings *list, size_t count, cons
 /* The protocol's defaults. */
 void settings_init(struct settings *settings);
 
+/* NULL if outputs have no such property, or it is unset and has no default. */
+const union value *settings_get(const struct settings *settings, enum blitd_property id);
+
 /* The range must fit. Alpha is ignored. */
 void settings_set_colors(
 	struct settings *settings, size_t first, const uint32_t *colors, size_t count);

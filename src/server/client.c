@@ -145,6 +145,7 @@ static const struct query {
 	[WIRE_REQUEST_STATUS] = {answer_status, true, false},
 	[WIRE_REQUEST_MODES] = {answer_modes, true, false},
 	[WIRE_REQUEST_LIST] = {answer_list, true, false},
+	[WIRE_REQUEST_LIST_OUTPUTS] = {answer_list_outputs, true, false},
 	[WIRE_REQUEST_OVERLAPS] = {answer_overlaps, true, false},
 	[WIRE_REQUEST_MEASURE] = {answer_measure, true, false},
 	[WIRE_REQUEST_SCREENSHOT] = {answer_screenshot, true, true},

@@ -1,4 +1,4 @@
-/* The `list` request. */
+/* The `list` and `list_outputs` requests. */
 #include <string.h>
 
 #include "server/private.h"
@@ -61,4 +61,28 @@ bool answer_list(struct client *client, const union request *request, struct fau
 		"the list would pass the limit of %d MiB of unread answers; remove something, or raise "
 		"--limit-pending",
 		client->user->account.limits->pending);
+}
+
+bool answer_list_outputs(struct client *client, const union request *request, struct fault *fault)
+{
+	const struct server *server = client->server;
+	const char *name = request->list_outputs.output;
+	size_t output;
+	if (!server->host->expects_output(server->data, name) &&
+		!find_output(server, name, &output, fault))
+		return false;
+	struct event_entry entry;
+	const union value *values[WIRE_PROPERTY_COUNT];
+	for (size_t i = 0; server->host->describe_settings(server->data, i, &entry, values); i++) {
+		if (*name && strcasecmp(name, entry.name) != 0)
+			continue;
+		client_send(client, WIRE_EVENT_ENTRY, &entry);
+		for (enum blitd_property id = 0; id < WIRE_PROPERTY_COUNT; id++)
+			if (values[id])
+				client_send(client, WIRE_EVENT_VALUE,
+					&(struct event_value){
+						id, {(void *)values[id], wire_properties[id].words * 4U}});
+	}
+	client_send_done(client, request->list_outputs.serial);
+	return true;
 }

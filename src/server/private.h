@@ -177,7 +177,8 @@ void send_outputs(struct client *client, uint32_t serial);
 
 /* inject.c, list.c, overlaps.c, schedule.c and text.c */
 
-query_handler answer_inject, answer_list, answer_overlaps, answer_priority, answer_measure;
+query_handler answer_inject, answer_list, answer_list_outputs, answer_overlaps, answer_priority,
+	answer_measure;
 
 /* time.c */
 

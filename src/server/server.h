@@ -28,6 +28,12 @@ struct server_host {
 	bool (*describe_output)(void *data, size_t output, struct event_output *event);
 	/* Returns false past the output's last mode. One that is lost has none. */
 	bool (*describe_mode)(void *data, size_t output, size_t index, struct event_mode *event);
+	/*
+	 * Fills in an entry of `list_outputs`, and points `values`, by property, at those that it has.
+	 * Returns false past the last.
+	 */
+	bool (*describe_settings)(
+		void *data, size_t index, struct event_entry *entry, const union value **values);
 	/* Whether an output was configured by this name, and so can be set before it is there. */
 	bool (*expects_output)(void *data, const char *name);
 	/* Fills in all but `clients` and `objects`. */

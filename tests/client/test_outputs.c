@@ -47,6 +47,50 @@ static void a_new_mode_is_heard_and_listed(void **state)
 	assert_int_equal(blitd_modes(blitd, "nowhere", &mode), BLITD_REFUSED);
 }
 
+static const int32_t *words_of(const struct blitd_entry *entry, enum blitd_property property)
+{
+	const struct blitd_value *value = entry->values;
+	while (value && value->property != property)
+		value = value->next;
+	return value ? value->words : NULL;
+}
+
+static void settings_are_read_back(void **state)
+{
+	struct blitd *blitd = ((struct fixture *)*state)->blitd;
+	struct blitd_object *output = blitd_output_find(blitd, "headless-1");
+	const struct blitd_rect margin = {1, 2, 3, 4};
+	blitd_set_int(output, BLITD_PROPERTY_ROTATE, 90);
+	blitd_set_rect(output, BLITD_PROPERTY_MARGIN, margin);
+	blitd_object_create(blitd, "box", BLITD_KIND_BOX);
+	show(blitd);
+
+	const struct blitd_entry *object, *entry;
+	assert_int_equal(blitd_list(blitd, 0, &object), BLITD_OK);
+	assert_int_equal(blitd_list_outputs(blitd, NULL, &entry), BLITD_OK);
+	assert_int_equal(blitd_list_outputs(blitd, entry->name, &entry), BLITD_OK);
+	assert_string_equal(object->name, "box");
+	assert_string_equal(entry->name, "HEADLESS-1");
+	assert_int_equal(entry->kind, BLITD_KIND_OUTPUT);
+	assert_int_equal(entry->bounds.width, HEIGHT - 4);
+	assert_null(entry->next);
+	assert_int_equal(*words_of(entry, BLITD_PROPERTY_ROTATE), 90);
+	assert_int_equal(*words_of(entry, BLITD_PROPERTY_POWER), 1);
+	assert_memory_equal(words_of(entry, BLITD_PROPERTY_MARGIN), &margin, sizeof(margin));
+	assert_null(words_of(entry, BLITD_PROPERTY_BACKLIGHT));
+	assert_int_equal(blitd_list_outputs(blitd, "nowhere", &entry), BLITD_REFUSED);
+	assert_null(entry);
+}
+
+static void a_screen_follows_its_output_in_any_letter_case(void **state)
+{
+	struct blitd *blitd = ((struct fixture *)*state)->blitd;
+	struct blitd_surface *screen = blitd_screen(blitd, NULL, "headless-1", NULL);
+	show(blitd);
+	change_mode(640, 480);
+	fill_locked(screen, 640, 480, 0x22);
+}
+
 static void lending_and_idling_pause_the_output(void **state)
 {
 	struct blitd *blitd = ((struct fixture *)*state)->blitd;
@@ -111,6 +155,8 @@ int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		WITH_DAEMON(a_new_mode_is_heard_and_listed),
+		WITH_DAEMON(settings_are_read_back),
+		WITH_DAEMON(a_screen_follows_its_output_in_any_letter_case),
 		WITH_DAEMON(lending_and_idling_pause_the_output),
 		WITH_DAEMON(the_next_lock_renews_a_screen),
 		WITH_DAEMON(a_renewal_that_fails_leaves_the_old_screen),

@@ -79,3 +79,76 @@ def test_the_backlight_is_set_or_the_fault_is_named(start_daemon, tmp_path):
     daemon.ctl("output", "backlight=1.5", status=1)
     daemon.ctl("output", "backlight=0.25")
     assert (tmp_path / "brightness").read_text() == "100\n"
+
+
+EVERY_SETTING = (
+    "dither=on size=32x24 background=#102030 redraw=full restore=off present=shadow scale=integer "
+    "smooth=on rotate=90 show-damage=on mode=640x480@60 position=-5,7 margin=1,2,3,4 power=off "
+    "backlight=0.25 idle=90s")
+
+
+def settings(daemon, *name):
+    return json.loads(daemon.ctl("output", *name, "--json").stdout)
+
+
+@pytest.fixture
+def pair(start_daemon, tmp_path):
+    (tmp_path / "brightness").write_text("")
+    (tmp_path / "max_brightness").write_text("400\n")
+    return start_daemon("--backlight-device", tmp_path, outputs=2, layout="extend")
+
+
+def test_settings_are_printed_as_a_script_that_brings_them_back(pair):
+    before = pair.ctl("output").stdout
+    pair.ctl("output", "HEADLESS-2", *EVERY_SETTING.split())
+    after = pair.ctl("output").stdout
+    assert after.splitlines() == [before.splitlines()[0], "output HEADLESS-2 " + EVERY_SETTING]
+    assert pair.ctl("output", "HEADLESS-2").stdout == after.splitlines(True)[1]
+    for script in before, after:
+        pair.ctl("run", "-", input=script)
+        assert pair.ctl("output").stdout == script
+
+
+def test_settings_in_json_are_taken_back_too(pair):
+    pair.ctl("output", "HEADLESS-1", *EVERY_SETTING.split(), "mode=640x480")
+    first, second = settings(pair)
+    keys = "rotate", "power", "backlight", "mode", "position"
+    assert [first[key] for key in keys] == [90, False, 0.25, "640x480", "-5,7"]
+    assert [second[key] for key in keys] == [0, True, "", "", ""]
+    assert first["bounds"] == {"x": -5, "y": 7, "width": 32, "height": 24}
+    pair.ctl("output", "HEADLESS-2", *(
+        f"{key}={value if isinstance(value, str) else json.dumps(value)}"
+        for key, value in first.items() if key not in ("name", "kind", "bounds")))
+    assert settings(pair, "HEADLESS-2") == [first | {"name": "HEADLESS-2"}]
+
+
+@pytest.mark.parametrize("count, first", [(0, ""), (1, "HEADLESS-1")])
+def test_settings_are_listed_before_their_display_is_there(start_daemon, count, first):
+    daemon = start_daemon("--output", "DSI-1:rotate=90", "--idle", "5s", outputs=count)
+    daemon.ctl("output", "dither=on")
+    listed = settings(daemon)
+    assert [(each["name"], each["rotate"], each["idle"], each["dither"]) for each in listed] \
+        == [(first, 0, "5s", True), ("DSI-1", 90, "5s", True)]
+    assert settings(daemon, "dsi-1") == listed[1:]
+    daemon.ctl("run", "-", input=daemon.ctl("output").stdout)
+    assert settings(daemon) == listed
+
+
+@pytest.mark.parametrize("words, status, culprit", [
+    ("NOWHERE", 1, "NOWHERE"), ("rotate 90", 2, "90"), ("--json rotate=90", 2, "--json")])
+def test_a_mistaken_listing_is_explained(daemon, words, status, culprit):
+    assert culprit in daemon.ctl("output", *words.split(), status=status).stderr
+
+
+def test_names_match_in_any_letter_case(start_daemon, tmp_path):
+    daemon = start_daemon("--output", "HeadLess-2:dither=on", outputs=3, layout="extend",
+                          format="C8")
+    daemon.ctl("run", "-", input="""output headless-3 mode=640x480
+                                    output-palette 0 black output=headless-3
+                                    box dot output=headless-3 x=50% width=2 height=1
+                                    screen canvas output=Headless-2""")
+    assert lit_area(daemon, tmp_path, "output=headless-3") == (320, 0, 322, 1)
+    assert "640x480@60 current" in daemon.ctl("modes", "headless-3").stdout
+    assert [(each["name"], each["dither"]) for each in settings(daemon)] == [
+        ("HEADLESS-1", False), ("HEADLESS-2", True), ("HEADLESS-3", False)]
+    assert settings(daemon, "headless-2") == settings(daemon)[1:2]

@@ -86,7 +86,7 @@ def alone(socket_folder):
     ("fade f 0 0 time=1s", "blue: 'time=1s' is not a number"),
     ("measure a --jsno", "did you mean '--json'"),
     ("overlaps a by=colour", "box or pixel"),
-    ("output HDMI-A-1", "KEY=VALUE"),
+    ("output HDMI-A-1 rotate", "KEY=VALUE"),
     ("set a dither=on", "unknown key 'dither'"),
     ("sleep 5", "500ms"),
     ("status --jsno", "did you mean '--json'"),

@@ -250,3 +250,32 @@ def test_queries_and_outputs(display, client):
     assert (event.output, event.change, output.width) == (output, "resized", 48)
     display.lend()
     assert client.status().outputs[0].state == "paused"
+
+
+def test_an_outputs_settings_are_read_from_the_daemon(display, blitctl):
+    output, = display.outputs
+    blitctl("output", "rotate=90", "background=navy", "position=3,4", "mode=640x480", "idle=90s")
+    assert (output.rotate, output.background, output.position, output.idle, output.backlight) \
+        == (90, "#000080", (3, 4), 90, None)
+    with display.transaction():
+        output.rotate += 90
+        output.rotate += 90
+    assert output.rotate == 270
+    blitctl("output", "rotate=180")
+    assert output.rotate == 180
+
+    entry, = display.output_entries("headless-1")
+    assert (entry.name, entry.kind, entry.bounds) == ("HEADLESS-1", "output", (3, 4, 640, 480))
+    blitctl("output", "rotate=", "background=", "position=", "mode=", "idle=")
+    output.set(**entry.properties)
+    assert display.output_entries() == [entry]
+    with pytest.raises(blitd.NotFound):
+        display.output_entries("nowhere")
+
+
+def test_a_screen_follows_its_output_in_any_letter_case(display):
+    screen = blitd.Screen(display, output="headless-1")
+    with display.transaction("shown"):
+        display.all_outputs.rotate = 90
+    screen.renew()
+    assert (screen.width, screen.height) == (48, 64)

@@ -7,7 +7,7 @@ import os
 import time
 from dataclasses import dataclass
 from struct import iter_unpack
-from typing import Any, Iterable, Literal, TypeVar, Union, overload
+from typing import Any, Callable, Iterable, Literal, TypeVar, Union, overload
 
 from . import _formats, _values, _wire
 from ._errors import Disconnected, Error, NotFound, ProtocolError, hint
@@ -44,7 +44,7 @@ class Status:
 
 @dataclass(frozen=True, kw_only=True)
 class Entry:
-    """An object or surface. `properties` has those that are set, with others given by name."""
+    """An object, surface or output. `properties` has those that are set, with others by name."""
     name: str
     kind: Kind
     depth: int
@@ -207,8 +207,15 @@ class Display:
 
     def entries(self) -> list[Entry]:
         """The user's objects (parents first, siblings from the bottom up), then named surfaces."""
+        return self._list(requests.list)
+
+    def output_entries(self, output: str = "") -> list[Entry]:
+        """The settings of one output or of all, with their defaults, as set() takes them."""
+        return self._list(lambda serial: requests.list_outputs(serial, output))
+
+    def _list(self, request: Callable[[int], bytes]) -> list[Entry]:
         entries: list[Entry] = []
-        for part in self._session.ask(requests.list, collects=True).parts:
+        for part in self._session.ask(request, collects=True).parts:
             if isinstance(part, events.Entry):
                 entries.append(Entry(
                     name=part.name, kind=part.kind, depth=part.depth,

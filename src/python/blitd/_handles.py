@@ -24,7 +24,7 @@ Written = TypeVar("Written")
 
 
 class Property(Generic[Read, Written]):
-    """Reads as what this handle last set, or the default. None or `del` unsets it."""
+    """Reads as what its holder knows, or the default. None or `del` unsets it."""
 
     def __init__(self, id: int) -> None:
         self.info = PROPERTIES[id]
@@ -37,7 +37,7 @@ class Property(Generic[Read, Written]):
     def __get__(self, holder: Holder | None, owner: object) -> Any:
         if holder is None:
             return self
-        value = holder._values.get(self.info.name)
+        value = holder._read(self.info.name)
         return _values.default(self.info) if value is None else value
 
     def __set__(self, holder: Holder, value: Written | None) -> None:
@@ -105,6 +105,9 @@ class Holder:
             return found.info
         known = [name for name in dir(cls) if isinstance(getattr(cls, name, None), Property)]
         raise TypeError(f"{cls.__name__} has no property {name!r}; {hint(name, known)}")
+
+    def _read(self, name: str) -> Any:
+        return self._values.get(name)
 
     def _setter(self, info: PropertyInfo, value: Any) -> bytes:
         raise NotImplementedError

@@ -1,6 +1,7 @@
 """Outputs: what the daemon says of each, and its settings."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from . import _formats
 from ._generated import events, requests
@@ -18,9 +19,16 @@ class Mode:
 
 
 class Output(OutputSettings):
-    """A display. What it is follows the daemon; its properties are for administrators."""
+    """A display. Reading a setting asks the daemon; changing one is for administrators."""
     __slots__ = ("_news",)
     _news: events.Output
+
+    def _read(self, name: str) -> Any:
+        # The daemon has not seen what an open transaction sets. An edit lives until it is answered.
+        edit = self._edits[name]() if name in self._edits else None
+        if edit and not edit.refused and self._session.in_transaction():
+            return self._values[name]
+        return self._display.output_entries(self._name)[0].properties.get(name)
 
     @property
     def state(self) -> OutputState:

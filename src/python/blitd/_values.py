@@ -123,7 +123,7 @@ def decode(info: PropertyInfo, data: bytes) -> Any:
         case "size":
             return words[:2]
         case "rect":
-            return Rect(*words)
+            return words[:2] if info.name == "position" else Rect(*words)
         case "mode":
             return words[0], words[1], words[2] / 1000
         case "time":

@@ -340,6 +340,7 @@ REQUESTS = [
     Layout("priority", [("serial", "u32", None), ("priority", "u32", PRIORITY)]),
     Layout("watch", [("serial", "u32", None), ("output", "string", None)]),
     Layout("act_as", [("serial", "u32", None), ("user", "u32", None)]),
+    Layout("list_outputs", [("serial", "u32", None), ("output", "string", None)]),
 ]
 
 EVENTS = [

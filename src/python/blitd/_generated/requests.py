@@ -225,3 +225,8 @@ def watch(serial: int, output: str) -> bytes:
 def act_as(serial: int, user: int) -> bytes:
     part0 = pack("<II", w.u32("serial", serial), w.u32("user", user))
     return w.message(38, part0)
+
+
+def list_outputs(serial: int, output: str) -> bytes:
+    part0 = pack("<I", w.u32("serial", serial))
+    return w.message(39, part0, w.string_field("output", output))
