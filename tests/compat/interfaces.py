@@ -190,7 +190,12 @@ def command_lines(daemon):
                                                        re.MULTILINE))
     usage = output(BLITCTL, "--help")
     yield from (f"blitctl {word}" for word in re.findall(r"--\w+", usage.split("\n\n")[0]))
-    for command, rest in re.findall(r"^  ([a-z]\w*)(.*)\n      \S", usage, re.MULTILINE):
+    commands, primitives = usage.split("\nPrimitives")
+    for primitive, takes in re.findall(r"^  (\w+).*(?:\n      (.*))?", primitives.split("\n\n")[0],
+                                       re.MULTILINE):
+        yield f"blitctl draw {primitive}"
+        yield from (f"blitctl draw {primitive} {key}=" for key in takes.split())
+    for command, rest in re.findall(r"^  ([a-z][\w-]*)(.*)\n      \S", commands, re.MULTILINE):
         yield f"blitctl {command}"
         yield from (f"blitctl {command} {key}" for key in re.findall(r"[a-z-]+=|--[a-z-]+", rest))
 
@@ -205,7 +210,7 @@ def command_lines(daemon):
             yield f"{path} {'number' if type(value) in (int, float) else type(value).__name__}"
 
     daemon.ctl("run", "-", input="surface s 1 1\nsprite a s\nbox b\ntext c ''\n")
-    for command in "status", "list", "modes":
+    for command in "status", "list", "modes", "output":
         yield from keys(f"json {command}", json.loads(daemon.ctl(command, "--json").stdout))
 
 
