@@ -8,6 +8,7 @@
 
 #include "pixel/color.h"
 #include "pixel/kernels.h"
+#include "scene/context.h"
 #include "scene/drawing.h"
 #include "scene/private.h"
 
@@ -33,25 +34,6 @@ struct search {
 	int64_t work;
 };
 
-/* What an object passes on to its children, in the scene's coordinates. */
-struct context {
-	struct rect clip;
-	int32_t x, y;
-	int32_t opacity;
-	bool in_subject;
-};
-
-static struct context context_within(const struct context *parent, const struct object *object)
-{
-	return (struct context){
-		.clip = rect_intersect(parent->clip, rect_move(object->node.bounds, parent->x, parent->y)),
-		.x = parent->x + object->x,
-		.y = parent->y + object->y,
-		.opacity = (int32_t)number_scale(parent->opacity, object->opacity),
-		.in_subject = parent->in_subject,
-	};
-}
-
 static struct context context_of(const struct object *object)
 {
 	if (!object->parent)
@@ -68,7 +50,7 @@ static bool is_above(const struct object *object, const struct object *below)
 }
 
 static bool list_object(
-	struct search *search, const struct object *object, const struct context *own)
+	struct search *search, const struct object *object, const struct context *own, bool in_subject)
 {
 	struct stroke stroke = {
 		.object = object,
@@ -79,7 +61,7 @@ static bool list_object(
 	};
 	if (rect_empty(stroke.clip) || !stroke.opacity)
 		return true;
-	if (own->in_subject) {
+	if (in_subject) {
 		struct part *part = buffer_add(&search->parts, sizeof(*part));
 		if (part)
 			*part = (struct part){.stroke = stroke};
@@ -95,7 +77,7 @@ static bool list_object(
 
 /* Returns false when out of memory. */
 static bool list_children(struct search *search, const struct container *container,
-	const struct context *parent, struct index_hit *hits)
+	const struct context *parent, bool in_subject, struct index_hit *hits)
 {
 	if (rect_empty(parent->clip))
 		return true;
@@ -107,10 +89,10 @@ static bool list_children(struct search *search, const struct container *contain
 		if (object->resource.account != search->subject->resource.account)
 			continue;
 		struct context own = context_within(parent, object);
-		own.in_subject |= object == search->subject;
-		if (!list_object(search, object, &own) ||
+		bool within = in_subject || object == search->subject;
+		if (!list_object(search, object, &own, within) ||
 			(object->annex->container &&
-				!list_children(search, object->annex->container, &own, hits + count)))
+				!list_children(search, object->annex->container, &own, within, hits + count)))
 			return false;
 	}
 	return true;
@@ -185,7 +167,8 @@ static bool find(struct search *search, bool by_pixel, struct buffer *found, str
 {
 	const struct scene *scene = search->scene;
 	struct context root = {.clip = context_of(search->subject).clip, .opacity = NUMBER_ONE};
-	if (!list_children(search, &scene->top_level, &root, scene->hits) || !index_parts(search))
+	if (!list_children(search, &scene->top_level, &root, false, scene->hits) ||
+		!index_parts(search))
 		return FAIL_NO_MEMORY(fault);
 
 	const struct stroke *others = search->others.data;

@@ -6,6 +6,7 @@
 #include "pixel/blend.h"
 #include "pixel/format.h"
 #include "raster/alpha_map.h"
+#include "scene/context.h"
 #include "scene/private.h"
 #include "util/fixed.h"
 #include "util/pool.h"
@@ -17,13 +18,6 @@ struct walk {
 	struct rect uncovered; /* by opaque objects in front; in the scene's coordinates */
 	struct stroke *stroke; /* the next free one */
 	struct rect largest; /* of the holes that they make in it */
-};
-
-/* What an object passes on to its children. */
-struct context {
-	struct rect clip;
-	int32_t x, y;
-	int32_t opacity;
 };
 
 /* `area` without `cover`, if that is a rectangle; otherwise all of it. */
@@ -99,12 +93,7 @@ static void list_children(struct walk *walk, const struct container *container,
 		if (i >= PREFETCH_AHEAD)
 			prefetch_object(object_of_node(hits[i - PREFETCH_AHEAD].node));
 		const struct object *object = object_of_node(hits[i].node);
-		struct context own = {
-			.clip = rect_intersect(area, rect_move(object->node.bounds, parent->x, parent->y)),
-			.x = parent->x + object->x,
-			.y = parent->y + object->y,
-			.opacity = (int32_t)number_scale(parent->opacity, object->opacity),
-		};
+		struct context own = context_within(parent, object);
 		if (object->annex->container)
 			list_children(walk, object->annex->container, &own, hits + i);
 		list_object(walk, object, &own);
