@@ -9,6 +9,9 @@ simd_levels = {
 # The kernels' loops are unrolled and split by hand. The compiler need not do it again.
 as_written = ['-fno-tree-vectorize'] + (get_option('optimization') == '3' ? ['-O2'] : [])
 
+# Under -Og, GCC finds out which function a recipe names but refuses to inline it.
+as_written += get_option('optimization') == 'g' ? ['-O1'] : []
+
 # UBSan keeps their recipes from folding away, which costs minutes. ASan and guard pages remain.
 if get_option('b_sanitize') != 'none'
 	as_written += cc.get_supported_arguments('-fno-sanitize=undefined', '-fno-sanitize-address-use-after-scope', '-fno-var-tracking')
