@@ -96,8 +96,16 @@ static void blame(struct fault *fault, enum wire_request opcode)
 static void release(struct transaction *transaction, uint32_t id)
 {
 	struct fault fault = {.request = "release"};
-	if (!record(transaction, &transaction->released_ids, &id, sizeof(id), &fault))
-		transaction_fail(transaction, &fault);
+	struct buffer *ids = &transaction->released_ids;
+	if (record(transaction, ids, &id, sizeof(id), &fault))
+		return;
+	transaction_fail(transaction, &fault);
+	/* Past the limit too, since the table of handles has paid for room for each id in use. */
+	bool has_room = ids->size < transaction->pending + transaction->handles.size;
+	uint32_t *unpaid =
+		has_room && handle_peek(transaction, id) ? buffer_add(ids, sizeof(id)) : NULL;
+	if (unpaid)
+		*unpaid = id;
 }
 
 void transaction_add(
