@@ -56,9 +56,6 @@ static void copy_buffer(const struct image *buffer, struct image *image)
 bool displays_screenshot(const struct displays *displays, const struct scene *scene, size_t index,
 	enum blitd_source source, struct image *image, struct fault *fault)
 {
-	if (index >= MAX(displays->count, 1))
-		return FAIL(fault, BLITD_ERROR_NOT_FOUND, "output",
-			"there is no such output; blitctl status lists them");
 	const struct display *display = &displays->all[index];
 	if (source == BLITD_SOURCE_PICTURE)
 		take_picture(display, scene, image);

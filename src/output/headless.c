@@ -178,11 +178,6 @@ static bool add_scanout(struct headless *headless, const struct backend_config *
 struct backend *headless_backend_create(struct loop *loop, const struct backend_config *config,
 	const struct backend_listener *listener, void *data)
 {
-	if (config->least_pitch % 4 || config->least_pitch > BLITD_MAX_PITCH) {
-		log_error("a pitch of %zu bytes is not possible; give --pitch a multiple of 4, up to %d",
-			config->least_pitch, BLITD_MAX_PITCH);
-		return NULL;
-	}
 	struct headless *headless = calloc(
 		1, sizeof(*headless) + (size_t)config->headless_outputs * sizeof(*headless->scanouts));
 	if (!headless) {

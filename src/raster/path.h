@@ -15,9 +15,6 @@ bool raster_smooth_fits(struct rect bounds);
 /* The same, failing with BLITD_ERROR_LIMIT. */
 bool raster_smooth_check(struct rect bounds, struct fault *fault);
 
-/* Takes this thread's working memory now. After that, only a filled polygon can need more. */
-bool raster_prepare_thread(void);
-
 struct rect raster_smooth_rounded_bounds(const struct rounded *shape);
 
 /* A `stroke` of 0 fills it; a wider one lies inside it. */

@@ -3,7 +3,7 @@
 #include <pthread.h>
 #include <stdlib.h>
 
-#include "raster/path.h"
+#include "util/macros.h"
 
 static pthread_key_t key;
 static bool have_key;
@@ -76,10 +76,4 @@ bool workspace_grow_edges(struct workspace *workspace, size_t count)
 	workspace->edges = edges;
 	workspace->edge_capacity = capacity;
 	return true;
-}
-
-bool raster_prepare_thread(void)
-{
-	struct workspace *workspace = workspace_get();
-	return workspace && workspace_grow_edges(workspace, 0);
 }
