@@ -70,7 +70,8 @@ void answer_print_word(const char *text)
 bool answer_flush(GError **error)
 {
 	return (fflush(stdout) == 0 && !ferror(stdout)) ||
-		fail(error, STATUS_REFUSED, "cannot write the answer: %s", g_strerror(errno));
+		fail(error, STATUS_REFUSED, "cannot write the answer: %s; send it elsewhere",
+			g_strerror(errno));
 }
 
 void answer_print_json(struct json_object *json)

@@ -138,8 +138,9 @@ static void try_to_connect(struct viewer *viewer)
 static void show(struct viewer *viewer, const struct blitd_damage *damage)
 {
 	if (!window_update(&viewer->window, damage)) {
-		fprintf(stderr, "blitd-view: cannot show a picture of %dx%d: %s\n", damage->pixels.width,
-			damage->pixels.height, SDL_GetError());
+		fprintf(stderr,
+			"blitd-view: cannot show a picture of %dx%d: %s; give the output a smaller size\n",
+			damage->pixels.width, damage->pixels.height, SDL_GetError());
 		viewer->status = STATUS_FAILED;
 		return;
 	}
