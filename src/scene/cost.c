@@ -8,6 +8,10 @@
 /* Finding, sorting and starting on one object or tile. */
 #define OBJECT_COST 128
 #define CYCLE_COST 4096
+/* Laying one out again, and filing it where it now is. */
+#define UPDATE_COST 2048
+/* The same with its own animations to sample, and damage of its own. */
+#define ANIMATED_COST 8192
 /* How much dearer a pixel is when it is converted, or sampled. */
 #define CONVERTED 2
 #define SAMPLED 4
@@ -60,6 +64,23 @@ static int64_t most(const struct object *object, enum blitd_property id)
 	return extreme_of(object, id).words[0];
 }
 
+static bool moves(const struct object *object, enum blitd_property id)
+{
+	return extreme_of(object, id).moves;
+}
+
+static void note_motion(void *found, const struct motion *motion)
+{
+	*(bool *)found = true;
+}
+
+static bool is_animated(const struct object *object)
+{
+	bool found = false;
+	object_visit_motions(object, note_motion, &found);
+	return found;
+}
+
 static bool is_always(const struct object *object, enum blitd_property id, int32_t value)
 {
 	struct extreme extreme = extreme_of(object, id);
@@ -90,7 +111,7 @@ static struct size picture_size(const struct object *object)
 		return (struct size){0};
 	struct rect crop = image_bounds(&surface_latest(surface)->pixels->image);
 	const union slot *frame = object_value(object, BLITD_PROPERTY_FRAME_SIZE);
-	if (!object->annex->timing)
+	if (!moves(object, BLITD_PROPERTY_CROP))
 		crop = surface_crop(surface_latest(surface), object_rect(object, BLITD_PROPERTY_CROP));
 	if (rect_empty(crop))
 		return (struct size){0};
@@ -131,6 +152,15 @@ static struct envelope box_of(const struct object *object, struct envelope outer
 	return box;
 }
 
+/* Under a scale, where it lies decides how its children are rounded. */
+static bool stirs_children(const struct object *object, bool scaled)
+{
+	if (object->resource.kind == BLITD_KIND_MODE7)
+		return is_animated(object);
+	return moves(object, BLITD_PROPERTY_WIDTH) || moves(object, BLITD_PROPERTY_HEIGHT) ||
+		(scaled && (moves(object, BLITD_PROPERTY_X) || moves(object, BLITD_PROPERTY_Y)));
+}
+
 struct envelope cost_envelope(const struct object *object, struct envelope outer)
 {
 	struct envelope envelope = box_of(object, outer);
@@ -141,6 +171,7 @@ struct envelope cost_envelope(const struct object *object, struct envelope outer
 	if (object->resource.kind == BLITD_KIND_MODE7)
 		envelope.scale *= BILLBOARD_SCALE;
 	envelope.scale = MIN(envelope.scale, MAX_SCALE);
+	envelope.restless |= envelope.shown && stirs_children(object, outer.scaled);
 	envelope.scaled |= logical || object->resource.kind == BLITD_KIND_MODE7;
 	return envelope;
 }
@@ -222,13 +253,8 @@ static int64_t hidden_cost(const struct object *object, struct envelope box)
 	return batch && box.scaled ? retained_cost(batch->batch, 0, 0, 0) : 0;
 }
 
-int64_t cost_estimate(const struct object *object, struct envelope outer, int64_t screen)
+static int64_t shown_cost(const struct object *object, struct envelope box, int64_t screen)
 {
-	struct envelope box = box_of(object, outer);
-	if (box.removed)
-		return 0;
-	if (!box.shown)
-		return hidden_cost(object, box);
 	int64_t area = MIN(box.width * box.height, screen);
 	const union slot *batch = object_value(object, BLITD_PROPERTY_BATCH);
 	switch (object->resource.kind) {
@@ -250,4 +276,15 @@ int64_t cost_estimate(const struct object *object, struct envelope outer, int64_
 	default:
 		return OBJECT_COST;
 	}
+}
+
+int64_t cost_estimate(const struct object *object, struct envelope outer, int64_t screen)
+{
+	struct envelope box = box_of(object, outer);
+	if (box.removed)
+		return 0;
+	int64_t updating = outer.restless ? UPDATE_COST : 0;
+	if (!box.shown)
+		return updating + hidden_cost(object, box);
+	return (is_animated(object) ? ANIMATED_COST : updating) + shown_cost(object, box, screen);
 }

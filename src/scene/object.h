@@ -79,6 +79,7 @@ struct envelope {
 	int64_t width, height, scale;
 	bool shown, removed;
 	bool scaled; /* the scale may be other than 1 */
+	bool restless; /* an animation may have it laid out again in every frame */
 };
 
 struct container {

@@ -18,6 +18,7 @@ struct user {
 	size_t buffered; /* bytes in their queues */
 	int64_t turn_time[BLITD_PRIORITY_HIGH + 1]; /* that those of each have had in this turn */
 	int64_t active_until; /* a while after its last request, or change on the screen */
+	size_t news; /* events that they have been told since the last turn */
 	uint32_t damages_seen; /* of its account's */
 	int64_t in_debt_until; /* for the time that it has held up the loop */
 	struct loop_timer rest; /* while it runs, their requests wait */

@@ -21,6 +21,8 @@
 #define DEBT_FACTOR 32
 /* So much debt is let pass, for a program that sets up its scene. */
 #define CREDIT (6 * SECOND)
+/* Nanoseconds that queueing one event counts for. */
+#define NEWS_TIME 400
 
 static bool is_resting(const struct client *client)
 {
@@ -130,12 +132,18 @@ static void see_off(struct server *server, struct client *client)
 
 static void begin_turn(struct server *server)
 {
-	server->turn_start = loop_now(server->loop);
+	int64_t now = loop_now(server->loop);
+	/* What animations send is work outside any slice. */
+	list_for_each (struct user, user, &server->users, link) {
+		make_pay(server, user, MIN((int64_t)user->news * NEWS_TIME, now - server->turn_start));
+		user->news = 0;
+	}
+	server->turn_start = now;
 	list_for_each (struct user, user, &server->users, link) {
 		user->contenders = 0;
 		memset(user->turn_time, 0, sizeof(user->turn_time));
 		if (user->account.damages != user->damages_seen)
-			user->active_until = server->turn_start + SECOND;
+			user->active_until = now + SECOND;
 		user->damages_seen = user->account.damages;
 	}
 	list_for_each (struct client, client, &server->clients, link) {

@@ -8,7 +8,7 @@
 #define MAX_PROMISES 4096
 #define MAX_UNREAD ((size_t)1 << 20)
 /* Queues no larger than this are what any connection needs. */
-#define FREE_BUFFERS ((size_t)1 << 20)
+#define FREE_BUFFERS ((size_t)256 << 10)
 
 void client_send(struct client *client, enum wire_event event, const void *fields)
 {
@@ -85,6 +85,7 @@ void client_tell(struct client *client, enum wire_event event, const void *field
 	size_t unsent = connection_unsent(connection);
 	if (client->doomed)
 		return;
+	client->user->news++;
 	if (!key || !blocked)
 		client_send(client, event, fields);
 	else if (!connection_send_latest(connection, event, fields, key))

@@ -44,6 +44,19 @@ def pile(path):
         time.sleep(3600)
 
 
+def swarm(path):
+    """As many small objects as it is allowed, all moving."""
+    client = Client(path)
+    try:
+        while True:
+            for y in range(1000):
+                animate(client, client.create("box", y=y, width=1, height=1), 999 * MS, passes=0,
+                        x=1000)
+            client.commit("applied")
+    except Refused:
+        time.sleep(3600)
+
+
 def deaf(path):
     """Asks for much, and never reads."""
     client = Client(path)
@@ -145,7 +158,7 @@ def measure(neighbour):
 def main():
     alone = measure(lambda path: time.sleep(3600))
     print(f"{'alone':10} {alone:5} frames")
-    for neighbour in flood, pile, deaf, storm, scribble, resize, bulk:
+    for neighbour in flood, pile, swarm, deaf, storm, scribble, resize, bulk:
         count = measure(neighbour)
         print(f"{neighbour.__name__:10} {count:5} frames {count / alone:7.1%}  {neighbour.__doc__}")
 

@@ -190,7 +190,7 @@ def overlaps(client):
 
 def events(client):
     """196,000 animations end at once, and 200 connections listen"""
-    crowd(client, MOST_OBJECTS)
+    crowd(client, MOST_OBJECTS, visible=False)
     client.commit("applied")
     others = more_connections(client)
     for other in others:

@@ -3,6 +3,7 @@
 import pytest
 
 from harness import wire
+from harness.crowds import crowd
 from harness.timing import MS, animate
 
 SCREEN = dict(mode="1920x1080")
@@ -78,6 +79,18 @@ def test_a_real_4k_sign_and_a_game_fit_the_defaults(start_daemon):
     client.create("drawing", batch=plot, y=3000)
     pile(client, 5000, "sprite", surface=client.surface(32, 32), x=-99)
     client.commit()
+
+
+@pytest.mark.parametrize("moving", ["each", "parent's size"])
+def test_laying_objects_out_in_every_frame_costs(start_daemon, moving):
+    client = start_daemon(limit_paint=1).connect()
+    group = client.create("group")
+    crowd(client, 1100, parent=group, visible=moving == "each")
+    animate(client, group, MS, x=9, opacity=0)
+    client.commit()
+    for id in range(1000, 2100) if moving == "each" else [group]:
+        animate(client, id, MS, width=9)
+    assert client.refusal().field == "paint"
 
 
 def test_reducing_a_picture_costs_even_while_it_is_hidden(start_daemon):

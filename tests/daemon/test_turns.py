@@ -59,9 +59,10 @@ def test_slow_commits_do_not_run_back_to_back(start_daemon, connections):
             hog = hogs[width % connections]
             hog.set(hog.new("find_object", name="crowd"), width=width)
             hog.create("group")
-            send_commit(hog)
+            hog.send("commit", serial=1, stages="applied")
         other.send("status", serial=1)
-        other.flush()
+        for client in hogs + [other]:
+            client.flush()
     assert other.wait("status").objects < 10_001 + 40
     for width in range(40):
         hogs[width % connections].wait("applied")
