@@ -7,6 +7,8 @@
 
 /* Fingers are numbered from the lowest free slot, so this many can be down at once. */
 #define MAX_FINGERS 32
+/* Fingers that land this soon after each other belong to one hand. */
+#define HAND_TIME (100 * MILLISECOND)
 
 struct finger {
 	struct position at;
@@ -70,11 +72,12 @@ static bool is_ending(const struct event_input *event)
 	}
 }
 
-/* An axis stays off its rest, and a tablet reports one touch as a move and a press. */
+/* A hand has more fingers, an axis stays off its rest, and a tablet both moves and presses. */
 static bool goes_on_from(const struct event_input *waker, const struct event_input *event)
 {
 	if (event->contact != waker->contact)
-		return false;
+		return waker->action == BLITD_ACTION_DOWN && event->action == BLITD_ACTION_DOWN &&
+			event->time - waker->time < HAND_TIME;
 	if (waker->action == BLITD_ACTION_AXIS)
 		return event->action == BLITD_ACTION_AXIS && event->code == waker->code && waker->value;
 	return waker->action == BLITD_ACTION_MOVE && event->action == BLITD_ACTION_DOWN &&
@@ -242,7 +245,7 @@ struct seat *seat_create(struct loop *loop, const struct options *options,
 		return NULL;
 	}
 	*seat = (struct seat){loop, displays, server, .pointer_idle = options->pointer_idle,
-		.pointer_timer.expired = pointer_rested};
+		.pointer_timer.expired = pointer_rested, .waker.action = BLITD_ACTION_CANCEL};
 	struct input_config config = options->input;
 	config.devices = options->backend != BACKEND_HEADLESS;
 	seat->input = input_create(loop, &config, &listener, seat);

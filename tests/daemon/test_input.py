@@ -186,6 +186,17 @@ def test_only_the_owner_hears_and_a_kept_object_has_listeners(daemon):
         [("down", "own")], [("down", "kept")], []]
 
 
+@pytest.mark.root
+def test_another_user_hears_nothing_of_a_kept_object(client, stranger):
+    for listener in client, stranger:
+        listener.send("listen", all=1)
+    stranger.create("box", "theirs", input="all", keep="restart")
+    stranger.commit()
+    inject(client, "down", 1, 1)
+    key(client, KEY_A, 1)
+    assert (heard(stranger), heard(client)) == ([("down", "theirs"), ("key", "theirs")], [])
+
+
 def test_motion_is_merged_for_a_client_that_is_not_reading(daemon):
     reader, finger = daemon.connect(), daemon.connect()
     reader.create("box", input="touch")
@@ -214,6 +225,16 @@ def test_what_wakes_the_screen_is_swallowed(client):
     tap(client, 1, 1)
     client.step(99 * MS)
     assert (len(heard(client)), client.status().outputs[0].state) == (3, "active")
+
+
+def test_a_whole_hand_that_wakes_the_screen_is_swallowed(client):
+    client.create("box", "a", input="touch")
+    client.send("set_output", property="idle", value=wire.property_value("idle", 1000 * MS))
+    client.commit()
+    for contact, pause in enumerate([1000, 0, 99, 100], 1):
+        client.step(pause * MS)
+        inject(client, "down", contact=contact)
+    assert [event.contact for event in events(client)] == [4]
 
 
 def test_a_press_that_comes_with_the_waking_move_is_swallowed(client):
