@@ -24,8 +24,9 @@ static int32_t to_fixed(double value)
 static void set_position(
 	struct input_report *event, struct libinput_device *device, double x, double y)
 {
-	event->x = event->device_x = to_fixed(x);
-	event->y = event->device_y = to_fixed(y);
+	/* Many screens count in pixels, whose edges must not be rounded into the pixel before. */
+	event->x = event->device_x = to_fixed(x) + 1;
+	event->y = event->device_y = to_fixed(y) + 1;
 	float m[6];
 	if (!libinput_device_config_calibration_get_matrix(device, m))
 		return;

@@ -37,6 +37,12 @@ def udevd(guest):
 
 
 @pytest.fixture
+def faults(guest):
+    guest.run("rm -rf /tmp/faults; mkdir /tmp/faults")
+    return displays.Faults(guest)
+
+
+@pytest.fixture
 def start_blitd(guest):
     """start_blitd(mode="640x480", ...) gives a GuestDaemon that must end cleanly."""
     with ExitStack() as stack:

@@ -7,7 +7,21 @@ from harness import pixels
 from vm import eventually
 
 CARD = "/dev/dri/card*"
+PRELOAD = "env LD_PRELOAD=/build/tests/guest/libdrm_faults.so"
 BLUE, RED = 0xff0000ff, 0xffff0000
+
+
+class Faults:
+    """Asks drm_faults.c, in a blitd that has PRELOAD as its wrapper, to misbehave."""
+
+    def __init__(self, guest):
+        self.guest = guest
+
+    def set(self, name, value=1):
+        self.guest.run(f"echo {value} >/tmp/fault; mv /tmp/fault /tmp/faults/{name}")
+
+    def assert_spent(self, name):
+        eventually(lambda: self.guest.run(f"test ! -e /tmp/faults/{name}"), 20)
 
 
 def draw_scene(blitd):

@@ -3,13 +3,19 @@
 import base64
 import json
 import shlex
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from displays import background, udevd
 from vm import eventually
 
 EV_KEY, EV_REL, EV_ABS = 1, 2, 3
+BTN_TOUCH = 0x14a
+X, Y, SLOT, MT_X, MT_Y, TRACKING_ID = 0, 1, 0x2f, 0x35, 0x36, 0x39
+
+TOUCHSCREEN = {"keys": [BTN_TOUCH], "properties": [1], "absolute": [
+    (X, 0, 639, 0), (Y, 0, 479, 0), (MT_X, 0, 639, 0), (MT_Y, 0, 479, 0), (SLOT, 0, 4, 0),
+    (TRACKING_ID, 0, 65535, 0)]}
 
 
 @contextmanager
@@ -50,6 +56,54 @@ def uinput(guest):
     with background(guest, "/usr/bin/python3 -IS /tmp/uinput.py </tmp/calls >/tmp/answers"):
         yield Uinput(guest)
     guest.run("exec 7>&- 8>&-; rm /tmp/calls /tmp/answers")
+
+
+class Device:
+    def __init__(self, uinput, name):
+        self.uinput, self.name = uinput, name
+
+    def send(self, *events):
+        self.uinput.call("send", self.name, events=events)
+
+    def unplug(self):
+        name, self.name = self.name, None
+        if name:
+            self.uinput.call("unplug", name)
+
+
+@contextmanager
+def plugging(blitd, uinput):
+    """Yields plug(name, description), which gives a Device once a verbose blitd has opened it."""
+    with ExitStack() as stack:
+        def plug(name, description):
+            def times_heard():
+                return blitd.log.count(f"listening to {name}")
+
+            def check():
+                assert times_heard() > before
+
+            before = times_heard()
+            uinput.call("plug", name, **description)
+            device = Device(uinput, name)
+            stack.callback(device.unplug)
+            eventually(check, 30)
+            return device
+
+        yield plug
+
+
+def finger(slot, x, y):
+    return [(EV_ABS, SLOT, slot), (EV_ABS, TRACKING_ID, slot + 1), (EV_ABS, MT_X, x),
+            (EV_ABS, MT_Y, y), (EV_KEY, BTN_TOUCH, 1)]
+
+
+def lift(slot):
+    return [(EV_ABS, SLOT, slot), (EV_ABS, TRACKING_ID, -1)]
+
+
+def tap(screen, x, y):
+    screen.send(*finger(0, x, y))
+    screen.send(*lift(0), (EV_KEY, BTN_TOUCH, 0))
 
 
 class Events:

@@ -7,31 +7,14 @@ import numpy as np
 import pytest
 
 import displays
-from displays import BLUE, assert_heard, await_states, draw_scene, scene, states
+from displays import BLUE, PRELOAD, assert_heard, await_states, draw_scene, scene, states
 from harness import pixels
 from machines import assert_shows
 from vm import eventually
 
-PRELOAD = "env LD_PRELOAD=/build/tests/guest/libdrm_faults.so"
+BACKLIGHTS = "/sys/class/backlight"
 PIDFD_GETFD = 438
 BOTH_INTERFACES = pytest.mark.parametrize("legacy", [0, 1], ids=["atomic", "legacy"])
-
-
-class Faults:
-    def __init__(self, guest):
-        self.guest = guest
-
-    def set(self, name, value=1):
-        self.guest.run(f"echo {value} >/tmp/fault; mv /tmp/fault /tmp/faults/{name}")
-
-    def assert_spent(self, name):
-        eventually(lambda: self.guest.run(f"test ! -e /tmp/faults/{name}"), 20)
-
-
-@pytest.fixture
-def faults(guest):
-    guest.run("rm -rf /tmp/faults; mkdir /tmp/faults")
-    return Faults(guest)
 
 
 @pytest.fixture
@@ -204,3 +187,31 @@ def test_what_the_firmware_display_lacks_is_awaited_from_the_real_driver(start, 
     blitd = start(**options)
     assert states(blitd) == []
     assert blitd.log.count("waiting for the card's own driver") == 1
+
+
+def test_margins_are_black_and_an_idle_display_is_off(guest, start):
+    blitd = start()
+    blitd.ctl("output", "margin=32,18,16,8", "idle=1s")
+    eventually(lambda: guest.run("grep Off /sys/class/drm/card*-*/dpms"), 20)
+    blitd.ctl("output", "idle=0s")
+    expected = pixels.picture(640, 480)
+    expected[18:-8, 32:-16] = scene(10, 592, 454)
+    assert_shows(guest, expected)
+    assert guest.run("cat /sys/class/drm/card*-*/dpms").output == "On\n"
+
+
+def test_the_backlight_of_the_best_type_is_chosen(guest, start):
+    types = ["raw", "firmware", "platform"]
+    guest.run(f"mount -t tmpfs none {BACKLIGHTS}")
+    try:
+        for number, type in enumerate(types):
+            guest.run(f"(mkdir {BACKLIGHTS}/{number} && cd {BACKLIGHTS}/{number} && "
+                      f"echo {type} >type && echo 200 >max_brightness && : >brightness)")
+        blitd = start()
+        for level, best in (0.25, "firmware"), (0.5, "platform"), (1, "raw"):
+            blitd.ctl("output", f"backlight={level}")
+            assert guest.run(f"cat {BACKLIGHTS}/*/brightness").output == f"{level * 200:g}\n"
+            folder = f"{BACKLIGHTS}/{types.index(best)}"
+            guest.run(f"test -s {folder}/brightness && rm -r {folder}")
+    finally:
+        guest.run(f"umount {BACKLIGHTS}")

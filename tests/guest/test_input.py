@@ -8,20 +8,17 @@ import pytest
 import inputs
 from displays import await_states
 from guest_daemon import GuestDaemon
-from inputs import EV_ABS, EV_KEY, EV_REL, fields, hold, strike
+from inputs import (BTN_TOUCH, EV_ABS, EV_KEY, EV_REL, MT_X, TOUCHSCREEN, X, Y, fields, finger,
+                    hold, lift, strike, tap)
 from vm import eventually
 
-KEY_A, KEY_LEFTSHIFT, BTN_LEFT, BTN_SOUTH, BTN_TOUCH = 30, 42, 0x110, 0x130, 0x14a
-X, Y, Z, RX, WHEEL = 0, 1, 2, 3, 8
-SLOT, MT_X, MT_Y, TRACKING_ID = 0x2f, 0x35, 0x36, 0x39
+KEY_A, KEY_LEFTSHIFT, BTN_LEFT, BTN_SOUTH = 30, 42, 0x110, 0x130
+Z, RX, WHEEL = 2, 3, 8
 
 SYNC = (0, 0, 0)
 
 KEYBOARD = {"keys": list(range(1, 89))}
 MOUSE = {"keys": [BTN_LEFT], "relative": [X, Y, WHEEL]}
-TOUCHSCREEN = {"keys": [BTN_TOUCH], "properties": [1], "absolute": [
-    (X, 0, 639, 0), (Y, 0, 479, 0), (MT_X, 0, 639, 0), (MT_Y, 0, 479, 0), (SLOT, 0, 4, 0),
-    (TRACKING_ID, 0, 65535, 0)]}
 GAMEPAD = {"keys": [BTN_SOUTH], "absolute": [
     (X, -100, 100, 10), (Y, -100, 100, 10), (Z, 0, 200, 0), (RX, -100, 100, 10)]}
 QUARTERS = ["top-left", "top-right", "bottom-right", "bottom-left"]  # clockwise
@@ -50,52 +47,10 @@ def events(guest, blitd):
         yield events
 
 
-class Device:
-    def __init__(self, uinput, name):
-        self.uinput, self.name = uinput, name
-
-    def send(self, *events):
-        self.uinput.call("send", self.name, events=events)
-
-    def unplug(self):
-        name, self.name = self.name, None
-        if name:
-            self.uinput.call("unplug", name)
-
-
 @pytest.fixture
 def plug(rig):
-    blitd, uinput = rig
-    with ExitStack() as stack:
-        def plug(name, description):
-            def times_heard():
-                return blitd.log.count(f"listening to {name}")
-
-            def check():
-                assert times_heard() > before
-
-            before = times_heard()
-            uinput.call("plug", name, **description)
-            device = Device(uinput, name)
-            stack.callback(device.unplug)
-            eventually(check, 30)
-            return device
-
+    with inputs.plugging(*rig) as plug:
         yield plug
-
-
-def finger(slot, x, y):
-    return [(EV_ABS, SLOT, slot), (EV_ABS, TRACKING_ID, slot + 1), (EV_ABS, MT_X, x),
-            (EV_ABS, MT_Y, y), (EV_KEY, BTN_TOUCH, 1)]
-
-
-def lift(slot):
-    return [(EV_ABS, SLOT, slot), (EV_ABS, TRACKING_ID, -1)]
-
-
-def tap(screen, x, y):
-    screen.send(*finger(0, x, y))
-    screen.send(*lift(0), (EV_KEY, BTN_TOUCH, 0))
 
 
 def test_keys_follow_the_layout(guest, events):
