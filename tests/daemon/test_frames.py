@@ -163,6 +163,20 @@ def test_two_outputs_both_show_a_commit(start_daemon, clock, layout, first, seco
         pixels.assert_same(client.screenshot("scanout", name), pixels.picture(64, 48, *rects), name)
 
 
+def test_each_output_has_its_own_pace(start_daemon):
+    daemon = start_daemon("--output", "HEADLESS-2:mode=1280x720@50", outputs=2, clock=None,
+                          mode="64x48@100")
+    clients = {10: daemon.connect(), 20: daemon.connect()}
+    clients[10].commit()
+    for number, client in enumerate(clients.values(), 1):
+        client.send("frames", every=1, output=f"HEADLESS-{number}")
+        client.status()
+    for period, client in clients.items():
+        first, *_, last = (client.wait("frame") for _ in range(4))
+        assert last.time - first.time == pytest.approx(
+            (last.sequence - first.sequence) * period * MILLISECOND, abs=1000)
+
+
 def test_a_change_on_one_output_does_not_flip_the_other(start_daemon):
     client = start_daemon(outputs=2, layout="extend").connect()
     client.commit()

@@ -89,6 +89,60 @@ def test_a_kiosk_stays_in_front_and_mute_even_when_lent(guest, typed, start_blit
     assert_tty_reads_only(guest, typed, "x")
 
 
+def test_reloading_locks_and_unlocks(guest, typed, start_blitd):
+    def reload(setting):
+        def check():
+            assert blitd.log.count("reloaded") > before
+
+        before = blitd.log.count("reloaded")
+        guest.run(f"echo lock-vt = {setting} >/tmp/blitd.conf; kill -HUP {blitd.pid}")
+        eventually(check, 20)
+
+    guest.run(": >/tmp/blitd.conf")
+    blitd = start_blitd(mode="640x480", config="/tmp/blitd.conf")
+    blue = paint(blitd, 0x0000ff)
+    reload("on")
+    with inputs.listening(guest) as events:
+        strike(guest, "ctrl+alt+f2", "b")
+        events.through(key="b", value=0)
+    assert guest.run("timeout 1 chvt 2", status=None).status != 0
+    assert_shows(guest, blue)
+
+    reload("off")
+    strike(guest, "ctrl+alt+f2")
+    assert_console(guest, 2)
+
+    # Whoever locks it from another console is left there, until they switch back.
+    reload("on")
+    assert_console(guest, 2)
+    strike(guest, "alt+f1")
+    assert_shows(guest, blue)
+    assert guest.run("timeout 1 chvt 2", status=None).status != 0
+
+    # Unlocked in a loan, it cannot hear Control, Alt and F2, but must not stand in the way.
+    blitd.ctl("release")
+    reload("off")
+    guest.run("timeout 20 chvt 2")
+    assert_console(guest, 2)
+    blitd.ctl("acquire")
+    assert_shows(guest, blue)
+
+
+def test_acquire_comes_back_from_another_console(guest, typed, start_blitd):
+    blitd = start_blitd(mode="640x480")
+    blue = paint(blitd, 0x0000ff)
+    blitd.ctl("release")
+    strike(guest, "alt+f2")
+    assert_console(guest, 2)
+    blitd.ctl("acquire")
+    assert_shows(guest, blue)
+    with inputs.listening(guest) as events:
+        strike(guest, "b")
+        events.through(key="b", value=0)
+    blitd.stop()
+    assert_tty_reads_only(guest, typed, "x")
+
+
 def test_a_lent_display_serves_another_program(guest, typed, start_blitd):
     blitd = start_blitd(mode="640x480")
     blue = paint(blitd, 0x0000ff)

@@ -62,7 +62,7 @@ def test_a_card_that_returns_under_another_name_has_its_old_place(guest, udevd, 
 
 def test_news_of_a_card_may_overtake_that_of_its_predecessor(guest, start_blitd):
     with displays.udevd(guest):
-        blitd = start_side_by_side(start_blitd)
+        start_side_by_side(start_blitd)
     with unbound(guest):
         pass
     with displays.udevd(guest), assert_heard(guest, "lost", "removed", "added"):

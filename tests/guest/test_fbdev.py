@@ -12,7 +12,9 @@ from machines import TRACING, always_showing, assert_shows
 from vm import eventually
 
 WIDTH, HEIGHT = 640, 480
+FBIOGETCMAP = 0x4604
 FBIOPUT_VSCREENINFO, FBIOPAN_DISPLAY, FBIO_WAITFORVSYNC = 0x4601, 0x4606, 0x40044620
+ON_OWN_TERMINAL = "<>/dev/tty3 /usr/bin/setsid --ctty"
 MODE = f"{WIDTH}x{HEIGHT}"
 BLUE = pixels.picture(WIDTH, HEIGHT, (0, 0, WIDTH, HEIGHT, 0xff0000ff))
 
@@ -80,8 +82,7 @@ def test_every_small_commit_is_shown_exactly(guest, start_blitd, rng, format, bu
 
 def test_the_mode_and_the_picture_outlast_switches_of_console(guest, start_blitd):
     console = attribute(guest, "bits_per_pixel")
-    blitd = start_blitd(backend="auto", device="/dev/fb0", format="RGB888",
-                        wrapper="<>/dev/tty3 /usr/bin/setsid --ctty")
+    blitd = start_blitd(backend="auto", device="/dev/fb0", format="RGB888", wrapper=ON_OWN_TERMINAL)
     paint_blue(blitd)
     assert_shows(guest, BLUE)
     guest.run("timeout 20 chvt 1")
@@ -110,6 +111,51 @@ def test_a_restart_does_not_blink(guest, start_blitd, signal):
         blitd.ctl("box", "under", "z=-1")
     blitd.ctl("remove", "*")
     assert_shows(guest, pixels.picture(WIDTH, HEIGHT))
+
+
+def test_the_watcher_catches_a_restart_that_blinks(guest, start_blitd):
+    """The control for the test above: SIGTERM gives the screen back to the console."""
+    options = dict(backend="fbdev", format="RGB888", background="blue")
+    blitd = start_blitd(**options)
+    assert_shows(guest, BLUE)
+    with pytest.raises(AssertionError, match=r"[1-9]\d* of \d+ dumps differ"):
+        with always_showing(guest, BLUE):
+            blitd.stop()
+            start_blitd(**options).ctl("box", "under", "width=0")
+    assert_shows(guest, BLUE)
+
+
+def color_map(guest):
+    """What the driver was last given, as rows of red, green and blue."""
+    get = ("import array, fcntl, struct; m = array.array('H', bytes(1536)); a = m.buffer_info()[0];"
+           f"fcntl.ioctl(0, {FBIOGETCMAP}, struct.pack('2I4P', 0, 256, a, a + 512, a + 1024, 0));"
+           "print(*m)")
+    words = guest.run(f'/usr/bin/python3 -IS -c "{get}" </dev/fb0').output.split()
+    return np.array(words, np.uint32).reshape(3, 256)
+
+
+@pytest.mark.parametrize("machine", ["aty128fb"])
+@pytest.mark.parametrize("format, bits", [
+    ("XRGB8888", (8, 8, 8)), ("RGB565", (5, 6, 5)), ("XRGB1555", (5, 5, 5))], ids=str)
+def test_directcolor_gets_straight_ramps(guest, start_blitd, rng, format, bits):
+    """QEMU's Rage 128 neither pans nor looks pixels up, so the map is read from the kernel."""
+    def is_straight():
+        return all(np.allclose(levels[:1 << n], np.linspace(0, 0xffff, 1 << n), rtol=0, atol=1)
+                   for levels, n in zip(color_map(guest), bits))
+
+    def check():
+        assert is_straight()
+
+    assert not is_straight()
+    blitd = start_blitd(backend="fbdev", format=format, buffers=1, wrapper=ON_OWN_TERMINAL)
+    assert_commits_show(guest, blitd, rng, format)
+    check()
+    guest.run("timeout 20 chvt 1")
+    assert not is_straight()
+    guest.run("timeout 20 chvt 3")
+    eventually(check, 20)
+    blitd.stop()
+    guest.run("timeout 20 chvt 1")
 
 
 def test_misaligned_rows_are_copied(guest, start_blitd):
