@@ -114,12 +114,23 @@ static void pause_display(struct fbdev *fbdev)
 	fbdev->listener->paused(fbdev->data, &fbdev->scanout, true);
 }
 
+/* Returns 0, or why the device refused. */
+static int try_to_resume(struct fbdev *fbdev)
+{
+	int error = fb_device_enter(&fbdev->device) ? 0 : errno;
+	if (error)
+		try_later(fbdev, error);
+	else
+		fbdev->listener->paused(fbdev->data, &fbdev->scanout, false);
+	return error;
+}
+
 static void resume(struct fbdev *fbdev)
 {
-	if (fb_device_enter(&fbdev->device))
-		fbdev->listener->paused(fbdev->data, &fbdev->scanout, false);
-	else
-		try_later(fbdev, errno);
+	int error = try_to_resume(fbdev);
+	if (error && error != ENODEV)
+		log_warning("%s does not take its mode back: %s; stop what else uses it",
+			fbdev->scanout.name, strerror(error));
 }
 
 static void reclaim(struct backend *base)
@@ -133,7 +144,7 @@ static void reclaim(struct backend *base)
 
 static void retry_expired(struct loop_timer *timer)
 {
-	resume(CONTAINER_OF(timer, struct fbdev, retry));
+	try_to_resume(CONTAINER_OF(timer, struct fbdev, retry));
 }
 
 static void flip_done(struct fb_flipper *flipper, int error, bool vblank)
