@@ -24,6 +24,7 @@ foreach name : [
 	'drawing',
 	'fake_daemon',
 	'image',
+	'misuse',
 	'objects',
 	'outputs',
 	'palettes',
