@@ -1,4 +1,4 @@
-# What scripts/test and scripts/demo share. Both source it from the top of the repository.
+# What the scripts share. They source it from the top of the repository.
 
 # Debian's Python modules and linters are for Debian's interpreter, whatever else PATH offers.
 PATH=/usr/bin:$PATH

@@ -1,6 +1,10 @@
 """The guests that tests ask for by name, and what they observe in them."""
 
+import base64
+import os
 import re
+import subprocess
+import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from threading import Event
@@ -9,10 +13,11 @@ from typing import NamedTuple
 import numpy as np
 
 import kernels
-from harness import pixels, wire
+from harness import BUILD, pixels, wire
 from vm import Guest, eventually
 
 TRACING = "/sys/kernel/tracing"
+COUNTERS = os.environ.get("BLITD_GUEST_COUNTERS")  # where scripts/coverage wants them
 
 
 class Machine(NamedTuple):
@@ -49,8 +54,22 @@ def boot(name):
             guest.modprobe(*machine.modules)
         if machine.vkms:
             guest.run("insmod /vkms/vkms.ko")
+        if COUNTERS:
+            count_lines(guest)
         on_failure.pop_all()
     return guest
+
+
+def count_lines(guest):
+    """/build is read-only, so gcov's counters gather in the guest until it is closed."""
+    def fetch():
+        archive = base64.b64decode(guest.run("tar -czC /counters src | base64").output)
+        subprocess.run(["tar", "-xzC", tempfile.mkdtemp(dir=COUNTERS)], input=archive, check=True)
+
+    guest.run(f"export GCOV_PREFIX=/counters GCOV_PREFIX_STRIP={len(BUILD.parts) - 1}")
+    # The first run makes the files, to which every user must be able to add.
+    guest.run("blitd --version && blitctl --version && chmod -R a+w /counters")
+    guest.before_closing(fetch)
 
 
 def assert_shows(guest, expected, format="XRGB8888", **head):

@@ -98,6 +98,9 @@ class Guest:
         self._read_result()
         self.qmp("qmp_capabilities")
 
+    def before_closing(self, callback):
+        self._stack.callback(callback)
+
     def close(self):
         self._stack.close()
 
