@@ -70,6 +70,15 @@ def test_news_of_a_card_may_overtake_that_of_its_predecessor(guest, start_blitd)
     assert_cards_show(guest, *halves(10))
 
 
+def test_a_named_card_is_awaited_although_another_is_there(guest, udevd, start_blitd):
+    with unbound(guest):
+        blitd = start_blitd(mode="640x480", device="/dev/dri/card0", connector="Virtual-1")
+        draw_scene(blitd)
+        assert states(blitd) == []
+    assert_shows(guest, scene(), device="left")
+    assert states(blitd) == ["active"]
+
+
 def test_a_busy_card_does_not_hold_up_the_other(guest, udevd, start_blitd):
     # Whoever opens a free card is its master.
     with background(guest, f"exec 9<>{LEFT_CARD}; sleep 1000"):
