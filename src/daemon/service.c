@@ -90,6 +90,7 @@ struct service *service_create(struct loop *loop, struct options *options)
 	take_descriptors(service, options);
 	if (service->managed)
 		options->display.keeper = &service->store.keeper;
+	options->display.unattended = service->managed;
 	start_watchdog(service);
 	return service;
 }

@@ -96,6 +96,7 @@ struct backend_config {
 	int headless_outputs; /* exactly this many, so 0 is none */
 	bool manual_clock;
 	struct keeper *keeper;
+	bool unattended; /* nobody would start it again, so a missing connector is waited for */
 	bool fallback; /* fbdev skips the framebuffers of DRM cards, and waits whatever goes wrong */
 };
 

@@ -113,3 +113,11 @@ def test_a_named_connector_leaves_the_other_card_alone(guest, udevd, start_blitd
     assert_shows(guest, scene(), device="right")
     assert states(blitd) == ["active"]
     eventually(check, 20)
+
+
+def test_a_service_awaits_the_card_that_has_its_connector(guest, udevd, start_blitd):
+    with unbound(guest):
+        blitd = start_blitd(mode="640x480", connector="Virtual-1", wrapper="NOTIFY_SOCKET=/none")
+        draw_scene(blitd)
+        assert "waiting for another card to bring Virtual-1" in blitd.log
+    assert_shows(guest, scene(), device="left")

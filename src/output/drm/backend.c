@@ -283,10 +283,12 @@ static bool await_display(struct drm_backend *backend, struct scan *scan)
 {
 	const struct backend_config *config = &backend->context.config;
 	const struct drm_survey *survey = &scan->survey;
-	scan->refused |= misses_connector(backend, scan);
+	bool missing = misses_connector(backend, scan);
 	if (scan->stand_in)
 		log_info("only the firmware's display is there yet; waiting for the card's own driver");
-	else if (scan->refused)
+	else if (missing && config->unattended)
+		log_info("waiting for another card to bring %s", config->connector);
+	else if (missing || scan->refused)
 		return false;
 	else if (survey->has_connectors && config->connector)
 		log_info("no display is plugged into %s; waiting for one", config->connector);
