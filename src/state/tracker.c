@@ -340,9 +340,13 @@ static bool collect(struct tracker *tracker, struct item *item, const uint64_t *
 
 static bool collect_dirty(struct tracker *tracker, struct part *part, const uint64_t *limit)
 {
-	while (!list_empty(&part->dirty))
-		if (!collect(tracker, CONTAINER_OF(part->dirty.next, struct item, dirty_link), limit))
+	while (!list_empty(&part->dirty)) {
+		struct item *item = CONTAINER_OF(list_pop(&part->dirty), struct item, dirty_link);
+		if (!collect(tracker, item, limit)) {
+			mark(item);
 			return false;
+		}
+	}
 	return true;
 }
 

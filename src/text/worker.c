@@ -44,11 +44,7 @@ static void free_job(struct text_job *job)
 
 static struct text_job *pop(struct list *list)
 {
-	if (list_empty(list))
-		return NULL;
-	struct text_job *job = CONTAINER_OF(list->next, struct text_job, link);
-	list_remove(&job->link);
-	return job;
+	return list_empty(list) ? NULL : CONTAINER_OF(list_pop(list), struct text_job, link);
 }
 
 static void enqueue(
@@ -78,8 +74,7 @@ static struct text_job *next_job(struct text_worker *worker)
 {
 	if (list_empty(&worker->queues))
 		return NULL;
-	struct text_queue *queue = CONTAINER_OF(worker->queues.next, struct text_queue, link);
-	list_remove(&queue->link);
+	struct text_queue *queue = CONTAINER_OF(list_pop(&worker->queues), struct text_queue, link);
 	list_append(&worker->queues, &queue->link);
 	queue->turn ^= !list_empty(&queue->jobs[queue->turn ^ 1]);
 	struct text_job *job = pop(&queue->jobs[queue->turn]);

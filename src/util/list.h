@@ -35,6 +35,16 @@ static inline void list_remove(struct list *link)
 	list_init(link);
 }
 
+/* Removes the first link of a list that has one. */
+static inline struct list *list_pop(struct list *head)
+{
+	struct list *link = head->next;
+	head->next = link->next;
+	head->next->prev = head;
+	list_init(link);
+	return link;
+}
+
 /* NOLINTBEGIN(bugprone-macro-parentheses): `type` and `item` declare a variable */
 #define list_for_each(type, item, head, member) \
 	for (type *item = CONTAINER_OF((head)->next, type, member); \

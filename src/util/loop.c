@@ -113,8 +113,7 @@ static void run_timers(struct loop *loop)
 		}
 	}
 	while (!list_empty(&due)) {
-		struct loop_timer *timer = CONTAINER_OF(due.next, struct loop_timer, link);
-		list_remove(&timer->link);
+		struct loop_timer *timer = CONTAINER_OF(list_pop(&due), struct loop_timer, link);
 		if (timer->expired)
 			timer->expired(timer);
 	}
