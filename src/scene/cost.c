@@ -11,7 +11,7 @@
 /* Laying one out again, and filing it where it now is. */
 #define UPDATE_COST 2048
 /* The same with its own animations to sample, and damage of its own. */
-#define ANIMATED_COST 8192
+#define ANIMATED_COST 12288
 /* How much dearer a pixel is when it is converted, or sampled. */
 #define CONVERTED 2
 #define SAMPLED 4
