@@ -89,9 +89,12 @@ def unprivileged(socket_folder):
         for library in (BUILD / "src").glob("*/*.so*"):
             if library.is_file():
                 shutil.copy(library, socket_folder)
+        # Under scripts/coverage, it would complain that it cannot write its counters.
+        (counters := socket_folder / "counters").mkdir(exist_ok=True)
+        counters.chmod(0o777)
         return shutil.copy(program, socket_folder), dict(
             user=NOBODY, group=NOBODY, extra_groups=[],
-            environment={"LD_LIBRARY_PATH": str(socket_folder)})
+            environment={"LD_LIBRARY_PATH": str(socket_folder), "GCOV_PREFIX": str(counters)})
 
     return prepare
 
