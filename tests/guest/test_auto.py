@@ -1,12 +1,9 @@
 """What blitd finds by itself: the back end, and the backlight."""
 
-from contextlib import closing
-
 import pytest
 
-import machines
 from displays import await_states, background, draw_scene, scene
-from guest_daemon import GuestDaemon, blitd_command
+from guest_daemon import blitd_command
 from harness import pixels
 from machines import assert_shows
 from vm import eventually
@@ -45,16 +42,9 @@ def test_the_backlight_is_chosen_by_its_type(guest, start_blitd):
         guest.run("umount /sys/class/backlight")
 
 
-@pytest.fixture
-def own_guest():
-    with closing(machines.boot("cirrusfb")) as guest:
-        yield guest
-
-
-def test_a_cards_framebuffer_waits_while_the_card_has_a_master(own_guest):
-    """In a guest of its own, since the kernel's emulation may refuse to pan afterwards."""
-    guest = own_guest
-    blitd = GuestDaemon(guest, backend="auto", device="/dev/fb1")
+@pytest.mark.parametrize("machine", ["cirrusfb"])
+def test_a_cards_framebuffer_waits_while_the_card_has_a_master(guest, start_blitd):
+    blitd = start_blitd(backend="auto", device="/dev/fb1")
     draw_scene(blitd)
     master = blitd_command(socket="/tmp/master.sock")
     with background(guest, f"{master} 2>/dev/null"):
@@ -66,7 +56,11 @@ def test_a_cards_framebuffer_waits_while_the_card_has_a_master(own_guest):
         blitd.ctl("acquire")
         assert "does not take its mode back" in blitd.log
     await_states(blitd, "active")
-    blitd.stop()
+    offsets = set()
+    for x in range(2):
+        blitd.ctl("set", "mark", f"x={x}")
+        offsets.add(guest.run("cat /sys/class/graphics/fb1/pan").output)
+    assert offsets == {"0,0\n", "0,768\n"} and blitd.log.count("refuses to pan") == 1
 
 
 @pytest.mark.parametrize("wrapper, device, fix", [

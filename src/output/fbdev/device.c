@@ -268,8 +268,19 @@ static bool follow_memory(struct fb_device *device)
 	return true;
 }
 
+/*
+ * Setting a mode while the second page shows leaves a card's emulation a page off for good, so this
+ * comes first. It fails while the card has a master.
+ */
+static bool leave_second_page(const struct fb_device *device)
+{
+	return device->page_count < 2 || fb_device_pan(device, 0) || errno != EBUSY;
+}
+
 bool fb_device_enter(struct fb_device *device)
 {
+	if (!leave_second_page(device))
+		return false;
 	/* A driver with one fixed mode may refuse even that, so only the outcome counts. */
 	put_mode(device, device->mode);
 	return follow_memory(device) && (device->page_count == 1 || fb_device_pan(device, 0));
@@ -277,7 +288,8 @@ bool fb_device_enter(struct fb_device *device)
 
 void fb_device_leave(const struct fb_device *device)
 {
-	put_mode(device, device->original);
+	if (leave_second_page(device))
+		put_mode(device, device->original);
 	ioctl(device->fd, FBIOBLANK, FB_BLANK_UNBLANK);
 }
 
