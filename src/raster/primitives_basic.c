@@ -2,6 +2,7 @@
 #include "raster/path.h"
 #include "raster/primitives.h"
 #include "raster/shapes.h"
+#include "raster/sheaf.h"
 #include "raster/span.h"
 
 static void draw_filled(const void *primitive, struct runner *runner, const struct rect *area)
@@ -77,10 +78,12 @@ static void draw_line(const void *primitive, struct runner *runner, const struct
 	struct paint paint = paint_of(primitive, runner);
 	if (!is_thin(primitive)) {
 		struct stroked_line line = stroked_line_of(primitive);
+		if (runner->sheaf)
+			sheaf_flush(runner->sheaf, canvas.image);
 		account_traced(runner, *area, raster_stroked_line(&canvas, &line, &paint));
 		return;
 	}
-	struct rect drawn = raster_line(&canvas, line_of(primitive), &paint);
+	struct rect drawn = raster_line(&canvas, line_of(primitive), &paint, runner->sheaf);
 	if (!rect_empty(drawn))
 		account(runner, drawn, MAX(rect_width(drawn), rect_height(drawn)));
 }
