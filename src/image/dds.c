@@ -92,11 +92,17 @@ static struct layout layout_of_masks(struct bytes header, uint32_t flags)
 		layout.masks[i] = bytes_field(header, flags & IS_LUMINANCE ? 92 : 92 + 4 * i, 4);
 	if (flags & (HAS_ALPHA | ONLY_ALPHA))
 		layout.masks[ALPHA] = bytes_field(header, 104, 4);
+	uint32_t stored = UINT32_MAX >> (32 - bits), named = 0;
+	for (size_t i = 0; i < sizeof(rgba); i++) {
+		named |= layout.masks[i];
+		layout.masks[i] &= stored;
+	}
 	/* Pillow gives its 8-bit greys the depth or the masks of a colour picture. */
-	if (flags & IS_LUMINANCE && (bits > 16 || layout.masks[0] >> bits))
-		return flags & HAS_ALPHA ? (struct layout){MASKED, 2, {0xff, 0xff, 0xff, 0xff00}}
-								 : (struct layout){MASKED, 1, {0xff, 0xff, 0xff}};
-	return layout;
+	if (!(flags & IS_LUMINANCE) || (bits <= 16 && !(named & ~stored)))
+		return layout;
+	if (flags & HAS_ALPHA)
+		return (struct layout){MASKED, 2, {0xff, 0xff, 0xff, 0xff00}};
+	return (struct layout){MASKED, 1, {0xff, 0xff, 0xff}};
 }
 
 /* Takes the headers. */

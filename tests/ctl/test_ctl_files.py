@@ -56,6 +56,18 @@ def test_grey_dds_as_pillow_writes_it(blitctl, rng, mode):
     assert_shows(blitctl, pixels.read_png(io.BytesIO(encoded(image, "PNG"))))
 
 
+@pytest.mark.parametrize("flags, bits, masks, pixel, on_black", [
+    (0x20001, 16, (0xff, 0xff, 0xff, 0xff000000), "ff80", 0x808080),
+    (0x20000, 8, (0xff000000, 0xff000000, 0xff000000, 0), "40", 0x404040),
+    (0x20001, 8, (0x0f, 0, 0, 0xf0), "f4", 0x444444),
+    (0x41, 24, (0xff0000, 0xff00, 0xff, 0xff000000), "102040", 0x402010)],
+    ids=["grey and alpha of Pillow 11", "grey of Pillow 11", "A4L4", "no room for alpha"])
+def test_dds_masks_count_only_inside_the_pixel(blitctl, flags, bits, masks, pixel, on_black):
+    file = dds(1, 1, bytes.fromhex(pixel), flags=flags, bits=bits, masks=masks)
+    blitctl("image", "a", "-", input=file)
+    assert screenshot(blitctl)[0, 0] == BLACK | on_black
+
+
 @pytest.mark.parametrize("dxgi, alpha_mode, pixel, on_black", [
     (87, 0, "0000ff80", 0x800000), (87, 2, "10204080", 0x402010), (87, 3, "10204000", 0x402010),
     (28, 1, "102040ff", 0x102040), (65, 0, "40", 0x404040), (85, 0, "e007", 0x00ff00),
