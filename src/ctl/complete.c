@@ -28,6 +28,7 @@ static void offer_commands(const struct completion *completion)
 
 static void offer_names(const struct completion *completion, const char *start, bool surfaces)
 {
+	completion->session->start_patience_ms = 0; /* Somebody is typing. */
 	struct blitd *blitd = session_connect(completion->session, NULL);
 	const struct blitd_entry *entry;
 	if (!blitd || blitd_list(blitd, 0, &entry) != BLITD_OK)

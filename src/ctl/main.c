@@ -22,8 +22,8 @@ static bool read_patience(struct session *session, const char *text, GError **er
 	bool forever = g_str_equal(text, "forever");
 	if (!forever && !number_parse_time(text, &time, error))
 		return fail_in(error, "--reconnect");
-	session->awaits_start = true;
 	session->patience_ms = forever ? -1 : (int)MIN(time / (SECOND / 1000), INT_MAX);
+	session->start_patience_ms = session->patience_ms;
 	return true;
 }
 

@@ -20,6 +20,7 @@ void session_init(struct session *session)
 	*session = (struct session){
 		.priority = BLITD_PRIORITY_NORMAL,
 		.patience_ms = SESSION_PATIENCE_MS,
+		.start_patience_ms = SESSION_START_PATIENCE_MS,
 		.objects = names_create(release_object),
 		.surfaces = names_create(release_surface),
 		.drawings = names_create(release_object),
@@ -44,12 +45,12 @@ void session_finish(struct session *session)
 
 static void open_connection(struct session *session)
 {
-	int64_t deadline = g_get_monotonic_time() / 1000 + session->patience_ms;
+	int64_t deadline = g_get_monotonic_time() / 1000 + session->start_patience_ms;
 	struct blitd *blitd;
 	while (!(blitd = blitd_connect(
 				 session->socket, session->connect_error, sizeof(session->connect_error))) &&
-		session->awaits_start && (errno == ENOENT || errno == ECONNREFUSED) &&
-		(session->patience_ms < 0 || g_get_monotonic_time() / 1000 < deadline))
+		(errno == ENOENT || errno == ECONNREFUSED) &&
+		(session->start_patience_ms < 0 || g_get_monotonic_time() / 1000 < deadline))
 		g_usleep(G_USEC_PER_SEC / 50);
 	enum blitd_result result = BLITD_OK;
 	if (blitd && session->user)
@@ -100,7 +101,7 @@ struct blitd_object *session_query_object(
 	aside->socket = session->socket;
 	aside->user = session->user;
 	aside->patience_ms = session->patience_ms;
-	aside->awaits_start = session->awaits_start;
+	aside->start_patience_ms = session->start_patience_ms;
 	if (!session_flush(session, error) || !session_connect(aside, error))
 		return NULL;
 	struct blitd_object *object = session_object(aside, name);

@@ -16,6 +16,8 @@
 
 #define SESSION_ALL_STAGES (BLITD_STAGE_APPLIED | BLITD_STAGE_SHOWN | BLITD_STAGE_SAVED)
 #define SESSION_PATIENCE_MS 10000
+/* Enough for a daemon that the line before started, and short enough to bear if there is none. */
+#define SESSION_START_PATIENCE_MS 2000
 
 struct session {
 	const char *socket; /* NULL for the default. */
@@ -35,7 +37,7 @@ struct session {
 	uint32_t begin_line, marked_line;
 
 	int patience_ms; /* How long a command that survives restarts waits for the daemon. */
-	bool awaits_start; /* It also waits that long for its first connection. */
+	int start_patience_ms; /* How long any command waits for its first connection. */
 	bool survives;
 	bool rebuilds; /* After a restart, the command commits at once what was not kept. */
 	uint32_t edits, commits, restarts; /* So far. A refused commit does not count. */

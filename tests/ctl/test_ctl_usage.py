@@ -13,9 +13,9 @@ from harness.daemon import run
 
 @pytest.fixture
 def alone(socket_folder):
-    """blitctl with no daemon."""
+    """blitctl with no daemon, and not waiting for one."""
     return lambda *words, **options: run(
-        BLITCTL, *words, socket=socket_folder / "none.sock", **options)
+        BLITCTL, "--reconnect", "0", *words, socket=socket_folder / "none.sock", **options)
 
 
 @pytest.mark.parametrize("command, hint", [
@@ -104,6 +104,11 @@ def test_wrong_usage_is_one_line_with_the_fix(alone, command, hint):
 def test_no_daemon(alone, command):
     result = alone(*command.split(), status=3)
     assert "none.sock" in result.stderr and result.stderr.count("\n") == 1
+
+
+def test_a_daemon_that_never_starts_is_given_up_by_default(socket_folder):
+    result = run(BLITCTL, "box", "a", socket=socket_folder / "none.sock", status=3)
+    assert "no daemon is running there" in result.stderr and result.stderr.count("\n") == 1
 
 
 def test_the_socket_option_beats_the_environment(alone, daemon):

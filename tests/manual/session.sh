@@ -23,6 +23,7 @@ cc() { command cc $CFLAGS "$@"; }
 # A daemon that would take a real display only has its options checked.
 blitd() {
 	if [[ $* == *"--backend headless"* ]]; then
+		sleep 0.3 # as on a slow machine, so that the next line comes first
 		exec blitd --config /dev/null "$@"
 	fi
 	command blitd --config /dev/null "$@" --check-config
@@ -45,3 +46,11 @@ all_running() {
 	for job in "${started[@]}"; do kill -0 "$job"; done
 }
 note_jobs() { mapfile -t -O ${#started[@]} started < <(jobs -p); }
+
+last_checks=()
+at_the_end() { last_checks+=("$*"); }
+finish() {
+	local check
+	for check in "${last_checks[@]}"; do await eval "$check"; done
+	all_running
+}

@@ -21,11 +21,12 @@ GIVEN = {
     "animate lamp": "blitctl box bar; blitctl box lamp",
 }
 
-# A command that never ends runs as a job, and this is how to tell that it works.
+# A command that never ends runs as a job, and this is how to tell that it works. A reader pastes
+# the lines that start a desktop together with the next, so nothing waits for those until the end.
 ENDLESS = {
     r"^blitd --backend headless .*--socket (\S+)": r"blitctl --socket \1 status",
-    r"^blitd --backend headless [^#\n]*&$": "blitctl status",
-    r"^blitd-view.*": "window_is_open",
+    r"^blitd --backend headless [^#\n]*&$": "at_the_end blitctl status",
+    r"^blitd-view.*": "at_the_end window_is_open",
     r"^blitctl slideshow (\w+).*": r"shows \1",
     r"^blitctl events \|(?s:.*?)^done": "eval 'blitctl inject tap 30 30 && shows \\#ff0000'",
     r"^examples/board.sh &": "shows board.row.0",
@@ -86,7 +87,7 @@ def test_the_commands_run(page, start_daemon, installed, desktop, socket_folder,
     commands = "".join(as_shell(*block) for block in blocks(page, "sh", "blitctl"))
     script = "\n".join([
         Path(__file__).with_name("session.sh").read_text(),
-        commands.replace("/tmp/", f"{socket_folder}/"), "all_running"])
+        commands.replace("/tmp/", f"{socket_folder}/"), "finish"])
     furnish(tmp_path)
     daemon = start_daemon(mode="320x240@240", clock=None)
     log = tmp_path / "log"
