@@ -328,7 +328,7 @@ void blitd_move(struct blitd_object *object, double x, double y);
 
 /* Animations. The daemon runs each from the commit, until the property is set or animated again. */
 
-#define BLITD_SECONDS(seconds) ((int64_t)((seconds)*1e9 + 0.5))
+#define BLITD_SECONDS(seconds) ((int64_t)((seconds) * 1e9 + 0.5))
 #define BLITD_FOREVER UINT32_MAX
 
 struct blitd_animation {

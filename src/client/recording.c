@@ -84,7 +84,7 @@ static bool is_named(const struct threat *threat, const struct blitd_object *obj
 static bool threatens_a_blit(const struct blitd *blitd, const struct threat *threat)
 {
 	for (const struct blitd_surface *at = blitd->blitted; at && threat->to_surfaces;
-		 at = at->next_blitted)
+		at = at->next_blitted)
 		if (is_named(threat, &at->object))
 			return true;
 	return false;

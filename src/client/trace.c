@@ -63,7 +63,7 @@ static void add_enum(struct line *line, const struct wire_enum *values, uint32_t
 	}
 	const char *separator = "";
 	for (const struct wire_entry *entry = values->entries; entry < values->entries + values->count;
-		 entry++) {
+		entry++) {
 		if (values->flags ? value & entry->value : value == entry->value) {
 			add(line, "%s%s", separator, entry->name);
 			separator = "|";
@@ -168,7 +168,7 @@ static void add_fields(struct line *line, const struct wire_message *type, const
 {
 	const struct wire_property *property = NULL;
 	for (const struct wire_field *field = type->fields; field < type->fields + type->field_count;
-		 field++) {
+		field++) {
 		const void *member = (const char *)fields + field->offset;
 		add(line, " %s=", field->name);
 		if (field->layout == WIRE_STRING) {

@@ -195,7 +195,7 @@ static const struct primitive *find_primitive(
 	g_autoptr(GString) usage = NULL;
 	size_t count = 0;
 	for (const struct primitive *row = primitives; row < primitives + G_N_ELEMENTS(primitives);
-		 row++) {
+		row++) {
 		if (strcmp(name, row->name) != 0)
 			continue;
 		count = count_arguments(row, *args);

@@ -58,7 +58,7 @@ static bool run(struct session *session, int argc, char **argv, GError **error)
 	};
 	/* The + stops at the command, so that its arguments are never taken for options. */
 	for (int word = optind, option; (option = getopt_long(argc, argv, "+:h", options, NULL)) != -1;
-		 word = optind) {
+		word = optind) {
 		/* An abbreviation would become ambiguous when an option is added. */
 		if (g_str_has_prefix(argv[word], "--") && !args_is_option(argv[word]))
 			return fail_option(argv[word], error);

@@ -53,7 +53,7 @@ struct displays {
 /* NOLINTBEGIN(bugprone-macro-parentheses): `item` declares a variable */
 #define displays_for_each_present(item, displays) \
 	for (struct display *item = (displays)->all; item < (displays)->all + (displays)->count; \
-		 item++) \
+		item++) \
 		if (item->output)
 /* NOLINTEND(bugprone-macro-parentheses) */
 

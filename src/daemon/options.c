@@ -44,16 +44,12 @@ static const char *simd_levels(size_t index)
 }
 
 #define FIELD(member) \
-	{ \
-		offsetof(struct options, member), sizeof(__typeof__(((struct options *)NULL)->member)) \
-	}
+	{offsetof(struct options, member), sizeof(__typeof__(((struct options *)NULL)->member))}
 #define SETTING(property) FIELD(settings.values[BLITD_PROPERTY_##property])
 #define LIMIT(name, unit, help, member, greatest) \
-	{ \
-		"limit-" name, unit, help, read_int, FIELD(limits.member), \
-			.expected = "a number from 1 to " TEXT(greatest), .least = 1, .most = (greatest), \
-			.live = true \
-	}
+	{"limit-" name, unit, help, read_int, FIELD(limits.member), \
+		.expected = "a number from 1 to " TEXT(greatest), .least = 1, .most = (greatest), \
+		.live = true}
 
 static const struct option table[] = {
 	{"backend", "NAME", "what shows the picture", read_choice, FIELD(backend), .choices = backends},

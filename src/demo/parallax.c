@@ -250,7 +250,7 @@ static void fade_in(const struct stage *stage, struct blitd_object *view)
 {
 	struct blitd_object *fade = add_object(stage, view, BLITD_KIND_FADE, 0, 0);
 	for (enum blitd_property channel = BLITD_PROPERTY_RED; channel <= BLITD_PROPERTY_BLUE;
-		 channel++) {
+		channel++) {
 		int64_t duration = BLITD_SECONDS(0.8 + 0.3 * (channel - BLITD_PROPERTY_RED));
 		blitd_set_number(fade, channel, 0);
 		blitd_animate_number(

@@ -175,7 +175,7 @@ static void scan(struct gamepads *gamepads)
 	udev_enumerate_add_match_sysname(search, "event*");
 	udev_enumerate_scan_devices(search);
 	for (struct udev_list_entry *entry = udev_enumerate_get_list_entry(search); entry;
-		 entry = udev_list_entry_get_next(entry)) {
+		entry = udev_list_entry_get_next(entry)) {
 		struct udev_device *device =
 			udev_device_new_from_syspath(udev, udev_list_entry_get_name(entry));
 		if (device)

@@ -84,7 +84,7 @@ static int64_t expected_time(const struct pacer *pacer)
 	struct frame_cost largest = {0, 1};
 	int64_t longest = 0;
 	for (const struct frame_cost *cost = pacer->costs; cost < pacer->costs + PACER_HISTORY;
-		 cost++) {
+		cost++) {
 		longest = MAX(longest, cost->time);
 		if (cost->tiles >= largest.tiles)
 			largest = *cost;

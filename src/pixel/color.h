@@ -99,8 +99,8 @@ static inline uint32_t color_bilinear(
 /* These serve single pixels and vectors alike. A ramp's weight is in 65,536ths. */
 #define COLOR_AVERAGE(a, b) (((a) & (b)) + (((a) ^ (b)) >> 1 & 0x7f7f7f7fU))
 #define CHANNEL_RAMP(from, to, weight, shift) \
-	((((from) >> (shift)&255) * 0x10000 + 0x8000 + \
-		 (((to) >> (shift)&255) - ((from) >> (shift)&255)) * (weight)) >> \
+	((((from) >> (shift) & 255) * 0x10000 + 0x8000 + \
+		 (((to) >> (shift) & 255) - ((from) >> (shift) & 255)) * (weight)) >> \
 		16 << (shift))
 #define COLOR_RAMP(from, to, weight) \
 	(CHANNEL_RAMP(from, to, weight, 24) | CHANNEL_RAMP(from, to, weight, 16) | \

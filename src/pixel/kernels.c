@@ -204,20 +204,55 @@ static void scale2x(uint32_t *to, const uint32_t *row, const uint32_t *near_row,
 
 #define PLAIN_KERNELS \
 	{ \
-		.fill = fill, .fill16 = fill16, .fill_over = fill_over, .patch = patch, \
-		.patch_fetched = patch, .patch_tiny = patch, .wash = wash, .copy = copy, .copy16 = copy16, \
-		.over = over, .over_rgb565 = over_rgb565, .copy_faded = copy_faded, \
-		.over_faded = over_faded, .add = add, .subtract = subtract, .multiply = multiply, \
-		.copy_keyed = copy_keyed, .mask_over = mask_over, .over_covered = over_covered, \
-		.mix_covered = mix_covered, .copy_covered = copy_covered, .from_xrgb = from_xrgb, \
-		.swap = swap, .swap_opaque = swap_opaque, .from_a8 = from_a8, .from_rgb888 = from_rgb888, \
-		.to_rgb888 = to_rgb888, .from_bgr888 = from_bgr888, .to_bgr888 = to_bgr888, \
-		.from_rgb565 = from_rgb565, .to_rgb565 = to_rgb565, .from_bgr565 = from_bgr565, \
-		.to_bgr565 = to_bgr565, .from_xrgb1555 = from_xrgb1555, .to_xrgb1555 = to_xrgb1555, \
-		.present = from_xrgb, .transpose = transpose, .reverse = reverse, .expand = expand, \
-		.nearest = nearest, .dither = dither, .sample_nearest = sample_nearest, \
-		.sample_bilinear = sample_bilinear, .lerp = lerp, .pick = pick, .ramp = ramp, \
-		.shade = shade, .smooth = smooth, .scale2x = scale2x, \
+		.fill = fill, \
+		.fill16 = fill16, \
+		.fill_over = fill_over, \
+		.patch = patch, \
+		.patch_fetched = patch, \
+		.patch_tiny = patch, \
+		.wash = wash, \
+		.copy = copy, \
+		.copy16 = copy16, \
+		.over = over, \
+		.over_rgb565 = over_rgb565, \
+		.copy_faded = copy_faded, \
+		.over_faded = over_faded, \
+		.add = add, \
+		.subtract = subtract, \
+		.multiply = multiply, \
+		.copy_keyed = copy_keyed, \
+		.mask_over = mask_over, \
+		.over_covered = over_covered, \
+		.mix_covered = mix_covered, \
+		.copy_covered = copy_covered, \
+		.from_xrgb = from_xrgb, \
+		.swap = swap, \
+		.swap_opaque = swap_opaque, \
+		.from_a8 = from_a8, \
+		.from_rgb888 = from_rgb888, \
+		.to_rgb888 = to_rgb888, \
+		.from_bgr888 = from_bgr888, \
+		.to_bgr888 = to_bgr888, \
+		.from_rgb565 = from_rgb565, \
+		.to_rgb565 = to_rgb565, \
+		.from_bgr565 = from_bgr565, \
+		.to_bgr565 = to_bgr565, \
+		.from_xrgb1555 = from_xrgb1555, \
+		.to_xrgb1555 = to_xrgb1555, \
+		.present = from_xrgb, \
+		.transpose = transpose, \
+		.reverse = reverse, \
+		.expand = expand, \
+		.nearest = nearest, \
+		.dither = dither, \
+		.sample_nearest = sample_nearest, \
+		.sample_bilinear = sample_bilinear, \
+		.lerp = lerp, \
+		.pick = pick, \
+		.ramp = ramp, \
+		.shade = shade, \
+		.smooth = smooth, \
+		.scale2x = scale2x, \
 	}
 
 struct kernels kernels = PLAIN_KERNELS;

@@ -74,8 +74,9 @@ struct dither {
  * This serves single pixels and vectors alike.
  */
 #define DITHERED(color, noise, how) \
-	((color) + (noise) - (((color)&0xff0000) >> (how)->red_bits & 0xff0000) - \
-		(((color)&0xff00) >> (how)->green_bits & 0xff00) - (((color)&0xff) >> (how)->blue_bits))
+	((color) + (noise) - (((color) & 0xff0000) >> (how)->red_bits & 0xff0000) - \
+		(((color) & 0xff00) >> (how)->green_bits & 0xff00) - \
+		(((color) & 0xff) >> (how)->blue_bits))
 
 /* The results are opaque. */
 typedef void dither_kernel(

@@ -110,4 +110,4 @@ ALWAYS_INLINE vector either(vector mask, vector if_set, vector if_clear)
 /* Steps through `count` pixels, at least LANES. The last vector may overlap its neighbour. */
 #define FOR_VECTORS(x, count) \
 	for (ptrdiff_t x = 0; (x) < (count); \
-		 (x) = (x) + LANES == (count) ? (count) : MIN((x) + LANES, (count)-LANES))
+		(x) = (x) + LANES == (count) ? (count) : MIN((x) + LANES, (count) - LANES))

@@ -5,7 +5,7 @@
 #include "util/fixed.h"
 #include "util/trig.h"
 
-#define DEGREES(whole) ((int64_t)(whole)*NUMBER_ONE)
+#define DEGREES(whole) ((int64_t)(whole) * NUMBER_ONE)
 
 /* 24.8, and wide enough for a stroke that reaches past the range of coordinates. */
 struct position {

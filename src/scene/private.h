@@ -83,7 +83,7 @@ static inline struct resource *first_touched(struct resource *resource, enum tou
 #define for_each_touched(item, scene, how) \
 	for (struct resource *item = \
 			 first_touched((scene)->touches & (how) ? (scene)->touched : NULL, how); \
-		 item; item = first_touched(item->next_touched, how))
+		item; item = first_touched(item->next_touched, how))
 /* NOLINTEND(bugprone-macro-parentheses) */
 
 static inline void resource_note_change(const struct scene *scene, struct resource *resource)

@@ -80,7 +80,7 @@ struct update {
 /* NOLINTBEGIN(bugprone-macro-parentheses): `item` declares a variable */
 #define update_for_each(item, update) \
 	for (struct change *item = (update)->changes.data; \
-		 (size_t)((char *)item - (char *)(update)->changes.data) < (update)->changes.size; item++)
+		(size_t)((char *)item - (char *)(update)->changes.data) < (update)->changes.size; item++)
 /* NOLINTEND(bugprone-macro-parentheses) */
 
 /* Saves a list of updates, or those that it can. Returns 0, or the errno of a failure for all. */

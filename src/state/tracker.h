@@ -8,7 +8,7 @@
 #include "state/folder.h"
 
 /* Of the part that holds what is the daemon's own. */
-#define OWN_UID ((uid_t)-1)
+#define OWN_UID ((uid_t)(-1))
 
 enum outcome {
 	PART_SAVED,

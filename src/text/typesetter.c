@@ -116,7 +116,7 @@ static void stack_lines(struct page *page)
 	const struct text_style *style = page->style;
 	int32_t top = 0;
 	for (const GSList *link = pango_layout_get_lines_readonly(page->body);
-		 link && top <= TEXT_MAX_SIDE; link = link->next) {
+		link && top <= TEXT_MAX_SIDE; link = link->next) {
 		struct placed_line line = place_line(link->data, top);
 		bool full = style->lines ? page->lines->len == (guint)style->lines
 								 : style->height && line.bottom > style->height;

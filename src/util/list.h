@@ -48,13 +48,13 @@ static inline struct list *list_pop(struct list *head)
 /* NOLINTBEGIN(bugprone-macro-parentheses): `type` and `item` declare a variable */
 #define list_for_each(type, item, head, member) \
 	for (type *item = CONTAINER_OF((head)->next, type, member); \
-		 (char *)item + offsetof(type, member) != (const char *)(head); \
-		 item = CONTAINER_OF(item->member.next, type, member))
+		(char *)item + offsetof(type, member) != (const char *)(head); \
+		item = CONTAINER_OF(item->member.next, type, member))
 
 /* The body may remove `item`, and no other. */
 #define list_for_each_safe(type, item, head, member) \
 	for (type *item = CONTAINER_OF((head)->next, type, member), *item##_next; \
-		 (char *)item + offsetof(type, member) != (const char *)(head) && \
-		 (item##_next = CONTAINER_OF(item->member.next, type, member), true); \
-		 item = item##_next)
+		(char *)item + offsetof(type, member) != (const char *)(head) && \
+		(item##_next = CONTAINER_OF(item->member.next, type, member), true); \
+		item = item##_next)
 /* NOLINTEND(bugprone-macro-parentheses) */

@@ -52,7 +52,7 @@ bool window_update(struct window *window, const struct blitd_damage *damage)
 		!reshape(window, pixels))
 		return false;
 	for (const struct blitd_rect *rect = damage->rects; rect < damage->rects + damage->count;
-		 rect++) {
+		rect++) {
 		const char *row = (const char *)pixels->data + (size_t)rect->y * pixels->pitch;
 		SDL_Rect area = {rect->x, rect->y, rect->width, rect->height};
 		if (SDL_UpdateTexture(

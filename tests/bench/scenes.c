@@ -62,14 +62,8 @@ void walker_step(struct walker *walker)
 #endif
 
 #define CROWD(...) (&(const struct crowd_kind){__VA_ARGS__})
-#define ALONE \
-	{ \
-		&blitd_scene, &blitd_pair_scene, PEERS \
-	}
-#define THREADED \
-	{ \
-		&blitd_scene, &blitd_pair_scene, &blitd_threaded_scene, PEERS \
-	}
+#define ALONE {&blitd_scene, &blitd_pair_scene, PEERS}
+#define THREADED {&blitd_scene, &blitd_pair_scene, &blitd_threaded_scene, PEERS}
 /* How much faster Blend2D was than pixman on the machine where the targets were set. */
 #define BLEND2D(speed, of) .absentee = {"Blend2D", speed, "pixman " of}
 

@@ -107,7 +107,7 @@ static void a_listing_may_span_many_packets(void **state)
 	show(blitd);
 	int z = 0;
 	for (const struct blitd_entry *entry = list(blitd, BLITD_LIST_DEFAULTS); entry;
-		 entry = entry->next)
+		entry = entry->next)
 		assert_int_equal(value_of(entry, BLITD_PROPERTY_Z)->words[0], z++);
 	assert_int_equal(z, 3000);
 }

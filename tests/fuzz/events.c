@@ -53,7 +53,7 @@ static size_t read_events(struct blitd *blitd)
 {
 	size_t sum = 0;
 	for (const struct blitd_event *event;
-		 (event = blitd_next_event(blitd, -1)) && event->type != BLITD_EVENT_DISCONNECTED;)
+		(event = blitd_next_event(blitd, -1)) && event->type != BLITD_EVENT_DISCONNECTED;)
 		sum += length_of(event->name) + length_of(event->input ? event->input->device : NULL) +
 			length_of(event->failure ? event->failure->message : NULL) +
 			length_of(event->output ? event->output->method : NULL);

@@ -10,7 +10,7 @@ static void read_as_property(const char *word)
 	if (!parts[0] || !parts[1])
 		return;
 	for (const struct blitd_property_info *info = blitd_property_by_key(parts[0]); info;
-		 info = blitd_property_next_by_key(info)) {
+		info = blitd_property_next_by_key(info)) {
 		struct blitd_value value = {.property = info->property};
 		g_autoptr(GError) error = NULL;
 		if (value_parse(info, parts[1], &value, &error) && value_check_range(info, &value, &error))

@@ -38,10 +38,7 @@ enum shape {
 	SCALE2X,
 };
 
-#define KERNEL(name, ...) \
-	{ \
-#name, offsetof(struct kernels, name), __VA_ARGS__ \
-	}
+#define KERNEL(name, ...) {#name, offsetof(struct kernels, name), __VA_ARGS__}
 
 static const struct kernel {
 	const char *name;

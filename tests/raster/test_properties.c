@@ -230,7 +230,7 @@ static void holds_everywhere(void **state)
 
 #define PROPERTY(name) \
 	{ \
-#name, holds_everywhere, NULL, NULL, &(struct property) \
+		#name, holds_everywhere, NULL, NULL, &(struct property) \
 		{ \
 			name \
 		} \
