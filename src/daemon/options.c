@@ -7,6 +7,7 @@
 #include "daemon/option.h"
 #include "pixel/simd.h"
 #include "scene/scene.h"
+#include "util/memory.h"
 #include "util/pool.h"
 
 #define ADMIN_GROUP "blitd-admin"
@@ -143,7 +144,9 @@ static const struct option table[] = {
 	{"hold", "TIME", "how long after a restart the old picture waits for its programs",
 		read_milliseconds, FIELD(hold), .expected = "a time up to 60s, such as 2s, or 0",
 		.most = 60000},
-	LIMIT("memory", "MIB", "memory for a user's pixels, objects and text", memory, 1048576),
+	LIMIT("total", "MIB", "memory for all users together", total, 1048576),
+	LIMIT(
+		"memory", "MIB", "memory for a user's pixels, objects, text and requests", memory, 1048576),
 	LIMIT("pending", "MIB", "a user's uncommitted requests and unread answers", pending, 2047),
 	LIMIT("saved", "MIB", "what is saved for a user, in each folder", saved, 1048576),
 	LIMIT("objects", "N", "a user's objects and surfaces", resources, 524288),
@@ -290,7 +293,7 @@ void options_init(struct options *options)
 		.pointer = true,
 		.pointer_idle = 5000,
 		.hold = 2000,
-		.limits = DEFAULT_LIMITS,
+		.limits = limits_for_memory(memory_available()),
 		.simd = "auto",
 		.threads = pool_default_size(),
 		.admin_group = ADMIN_GROUP,

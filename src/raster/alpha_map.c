@@ -53,10 +53,15 @@ void alpha_map_update(struct alpha_map *map, const struct image *image, struct r
 	}
 }
 
+size_t alpha_map_size(const struct image *image)
+{
+	return sizeof(struct alpha_map) + (size_t)rect_area(cells_under(image_bounds(image)));
+}
+
 struct alpha_map *alpha_map_create(const struct image *image)
 {
 	struct rect cells = cells_under(image_bounds(image));
-	struct alpha_map *map = calloc(1, sizeof(*map) + (size_t)rect_area(cells));
+	struct alpha_map *map = calloc(1, alpha_map_size(image));
 	if (!map)
 		return NULL;
 	map->columns = (size_t)cells.x1;

@@ -18,6 +18,8 @@ struct alpha_map {
 	uint8_t kinds[];
 };
 
+/* The bytes that a map of this image takes. */
+size_t alpha_map_size(const struct image *image);
 /* Reads all of the image. Returns NULL when out of memory. The caller frees it. */
 struct alpha_map *alpha_map_create(const struct image *image);
 

@@ -1,7 +1,24 @@
 #include "scene/account.h"
 
 #include <inttypes.h>
+#include <malloc.h>
 #include <stdlib.h>
+
+#include "util/memory.h"
+
+#define MIB (UINT64_C(1) << 20)
+/* Replacing a picture takes room for the old one, the new one and the draft of that. */
+#define COPIES_TO_REPLACE 3
+
+/* The bytes that one of each holds. */
+static const uint64_t weights[GOOD_COUNT] = {
+	[GOOD_MEMORY] = 1,
+	/* Its place in the hash tables, in the painters' scratch space and in the saved state. */
+	[GOOD_RESOURCES] = 512,
+	/* A buffer that doubles, and the record by which the commit can be undone. */
+	[GOOD_PENDING] = 4,
+	[GOOD_BUFFERS] = 1,
+};
 
 void account_init(struct account *account, uid_t uid, const struct limits *limits)
 {
@@ -17,46 +34,190 @@ void account_finish(struct account *account)
 	names_finish(&account->surfaces);
 }
 
-static bool refuse(
-	enum good good, uint64_t amount, uint64_t limit, bool shared, struct fault *fault)
+static bool is_working(enum good good)
 {
-	const char *whose = shared ? "for one connection" : "for a user";
-	switch (good) {
-	case GOOD_MEMORY:
-		return FAIL(fault, BLITD_ERROR_LIMIT, NULL,
-			"%" PRIu64 " more bytes would pass the memory limit of %" PRIu64 " KiB %s; remove "
-			"something, use smaller surfaces, or raise --limit-memory",
-			amount, limit >> 10, whose);
-	case GOOD_RESOURCES:
-		return FAIL(fault, BLITD_ERROR_LIMIT, NULL,
-			"the limit %s is %" PRIu64 " objects and surfaces; remove some and release their ids, "
-			"or raise --limit-objects",
-			whose, limit);
-	default:
-		return FAIL(fault, BLITD_ERROR_LIMIT, NULL,
-			"the limit %s is %" PRIu64 " KiB of uncommitted requests; commit sooner, or raise "
-			"--limit-pending",
-			whose, limit >> 10);
-	}
+	return good == GOOD_PENDING || good == GOOD_BUFFERS;
+}
+
+static uint64_t scene_memory(const uint64_t *used)
+{
+	return used[GOOD_MEMORY] + used[GOOD_RESOURCES] * weights[GOOD_RESOURCES];
+}
+
+static uint64_t working_memory(const uint64_t *used)
+{
+	return used[GOOD_BUFFERS] + used[GOOD_PENDING] * weights[GOOD_PENDING];
+}
+
+static bool acts_as_admin(const struct account *account)
+{
+	return account->admin || (account->share && account->share->admin);
+}
+
+static void follow_excess(uint64_t *kept, uint64_t used, uint64_t limit)
+{
+	*kept = used <= limit ? 0 : *kept ? MIN(*kept, used) : used;
+}
+
+static void follow_limits(struct account *account)
+{
+	const struct limits *limits = account->limits;
+	follow_excess(&account->kept_memory, scene_memory(account->used), limits->memory * MIB);
+	follow_excess(
+		&account->kept_resources, account->used[GOOD_RESOURCES], (uint64_t)limits->resources);
+}
+
+static bool refuse_memory(uint64_t bytes, uint64_t limit, const char *whose, struct fault *fault)
+{
+	return FAIL(fault, BLITD_ERROR_LIMIT, NULL,
+		"%" PRIu64 " more bytes would pass the memory limit of %" PRIu64 " KiB for %s; remove "
+		"something, use smaller surfaces, or raise --limit-memory",
+		bytes, limit >> 10, whose);
+}
+
+static bool refuse_resources(uint64_t limit, const char *whose, struct fault *fault)
+{
+	return FAIL(fault, BLITD_ERROR_LIMIT, NULL,
+		"the limit for %s is %" PRIu64 " objects and surfaces; remove some and release their ids, "
+		"or raise --limit-objects",
+		whose, limit);
+}
+
+static bool refuse_pending(uint64_t limit, const char *whose, struct fault *fault)
+{
+	return FAIL(fault, BLITD_ERROR_LIMIT, NULL,
+		"the limit for %s is %" PRIu64 " KiB of uncommitted requests; commit sooner, or raise "
+		"--limit-pending",
+		whose, limit >> 10);
 }
 
 /* A quarter is left for the user's other connections, so that one of them can mend things. */
-bool account_take(struct account *account, enum good good, uint64_t amount, struct fault *fault)
+static uint64_t for_one_connection(uint64_t limit)
+{
+	return limit - limit / 4;
+}
+
+static bool fits_count(const struct account *account, enum good good, uint64_t amount,
+	uint64_t limit, struct fault *fault)
+{
+	__typeof__(refuse_pending) *refuse = good == GOOD_PENDING ? refuse_pending : refuse_resources;
+	if (account->used[good] + amount > limit)
+		return refuse(limit, "a user", fault);
+	return !account->share || account->share->used[good] + amount <= for_one_connection(limit) ||
+		refuse(for_one_connection(limit), "one connection", fault);
+}
+
+/*
+ * How far working memory may go beyond the scene, of the room that is set aside for it. Requests
+ * stop first, since they can be refused, while a queue that cannot grow ends its connection.
+ */
+static uint64_t leeway(enum good good, uint64_t room)
+{
+	return good == GOOD_BUFFERS ? room : good == GOOD_PENDING ? room / 2 : 0;
+}
+
+static bool fits_memory(
+	const struct account *account, enum good good, uint64_t bytes, struct fault *fault)
+{
+	uint64_t stated = account->limits->memory * MIB;
+	uint64_t limit = MAX(stated, account->kept_memory * COPIES_TO_REPLACE);
+	uint64_t beyond = leeway(good, MAX(limit / 8, MIB));
+	if (account->share && account->share->admin)
+		beyond *= 2;
+	if (scene_memory(account->used) + working_memory(account->used) + bytes > limit + beyond)
+		return refuse_memory(bytes, stated, "a user", fault);
+	return !account->share || is_working(good) ||
+		scene_memory(account->share->used) + bytes <= for_one_connection(limit) ||
+		refuse_memory(bytes, for_one_connection(stated), "one connection", fault);
+}
+
+static bool fits_user(struct account *account, enum good good, uint64_t amount, struct fault *fault)
 {
 	const struct limits *limits = account->limits;
-	uint64_t limit = good == GOOD_RESOURCES
-		? (uint64_t)limits->resources
-		: (uint64_t)(good == GOOD_MEMORY ? limits->memory : limits->pending) << 20;
-	if (account->used[good] + amount > limit)
-		return refuse(good, amount, limit, false, fault);
-	if (account->share) {
-		/* Others may have given back what it took. */
-		uint64_t own = MIN(account->share->used[good], account->used[good]) + amount;
-		if (own > limit - limit / 4)
-			return refuse(good, amount, limit - limit / 4, true, fault);
-		account->share->used[good] = own;
+	follow_limits(account);
+	uint64_t resources =
+		MAX((uint64_t)limits->resources, account->kept_resources * COPIES_TO_REPLACE);
+	return (good != GOOD_RESOURCES || fits_count(account, good, amount, resources, fault)) &&
+		(good != GOOD_PENDING || fits_count(account, good, amount, limits->pending * MIB, fault)) &&
+		fits_memory(account, good, amount * weights[good], fault);
+}
+
+static void measure(struct total *total)
+{
+	total->resident = memory_resident();
+	total->taken = 0;
+}
+
+/* What is given back can leave gaps in the heap, which no count shows. The kernel knows. */
+static bool fits_process(struct total *total, uint64_t bytes, uint64_t limit)
+{
+	if (total->taken < MIB && total->resident + total->taken + bytes <= limit)
+		return true;
+	measure(total);
+	if (total->resident + bytes > limit && malloc_trim(0))
+		measure(total);
+	return total->resident + bytes <= limit;
+}
+
+/* A sixteenth is set aside for working memory, and another for administrators. */
+static bool fits_total(
+	const struct account *account, enum good good, uint64_t bytes, struct fault *fault)
+{
+	const struct limits *limits = account->limits;
+	struct total *total = account->total;
+	uint64_t limit = limits->total * MIB, working = working_memory(account->used);
+	bool fits;
+	if (account->restoring) {
+		/* Whatever fitted before fits again, so the restore's own working memory is left out. */
+		fits = is_working(good) || total->used - working + bytes <= limit - limit / 16;
+	} else {
+		uint64_t aside = limit / (acts_as_admin(account) ? 16 : 8) - leeway(good, limit / 16);
+		uint64_t resident = MAX(limits->resident, limits->total + LIMITS_OWN_MEMORY) * MIB;
+		bool slight = is_working(good) && working + bytes <= MIB;
+		fits = total->used + bytes <= limit - aside &&
+			(slight || fits_process(total, bytes, resident - aside));
 	}
+	return fits ||
+		FAIL(fault, BLITD_ERROR_LIMIT, NULL,
+			"%" PRIu64 " more bytes would pass the memory limit of %d MiB for all users together; "
+			"remove something, use smaller surfaces, or raise --limit-total",
+			bytes, limits->total);
+}
+
+bool account_may_grow(struct account *account, struct fault *fault)
+{
+	if (account->restoring)
+		return true;
+	follow_limits(account);
+	if (account->kept_resources)
+		return refuse_resources((uint64_t)account->limits->resources, "a user", fault);
+	return !account->kept_memory ||
+		FAIL(fault, BLITD_ERROR_LIMIT, NULL,
+			"this user is past the memory limit of %d MiB, and so can add no object; remove "
+			"something, or raise --limit-memory",
+			account->limits->memory);
+}
+
+bool account_has_room(struct account *account, enum good good, uint64_t amount, struct fault *fault)
+{
+	/* Others may have given back what its connection took. */
+	for (size_t i = 0; account->share && i < GOOD_COUNT; i++)
+		account->share->used[i] = MIN(account->share->used[i], account->used[i]);
+	return (account->restoring || fits_user(account, good, amount, fault)) &&
+		(!account->total || fits_total(account, good, amount * weights[good], fault));
+}
+
+bool account_take(struct account *account, enum good good, uint64_t amount, struct fault *fault)
+{
+	if (!account_has_room(account, good, amount, fault))
+		return false;
 	account->used[good] += amount;
+	if (account->share)
+		account->share->used[good] += amount;
+	if (account->total) {
+		account->total->used += amount * weights[good];
+		account->total->taken += amount * weights[good];
+	}
 	return true;
 }
 
@@ -65,15 +226,17 @@ void account_give_back(struct account *account, enum good good, uint64_t amount)
 	account->used[good] -= amount;
 	if (account->share)
 		account->share->used[good] -= MIN(account->share->used[good], amount);
+	if (account->total)
+		account->total->used -= amount * weights[good];
 }
 
 void *account_alloc(struct account *account, size_t size, struct fault *fault)
 {
-	if (!account_charge(account, size, fault))
+	if (!account_charge(account, account_block_size(size), fault))
 		return NULL;
 	void *memory = calloc(1, size);
 	if (!memory) {
-		account_refund(account, size);
+		account_refund(account, account_block_size(size));
 		(void)FAIL_NO_MEMORY(fault);
 	}
 	return memory;
@@ -82,6 +245,6 @@ void *account_alloc(struct account *account, size_t size, struct fault *fault)
 void account_free(struct account *account, void *memory, size_t size)
 {
 	if (memory)
-		account_refund(account, size);
+		account_refund(account, account_block_size(size));
 	free(memory);
 }

@@ -26,6 +26,7 @@ scene = declare_dependency(
 		'layer_paint.c',
 		'layout.c',
 		'lifetime.c',
+		'limits.c',
 		'marquee.c',
 		'mode7.c',
 		'motion.c',

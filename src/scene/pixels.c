@@ -26,11 +26,20 @@ static void *map_shared(size_t size, int *fd)
 	return NULL;
 }
 
+/* Shared memory comes in whole pages, and the kernel's records of it take about one more. */
+static size_t charge_for(const struct image *image, bool shared)
+{
+	size_t size = image_size(image), page = (size_t)getpagesize();
+	return account_block_size(sizeof(struct pixels)) +
+		(shared ? (size + page - 1) / page * page + page : account_block_size(size)) +
+		(image->format == FORMAT(ARGB8888) ? account_block_size(alpha_map_size(image)) : 0);
+}
+
 struct pixels *pixels_create(
 	struct account *account, const struct image *like, int *fd, struct fault *fault)
 {
-	size_t size = image_size(like);
-	if (!account_charge(account, size, fault))
+	size_t size = image_size(like), charge = charge_for(like, fd != NULL);
+	if (!account_charge(account, charge, fault))
 		return NULL;
 	struct pixels *pixels = malloc(sizeof(*pixels));
 	if (pixels) {
@@ -44,7 +53,7 @@ struct pixels *pixels_create(
 		"blitd cannot allocate %zu bytes of pixels (%s); remove something and try again", size,
 		strerror(errno));
 	free(pixels);
-	account_refund(account, size);
+	account_refund(account, charge);
 	return NULL;
 }
 
@@ -70,11 +79,13 @@ void pixels_unref(struct pixels *pixels)
 	if (!pixels || --pixels->references)
 		return;
 	size_t size = image_size(&pixels->image);
+	if (pixels->shared && !pixels->given_away)
+		madvise(pixels->image.data, size, MADV_REMOVE);
 	if (pixels->shared)
 		munmap(pixels->image.data, size);
 	else
 		free(pixels->image.data);
-	account_refund(pixels->account, size);
+	account_refund(pixels->account, charge_for(&pixels->image, pixels->shared));
 	free(pixels->alpha_map);
 	free(pixels);
 }

@@ -10,6 +10,7 @@ struct pixels {
 	struct alpha_map *alpha_map; /* which the image has too, while it is worth using */
 	uint32_t references;
 	bool shared;
+	bool given_away; /* the client reads them after they have ended here */
 };
 
 /*
@@ -31,5 +32,8 @@ static inline struct pixels *pixels_ref(struct pixels *pixels)
 	return pixels;
 }
 
-/* Tolerates NULL. */
+/*
+ * Tolerates NULL. Shared pixels are emptied at their end, unless they are given away: the kernel
+ * charges pages to whoever touched them first, for as long as a client keeps the descriptor.
+ */
 void pixels_unref(struct pixels *pixels);

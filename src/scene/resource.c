@@ -7,7 +7,8 @@
 void *resource_create(
 	struct account *account, enum blitd_kind kind, size_t size, struct fault *fault)
 {
-	if (!account_take(account, GOOD_RESOURCES, 1, fault))
+	if ((kind != BLITD_KIND_SURFACE && !account_may_grow(account, fault)) ||
+		!account_take(account, GOOD_RESOURCES, 1, fault))
 		return NULL;
 	struct resource *resource = account_alloc(account, size, fault);
 	if (!resource) {

@@ -89,7 +89,7 @@ static bool make_room(struct retained *retained, struct scene *scene, struct fau
 		return FAIL(fault, BLITD_ERROR_LIMIT, "batch",
 			"a drawing holds at most %d shapes, not %zu; draw them into a surface", limit, count);
 	size_t charge = retained->sources.capacity + retained->masks.capacity +
-		2 * count * sizeof(struct index_node *);
+		2 * count * (sizeof(struct index_node *) + scene->lanes * sizeof(struct index_hit));
 	if (!account_charge(retained->account, charge, fault))
 		return false;
 	retained->charge = charge;

@@ -26,10 +26,14 @@ static bool admit(struct client *client, struct fault *fault)
 	client->user = user_connect(client->server, peer.uid, client->admin, fault);
 	if (!client->user)
 		return false;
-	if (loop_add(client->server->loop, &client->watch, client->watched))
+	client->share.admin = client->admin;
+	client->user->account.admin |= client->admin;
+	if (client_weigh(client, fault) &&
+		(loop_add(client->server->loop, &client->watch, client->watched) || FAIL_NO_MEMORY(fault)))
 		return true;
+	client_refund(client);
 	user_disconnect(client->user);
-	return FAIL_NO_MEMORY(fault);
+	return false;
 }
 
 void client_create(struct server *server, int fd)
@@ -61,8 +65,7 @@ void client_create(struct server *server, int fd)
 static void client_leave_user(struct client *client)
 {
 	client->user->account.share = NULL;
-	client->user->buffered -= client->buffered;
-	client->buffered = 0;
+	client_refund(client);
 	user_disconnect(client->user);
 }
 

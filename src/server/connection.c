@@ -1,9 +1,16 @@
 #include "server/connection.h"
 
 #include <errno.h>
+#include <linux/sockios.h>
 #include <string.h>
+#include <sys/ioctl.h>
 #include <sys/socket.h>
 #include <unistd.h>
+
+/* The kernel rounds a packet up, and adds a header. */
+#define KERNEL_SIZE(packet) (2 * (packet) + 1024)
+/* Below this, the estimate is not worth a system call. */
+#define FEW_IN_SOCKET ((size_t)16 << 10)
 
 void connection_init(struct connection *connection, int fd)
 {
@@ -25,12 +32,17 @@ void connection_finish(struct connection *connection)
 	buffer_finish(&connection->out);
 }
 
+static void drop_handled(struct connection *connection)
+{
+	buffer_consume(&connection->in, connection->in_done);
+	connection->in_done = 0;
+}
+
 /* With no room for control messages, the kernel closes any descriptors that came along. */
 static enum receive_result read_packet(struct connection *connection, struct fault *fault)
 {
 	struct buffer *in = &connection->in;
-	buffer_consume(in, connection->in_done);
-	connection->in_done = 0;
+	drop_handled(connection);
 	if (!buffer_reserve(in, BLITD_MAX_PACKET)) {
 		(void)FAIL_NO_MEMORY(fault);
 		return RECEIVE_BROKEN;
@@ -75,9 +87,12 @@ enum receive_result connection_receive(
 				return RECEIVE_MESSAGE;
 			}
 		}
-		if ((*packets)-- <= 0)
-			return RECEIVE_NOTHING;
-		enum receive_result result = read_packet(connection, fault);
+		enum receive_result result =
+			(*packets)-- > 0 ? read_packet(connection, fault) : RECEIVE_NOTHING;
+		if (result == RECEIVE_NOTHING && !available) {
+			drop_handled(connection);
+			buffer_release(&connection->in);
+		}
 		if (result != RECEIVE_MESSAGE)
 			return result;
 	}
@@ -132,6 +147,7 @@ bool connection_send_fd(
 void connection_retract(struct connection *connection, size_t unsent)
 {
 	connection->out.size = connection->out_done + unsent;
+	buffer_fit(&connection->out);
 	connection->latest_count = 0;
 }
 
@@ -162,6 +178,7 @@ static bool send_packet(struct connection *connection)
 	if (packet.msg_control)
 		close_passed(connection);
 	connection->out_done = end;
+	connection->in_socket += KERNEL_SIZE(end - start);
 	return true;
 }
 
@@ -193,4 +210,14 @@ void connection_flush(struct connection *connection)
 		connection->out_done = connection->out.size;
 	}
 	drop_sent(connection);
+	if (!connection->out.size)
+		buffer_release(&connection->out);
+	int unread;
+	if (connection->in_socket > FEW_IN_SOCKET && ioctl(connection->fd, SIOCOUTQ, &unread) == 0)
+		connection->in_socket = (size_t)unread;
+}
+
+size_t connection_memory(const struct connection *connection)
+{
+	return connection->in.capacity + connection->out.capacity + connection->in_socket;
 }

@@ -20,6 +20,7 @@ struct connection {
 		size_t start, size;
 	} latest[CONNECTION_MAX_STREAMS];
 	size_t latest_count;
+	size_t in_socket; /* at most so many bytes of the kernel's hold what it has not read */
 	bool deaf; /* it takes no more events, and they are dropped; its requests still count */
 };
 
@@ -53,6 +54,9 @@ void connection_retract(struct connection *connection, size_t unsent);
 
 /* Sends what the socket will take. */
 void connection_flush(struct connection *connection);
+
+/* The bytes that its queues hold, here and in the kernel, as of the last flush. */
+size_t connection_memory(const struct connection *connection);
 
 static inline size_t connection_unsent(const struct connection *connection)
 {

@@ -98,11 +98,11 @@ static bool make_room(struct transaction *transaction, uint32_t id)
 	if (size <= transaction->handles.size)
 		return true;
 	size_t extra = size - transaction->handles.size;
-	if (!account_charge(transaction->account, extra, &transaction->fault))
+	if (!account_take(transaction->account, GOOD_BUFFERS, extra, &transaction->fault))
 		return false;
 	void *added = buffer_add(&transaction->handles, extra);
 	if (!added) {
-		account_refund(transaction->account, extra);
+		account_give_back(transaction->account, GOOD_BUFFERS, extra);
 		return FAIL_NO_MEMORY(&transaction->fault);
 	}
 	memset(added, 0, extra);

@@ -3,10 +3,17 @@
 
 #include "server/private.h"
 
+struct listing {
+	struct client *client;
+	struct fault *fault;
+	bool fits;
+};
+
 static void send_entry(
-	struct client *client, const struct resource *resource, struct event_entry entry)
+	struct listing *listing, const struct resource *resource, struct event_entry entry)
 {
-	if (client_overflows(client))
+	struct client *client = listing->client;
+	if (!listing->fits)
 		return;
 	entry.kind = resource->kind;
 	entry.name = resource_name(resource);
@@ -23,11 +30,12 @@ static void send_entry(
 		}
 		client_send(client, WIRE_EVENT_VALUE, &event);
 	}
+	listing->fits = client_weigh(client, listing->fault);
 }
 
 static void list_object(void *data, const struct object *object, struct scene_place place)
 {
-	struct client *client = data;
+	struct listing *listing = data;
 	struct event_entry entry = {
 		.depth = (uint32_t)place.depth,
 		.x = place.x,
@@ -35,32 +43,30 @@ static void list_object(void *data, const struct object *object, struct scene_pl
 		.width = object->size.width,
 		.height = object->size.height,
 	};
-	if (object->resource.account == &client->user->account)
-		send_entry(client, &object->resource, entry);
+	if (object->resource.account == &listing->client->user->account)
+		send_entry(listing, &object->resource, entry);
 }
 
 bool answer_list(struct client *client, const union request *request, struct fault *fault)
 {
 	scene_catch_up(client->server->scene);
 	size_t unsent = connection_unsent(&client->connection);
-	scene_visit(client->server->scene, list_object, client);
+	struct listing listing = {client, fault, true};
+	scene_visit(client->server->scene, list_object, &listing);
 	const struct names *surfaces = &client->user->account.surfaces;
 	for (size_t i = 0; i < surfaces->bucket_count; i++) {
 		for (const struct name *name = surfaces->buckets[i]; name; name = name->next) {
 			const struct image *image = &surface_from(name->resource)->pixels->image;
 			struct event_entry entry = {
 				.width = image->width, .height = image->height, .format = image->format->fourcc};
-			send_entry(client, name->resource, entry);
+			send_entry(&listing, name->resource, entry);
 		}
 	}
-	client_send_done(client, request->list.serial);
-	if (!client_overflows(client))
-		return true;
-	connection_retract(&client->connection, unsent);
-	return FAIL(fault, BLITD_ERROR_LIMIT, NULL,
-		"the list would pass the limit of %d MiB of unread answers; remove something, or raise "
-		"--limit-pending",
-		client->user->account.limits->pending);
+	if (listing.fits)
+		client_send_done(client, request->list.serial);
+	else
+		connection_retract(&client->connection, unsent);
+	return listing.fits;
 }
 
 bool answer_list_outputs(struct client *client, const union request *request, struct fault *fault)

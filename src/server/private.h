@@ -36,6 +36,7 @@ struct server {
 	struct loop_timer accept_pause;
 	struct list users, clients, viewers;
 	const struct limits *limits;
+	struct total total;
 	uint32_t client_count;
 	int slice_shift; /* how often slices have been halved to suit the processor */
 	int64_t turn_start;
@@ -56,6 +57,7 @@ struct client {
 	uint32_t priority; /* enum blitd_priority */
 	struct share share;
 	size_t buffered; /* its part of the user's */
+	size_t charged; /* to the user, for itself and its queues */
 	size_t unread; /* bytes of news queued since it last took a packet */
 	bool due; /* for a slice in this turn */
 	bool greeted;
@@ -124,8 +126,10 @@ bool request_decode(struct wire_header *message, union request *request, struct 
 void client_flush(struct client *client);
 /* Whether its requests wait until it has read more events. */
 bool client_congested(const struct client *client);
-/* Whether what it has queued since the last flush takes its user past the limit. */
-bool client_overflows(const struct client *client);
+/* Charges its user for what it holds now. Returns false, with a fault, if that passes a limit. */
+bool client_weigh(struct client *client, struct fault *fault);
+/* Takes back all such charges. */
+void client_refund(struct client *client);
 
 void client_send(struct client *client, enum wire_event event, const void *fields);
 void client_send_done(struct client *client, uint32_t serial);

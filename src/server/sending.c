@@ -9,6 +9,9 @@
 #define MAX_UNREAD ((size_t)1 << 20)
 /* Queues no larger than this are what any connection needs. */
 #define FREE_BUFFERS ((size_t)256 << 10)
+/* Paid on connecting, so that a program which reads promptly is never dropped for another's greed.
+ */
+#define LEAST_CHARGE ((size_t)96 << 10)
 
 void client_send(struct client *client, enum wire_event event, const void *fields)
 {
@@ -48,34 +51,65 @@ void client_refuse(struct client *client, uint32_t serial, const struct fault *f
 		drop(client, fault->message);
 }
 
-static size_t queued(const struct client *client)
+static bool weigh_messages(struct client *client, struct fault *fault)
 {
-	return client->connection.in.size + connection_unsent(&client->connection);
+	struct user *user = client->user;
+	int limit = user->account.limits->pending;
+	size_t queued = client->connection.in.size + connection_unsent(&client->connection);
+	size_t all = user->buffered - client->buffered + queued;
+	if (queued > MAX(client->buffered, FREE_BUFFERS) && all > (size_t)limit << 20)
+		return FAIL(fault, BLITD_ERROR_LIMIT, NULL,
+			"this user's connections would hold over %d MiB of unfinished messages and unread "
+			"answers; read and send promptly, list less, or raise --limit-pending",
+			limit);
+	user->buffered = all;
+	client->buffered = queued;
+	return true;
 }
 
-bool client_overflows(const struct client *client)
+static bool weigh_memory(struct client *client, struct fault *fault)
 {
-	const struct user *user = client->user;
-	return queued(client) > MAX(client->buffered, FREE_BUFFERS) &&
-		user->buffered - client->buffered + queued(client) > (size_t)user->account.limits->pending
-			<< 20;
+	const struct drawing *drawing = &client->transaction.drawing;
+	size_t held = sizeof(*client) + connection_memory(&client->connection) +
+		client->unshown.capacity + client->unsaved.capacity + drawing->sources.capacity +
+		drawing->slots.capacity;
+	size_t charge = MAX(held, LEAST_CHARGE);
+	if (charge == client->charged)
+		return true;
+	/* Other connections of the user may be the one that is served. */
+	struct account *account = &client->user->account;
+	struct share *served = account->share;
+	account->share = &client->share;
+	bool fits = charge < client->charged ||
+		account_take(account, GOOD_BUFFERS, charge - client->charged, fault);
+	if (charge < client->charged)
+		account_give_back(account, GOOD_BUFFERS, client->charged - charge);
+	account->share = served;
+	if (fits)
+		client->charged = charge;
+	return fits;
+}
+
+bool client_weigh(struct client *client, struct fault *fault)
+{
+	return weigh_messages(client, fault) && weigh_memory(client, fault);
+}
+
+void client_refund(struct client *client)
+{
+	client->user->buffered -= client->buffered;
+	account_give_back(&client->user->account, GOOD_BUFFERS, client->charged);
+	client->buffered = client->charged = 0;
 }
 
 /* Half a message and news cannot be refused, so past the limit the connection ends. */
 static void weigh_queues(struct client *client)
 {
-	struct user *user = client->user;
-	bool overflows = client_overflows(client);
-	user->buffered += queued(client) - client->buffered;
-	client->buffered = queued(client);
-	if (!overflows || client->doomed)
-		return;
-	struct fault fault = {0};
-	fault_set(&fault, BLITD_ERROR_LIMIT, NULL,
-		"this user's connections hold over %d MiB of unfinished messages and unread answers; read "
-		"and send promptly, or raise --limit-pending",
-		user->account.limits->pending);
-	client_refuse(client, 0, &fault, 0);
+	/* Not an initialiser, which would clear the whole text for every event. */
+	struct fault fault;
+	fault.request = NULL;
+	if (!client->doomed && !client_weigh(client, &fault))
+		client_refuse(client, 0, &fault, 0);
 }
 
 void client_tell(struct client *client, enum wire_event event, const void *fields, uint64_t key)

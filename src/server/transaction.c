@@ -201,12 +201,12 @@ static void start_anew(struct transaction *transaction)
 	text_hold_release(&transaction->text);
 	names_finish(&transaction->new_surfaces);
 	names_init(&transaction->new_surfaces);
-	buffer_clear(&transaction->requests);
+	buffer_release(&transaction->requests);
 	account_give_back(transaction->account, GOOD_PENDING, transaction->pending);
 	transaction->pending = 0;
 	transaction->awaits_success = false;
-	buffer_clear(&transaction->new_ids);
-	buffer_clear(&transaction->released_ids);
+	buffer_release(&transaction->new_ids);
+	buffer_release(&transaction->released_ids);
 	transaction->mark = 0;
 	transaction->fault.error = 0;
 	transaction->fault.request = NULL;
@@ -256,7 +256,7 @@ bool transaction_finish(struct transaction *transaction)
 	edit_remove_all(transaction->scene, &transaction->owned);
 	for (uint32_t id = 0; id < transaction->handles.size / sizeof(struct handle); id++)
 		handle_unbind(transaction, id);
-	account_refund(transaction->account, transaction->handles.size);
+	account_give_back(transaction->account, GOOD_BUFFERS, transaction->handles.size);
 
 	struct buffer *buffers[] = {&transaction->handles, &transaction->requests,
 		&transaction->new_ids, &transaction->released_ids, &transaction->drawing.sources,

@@ -27,6 +27,7 @@ static struct user *find_or_add(struct server *server, uid_t uid)
 	user = calloc(1, sizeof(*user));
 	if (user) {
 		account_init(&user->account, uid, server->limits);
+		user->account.total = &server->total;
 		list_append(&server->users, &user->link);
 	}
 	return user;

@@ -86,6 +86,8 @@ static bool fit_pixels(
 	struct image like = {
 		NULL, image_pitch(FORMAT(XRGB8888), width), width, height, FORMAT(XRGB8888)};
 	viewer->pixels = pixels_create(&client->user->account, &like, fd, fault);
+	if (viewer->pixels)
+		viewer->pixels->given_away = true;
 	return viewer->pixels;
 }
 

@@ -26,6 +26,12 @@ bool store_has_news(const struct store *store)
 bool store_has_saved(const struct store *store, uid_t uid, struct fault *fault)
 {
 	const struct part *part = tracker_find_part(&store->tracker, uid);
+	if (part && part->outcome == PART_OVER_LIMIT &&
+		part->size >> 20 < (uint64_t)store->limits->saved)
+		return FAIL(fault, BLITD_ERROR_LIMIT, NULL,
+			NOT_SAVED "%" PRIu64 " MiB are saved for all users together; remove something, or "
+					  "raise --limit-total",
+			limits_saved_total(store->limits) >> 20);
 	if (part && part->outcome == PART_OVER_LIMIT)
 		return FAIL(fault, BLITD_ERROR_LIMIT, NULL,
 			NOT_SAVED "this user keeps %" PRIu64 " MiB, and %d are saved at most; remove "
@@ -109,10 +115,22 @@ static void queue_update(struct store *store, struct part *part)
 	part->update.error = ENOMEM; /* until the thread has started */
 }
 
+/* A folder in memory counts as the daemon's, so all users together are limited too. */
+static uint64_t limit_for(const struct store *store, const struct part *part)
+{
+	uint64_t left = limits_saved_total(store->limits);
+	list_for_each (struct part, other, &store->tracker.parts, link)
+		if (other != part)
+			left -= MIN(left,
+				other->outcome == PART_OVER_LIMIT ? other->saved_size
+												  : MAX(other->size, other->saved_size));
+	return MIN((uint64_t)store->limits->saved << 20, MAX(left, part->saved_size));
+}
+
 static void collect(struct store *store, struct part *part)
 {
 	bool rests = part->outcome == PART_FAILED && !part->retry;
-	uint64_t limit = (uint64_t)store->limits->saved << 20;
+	uint64_t limit = limit_for(store, part);
 	part->retry = false;
 	/* One that rests is still followed, so that it lets go of what has been removed. */
 	if (!tracker_collect(&store->tracker, part, rests ? NULL : &limit, &store->folder))

@@ -8,6 +8,7 @@
 
 /* Below this, giving memory back saves less than allocating it again costs. */
 #define ALWAYS_KEPT ((size_t)256 << 10)
+#define KEPT_WHEN_IDLE ((size_t)4 << 10)
 
 bool buffer_reserve(struct buffer *buffer, size_t extra)
 {
@@ -39,6 +40,21 @@ void buffer_clear(struct buffer *buffer)
 	if (buffer->capacity > ALWAYS_KEPT && buffer->size < buffer->capacity / 8)
 		buffer_finish(buffer);
 	buffer->size = 0;
+}
+
+void buffer_release(struct buffer *buffer)
+{
+	if (buffer->capacity > KEPT_WHEN_IDLE)
+		buffer_finish(buffer);
+	buffer->size = 0;
+}
+
+void buffer_fit(struct buffer *buffer)
+{
+	size_t capacity = MAX(buffer->size, 1);
+	void *data = realloc(buffer->data, capacity);
+	if (data)
+		*buffer = (struct buffer){data, buffer->size, capacity};
 }
 
 void buffer_finish(struct buffer *buffer)

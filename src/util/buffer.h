@@ -27,4 +27,10 @@ void buffer_consume(struct buffer *buffer, size_t size);
 /* Empties it. Memory is kept for reuse unless the last use needed little of it. */
 void buffer_clear(struct buffer *buffer);
 
+/* Empties it, and keeps no more than a page: for one of which there may be many, long idle. */
+void buffer_release(struct buffer *buffer);
+
+/* Gives back the room that it is not using. */
+void buffer_fit(struct buffer *buffer);
+
 void buffer_finish(struct buffer *buffer);

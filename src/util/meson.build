@@ -8,6 +8,7 @@ util = declare_dependency(
 		'fault.c',
 		'log.c',
 		'loop.c',
+		'memory.c',
 		'pool.c',
 		'rect_log.c',
 		'thread.c',

@@ -65,7 +65,7 @@ static void a_plain_sprite_is_one_small_block(void **state)
 {
 	uint64_t before = account.used[GOOD_MEMORY];
 	add_sprite();
-	assert_int_equal(account.used[GOOD_MEMORY] - before, sizeof(struct object));
+	assert_int_equal(account.used[GOOD_MEMORY] - before, account_block_size(sizeof(struct object)));
 	/* With malloc's header and its share of the index and the ids, any more passes 300 bytes. */
 	assert_in_range(sizeof(struct object), 0, 264);
 }
@@ -88,7 +88,10 @@ static void an_annex_is_refused_past_the_limit(void **state)
 {
 	struct resource *sprite = add_sprite();
 	set(sprite, BLITD_PROPERTY_ANGLE, (union value){{NUMBER_ONE}});
-	limits.memory = 0;
+	limits.memory = 1;
+	size_t filling = 0;
+	while (account_charge(&account, 16, &fault))
+		filling += 16;
 	assert_false(edit_check(scene, &fault));
 	assert_int_equal(fault.error, BLITD_ERROR_LIMIT);
 	edit_undo(scene);
@@ -96,6 +99,7 @@ static void an_annex_is_refused_past_the_limit(void **state)
 	set(sprite, BLITD_PROPERTY_X, (union value){{0, 9 * COORD_ONE}});
 	commit();
 	assert_int_equal(object_from(sprite)->x, 9);
+	account_refund(&account, filling);
 }
 
 int main(void)
