@@ -396,6 +396,7 @@ bool frame_loop_reconfigure(
 	if (!displays_reconfigure(&frames->displays, options, fault))
 		return false;
 	seat_reconfigure(frames->seat, options);
+	scene_reload_fonts(frames->scene);
 	console_set_locked(frames->console, options->lock_vt);
 	frames_changed(frames, frames->last_change);
 	return true;

@@ -52,6 +52,8 @@ struct account {
 	struct list kept; /* resource.owner_link: what outlives its connection */
 	void *layouts; /* a tsearch() tree of struct text_layout */
 	struct text_queue text_queue;
+	size_t text_room; /* charged for setting its large texts, which happens one at a time */
+	uint32_t large_texts;
 };
 
 /* The limits must outlive it. */

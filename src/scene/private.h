@@ -56,6 +56,8 @@ struct scene {
 
 	struct text_worker *text_worker;
 	size_t text_waiters;
+	uint32_t fonts; /* text_worker_fonts(), as labels have last followed it */
+	bool text_failed; /* for want of memory or threads */
 
 	/* Scratch space with room for every object, so that painting never allocates. */
 	size_t scratch_room;

@@ -19,6 +19,8 @@ struct text_layout {
 	size_t charged;
 	uint32_t references;
 	bool pending;
+	bool listed; /* in the account's tree */
+	bool large; /* it is one of the account's `large_texts` */
 };
 
 static int compare(const void *left, const void *right)
@@ -30,16 +32,49 @@ static int compare(const void *left, const void *right)
 	return order || a->text == b->text ? order : strcmp(a->text, b->text);
 }
 
+static void unlist(struct text_layout *layout)
+{
+	if (layout->listed)
+		tdelete(layout, &layout->account->layouts, compare);
+	layout->listed = false;
+}
+
 struct text_layout *text_layout_find(const struct account *account, const struct text_spec *spec)
 {
 	void **node = tfind(spec, &account->layouts, compare);
-	return node ? *node : NULL;
+	struct text_layout *layout = node ? *node : NULL;
+	if (!layout || layout->pending || layout->job->fonts >= layout->scene->fonts)
+		return layout;
+	unlist(layout);
+	return NULL;
+}
+
+static bool take_room(struct text_layout *layout, size_t size, struct fault *fault)
+{
+	struct account *account = layout->account;
+	if (size > account->text_room && !account_charge(account, size - account->text_room, fault))
+		return false;
+	account->text_room = MAX(account->text_room, size);
+	account->large_texts += !layout->large;
+	layout->large = true;
+	return true;
+}
+
+static void give_room_back(struct text_layout *layout)
+{
+	struct account *account = layout->account;
+	if (layout->large && --account->large_texts == 0) {
+		account_refund(account, account->text_room);
+		account->text_room = 0;
+	}
+	layout->large = false;
 }
 
 static void destroy(struct text_layout *layout)
 {
 	if (layout->job)
 		text_job_destroy(layout->scene->text_worker, layout->job);
+	give_room_back(layout);
 	account_refund(layout->account, layout->charged);
 	account_free(layout->account, layout, sizeof(*layout));
 }
@@ -64,7 +99,8 @@ static bool start(
 		return false;
 	layout->job->owner = layout;
 	layout->spec = layout->job->spec;
-	return tsearch(layout, &layout->account->layouts, compare) || FAIL_NO_MEMORY(fault);
+	layout->listed = tsearch(layout, &layout->account->layouts, compare);
+	return layout->listed || FAIL_NO_MEMORY(fault);
 }
 
 struct text_layout *text_layout_request(struct scene *scene, struct account *account,
@@ -86,6 +122,7 @@ struct text_layout *text_layout_request(struct scene *scene, struct account *acc
 	list_init(&layout->waiters);
 	if (start(layout, spec, bulk, fault))
 		return layout;
+	scene->text_failed |= fault->error == BLITD_ERROR_MEMORY;
 	destroy(layout);
 	return NULL;
 }
@@ -100,7 +137,7 @@ void text_layout_unref(struct text_layout *layout)
 {
 	if (!layout || --layout->references)
 		return;
-	tdelete(layout, &layout->account->layouts, compare);
+	unlist(layout);
 	destroy(layout);
 }
 
@@ -195,6 +232,36 @@ void scene_add_fonts(struct scene *scene, const char *folder)
 	text_worker_add_fonts(scene->text_worker, folder);
 }
 
+void scene_reload_fonts(struct scene *scene)
+{
+	text_worker_reload_fonts(scene->text_worker);
+}
+
+bool scene_text_failed(const struct scene *scene)
+{
+	return scene->text_failed;
+}
+
+static bool update_labels_in(struct scene *scene, const struct container *container)
+{
+	bool any = false;
+	list_for_each (struct object, object, &container->children, sibling_link) {
+		if (object->kind == BLITD_KIND_TEXT) {
+			object_update(scene, object);
+			any = true;
+		}
+		if (object->annex->container)
+			any |= update_labels_in(scene, object->annex->container);
+	}
+	return any;
+}
+
+bool scene_update_labels(struct scene *scene)
+{
+	scene->text_failed = false;
+	return update_labels_in(scene, &scene->top_level);
+}
+
 int scene_text_fd(const struct scene *scene)
 {
 	return text_worker_fd(scene->text_worker);
@@ -205,13 +272,19 @@ static bool take_in(struct text_job *job)
 {
 	struct text_layout *layout = job->owner;
 	struct fault fault = {0};
-	if (!charge(layout, text_result_size(&job->result), &fault)) {
+	if (job->result.needs && take_room(layout, job->result.needs, job->fault)) {
+		text_job_grant(layout->scene->text_worker, &layout->account->text_queue, job);
+		return false;
+	}
+	give_room_back(layout);
+	if (!job->fault && !charge(layout, text_result_size(&job->result), &fault)) {
 		job->fault = malloc(sizeof(fault));
 		if (job->fault) {
 			*job->fault = fault;
 			text_result_finish(&job->result);
 		}
 	}
+	layout->scene->text_failed |= job->fault && job->fault->error == BLITD_ERROR_MEMORY;
 	layout->pending = false;
 	bool awaited = !list_empty(&layout->waiters);
 	text_layout_ref(layout);
@@ -226,10 +299,15 @@ static bool take_in(struct text_job *job)
 
 bool scene_collect_text(struct scene *scene)
 {
+	/* First, so that every job that was set in older fonts has been taken in. */
+	uint32_t fonts = text_worker_fonts(scene->text_worker);
 	bool changed = false;
 	for (struct text_job *job; (job = text_worker_take(scene->text_worker, false));)
 		changed |= take_in(job);
-	return changed;
+	if (fonts == scene->fonts)
+		return changed;
+	scene->fonts = fonts;
+	return scene_update_labels(scene) || changed;
 }
 
 void scene_await_text(struct scene *scene)

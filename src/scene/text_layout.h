@@ -12,7 +12,7 @@ struct text_layout;
 /* Returns a reference, and starts the work if need be. NULL with a fault. */
 struct text_layout *text_layout_request(struct scene *scene, struct account *account,
 	const struct text_spec *spec, bool bulk, struct fault *fault);
-/* Takes no reference. NULL if nobody holds one. */
+/* Takes no reference. NULL if nobody holds one that was set in the present fonts. */
 struct text_layout *text_layout_find(const struct account *account, const struct text_spec *spec);
 
 struct text_layout *text_layout_ref(struct text_layout *layout);
@@ -57,6 +57,12 @@ void text_hold_release(struct text_hold *hold);
 
 /* Adds a folder of fonts to the system's, before any text is set. The path is borrowed. */
 void scene_add_fonts(struct scene *scene, const char *folder);
+/* Has the fonts read again. Labels follow, as they do when a change is noticed. */
+void scene_reload_fonts(struct scene *scene);
+/* Whether text has failed for want of memory or threads, since scene_update_labels(). */
+bool scene_text_failed(const struct scene *scene);
+/* Has each label ask for what it lacks. Returns whether there are any. No edit may be open. */
+bool scene_update_labels(struct scene *scene);
 /* An eventfd. When it is readable, read it and call scene_collect_text(). */
 int scene_text_fd(const struct scene *scene);
 /* Takes in the layouts that are done. Returns whether an object changed. No edit may be open. */

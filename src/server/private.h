@@ -33,6 +33,7 @@ struct server {
 	struct admins admins;
 	struct loop_watch accepting;
 	struct loop_watch text_watch;
+	struct loop_timer text_retry;
 	struct loop_timer accept_pause;
 	struct list users, clients, viewers;
 	const struct limits *limits;
@@ -159,6 +160,8 @@ bool client_runnable(struct client *client);
 /* text.c */
 
 void server_text_ready(struct loop_watch *watch, uint32_t events);
+/* If text has failed for want of memory or threads, sees that labels try again in a while. */
+void server_retry_text(struct server *server);
 
 /* users.c */
 

@@ -101,6 +101,7 @@ void server_destroy(struct server *server)
 	pointer_destroy(server->pointer);
 	users_destroy(server);
 	loop_timer_stop(&server->accept_pause);
+	loop_timer_stop(&server->text_retry);
 	loop_remove(server->loop, &server->accepting);
 	loop_remove(server->loop, &server->text_watch);
 	listener_finish(&server->listener);
@@ -121,6 +122,7 @@ struct pointer *server_pointer(const struct server *server)
 
 void server_flush(struct server *server)
 {
+	server_retry_text(server);
 	list_for_each (struct client, client, &server->clients, link) {
 		client_flush(client);
 		if (viewer_update(client))

@@ -3,6 +3,9 @@
 
 #include "server/private.h"
 #include "server/requests.h"
+#include "util/fixed.h"
+
+#define RETRY_TIME (5 * SECOND)
 
 /* Clients need no waking: server_work() follows, and finds that their wait is over. */
 void server_text_ready(struct loop_watch *watch, uint32_t events)
@@ -12,6 +15,21 @@ void server_text_ready(struct loop_watch *watch, uint32_t events)
 	eventfd_read(watch->fd, &count);
 	if (scene_collect_text(server->scene))
 		server_note_change(server);
+}
+
+static void retry(struct loop_timer *timer)
+{
+	struct server *server = CONTAINER_OF(timer, struct server, text_retry);
+	if (scene_update_labels(server->scene))
+		server_note_change(server);
+}
+
+void server_retry_text(struct server *server)
+{
+	if (!scene_text_failed(server->scene) || loop_timer_running(&server->text_retry))
+		return;
+	server->text_retry.expired = retry;
+	loop_timer_start(server->loop, &server->text_retry, loop_now(server->loop) + RETRY_TIME);
 }
 
 static bool measure(

@@ -18,6 +18,8 @@ struct nearest {
 	uint16_t distance; /* 24.8 */
 };
 
+_Static_assert(sizeof(struct nearest) == DILATE_BYTES, "callers make room by it");
+
 struct field {
 	struct nearest *cells; /* with a border of one */
 	ptrdiff_t pitch;

@@ -50,9 +50,13 @@ struct text_result {
 	struct text_piece *pieces; /* from left to right */
 	size_t piece_count;
 	bool right_to_left;
+	size_t needs; /* unless 0, there is nothing else: setting it takes room for so many bytes */
 };
 
 /* Leaves it all zeros. */
 void text_result_finish(struct text_result *result);
 /* The memory that it holds. */
 size_t text_result_size(const struct text_result *result);
+
+/* Returns false, with the fault for a thread that has failed to start with errno. */
+bool text_fail_thread(struct fault *fault);

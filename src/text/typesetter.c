@@ -21,6 +21,9 @@
 /* A piece has about as many bytes as there are ems in this many pixels. */
 #define PIECE_WIDTH 8192
 
+/* What Pango's layout takes for a byte of text, if each is a line or a run of its own. */
+#define LAYOUT_BYTES 512
+
 struct typesetter {
 	struct fonts fonts;
 };
@@ -32,6 +35,8 @@ struct placed_line {
 };
 
 struct page {
+	struct fonts *fonts;
+	size_t room, taken; /* bytes */
 	const struct text_style *style;
 	PangoLayout *body, *last_line; /* the second only for an ellipsis */
 	GArray *lines; /* struct placed_line */
@@ -48,6 +53,26 @@ void typesetter_destroy(struct typesetter *typesetter)
 {
 	fonts_finish(&typesetter->fonts);
 	g_free(typesetter);
+}
+
+int typesetter_fd(const struct typesetter *typesetter)
+{
+	return typesetter->fonts.listed ? typesetter->fonts.watch.fd : -1;
+}
+
+bool typesetter_fonts_changed(struct typesetter *typesetter)
+{
+	return fonts_changed(&typesetter->fonts);
+}
+
+bool typesetter_was_disturbed(struct typesetter *typesetter)
+{
+	return fonts_changed(&typesetter->fonts) && !typesetter->fonts.being_written;
+}
+
+void typesetter_reload(struct typesetter *typesetter, bool wary)
+{
+	fonts_forget_files(&typesetter->fonts, wary);
 }
 
 /* Part of a longer text, on one line. A mark in front gives it the direction of the whole. */
@@ -180,7 +205,23 @@ static bool make_mask(struct image *mask, struct rect area)
 	return mask->data != NULL;
 }
 
-static bool render(const struct page *page, struct text_result *result, struct fault *fault)
+/* Returns whether the room is enough. */
+static bool take_room(struct page *page, uint64_t bytes, struct text_result *result)
+{
+	page->taken = (size_t)MIN(page->taken + bytes, SIZE_MAX / 2);
+	result->needs = page->taken > page->room ? page->taken : 0;
+	return !result->needs;
+}
+
+static uint64_t memory_to_render(const struct page *page, struct rect ink)
+{
+	uint64_t bytes = (uint64_t)rect_area(ink) * (page->style->outline ? 2 + DILATE_BYTES : 1);
+	for (size_t i = 0; i < page->lines->len; i++)
+		bytes += fonts_note_glyphs(page->fonts, line_at(page, i)->line);
+	return bytes;
+}
+
+static bool render(struct page *page, struct text_result *result, struct fault *fault)
 {
 	struct rect ink = find_ink(page, result);
 	if (rect_area(ink) > TEXT_MAX_AREA)
@@ -188,6 +229,8 @@ static bool render(const struct page *page, struct text_result *result, struct f
 			"the text would cover %d by %d pixels, and the limit is %d in all; use less text or a "
 			"smaller size",
 			rect_width(ink), rect_height(ink), TEXT_MAX_AREA);
+	if (!take_room(page, memory_to_render(page, ink), result))
+		return true;
 	if (!make_mask(&result->letters, ink))
 		return FAIL_NO_MEMORY(fault);
 	result->x = ink.x0;
@@ -257,13 +300,16 @@ static bool check_side(int32_t side, const char *field, struct fault *fault)
 			TEXT_MAX_SIDE);
 }
 
-static bool set_page(PangoContext *context, const struct text_spec *spec,
+static bool set_page(struct fonts *fonts, const struct text_spec *spec, size_t room,
 	struct text_result *result, struct fault *fault)
 {
 	if (!check_side(spec->style.width, "width", fault))
 		return false;
-	struct page page = {&spec->style, lay_out(context, spec), NULL,
-		g_array_new(FALSE, FALSE, sizeof(struct placed_line))};
+	struct page page = {fonts, room, .style = &spec->style};
+	if (!take_room(&page, strlen(spec->text) * LAYOUT_BYTES, result))
+		return true;
+	page.body = lay_out(fonts->context, spec);
+	page.lines = g_array_new(FALSE, FALSE, sizeof(struct placed_line));
 	stack_lines(&page);
 	align_lines(&page, result);
 	bool done = check_side(MAX(result->width, result->height), "text", fault) &&
@@ -317,15 +363,15 @@ static bool divide(PangoContext *context, const struct text_spec *spec, struct t
 	return true;
 }
 
-bool typesetter_run(struct typesetter *typesetter, const struct text_spec *spec,
+bool typesetter_run(struct typesetter *typesetter, const struct text_spec *spec, size_t room,
 	struct text_result *result, struct fault *fault)
 {
 	PangoContext *context = fonts_choose(&typesetter->fonts, spec, fault);
 	if (!context)
 		return false;
-	if (spec->style.task == TEXT_DIVIDE)
-		return divide(context, spec, result, fault);
-	bool done = set_page(context, spec, result, fault);
-	typesetter->fonts.rendered += image_size(&result->letters);
+	bool done = spec->style.task == TEXT_DIVIDE
+		? divide(context, spec, result, fault)
+		: set_page(&typesetter->fonts, spec, room, result, fault);
+	fonts_trim(&typesetter->fonts);
 	return done;
 }

@@ -10,7 +10,26 @@ void typesetter_destroy(struct typesetter *typesetter)
 {
 }
 
-bool typesetter_run(struct typesetter *typesetter, const struct text_spec *spec,
+int typesetter_fd(const struct typesetter *typesetter)
+{
+	return -1;
+}
+
+bool typesetter_fonts_changed(struct typesetter *typesetter)
+{
+	return false;
+}
+
+bool typesetter_was_disturbed(struct typesetter *typesetter)
+{
+	return false;
+}
+
+void typesetter_reload(struct typesetter *typesetter, bool wary)
+{
+}
+
+bool typesetter_run(struct typesetter *typesetter, const struct text_spec *spec, size_t room,
 	struct text_result *result, struct fault *fault)
 {
 	return FAIL(fault, BLITD_ERROR_VERSION, "text",

@@ -16,10 +16,12 @@ struct text_queue {
 struct text_job {
 	void *owner; /* the caller's */
 	struct text_result result;
-	struct fault *fault; /* NULL if it succeeded */
+	struct fault *fault; /* NULL if it succeeded, and needs no more room */
+	uint32_t fonts; /* text_worker_fonts() when it was set */
 
 	struct list link;
 	struct text_queue *queue; /* while it waits there */
+	size_t room;
 	struct text_spec spec;
 	char strings[];
 };
@@ -32,12 +34,19 @@ void text_worker_destroy(struct text_worker *worker);
 /* Adds a folder of fonts to the system's, before the first job. The path is borrowed. */
 void text_worker_add_fonts(struct text_worker *worker, const char *folder);
 
-/* An eventfd, which is written whenever a job is done. Only the caller reads it. */
+/* Has the fonts read again, for changes that inotify cannot see, such as a mount. */
+void text_worker_reload_fonts(struct text_worker *worker);
+/* Counts the times that the fonts have changed. A job with another number is out of date. */
+uint32_t text_worker_fonts(struct text_worker *worker);
+
+/* An eventfd, which is written when a job is done or the fonts change. Only the caller reads it. */
 int text_worker_fd(const struct text_worker *worker);
 
 /* Copies the spec. Jobs in bulk take turns with the rest of the queue, which must outlive them. */
 struct text_job *text_job_create(struct text_worker *worker, struct text_queue *queue,
 	const struct text_spec *spec, bool bulk, struct fault *fault);
+/* Runs a job again that has been taken with `result.needs`, and gives it that room. */
+void text_job_grant(struct text_worker *worker, struct text_queue *queue, struct text_job *job);
 /* At any stage, without waiting. */
 void text_job_destroy(struct text_worker *worker, struct text_job *job);
 
