@@ -1,12 +1,15 @@
-/* Which object input is meant for. Positions are 24.8, in the scene's coordinates. */
+/*
+ * Which object input is meant for. Where several users ask, one that can be seen comes before one
+ * that cannot: docs/input.md has the rule. Positions are 24.8, in the scene's coordinates.
+ */
 #pragma once
 
 #include "scene/object.h"
 
-/* The topmost object there that asks for touches or blocks them, or NULL. */
+/* The object there that asks for touches or blocks them, or NULL. */
 struct object *scene_hit(const struct scene *scene, struct position at);
 
-/* The topmost visible object that asks for keys, or NULL. */
+/* The visible object that asks for keys, or NULL. */
 struct object *scene_key_focus(const struct scene *scene);
 
 /* Whether it is in the scene, is visible and asks for touches. */

@@ -210,6 +210,14 @@ static inline const struct object_impl *object_wanted_impl(const struct object *
 	return object_impls[object->resource.kind];
 }
 
+/* The ancestor of an attached object that lies at the top level, or itself. */
+static inline const struct object *object_top_level(const struct object *object)
+{
+	while (object->parent->parent)
+		object = object->parent;
+	return object;
+}
+
 /* Its box, in its own coordinates. */
 static inline struct rect object_box(const struct object *object)
 {

@@ -6,18 +6,11 @@
 
 #include <stdlib.h>
 
-#include "pixel/color.h"
-#include "pixel/kernels.h"
-#include "scene/context.h"
-#include "scene/drawing.h"
-#include "scene/private.h"
+#include "scene/trace.h"
 
 /* In pixels: enough to compare two objects that fill a 4K screen. */
 #define MAX_WORK (INT64_C(1) << 26)
 #define PAIR_COST 64
-
-/* Of the patches in which pixels are compared. */
-#define SIDE 64
 
 struct part {
 	struct index_node node;
@@ -52,14 +45,8 @@ static bool is_above(const struct object *object, const struct object *below)
 static bool list_object(
 	struct search *search, const struct object *object, const struct context *own, bool in_subject)
 {
-	struct stroke stroke = {
-		.object = object,
-		.clip = rect_intersect(rect_move(object->painted, own->x, own->y), own->clip),
-		.x = own->x,
-		.y = own->y,
-		.opacity = number_to_alpha(own->opacity),
-	};
-	if (rect_empty(stroke.clip) || !stroke.opacity)
+	struct stroke stroke;
+	if (!stroke_init(&stroke, object, own))
 		return true;
 	if (in_subject) {
 		struct part *part = buffer_add(&search->parts, sizeof(*part));
@@ -108,41 +95,15 @@ static bool index_parts(struct search *search)
 	return search->hits != NULL;
 }
 
-/* Marks the pixels of a patch that an object changes: on black or, as it may darken, on white. */
-static void trace(
-	struct search *search, const struct stroke *stroke, struct rect patch, bool *changed)
-{
-	static const uint32_t grounds[] = {COLOR_ALPHA, UINT32_MAX};
-	_Alignas(64) uint32_t colors[SIDE * SIDE];
-	int32_t width = rect_width(patch), height = rect_height(patch);
-	const struct image image = {
-		(uint8_t *)colors, (size_t)width * 4, width, height, FORMAT(XRGB8888), NULL};
-	const struct painting painting = {
-		.canvas = {&image, stroke->x - patch.x0, stroke->y - patch.y0,
-			rect_move(patch, -stroke->x, -stroke->y)},
-		.opacity = stroke->opacity,
-		.hits = search->scene->hits,
-	};
-	if (stroke->object->kind == BLITD_KIND_DRAWING)
-		search->work += drawing_work(stroke->object, painting.canvas.clip, painting.hits);
-	for (size_t pass = 0; pass < LENGTH(grounds); pass++) {
-		kernels.fill(image.data, (ptrdiff_t)image.pitch, width, height, grounds[pass]);
-		object_impl(stroke->object)->paint(stroke->object, &painting);
-		for (int32_t i = 0; i < width * height; i++)
-			changed[i] |= ((colors[i] ^ grounds[pass]) & ~COLOR_ALPHA) != 0;
-		search->work += PAIR_COST + rect_area(patch);
-	}
-}
-
 static bool share_a_pixel(struct search *search, const struct stroke *a, const struct stroke *b)
 {
 	struct rect area = rect_intersect(a->clip, b->clip);
-	for (int32_t y = area.y0; y < area.y1 && search->work <= MAX_WORK; y += SIDE) {
-		for (int32_t x = area.x0; x < area.x1 && search->work <= MAX_WORK; x += SIDE) {
-			struct rect patch = rect_intersect(rect_at(x, y, SIDE, SIDE), area);
-			bool by_a[SIDE * SIDE] = {0}, by_b[SIDE * SIDE] = {0};
-			trace(search, a, patch, by_a);
-			trace(search, b, patch, by_b);
+	for (int32_t y = area.y0; y < area.y1 && search->work <= MAX_WORK; y += TRACE_SIDE) {
+		for (int32_t x = area.x0; x < area.x1 && search->work <= MAX_WORK; x += TRACE_SIDE) {
+			struct rect patch = rect_intersect(rect_at(x, y, TRACE_SIDE, TRACE_SIDE), area);
+			bool by_a[TRACE_SIDE * TRACE_SIDE] = {0}, by_b[TRACE_SIDE * TRACE_SIDE] = {0};
+			search->work += stroke_trace(search->scene, a, patch, 1, by_a);
+			search->work += stroke_trace(search->scene, b, patch, 1, by_b);
 			for (int64_t i = 0; i < rect_area(patch); i++)
 				if (by_a[i] && by_b[i])
 					return true;
