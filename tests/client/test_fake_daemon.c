@@ -194,14 +194,13 @@ static void ignore(int signal)
 static void a_blocked_send_reads_events_through_signals(void **state)
 {
 	struct blitd *blitd = reconnect(*state);
-	pthread_attr_t deaf;
-	sigset_t all;
+	/* The peer must get no signal. It inherits that, since ASan overwrites an attribute's mask. */
+	sigset_t all, before;
 	sigfillset(&all);
-	pthread_attr_init(&deaf);
-	pthread_attr_setsigmask_np(&deaf, &all);
+	pthread_sigmask(SIG_SETMASK, &all, &before);
 	pthread_t thread;
-	pthread_create(&thread, &deaf, flood, NULL);
-	pthread_attr_destroy(&deaf);
+	pthread_create(&thread, NULL, flood, NULL);
+	pthread_sigmask(SIG_SETMASK, &before, NULL);
 	sigaction(SIGALRM, &(struct sigaction){.sa_handler = ignore}, NULL);
 	setitimer(ITIMER_REAL, &(struct itimerval){{0, 200}, {0, 200}}, NULL);
 
