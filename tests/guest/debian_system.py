@@ -1,16 +1,15 @@
 """A disk with Debian, systemd and blitd's packages. Only root can make one."""
 
 import hashlib
+import platform
 import shutil
 
 import kernels
 from kernels import run
 from vm import SHELL
 
-BASE_PACKAGES = ",".join([
-    "systemd", "udev", "kmod", "fonts-dejavu-core", "xkb-data", "libx11-data", "libdrm2",
-    "libevdev2", "libfribidi0", "libgdk-pixbuf-2.0-0", "libinih1", "libinput10", "libjson-c5",
-    "libpangoft2-1.0-0", "libxkbcommon0", "libxxhash0"])
+# blitd's packages must bring everything else that they need.
+BASE_PACKAGES = ["kmod", "passwd", "systemd", "udev"]
 SHELL_UNIT = """[Unit]
 DefaultDependencies=no
 [Service]
@@ -20,13 +19,26 @@ WantedBy=sysinit.target
 """
 
 
-def base_system():
-    def fill(folder):
-        run("mmdebstrap", "--variant=essential", f"--include={BASE_PACKAGES}",
-            "--dpkgopt=force-unsafe-io", "--dpkgopt=path-exclude=/usr/share/locale/*",
-            "bookworm", folder)
+def dependencies(packages):
+    """What `apt install --no-install-recommends` would fetch for these files."""
+    def names(field):
+        text = ",".join(run("dpkg-deb", "--field", package, field) for package in packages)
+        return {entry.split()[0] for entry in text.split(",") if entry.strip()}
 
-    return kernels.cached(f"debian-{hashlib.sha256(BASE_PACKAGES.encode()).hexdigest()[:8]}", fill)
+    return names("Depends") - names("Package")
+
+
+def base_system(packages):
+    """This machine's release, since the packages were built against its libraries."""
+    suite = platform.freedesktop_os_release()["VERSION_CODENAME"]
+    included = ",".join(sorted({*BASE_PACKAGES, *dependencies(packages)}))
+
+    def fill(folder):
+        run("mmdebstrap", "--variant=essential", f"--include={included}",
+            "--dpkgopt=force-unsafe-io", "--dpkgopt=path-exclude=/usr/share/locale/*",
+            "--aptopt=Acquire::Retries 3", suite, folder, kernels.mirror())
+
+    return kernels.cached(f"{suite}-{hashlib.sha256(included.encode()).hexdigest()[:8]}", fill)
 
 
 def add_modules(root, kernel, modules):
@@ -41,7 +53,7 @@ def add_modules(root, kernel, modules):
 def make_disk(folder, kernel, modules, packages, setup, units):
     """Installs `packages`, whose files stay in /packages, then runs `setup` and enables `units`."""
     root, disk = folder / "root", folder / "disk"
-    run("cp", "--archive", base_system(), root)
+    run("cp", "--archive", base_system(packages), root)
     add_modules(root, kernel, modules)
     shutil.copy(SHELL, root)
     (root / "packages").mkdir()

@@ -13,7 +13,9 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
-META_PACKAGES = {"6.1": "linux-image-amd64", "6.12": "linux-image-6.12-amd64"}
+# Each kernel comes from its own release, so that Debian 12 and 13 run the same guests.
+SUITES = {"6.1": "bookworm", "6.12": "trixie"}
+KEYRING = "/usr/share/keyrings/debian-archive-keyring.gpg"
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "blitd"
 
 
@@ -27,19 +29,38 @@ def run(*command, **options):
     return result.stdout
 
 
-def dependencies(package, prefix):
-    found = re.findall(rf"^ +Depends: ({re.escape(prefix)}\S*)",
-                       run("apt-cache", "depends", package), re.MULTILINE)
+def mirror():
+    """Where this machine gets Debian from."""
+    found = run("apt-get", "indextargets", "--format", "$(REPO_URI)", "Label: Debian").split()
     if not found:
-        raise RuntimeError(f"apt knows no {prefix}* behind {package}; run apt-get update")
-    return list(dict.fromkeys(found))
+        raise RuntimeError("apt knows no mirror of Debian; add one, and run apt-get update")
+    return found[0]
 
 
-def unpack(packages, folder):
-    with tempfile.TemporaryDirectory(dir=folder) as downloads:
-        run("apt-get", "download", *packages, cwd=downloads)
-        for archive in Path(downloads).glob("*.deb"):
-            run("dpkg-deb", "--extract", archive, folder)
+class Archive:
+    """The packages of a Debian release, which need not be this machine's. apt works in `folder`."""
+
+    def __init__(self, suite, folder):
+        (folder / "lists/partial").mkdir(parents=True)
+        (folder / "sources.list").write_text(f"deb [signed-by={KEYRING}] {mirror()} {suite} main\n")
+        self._folder = folder
+        self._options = [f"--option={option}" for option in (
+            f"Dir::Etc::SourceList={folder}/sources.list", f"Dir::Etc::SourceParts={os.devnull}",
+            f"Dir::State::Lists={folder}/lists", f"Dir::State::Status={os.devnull}",
+            f"Dir::Cache={folder}", "Acquire::Languages=none", "Acquire::Retries=3")]
+        run("apt-get", *self._options, "update", "--error-on=any")
+
+    def dependencies(self, package, prefix):
+        listing = run("apt-cache", *self._options, "depends", package)
+        found = re.findall(rf"^ +Depends: ({re.escape(prefix)}\S*)", listing, re.MULTILINE)
+        assert found, f"{package} depends on no {prefix}*"
+        return list(dict.fromkeys(found))
+
+    def unpack(self, packages, folder):
+        run("apt-get", *self._options, "download", *packages, cwd=self._folder)
+        for file in self._folder.glob("*.deb"):
+            run("dpkg-deb", "--extract", file, folder)
+            file.unlink()
 
 
 def cached(name, fill):
@@ -79,12 +100,14 @@ class Kernel:
 def kernel(series):
     """The newest Debian kernel of a series at the time it was first asked for."""
     def fill(folder):
-        unpack(dependencies(META_PACKAGES[series], "linux-image-"), folder)
+        with tempfile.TemporaryDirectory(dir=folder) as work:
+            archive = Archive(SUITES[series], Path(work))
+            archive.unpack(archive.dependencies("linux-image-amd64", "linux-image-"), folder)
         if not (folder / "lib").exists():
             (folder / "lib").symlink_to("usr/lib")
         run("depmod", "--basedir", folder, Kernel(folder).release)
 
-    return Kernel(cached(f"linux-{series}", fill))
+    return Kernel(cached(f"linux-{SUITES[series]}", fill))
 
 
 def vkms():
@@ -100,8 +123,9 @@ def vkms():
 
 def build_vkms(release, work):
     headers = f"linux-headers-{release}"
-    unpack(["linux-source-6.1", headers, *dependencies(headers, "linux-headers-"),
-            *dependencies(headers, "linux-kbuild-")], work)
+    archive = Archive(SUITES["6.1"], work / "apt")
+    archive.unpack(["linux-source-6.1", headers, *archive.dependencies(headers, "linux-headers-"),
+                    *archive.dependencies(headers, "linux-kbuild-")], work)
     sources = work / "usr/src"
     driver = "linux-source-6.1/drivers/gpu/drm/vkms"
     run("tar", "--extract", "--occurrence", "--use-compress-program", "xz --threads=0",
