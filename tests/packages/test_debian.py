@@ -38,6 +38,17 @@ def test_the_client_library_needs_only_libc():
     assert re.fullmatch(r"libc6 [^,]*", output("dpkg-deb", "-f", debs()["libblitd0"], "Depends"))
 
 
+@pytest.mark.parametrize("page", ["README.md", "docs/installing.md"])
+def test_the_line_for_a_device_brings_no_desktop_and_no_compiler(page):
+    [words] = re.findall(r"^sudo apt (install .*\.deb)$", (ROOT / page).read_text(), re.MULTILINE)
+    on_an_empty_system = "--simulate -o Dir::State::Status=/dev/null -o Dir::Cache::pkgcache="
+    plan = output("bash", "-c", f"apt-get {on_an_empty_system} {words}", cwd=ROOT)
+    installed = re.findall(r"^Inst (\S+)", plan, re.MULTILINE)
+    assert {"blitd", "blitd-tools", "fonts-dejavu-core", "xkb-data"} <= set(installed)
+    unwanted = r"mesa|llvm|gtk|sdl|wayland|xcb|python|-dev$"
+    assert [name for name in installed if re.search(unwanted, name)] == []
+
+
 def test_the_version_is_the_daemons(root):
     version = output("dpkg-deb", "-f", debs()["blitd"], "Version")
     assert output(root / "usr/bin/blitd", "--version") == f"blitd {version}"
