@@ -49,7 +49,9 @@ static void a_batch_spans_packets_up_to_its_limit(void **state)
 	enum {
 		COUNT = 20000
 	};
-	static double points[COUNT * 2] = {[COUNT * 2 - 2] = 7, 9};
+	static double points[COUNT * 2]; /* An initialiser would cost clang's analyser minutes. */
+	points[COUNT * 2 - 2] = 7;
+	points[COUNT * 2 - 1] = 9;
 	blitd_draw_pixels(canvas, RED, points, COUNT);
 	EXPECT_PIXELS(blitd, {7, 9, 0xff0000}, {0, 0, 0xff0000}, {1, 1, 0});
 	for (int i = 0; i <= BLITD_MAX_MESSAGE / (COUNT * 8); i++)

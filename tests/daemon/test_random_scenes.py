@@ -11,6 +11,8 @@ import random_values
 from harness import pixels, wire
 from harness.daemon import wait_until
 
+pytestmark = pytest.mark.slow
+
 PICTURES = 50  # different ones, after which a run ends
 MOST_FRAMES = 1000
 SETUPS = {

@@ -3,10 +3,14 @@
 import itertools
 import struct
 
+import pytest
+
 from harness import STARVED, wire
 from harness.client import Refused
 from harness.daemon import SANITIZER_REPORT
 from harness.timing import MS, animate, sequence
+
+pytestmark = pytest.mark.slow
 
 KEPT = dict(keep="restart")
 # What may look plainer for lack of memory is kept out of the picture.

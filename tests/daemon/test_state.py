@@ -98,6 +98,7 @@ def test_a_random_scene_goes_on_as_if_nothing_had_happened(start_daemon, machine
     assert "not restored" not in machine.daemon.log
 
 
+@pytest.mark.slow
 def test_a_kill_at_any_moment_restores_a_whole_commit_that_is_new_enough(machine, rng):
     """Update n moves two boxes to n, and paints n into both ends of a surface of two chunks."""
     client = machine.start(clock=None, persist_dir=None)

@@ -9,6 +9,7 @@ from harness.daemon import run
 RUNS = dict(requests=400, state=200)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("target", seeds.TARGETS)
 def test_mutations_of_valid_input_do_no_harm(target, tmp_path, rng):
     seeds.write(target, tmp_path, rng)

@@ -16,3 +16,4 @@ PATIENCE = 30
 
 os.environ.setdefault(
     "LSAN_OPTIONS", f"suppressions={ROOT}/tests/harness/leaks.supp:print_suppressions=0")
+os.environ.setdefault("TSAN_OPTIONS", f"suppressions={ROOT}/tests/harness/races.supp")

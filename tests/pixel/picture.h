@@ -1,6 +1,7 @@
 /* Test pictures that lie against pages which fault when touched. */
 #pragma once
 
+#include <assert.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -84,6 +85,7 @@ static inline uint32_t pixel_at(const struct image *image, int32_t x, int32_t y)
 	const struct wire_format *format = image->format;
 	uint32_t pixel = 0;
 	if (format_indexed(format)) {
+		assert(format->bits <= 8);
 		uint32_t before = (uint32_t)x * format->bits % 8;
 		return (uint32_t)(*image_at(image, x, y) << before & 0xff) >> (8 - format->bits);
 	}

@@ -9,6 +9,7 @@ import pytest
 HERE = Path(__file__).resolve().parent
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("arch", ["aarch64", "armhf"])
 def test_neon_equals_plain_c(arch):
     build = os.environ.get("BLITD_BUILD", HERE.parents[1] / "build")
