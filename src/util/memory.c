@@ -26,7 +26,7 @@ static uint64_t lowest_limit(const char *root, const char *group, const char *fi
 {
 	uint64_t lowest = UINT64_MAX;
 	for (const char *end = group + strlen(group); end;
-		 end = memrchr(group, '/', (size_t)(end - group))) {
+		end = memrchr(group, '/', (size_t)(end - group))) {
 		char path[PATH_MAX], text[32], *rest;
 		snprintf(path, sizeof(path), "%s%.*s/%s", root, (int)(end - group), group, file);
 		read_text(path, text, sizeof(text));
