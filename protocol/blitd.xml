@@ -201,6 +201,13 @@
     <entry name="shadow" value="2">Through a whole frame in ordinary memory.</entry>
   </enum>
 
+  <enum name="range">
+    <doc>Which levels of a channel stand for black and white.</doc>
+    <entry name="auto" value="0">Whichever is usual for the signal or format.</entry>
+    <entry name="full" value="1">0 and 255, as in computer graphics.</entry>
+    <entry name="limited" value="2">16 and 235, as in television.</entry>
+  </enum>
+
   <enum name="scaler">
     <doc>How a logical size reaches the panel. What is left over is black.</doc>
     <entry name="fit" value="0">As large as fits, with nearest sampling.</entry>
@@ -389,13 +396,14 @@
   <property id="75" name="rotate" type="int" of="output" default="0" min="0" max="270">Degrees by which the picture turns clockwise: 0, 90, 180 or 270.</property>
   <property id="76" name="show_damage" type="switch" of="output" default="0">Tints what each frame repainted.</property>
   <property id="77" name="input" type="enum" of="object" enum="input" default="0">What input it asks for. Its box counts, or what it paints if it is scaled or turned, less what is clipped.</property>
-  <property id="78" name="mode" type="mode" of="output">One of its modes. Unset, the one already on screen, or else the preferred one.</property>
+  <property id="78" name="mode" type="mode" of="output">One of its modes; without a rate, the nearest to 60 Hz. Unset, the one that the daemon chose.</property>
   <property id="79" name="position" type="rect" of="output">Where its top left lies in the scene; the last two words are 0. Unset, as the daemon's layout has it.</property>
   <property id="80" name="margin" type="rect" of="output">Black pixels of the panel at the picture's left, top, right and bottom, for a television's overscan.</property>
   <property id="81" name="power" type="switch" of="output" default="1">Whether it is on.</property>
   <property id="82" name="backlight" type="number" of="output" min="0" max="1">The level of its backlight. Unset, that is left alone.</property>
   <property id="83" name="idle" type="time" of="output" default="0">How long without input it stays on. 0 is for ever.</property>
   <property id="84" name="stands_for" type="rect" of="surface">The part of a larger picture that it is a reduced copy of. A sprite's `crop` is then in the pixels of that picture.</property>
+  <property id="85" name="range" type="enum" of="output" enum="range" default="0">The levels that its signal carries, where the driver offers a choice.</property>
 
   <request id="0" name="hello">
     <doc>The first message. Answered by `welcome`, after an `output` event for each output.</doc>

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "util/log.h"
+
 /* Works out the view from the panel and the settings. It stays where it is. */
 static void update_view(struct display *display)
 {
@@ -34,6 +36,14 @@ void displays_init(struct displays *displays, const struct options *options)
 	memcpy(displays->named_initial, options->named, sizeof(displays->named));
 	struct image buffer = backend_default_buffer(&options->display);
 	set_geometry(&displays->all[0], &buffer);
+}
+
+void displays_finish(struct displays *displays)
+{
+	displays_for_each (display, displays) {
+		loop_timer_stop(&display->idle_timer);
+		loop_timer_stop(&display->mode_timer);
+	}
 }
 
 /* The index in `named`, or `named_count`. */
@@ -81,11 +91,13 @@ struct display *displays_claim(struct displays *displays, const struct scanout *
 		display->settings =
 			named < displays->named_count ? displays->named[named].settings : displays->common;
 		display->asked_mode = (union value){0};
-		display->dozing = false;
+		display->dozing = display->roused = false;
+		loop_timer_stop(&display->idle_timer);
 	}
 	loop_timer_stop(&display->mode_timer);
 	display->vanished = false;
 	display->backlight = SETTINGS_UNSET;
+	display->range = BLITD_RANGE_AUTO;
 	display->settings.panel_quarters = scanout->quarters;
 	snprintf(display->view.name, sizeof(display->view.name), "%s", scanout->name);
 	set_geometry(display, &scanout->buffers[0]);
@@ -102,17 +114,36 @@ static bool reserve(const struct display *display, const union value *values)
 	return output_reserve(display->output, &config);
 }
 
+static void follow_range(struct display *display)
+{
+	enum blitd_range range = display->settings.values[BLITD_PROPERTY_RANGE].word[0];
+	struct scanout *scanout = display->scanout;
+	if (range == display->range)
+		return;
+	display->range = range;
+	if (scanout->impl->set_range && scanout->impl->set_range(scanout, range))
+		output_damage_all(display->output);
+	else if (range != BLITD_RANGE_AUTO)
+		log_warning("range=%s does nothing on %s, whose driver offers no choice; look in the "
+					"display's own menu",
+			wire_enum_name(&wire_enum_range, range), scanout->name);
+}
+
 bool display_open(struct display *display, struct loop *loop, struct scanout *scanout,
 	const struct output_listener *listener)
 {
+	display->loop = loop;
 	display->output = output_create(loop, scanout, listener, display);
 	if (display->output && reserve(display, display->settings.values)) {
 		settings_apply(&display->settings, display->output);
-		display->loop = loop;
 		display->scanout = scanout;
-		display_wake(display);
+		if (display->dozing || loop_timer_running(&display->idle_timer))
+			display_follow_power(display);
+		else
+			display_wake(display);
 		display_follow_backlight(display);
 		display_follow_mode(display);
+		follow_range(display);
 		return true;
 	}
 	display_close(display);
@@ -121,7 +152,6 @@ bool display_open(struct display *display, struct loop *loop, struct scanout *sc
 
 void display_close(struct display *display)
 {
-	loop_timer_stop(&display->idle_timer);
 	output_destroy(display->output);
 	display->output = NULL;
 	display->scanout = NULL;
@@ -269,10 +299,10 @@ void displays_end(struct displays *displays, bool accepted)
 		return;
 	}
 	/* This frees what was reserved. */
-	displays_for_each_present (display, displays) {
+	displays_for_each_present (display, displays)
 		settings_apply(&display->settings, display->output);
+	displays_for_each (display, displays)
 		display->roused = false;
-	}
 }
 
 void displays_set_colors(
@@ -298,6 +328,9 @@ uint32_t displays_apply_settings(struct displays *displays, struct scene *scene)
 		settings_apply(&display->settings, display->output);
 		display_follow_backlight(display);
 		display_follow_mode(display);
+		follow_range(display);
+	}
+	displays_for_each (display, displays) {
 		if (display->roused)
 			display_wake(display);
 		display->roused = false;

@@ -22,11 +22,12 @@ struct display {
 	bool dozing; /* for being idle */
 	bool darkened; /* the scanout is powered off */
 	bool roused; /* a commit has set its power or idle time */
-	struct loop_timer idle_timer;
+	struct loop_timer idle_timer; /* runs on while it is lost, as a monitor in standby may seem */
 	union value asked_mode; /* the setting that the back end last heard of */
 	struct scanout_mode own_mode; /* the back end's choice */
 	struct loop_timer mode_timer; /* runs while a new mode is awaited */
 	int32_t backlight; /* the setting last written */
+	enum blitd_range range; /* the setting that the scanout last heard of */
 	struct event_output told; /* to clients; without a name if nothing was */
 	char told_name[32];
 	struct output *output; /* NULL while it is lost */
@@ -49,15 +50,17 @@ struct displays {
 	bool edited; /* since the outputs last followed their settings */
 };
 
-/* Visits each display that has an output. */
+/* Visit each display that has been seen, and each that has an output. */
 /* NOLINTBEGIN(bugprone-macro-parentheses): `item` declares a variable */
+#define displays_for_each(item, displays) \
+	for (struct display *item = (displays)->all; item < (displays)->all + (displays)->count; item++)
 #define displays_for_each_present(item, displays) \
-	for (struct display *item = (displays)->all; item < (displays)->all + (displays)->count; \
-		item++) \
+	displays_for_each (item, displays) \
 		if (item->output)
 /* NOLINTEND(bugprone-macro-parentheses) */
 
 void displays_init(struct displays *displays, const struct options *options);
+void displays_finish(struct displays *displays);
 
 /* What the options give the output of that name. */
 const struct settings *displays_initial(const struct displays *displays, const char *name);
@@ -75,9 +78,9 @@ void display_close(struct display *display);
 
 /* Call it on every input. Restarts idle timeouts, and says whether that lit a dark screen. */
 bool displays_wake(struct displays *displays);
-/* The same for one that is present, without telling anyone. Returns whether it was dozing. */
+/* The same for one, without telling anyone. Returns whether it was dozing. */
 bool display_wake(struct display *display);
-/* Pauses and darkens one that is present, or resumes it, as its state and settings demand. */
+/* Pauses and darkens one, or resumes it, as its state and settings demand, unless it is lost. */
 void display_follow_power(struct display *display);
 
 /*

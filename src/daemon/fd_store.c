@@ -55,6 +55,15 @@ static void tell(struct keeper *keeper, int fd, enum keeper_news news)
 			drop(store, i);
 }
 
+static bool has_inherited(const struct keeper *keeper, int fd)
+{
+	const struct fd_store *store = CONTAINER_OF(keeper, const struct fd_store, keeper);
+	for (size_t i = 0; i < store->count; i++)
+		if (store->cards[i].inherited && store->cards[i].device == device_of(fd))
+			return true;
+	return false;
+}
+
 static void expired(struct loop_timer *timer)
 {
 	struct fd_store *store = CONTAINER_OF(timer, struct fd_store, expiry);
@@ -65,7 +74,7 @@ static void expired(struct loop_timer *timer)
 
 void fd_store_init(struct fd_store *store)
 {
-	*store = (struct fd_store){.keeper.tell = tell, .expiry.expired = expired};
+	*store = (struct fd_store){.keeper = {tell, has_inherited}, .expiry.expired = expired};
 }
 
 void fd_store_finish(struct fd_store *store)

@@ -160,7 +160,7 @@ static void announce(void *data)
 	report_shown(frames, loop_now(frames->loop));
 }
 
-static void scanout_added(void *data, struct scanout *scanout)
+static bool scanout_added(void *data, struct scanout *scanout)
 {
 	struct frame_loop *frames = data;
 	struct display *display = displays_claim(&frames->displays, scanout);
@@ -168,7 +168,7 @@ static void scanout_added(void *data, struct scanout *scanout)
 	if (!display) {
 		log_warning("%s stays dark, as %d outputs are the most; choose one with --connector",
 			scanout->name, SCENE_MAX_VIEWS);
-		return;
+		return true;
 	}
 	display->user = frames;
 	console_display_added(frames->console);
@@ -184,11 +184,12 @@ static void scanout_added(void *data, struct scanout *scanout)
 			buffer->pitch);
 	} else {
 		log_error(
-			"%s stays dark for lack of memory; free some and plug it in again", scanout->name);
+			"%s is dark for lack of memory; free some, or give it a smaller size", scanout->name);
 	}
 
 	displays_arrange(&frames->displays, frames->scene);
 	announce(frames);
+	return scanout->user != NULL;
 }
 
 static void scanout_removed(void *data, struct scanout *scanout)
@@ -376,8 +377,7 @@ void frame_loop_destroy(struct frame_loop *frames, bool successor)
 		frames->backend->destroy(frames->backend);
 	console_destroy(frames->console, successor);
 	seat_destroy(frames->seat);
-	for (size_t i = 0; i < frames->displays.count; i++)
-		loop_timer_stop(&frames->displays.all[i].mode_timer);
+	displays_finish(&frames->displays);
 	if (frames->server)
 		server_destroy(frames->server);
 	scene_destroy(frames->scene);

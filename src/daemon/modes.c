@@ -1,34 +1,21 @@
 /* Changing a display's mode, which its back end does by removing the scanout and adding it again.
  */
 #include "daemon/displays.h"
+#include "output/mode_choice.h"
 #include "util/log.h"
 
 /* How long commits wait for a new mode before the display counts as it is. */
 #define MODE_PATIENCE (3 * SECOND)
 
-static int64_t distance(const struct scanout_mode *mode, int64_t refresh)
-{
-	return MAX(mode->refresh - refresh, refresh - mode->refresh);
-}
-
-/* A rate matches to within half a hertz, as 60 does 59.94. Without one, the present is nearest. */
-static const struct scanout_mode *find_mode(const struct scanout *scanout, const union value *wish)
-{
-	const struct scanout_mode *best = NULL;
-	int64_t refresh = wish->word[2] ? wish->word[2] : (int64_t)scanout->refresh;
-	for (size_t i = 0; i < scanout->mode_count; i++) {
-		const struct scanout_mode *mode = &scanout->modes[i];
-		if (mode->width == wish->word[0] && mode->height == wish->word[1] &&
-			(!wish->word[2] || distance(mode, refresh) <= 500) &&
-			(!best || distance(mode, refresh) < distance(best, refresh)))
-			best = mode;
-	}
-	return best;
-}
-
 static bool is_unset(const union value *wish)
 {
 	return !wish->word[0] && !wish->word[1] && !wish->word[2];
+}
+
+static const struct scanout_mode *find_mode(const struct scanout *scanout, const union value *wish)
+{
+	struct scanout_mode request = {wish->word[0], wish->word[1], (uint32_t)wish->word[2]};
+	return is_unset(wish) ? NULL : mode_choose(scanout->modes, scanout->mode_count, request);
 }
 
 bool display_check_mode(const struct display *display, const union value *wish, struct fault *fault)

@@ -29,6 +29,8 @@ CHOICE_LIST(presents, [BLITD_PRESENT_AUTO] = "auto", [BLITD_PRESENT_DIRECT] = "d
 	[BLITD_PRESENT_SHADOW] = "shadow")
 CHOICE_LIST(scalers, [BLITD_SCALER_FIT] = "fit", [BLITD_SCALER_INTEGER] = "integer",
 	[BLITD_SCALER_SCALE2X] = "scale2x")
+CHOICE_LIST(ranges, [BLITD_RANGE_AUTO] = "auto", [BLITD_RANGE_FULL] = "full",
+	[BLITD_RANGE_LIMITED] = "limited")
 CHOICE_LIST(clocks, [false] = "real", [true] = "manual")
 
 static const char *formats(size_t index)
@@ -104,6 +106,8 @@ static const struct option table[] = {
 	{"margin", "N|L,T,R,B", "black pixels around the picture, for overscan", read_margin,
 		SETTING(MARGIN), .expected = "N or LEFT,TOP,RIGHT,BOTTOM, from 0 to " TEXT(BLITD_MAX_SIDE),
 		.most = BLITD_MAX_SIDE},
+	{"range", "NAME", "the levels sent to the display", read_choice, SETTING(RANGE),
+		.choices = ranges},
 	{"power", "SWITCH", "on, or off to start dark", read_choice, SETTING(POWER),
 		.choices = switches, .described = true},
 	{"idle", "TIME", "how long an output stays on without input, or 0 for ever", read_time,

@@ -8,9 +8,16 @@ static int64_t idle_time(const struct display *display)
 	return display->settings.values[BLITD_PROPERTY_IDLE].time;
 }
 
+static bool is_powered(const struct display *display)
+{
+	return display->settings.values[BLITD_PROPERTY_POWER].word[0];
+}
+
 void display_follow_power(struct display *display)
 {
-	bool off = display->dozing || !display->settings.values[BLITD_PROPERTY_POWER].word[0];
+	if (!display->output)
+		return;
+	bool off = display->dozing || !is_powered(display);
 	bool darken = off && !display->taken;
 	if (darken && !display->darkened && display->scanout->impl->power_off)
 		display->scanout->impl->power_off(display->scanout);
@@ -74,12 +81,16 @@ bool display_wake(struct display *display)
 
 bool displays_wake(struct displays *displays)
 {
-	bool woken = false;
-	displays_for_each_present (display, displays) {
-		if (display_wake(display) && !display->darkened) {
+	bool woken = false, lost_one_woken = false, any_active = false;
+	displays_for_each (display, displays) {
+		bool wakes = display_wake(display) && is_powered(display);
+		any_active |= display_state(display) == BLITD_OUTPUT_STATE_ACTIVE;
+		if (wakes && display->output) {
 			woken = true;
 			displays->changed(display->user);
+		} else if (wakes) {
+			lost_one_woken = true;
 		}
 	}
-	return woken;
+	return woken || (lost_one_woken && !any_active);
 }

@@ -56,7 +56,7 @@ bool displays_reconfigure(
 		draft_changes(&displays->named[i].settings, displays->named[i].name, displays, options);
 	for (size_t i = 0; i < MAX(displays->count, 1); i++)
 		draft_changes(&displays->all[i].settings, displays->all[i].view.name, displays, options);
-	displays_for_each_present (display, displays)
+	displays_for_each (display, displays)
 		display->roused |= is_drafted(&display->settings, BLITD_PROPERTY_IDLE) ||
 			is_drafted(&display->settings, BLITD_PROPERTY_POWER);
 	displays->drafted = true;

@@ -20,12 +20,12 @@ static void drop_fbdev(struct chooser *chooser)
 	chooser->fbdev = NULL;
 }
 
-static void added(void *data, struct scanout *scanout)
+static bool added(void *data, struct scanout *scanout)
 {
 	struct chooser *chooser = data;
 	chooser->has_card = true;
 	drop_fbdev(chooser);
-	chooser->listener->added(chooser->data, scanout);
+	return chooser->listener->added(chooser->data, scanout);
 }
 
 static void removed(void *data, struct scanout *scanout)

@@ -6,6 +6,7 @@ output = declare_dependency(
 		'composer.c',
 		'headless.c',
 		'mapping.c',
+		'mode_choice.c',
 		'output.c',
 		'pacer.c',
 		'present.c',

@@ -143,6 +143,11 @@ void output_damage(struct output *output, struct rect area)
 	composer_damage(&output->composer, area);
 }
 
+void output_damage_all(struct output *output)
+{
+	composer_damage_panel(&output->composer);
+}
+
 void output_stamp(struct output *output, uint64_t stamp)
 {
 	output->stamp.latest = stamp;

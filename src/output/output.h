@@ -48,6 +48,7 @@ void output_set_palette(struct output *output, const struct color_table *palette
 
 /* `area` is in the picture's coordinates, and may be anywhere. */
 void output_damage(struct output *output, struct rect area);
+void output_damage_all(struct output *output);
 
 /* Gives a rising number to the picture as it is now, with all of its damage reported. */
 void output_stamp(struct output *output, uint64_t stamp);

@@ -18,7 +18,8 @@ enum scanout_result {
 struct scanout_mode {
 	int32_t width, height;
 	uint32_t refresh; /* millihertz */
-	bool preferred;
+	bool preferred, interlaced;
+	bool user_defined; /* by video= on the kernel's command line */
 };
 
 struct scanout_impl {
@@ -39,6 +40,11 @@ struct scanout_impl {
 	 * remembers the wish while the display is unplugged. NULL if the mode cannot be changed.
 	 */
 	void (*request_mode)(struct scanout *scanout, const struct scanout_mode *mode);
+	/*
+	 * Sets the range of the signal, from the next flip on; a new scanout has auto. Returns false,
+	 * or is NULL, if the display leaves no choice.
+	 */
+	bool (*set_range)(struct scanout *scanout, enum blitd_range range);
 };
 
 /* Owned by its back end. The description stays the same from `added` to `removed`. */
@@ -75,7 +81,8 @@ static inline bool scanout_can_have(const struct wire_format *format)
 }
 
 struct backend_listener {
-	void (*added)(void *data, struct scanout *scanout);
+	/* False means that memory ran out. A real display is then removed, and added again later. */
+	bool (*added)(void *data, struct scanout *scanout);
 	/* It is freed on return. A flip in flight is never answered. */
 	void (*removed)(void *data, struct scanout *scanout);
 	/* Another program or console has taken the display, or given it back. As above for a flip. */

@@ -84,7 +84,7 @@ def test_the_backlight_is_set_or_the_fault_is_named(start_daemon, tmp_path):
 EVERY_SETTING = (
     "dither=on size=32x24 background=#102030 redraw=full restore=off present=shadow scale=integer "
     "smooth=on rotate=90 show-damage=on mode=640x480@60 position=-5,7 margin=1,2,3,4 power=off "
-    "backlight=0.25 idle=90s")
+    "backlight=0.25 idle=90s range=limited")
 
 
 def settings(daemon, *name):

@@ -109,4 +109,4 @@ OUTPUT_VALUES = {
 OUTPUT_INTERLUDES = dict(restore=False, show_damage=True, redraw="full")
 
 # These change the display rather than the picture.
-DISPLAY_SETTINGS = {"mode", "power", "idle", "backlight"}
+DISPLAY_SETTINGS = {"mode", "power", "idle", "backlight", "range"}

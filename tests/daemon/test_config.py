@@ -114,6 +114,7 @@ def test_the_file_and_the_command_line_are_judged_together(start):
     ("idle = 600", 1, "such as 90s or 10min"),
     ("repeat-delay = 11s", 1, "from 1ms to 10s"),
     ("backlight = 50", 1, "from 0 to 1"),
+    ("range = tv", 1, "auto, full or limited"),
     ("background = rouge", 1, "CSS name"),
     ("help = on", 1, "command line"),
     ("size = 8x8\npresent = direct", 2, "shadow"),
@@ -290,7 +291,8 @@ def test_a_reload_changes_power_and_backlight(start, reload, tmp_path):
 OUTPUT_KEYS = dict(
     mode="640x480@60", margin="1,2,3,4", position="-7,5", rotate="90", size="30x20", smooth="yes",
     background="#4080c0c0", scale="integer", dither="on", redraw="full", restore="on",
-    present="shadow", idle="1.5min", power="on", backlight="0.25", **{"show-damage": "off"})
+    present="shadow", idle="1.5min", power="on", backlight="0.25", range="full",
+    **{"show-damage": "off"})
 
 
 def test_an_output_is_set_in_the_same_words_everywhere(start, tmp_path):

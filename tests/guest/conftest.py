@@ -54,6 +54,24 @@ def start_blitd(guest):
         yield start
 
 
+@pytest.fixture
+def legacy():
+    """Whether `start` hides atomic mode setting. Tests parametrize it."""
+    return 0
+
+
+@pytest.fixture
+def start(start_blitd, faults, legacy):
+    """As start_blitd, under `faults` and with displays.scene() drawn."""
+    def start(**options):
+        faults.set("no-atomic", legacy)
+        blitd = start_blitd(**{"wrapper": displays.PRELOAD, "mode": "640x480", **options})
+        displays.draw_scene(blitd)
+        return blitd
+
+    return start
+
+
 @pytest.fixture(scope="session")
 def bochs(booted):
     """The default guest, for fixtures that outlive a test."""

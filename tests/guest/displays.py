@@ -3,12 +3,15 @@
 import json
 from contextlib import contextmanager
 
+import pytest
+
 from harness import pixels
 from vm import eventually
 
 CARD = "/dev/dri/card*"
 PRELOAD = "env LD_PRELOAD=/build/tests/guest/libdrm_faults.so"
 BLUE, RED = 0xff0000ff, 0xffff0000
+BOTH_INTERFACES = pytest.mark.parametrize("legacy", [0, 1], ids=["atomic", "legacy"])
 
 
 class Faults:
@@ -18,7 +21,10 @@ class Faults:
         self.guest = guest
 
     def set(self, name, value=1):
-        self.guest.run(f"echo {value} >/tmp/fault; mv /tmp/fault /tmp/faults/{name}")
+        self.guest.run(f"echo '{value}' >/tmp/fault; mv /tmp/fault '/tmp/faults/{name}'")
+
+    def get(self, name):
+        return int(self.guest.run(f"cat '/tmp/faults/{name}'").output)
 
     def assert_spent(self, name):
         eventually(lambda: self.guest.run(f"test ! -e /tmp/faults/{name}"), 20)
@@ -32,6 +38,11 @@ def draw_scene(blitd):
 def scene(x=10, width=640, height=480):
     """What draw_scene() shows, with its mark at `x`."""
     return pixels.picture(width, height, (0, 0, width, height, BLUE), (x, 20, 30, 40, RED))
+
+
+def only_output(blitd):
+    only, = blitd.status()["outputs"]
+    return only
 
 
 def states(blitd):

@@ -5,84 +5,65 @@
  *   modeset-errno      the next modeset does
  *   modesets-errno     every modeset does
  *   freeze             the process stops itself after the next modeset
- *   simpledrm          the driver goes by that name
  *   lose-event         the next flip sends no event
  *   no-atomic          the driver has only the legacy calls
- *   link-status        that property's value, until a commit writes it
- *   smallest-mode      connectors list no other
- *   panel-orientation  that property's value
+ *   widest-mode        wider modes are refused, by test commits too
+ *   widest-buffer      there is no memory for wider buffers
+ *   crowded            there is none for any, while the framebuffer that was found on screen exists
+ * drm_disguise.c has more.
  */
 #include <drm.h>
 #include <errno.h>
 #include <signal.h>
 #include <stdarg.h>
 #include <stdbool.h>
-#include <stdint.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 #include <sys/ioctl.h>
-#include <sys/syscall.h>
-#include <unistd.h>
 
-#define FAULT(name) ("/tmp/faults/" name)
-/* Every connector has this one, and blitd does not read it, so it can stand in for another. */
-#define SPARE_PROPERTY "non-desktop"
+#include "drm_disguise.h"
+#include "fault_files.h"
 
-/* The number in the file, or 0. */
-static int fault(const char *path)
+static bool exceeds(uint32_t width, const char *path)
 {
-	char text[16] = "";
-	FILE *file = fopen(path, "re");
-	if (!file)
-		return 0;
-	int value = fgets(text, sizeof(text), file) ? (int)strtol(text, NULL, 10) : 0;
-	fclose(file);
-	return value;
+	uint32_t widest = (uint32_t)fault(path);
+	return widest && width > widest;
 }
 
-static int take_fault(const char *path)
+/* An atomic commit names its mode by a blob, which is made just before it. */
+static bool refuses_mode(unsigned long request, const void *argument)
 {
-	int value = fault(path);
-	if (value)
-		unlink(path);
-	return value;
+	static uint32_t width;
+	const struct drm_mode_create_blob *blob = argument;
+	if (request == DRM_IOCTL_MODE_CREATEPROPBLOB &&
+		blob->length == sizeof(struct drm_mode_modeinfo))
+		width = ((const struct drm_mode_modeinfo *)pointer(blob->data))->hdisplay;
+	else if (request == DRM_IOCTL_MODE_SETCRTC)
+		width = ((const struct drm_mode_crtc *)argument)->mode.hdisplay;
+	else if (request == DRM_IOCTL_MODE_DESTROYPROPBLOB)
+		width = 0;
+	return (request == DRM_IOCTL_MODE_ATOMIC || request == DRM_IOCTL_MODE_SETCRTC) &&
+		exceeds(width, FAULT("widest-mode"));
 }
 
-static void *pointer(uint64_t address)
+static uint32_t framebuffer_on_screen(int fd)
 {
-	return (void *)(uintptr_t)address; /* NOLINT(performance-no-int-to-ptr): the kernel's way */
+	struct drm_mode_crtc crtc = {0};
+	struct drm_mode_card_res card = {.crtc_id_ptr = (uintptr_t)&crtc.crtc_id, .count_crtcs = 1};
+	disguised_ioctl(fd, DRM_IOCTL_MODE_GETRESOURCES, &card);
+	disguised_ioctl(fd, DRM_IOCTL_MODE_GETCRTC, &crtc);
+	return crtc.fb_id;
 }
 
-static bool is_named(int fd, uint32_t id, const char *name)
+static bool is_crowded(int fd)
 {
-	struct drm_mode_get_property property = {.prop_id = id};
-	return syscall(SYS_ioctl, fd, DRM_IOCTL_MODE_GETPROPERTY, &property) == 0 &&
-		strcmp(property.name, name) == 0;
-}
-
-static void forge_values(int fd, const struct drm_mode_obj_get_properties *all)
-{
-	const uint32_t *ids = pointer(all->props_ptr);
-	uint64_t *values = pointer(all->prop_values_ptr);
-	for (uint32_t i = 0; ids && i < all->count_props; i++) {
-		if (is_named(fd, ids[i], "link-status"))
-			values[i] = (uint64_t)fault(FAULT("link-status"));
-		else if (is_named(fd, ids[i], SPARE_PROPERTY))
-			values[i] = (uint64_t)fault(FAULT("panel-orientation"));
-	}
-}
-
-static void mend_link(int fd, const struct drm_mode_atomic *commit)
-{
-	const uint32_t *counts = pointer(commit->count_props_ptr);
-	const uint32_t *ids = pointer(commit->props_ptr);
-	for (uint32_t object = 0; object < commit->count_objs; object++) {
-		for (uint32_t i = 0; i < counts[object]; i++) {
-			if (is_named(fd, *ids++, "link-status"))
-				unlink(FAULT("link-status"));
-		}
-	}
+	static struct drm_mode_fb_cmd found;
+	if (!fault(FAULT("crowded")))
+		return false;
+	if (!found.fb_id)
+		found.fb_id = framebuffer_on_screen(fd);
+	if (disguised_ioctl(fd, DRM_IOCTL_MODE_GETFB, &found) == 0)
+		return true;
+	unlink(FAULT("crowded"));
+	return false;
 }
 
 static bool is_modeset(unsigned long request, const void *argument)
@@ -110,10 +91,14 @@ static int interfere(int fd, unsigned long request, void *argument)
 		const struct drm_set_client_cap *cap = argument;
 		return cap->capability == DRM_CLIENT_CAP_ATOMIC ? EOPNOTSUPP : 0;
 	}
+	if (request == DRM_IOCTL_MODE_CREATE_DUMB) {
+		const struct drm_mode_create_dumb *buffer = argument;
+		return exceeds(buffer->width, FAULT("widest-buffer")) || is_crowded(fd) ? ENOMEM : 0;
+	}
+	if (refuses_mode(request, argument))
+		return EINVAL;
 	if (is_modeset(request, argument)) {
 		unlink(FAULT("flips-errno"));
-		if (request == DRM_IOCTL_MODE_ATOMIC)
-			mend_link(fd, argument);
 		int error = take_fault(FAULT("modeset-errno"));
 		return error ? error : fault(FAULT("modesets-errno"));
 	}
@@ -124,29 +109,6 @@ static int interfere(int fd, unsigned long request, void *argument)
 		*flags &= ~(uint32_t)DRM_MODE_PAGE_FLIP_EVENT;
 	int error = take_fault(FAULT("flip-errno"));
 	return error ? error : fault(FAULT("flips-errno"));
-}
-
-static void forge_answer(int fd, unsigned long request, void *argument)
-{
-	if (request == DRM_IOCTL_MODE_OBJ_GETPROPERTIES) {
-		forge_values(fd, argument);
-	} else if (request == DRM_IOCTL_MODE_GETPROPERTY) {
-		struct drm_mode_get_property *property = argument;
-		if (strcmp(property->name, SPARE_PROPERTY) == 0)
-			strcpy(property->name, "panel orientation");
-	} else if (request == DRM_IOCTL_MODE_GETCONNECTOR && fault(FAULT("smallest-mode"))) {
-		struct drm_mode_get_connector *connector = argument;
-		struct drm_mode_modeinfo *modes = pointer(connector->modes_ptr);
-		if (modes && connector->count_modes > 0) {
-			modes[0] = modes[connector->count_modes - 1];
-			connector->count_modes = 1;
-		}
-	} else if (request == DRM_IOCTL_VERSION && fault(FAULT("simpledrm"))) {
-		/* libdrm allocates a byte more than the length. */
-		const struct drm_version *version = argument;
-		if (version->name)
-			snprintf(version->name, version->name_len + 1, "simpledrm");
-	}
 }
 
 /* NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): libc's are reserved */
@@ -162,10 +124,9 @@ __attribute__((visibility("default"))) int ioctl(int fd, unsigned long request, 
 		errno = error;
 		return -1;
 	}
-	int result = (int)syscall(SYS_ioctl, fd, request, argument);
+	int result = disguised_ioctl(fd, request, argument);
 	if (result != 0)
 		return result;
-	forge_answer(fd, request, argument);
 	if (is_modeset(request, argument) && take_fault(FAULT("freeze")))
 		raise(SIGSTOP);
 	return 0;

@@ -1,1 +1,7 @@
-shared_module('drm_faults', 'drm_faults.c', dependencies: dependency('libdrm', include_type: 'system'))
+shared_module(
+	'drm_faults',
+	'drm_disguise.c',
+	'drm_faults.c',
+	dependencies: dependency('libdrm', include_type: 'system'),
+	gnu_symbol_visibility: 'hidden',
+)

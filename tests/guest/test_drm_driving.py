@@ -7,35 +7,14 @@ import numpy as np
 import pytest
 
 import displays
-from displays import BLUE, PRELOAD, assert_heard, await_states, draw_scene, scene, states
+from displays import (BLUE, BOTH_INTERFACES, PRELOAD, assert_heard, await_states, only_output,
+                      scene, states)
 from harness import pixels
 from machines import assert_shows
 from vm import eventually
 
 BACKLIGHTS = "/sys/class/backlight"
 PIDFD_GETFD = 438
-BOTH_INTERFACES = pytest.mark.parametrize("legacy", [0, 1], ids=["atomic", "legacy"])
-
-
-@pytest.fixture
-def legacy():
-    return 0
-
-
-@pytest.fixture
-def start(start_blitd, faults, legacy):
-    def start(**options):
-        faults.set("no-atomic", legacy)
-        blitd = start_blitd(wrapper=PRELOAD, **{"mode": "640x480", **options})
-        draw_scene(blitd)
-        return blitd
-
-    return start
-
-
-def output(blitd):
-    only, = blitd.status()["outputs"]
-    return only
 
 
 # Cirrus copies only what it is told has changed.
@@ -43,10 +22,11 @@ def output(blitd):
 @pytest.mark.parametrize("buffers, method", [(2, "legacy flip"), (1, "dirtyfb")])
 def test_a_legacy_driver_shows_every_commit(guest, start, buffers, method):
     blitd = start(buffers=buffers)
-    assert output(blitd)["method"] == method
+    assert only_output(blitd)["method"] == method
+    assert only_output(blitd)["format"] == "RGB565", "the driver prefers a depth of 16"
     for x in 25, 620:
         blitd.ctl("set", "mark", f"x={x}")
-        assert_shows(guest, scene(x))
+        assert_shows(guest, scene(x), "RGB565")
 
 
 @BOTH_INTERFACES
@@ -83,7 +63,7 @@ def test_power_goes_off_and_on(guest, start):
 @pytest.mark.parametrize("machine", ["virtio"])
 @pytest.mark.parametrize("mode, refresh", [(None, 50), ("800x600", 50), ("800x600@60", 60)])
 def test_the_mode_of_the_console_is_kept_if_it_fits(guest, start, mode, refresh):
-    assert output(start(mode=mode))["refresh"] == pytest.approx(refresh, abs=0.5)
+    assert only_output(start(mode=mode))["refresh"] == pytest.approx(refresh, abs=0.5)
     assert_shows(guest, scene(10, 800, 600))
 
 
@@ -165,7 +145,7 @@ def test_a_bad_link_is_trained_again_in_a_mode_that_it_still_has(guest, start, f
         blitd.ctl("set", "mark", "x=100")
         assert_shows(guest, scene(100, 1280, 800))
 
-        faults.set("smallest-mode")
+        faults.set("modes", "640x480@60")
         faults.set("link-status", 1)
         displays.announce_change(guest)
         assert_shows(guest, scene(100))
@@ -181,9 +161,13 @@ def test_the_picture_is_upright_on_a_turned_panel(guest, start, faults, orientat
     assert_shows(guest, np.rot90(upright, anticlockwise))
 
 
-@pytest.mark.parametrize("options", [{"connector": "HDMI-A-1"}, {"mode": "123x45"}], ids=str)
-def test_what_the_firmware_display_lacks_is_awaited_from_the_real_driver(start, faults, options):
-    faults.set("simpledrm")
+@pytest.mark.parametrize("driver, options", [
+    ("simpledrm", {"connector": "HDMI-A-1"}),
+    *((driver, {"mode": "123x45"}) for driver in ["efidrm", "vesadrm", "ofdrm", "corebootdrm"]),
+], ids=str)
+def test_what_a_firmware_display_lacks_is_awaited_from_the_real_driver(start, faults, driver,
+                                                                       options):
+    faults.set("driver", driver)
     blitd = start(**options)
     assert states(blitd) == []
     assert blitd.log.count("waiting for the card's own driver") == 1

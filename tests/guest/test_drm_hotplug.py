@@ -1,5 +1,7 @@
 """Monitors, cards and other masters that come and go."""
 
+import re
+
 import pytest
 
 import displays
@@ -8,6 +10,7 @@ from displays import (CARD, assert_heard, assert_scene_is_gone, await_states, ba
 from machines import assert_shows
 from vm import eventually
 
+DEBUG = "/sys/kernel/debug"
 UNPRIVILEGED = "/usr/bin/setpriv --reuid 1000 --regid 44 --clear-groups"
 
 pytestmark = pytest.mark.usefixtures("udevd")
@@ -77,16 +80,36 @@ def test_the_scene_and_the_mode_survive_an_unplug(guest, start_blitd):
     assert_shows(guest, scene(100, 800, 600))
 
 
-def test_a_display_that_is_off_stays_off_when_plugged_in_again(guest, start_blitd):
-    blitd = start_blitd(mode="640x480")
-    draw_scene(blitd)
-    blitd.ctl("output", "power=off")
+def debug_file(guest, name):
+    guest.run(f"mountpoint -q {DEBUG} || mount -t debugfs none {DEBUG}")
+    return guest.run(f"cat {DEBUG}/dri/[0-9]/{name}").output
+
+
+def is_lit(guest):
+    return "active=1" in debug_file(guest, "state")
+
+
+@pytest.mark.parametrize("darken, wake", [("power=off", "power=on"), ("idle=100ms", "idle=0")])
+def test_a_monitor_that_looks_unplugged_in_standby_stays_dark(guest, start, faults, darken, wake):
+    blitd = start()
+    blitd.ctl("output", darken)
+    await_states(blitd, "off")
+    with assert_heard(guest, "lost", "restored"):
+        with forced(guest, "off"):
+            await_states(blitd, "lost")
+            # Without a master, the kernel answers the monitor's return by lighting the console.
+            assert re.search(r"blitd +\d+ +\d+ +y ", debug_file(guest, "clients"))
+        await_states(blitd, "off")
+        faults.set("link-status", 1)
+        displays.announce_change(guest)
+        guest.run("udevadm settle")
+        assert states(blitd) == ["off"] and not is_lit(guest)
+
     with forced(guest, "off"):
         await_states(blitd, "lost")
-    await_states(blitd, "off")
-    assert guest.run("cat /sys/class/drm/card*-*/dpms").output == "Off\n"
-    blitd.ctl("output", "power=on")
+        blitd.ctl("output", wake)
     assert_shows(guest, scene())
+    assert is_lit(guest)
 
 
 def test_a_card_may_return_under_another_number(guest, start_blitd):

@@ -74,6 +74,11 @@ def test_what_the_card_lacks_is_explained(guest, options, phrases):
 
 
 @pytest.mark.parametrize("machine", ["cirrus"])
-def test_a_buffer_that_the_driver_rejects_is_explained(guest):
-    assert_refused(guest, blitd_command(mode="640x480", format="RGB565", pitch=8192),
-                   "cannot show 640x480 RGB565", "--pitch")
+def test_a_buffer_that_the_driver_rejects_is_explained(start_blitd):
+    log = start_blitd(mode="640x480", format="RGB565", pitch=8192).log
+    assert "refused 640x480 RGB565" in log and "another --format or --pitch" in log
+
+
+def test_a_service_waits_for_a_display_that_has_its_mode(start_blitd):
+    log = start_blitd(mode="123x45", wrapper="NOTIFY_SOCKET=/none").log
+    assert "no mode 123x45" in log and "waiting for a display that suits" in log

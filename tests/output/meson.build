@@ -1,7 +1,12 @@
-foreach name : ['tiles', 'mapping', 'damage', 'pacing']
-	sources = ['test_@0@.c'.format(name), name in ['tiles', 'mapping'] ? [] : 'rig.c']
+foreach name : ['tiles', 'mapping', 'mode_choice', 'damage', 'pacing']
+	sources = ['test_@0@.c'.format(name), name in ['damage', 'pacing'] ? 'rig.c' : []]
 	test(name, executable('test_' + name, sources, dependencies: [output, testing]))
 endforeach
+
+test(
+	'crtc_choice',
+	executable('test_crtc_choice', 'test_crtc_choice.c', dependencies: [drm_backend, testing]),
+)
 
 test(
 	'displays',

@@ -7,6 +7,7 @@
 
 #include "daemon/displays.h"
 #include "daemon/picture.h"
+#include "util/fixed.h"
 
 struct desk {
 	struct loop *loop;
@@ -21,6 +22,10 @@ static void ignore_damage(void *data, struct rect area)
 {
 }
 
+static void ignore_change(void *user)
+{
+}
+
 static int set_up(void **state)
 {
 	static struct desk desk;
@@ -28,6 +33,7 @@ static int set_up(void **state)
 	struct options options = {.display = {.width = 320, .height = 240}, .layout = LAYOUT_EXTEND};
 	settings_init(&options.settings);
 	displays_init(&desk.displays, &options);
+	desk.displays.changed = ignore_change;
 	displays_arrange(&desk.displays, desk.scene);
 	*state = &desk;
 	return 0;
@@ -35,8 +41,7 @@ static int set_up(void **state)
 
 static void unplug(struct display *display)
 {
-	output_destroy(display->output);
-	display->output = NULL;
+	display_close(display);
 }
 
 static int tear_down(void **state)
@@ -44,6 +49,7 @@ static int tear_down(void **state)
 	struct desk *desk = *state;
 	displays_for_each_present (display, &desk->displays)
 		unplug(display);
+	displays_finish(&desk->displays);
 	scene_destroy(desk->scene);
 	loop_destroy(desk->loop);
 	return 0;
@@ -63,7 +69,7 @@ static struct display *plug(struct desk *desk, const char *name, int32_t width)
 	snprintf(scanout->name, sizeof(scanout->name), "%s", name);
 	struct display *display = displays_claim(&desk->displays, scanout);
 	if (display)
-		display->output = output_create(desk->loop, scanout, &listener, NULL);
+		assert_true(display_open(display, desk->loop, scanout, &listener));
 	desk->moved = displays_arrange(&desk->displays, desk->scene);
 	return display;
 }
@@ -157,6 +163,46 @@ static void test_settings_for_all_reach_later_ones(void **state)
 	assert_int_equal(second->settings.palette.colors[9], 0xff123456);
 }
 
+static void set_idle(struct desk *desk, const char *name, int64_t time)
+{
+	displays_set(&desk->displays, name, BLITD_PROPERTY_IDLE, &(union value){.time = time});
+	displays_end(&desk->displays, true);
+	displays_apply_settings(&desk->displays, desk->scene);
+}
+
+static void test_coming_and_going_is_not_input(void **state)
+{
+	struct desk *desk = *state;
+	struct display *display = plug(desk, "A", 100);
+	set_idle(desk, "A", 20 * SECOND);
+	for (int seconds = 8; seconds < 60; seconds += 8) {
+		unplug(display);
+		loop_advance(desk->loop, 8 * SECOND);
+		assert_int_equal(display_state(plug(desk, "A", 100)),
+			seconds < 20 ? BLITD_OUTPUT_STATE_ACTIVE : BLITD_OUTPUT_STATE_OFF);
+	}
+	unplug(display);
+	assert_int_equal(display_state(plug(desk, "another", 100)), BLITD_OUTPUT_STATE_ACTIVE);
+}
+
+static void test_input_wakes_a_lost_one(void **state)
+{
+	struct desk *desk = *state;
+	struct display *display = plug(desk, "A", 100);
+	set_idle(desk, "A", SECOND);
+	loop_advance(desk->loop, SECOND);
+	unplug(display);
+	assert_true(displays_wake(&desk->displays));
+	assert_int_equal(display_state(plug(desk, "A", 100)), BLITD_OUTPUT_STATE_ACTIVE);
+
+	/* Beside one that is lit, the input is meant for that and must not be swallowed. */
+	plug(desk, "B", 100);
+	unplug(display);
+	loop_advance(desk->loop, SECOND);
+	assert_false(displays_wake(&desk->displays));
+	assert_int_equal(display_state(plug(desk, "A", 100)), BLITD_OUTPUT_STATE_ACTIVE);
+}
+
 #define DESK_TEST(test) cmocka_unit_test_setup_teardown(test, set_up, tear_down)
 
 int main(void)
@@ -168,6 +214,8 @@ int main(void)
 		DESK_TEST(test_past_the_limit_only_a_lost_place_is_given),
 		DESK_TEST(test_settings_outlive_a_lost_one),
 		DESK_TEST(test_settings_for_all_reach_later_ones),
+		DESK_TEST(test_coming_and_going_is_not_input),
+		DESK_TEST(test_input_wakes_a_lost_one),
 	};
 	return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <xf86drm.h>
 
+#include "output/drm/color.h"
 #include "output/drm/property.h"
 
 _Static_assert(sizeof(struct rect) == sizeof(struct drm_mode_rect) &&
@@ -73,18 +74,19 @@ static void set_if_present(struct commit *commit, uint32_t object, const char *n
 		set_by_id(commit, object, property, value);
 }
 
-static bool is_on_crtc(const struct drm_route *route, uint32_t object)
+/* The CRTC that a plane or a connector is on, or 0. */
+static uint32_t crtc_of(const struct drm_route *route, uint32_t object)
 {
-	return drm_property_find(route->card->fd, object, "CRTC_ID").value == route->crtc;
+	return (uint32_t)drm_property_find(route->card->fd, object, "CRTC_ID").value;
 }
 
-/* The last master may have left a cursor or an overlay on the CRTC, or cloned it. */
-static void clear_crtc(struct commit *commit, const struct drm_route *route)
+/* Takes all but the route's own off a CRTC: a cursor, overlays, or the connectors of clones. */
+static void clear_crtc(struct commit *commit, const struct drm_route *route, uint32_t crtc)
 {
 	const drmModePlaneRes *planes = route->card->planes;
 	for (uint32_t i = 0; i < planes->count_planes; i++) {
 		uint32_t plane = planes->planes[i];
-		if (plane != route->plane && is_on_crtc(route, plane)) {
+		if (plane != route->plane && crtc_of(route, plane) == crtc) {
 			set(commit, plane, "CRTC_ID", 0);
 			set(commit, plane, "FB_ID", 0);
 		}
@@ -92,9 +94,20 @@ static void clear_crtc(struct commit *commit, const struct drm_route *route)
 	const drmModeRes *resources = route->card->resources;
 	for (int i = 0; i < resources->count_connectors; i++) {
 		uint32_t connector = resources->connectors[i];
-		if (connector != route->connector && is_on_crtc(route, connector))
+		if (connector != route->connector && crtc_of(route, connector) == crtc)
 			set(commit, connector, "CRTC_ID", 0);
 	}
+}
+
+/* The kernel refuses a commit that leaves a CRTC with a mode and without a connector. */
+static void leave_old_crtc(struct commit *commit, const struct drm_route *route)
+{
+	uint32_t crtc = crtc_of(route, route->connector);
+	if (!crtc || crtc == route->crtc)
+		return;
+	clear_crtc(commit, route, crtc);
+	set(commit, crtc, "ACTIVE", 0);
+	set(commit, crtc, "MODE_ID", 0);
 }
 
 static void fill_screen(struct commit *commit, const struct drm_route *route, uint32_t framebuffer)
@@ -128,12 +141,22 @@ static uint32_t make_palette_blob(struct commit *commit, const struct color_tabl
 	return make_blob(commit, table, sizeof(table));
 }
 
+static void reset_colors(struct commit *commit, const struct drm_route *route)
+{
+	struct drm_color_state state = drm_color_state(route);
+	for (size_t i = 0; i < state.count; i++) {
+		const struct drm_assignment *each = &state.assignments[i];
+		set_by_id(commit, each->object, each->property, each->value);
+	}
+}
+
 static int commit_mode(const struct drm_atomic *atomic, uint32_t framebuffer,
 	const struct color_table *palette, uint32_t flags)
 {
 	const struct drm_route *route = atomic->route;
 	struct commit commit = commit_begin(route);
-	clear_crtc(&commit, route);
+	leave_old_crtc(&commit, route);
+	clear_crtc(&commit, route, route->crtc);
 	set(&commit, route->connector, "CRTC_ID", route->crtc);
 	set_if_present(&commit, route->connector, "link-status", DRM_MODE_LINK_STATUS_GOOD);
 	set(&commit, route->crtc, "MODE_ID", make_blob(&commit, &route->mode, sizeof(route->mode)));
@@ -143,6 +166,7 @@ static int commit_mode(const struct drm_atomic *atomic, uint32_t framebuffer,
 			&commit, route->crtc, atomic->gamma_property, make_palette_blob(&commit, palette));
 	else if (atomic->gamma_property) /* the last master may have left its palette there */
 		set_by_id(&commit, route->crtc, atomic->gamma_property, 0);
+	reset_colors(&commit, route);
 	fill_screen(&commit, route, framebuffer);
 	return commit_end(&commit, flags | DRM_MODE_ATOMIC_ALLOW_MODESET);
 }
@@ -174,8 +198,12 @@ int drm_atomic_modeset(
 
 int drm_atomic_power_off(const struct drm_atomic *atomic)
 {
+	/* Before the first modeset, that may be another than the route's. */
+	uint32_t crtc = crtc_of(atomic->route, atomic->route->connector);
+	if (!crtc)
+		return 0;
 	struct commit commit = commit_begin(atomic->route);
-	set(&commit, atomic->route->crtc, "ACTIVE", 0);
+	set(&commit, crtc, "ACTIVE", 0);
 	return commit_end(&commit, DRM_MODE_ATOMIC_ALLOW_MODESET);
 }
 

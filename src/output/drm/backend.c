@@ -1,11 +1,11 @@
-/* Finds cards through udev, at the start and as they come and go, and keeps those with displays. */
+/* Finds cards through udev, at the start and as they come and go, and keeps those that it uses. */
 #include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "output/drm/display.h"
+#include "output/drm/setup.h"
 #include "util/hotplug.h"
 #include "util/log.h"
 
@@ -24,7 +24,14 @@ struct drm_backend {
 struct held_card {
 	struct drm_card card;
 	dev_t number;
+	struct drm_context *context;
 	bool said_busy;
+	/*
+	 * It has had a display. Many monitors look unplugged in standby, and if they came back to a
+	 * card without a master, the kernel would light them with the console.
+	 */
+	bool in_use;
+	struct loop_timer retry; /* runs while a connector cannot be lit */
 	struct loop_watch watch;
 	struct list link;
 };
@@ -33,6 +40,7 @@ struct held_card {
 struct scan {
 	struct drm_survey survey;
 	bool refused; /* something could not be used, and the log says why */
+	bool unsuited; /* the same of a display, which another may replace */
 	bool stand_in; /* a card has the firmware's driver, so a better one may follow */
 };
 
@@ -45,6 +53,13 @@ static dev_t device_number(const char *path)
 static void on_card_ready(struct loop_watch *watch, uint32_t events)
 {
 	drm_displays_dispatch(&CONTAINER_OF(watch, struct held_card, watch)->card);
+}
+
+static void on_retry(struct loop_timer *timer)
+{
+	struct held_card *held = CONTAINER_OF(timer, struct held_card, retry);
+	held->card.changed = true;
+	drm_review_within(held->context, 0);
 }
 
 static struct held_card *find_card(struct drm_backend *backend, dev_t number)
@@ -68,6 +83,8 @@ static struct held_card *hold_card(struct drm_backend *backend, const char *path
 			return NULL;
 		}
 		held->number = device_number(path);
+		held->context = &backend->context;
+		held->retry.expired = on_retry;
 		held->watch = (struct loop_watch){.fd = held->card.fd, .ready = on_card_ready};
 		if (loop_add(backend->context.loop, &held->watch, EPOLLIN)) {
 			list_append(&backend->cards, &held->link);
@@ -86,20 +103,12 @@ static void release_card(struct drm_backend *backend, struct held_card *held)
 	list_for_each_safe (struct drm_display, display, &held->card.displays, link)
 		drm_display_remove(display);
 	loop_remove(backend->context.loop, &held->watch);
+	loop_timer_stop(&held->retry);
 	list_remove(&held->link);
 	if (!held->card.handed_over)
 		keeper_tell(backend->context.config.keeper, held->card.buffer_fd, KEEPER_CLOSING);
 	drm_card_finish(&held->card);
 	free(held);
-}
-
-static bool has_display(const struct drm_card *card, const struct drm_connector *connector)
-{
-	list_for_each (struct drm_display, display, &card->displays, link) {
-		if (display->route.connector == connector->info->connector_id)
-			return true;
-	}
-	return false;
 }
 
 static void acquire_card(struct drm_backend *backend, struct held_card *held)
@@ -122,21 +131,40 @@ static void acquire_card(struct drm_backend *backend, struct held_card *held)
 	held->said_busy = !card->master;
 }
 
-static void update_displays(struct drm_backend *backend, struct drm_card *card, struct scan *scan)
+/* The display of the blitd before may be in standby, so its card is still in use. */
+static void adopt_card(struct held_card *held)
 {
+	struct keeper *keeper = held->context->config.keeper;
+	if (!keeper_has_inherited(keeper, held->card.buffer_fd))
+		return;
+	log_info("the display of %s is lost; waiting for it", held->card.path);
+	keeper_tell(keeper, held->card.buffer_fd, KEEPER_SHOWING);
+	keeper_tell(keeper, held->card.buffer_fd, KEEPER_SHOWN);
+	held->in_use = true;
+}
+
+static void update_displays(struct drm_backend *backend, struct held_card *held, struct scan *scan)
+{
+	struct drm_card *card = &held->card;
+	struct loop *loop = backend->context.loop;
 	struct drm_connectors connectors;
 	drm_connectors_init(&connectors, card, backend->context.config.connector, &scan->survey);
 	list_for_each_safe (struct drm_display, display, &card->displays, link)
 		drm_display_review(display, &connectors);
-	for (int i = 0; i < connectors.count; i++) {
-		const struct drm_connector *connector = &connectors.chosen[i];
-		if (!has_display(card, connector))
-			scan->refused |= !drm_display_add(&backend->context, card, &connectors, connector);
-	}
+
+	struct drm_setup_result result = drm_setup_displays(&backend->context, card, &connectors);
+	scan->unsuited |= result.unsuited;
+	if (result.retry_delay)
+		loop_timer_start(loop, &held->retry, loop_update_now(loop) + result.retry_delay);
+	else
+		loop_timer_stop(&held->retry);
+	held->in_use |= result.retry_delay || !list_empty(&card->displays);
+	if (!held->in_use && connectors.eligible && !connectors.count)
+		adopt_card(held);
 	drm_connectors_finish(&connectors);
 }
 
-/* A card without displays is left to other programs. One that is busy is kept, to try again. */
+/* A card that is of no use is left to other programs. One that is busy is kept, to try again. */
 static void review_card(struct drm_backend *backend, struct held_card *held, struct scan *scan)
 {
 	struct drm_card *card = &held->card;
@@ -146,9 +174,9 @@ static void review_card(struct drm_backend *backend, struct held_card *held, str
 		card->changed = false;
 		drm_card_refresh(card);
 		if (!card->gone)
-			update_displays(backend, card, scan);
+			update_displays(backend, held, scan);
 	}
-	if (card->gone || (card->master && list_empty(&card->displays)))
+	if (card->gone || (card->master && !held->in_use))
 		release_card(backend, held);
 }
 
@@ -196,7 +224,7 @@ static bool misses_connector(struct drm_backend *backend, struct scan *scan)
 	struct drm_survey *survey = &scan->survey;
 	backend->judged_connector |= survey->has_named_connector;
 	if (!wanted || !survey->has_connectors || survey->has_named_connector || scan->refused ||
-		!list_empty(&backend->cards))
+		scan->unsuited || !list_empty(&backend->cards))
 		return false;
 	if (!backend->judged_connector)
 		log_error("there is no connector %s; give --connector one of %s", wanted,
@@ -288,7 +316,9 @@ static bool await_display(struct drm_backend *backend, struct scan *scan)
 		log_info("only the firmware's display is there yet; waiting for the card's own driver");
 	else if (missing && config->unattended)
 		log_info("waiting for another card to bring %s", config->connector);
-	else if (missing || scan->refused)
+	else if (scan->unsuited && config->unattended)
+		log_info("waiting for a display that suits the options");
+	else if (missing || scan->refused || scan->unsuited)
 		return false;
 	else if (survey->has_connectors && config->connector)
 		log_info("no display is plugged into %s; waiting for one", config->connector);

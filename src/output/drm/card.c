@@ -54,14 +54,28 @@ static bool can_display(int fd)
 		drmGetCap(fd, DRM_CAP_DUMB_BUFFER, &dumb_buffers) == 0 && dumb_buffers;
 }
 
+static bool is_firmware_driver(const char *name)
+{
+	static const char *const names[] = {"simpledrm", "efidrm", "vesadrm", "ofdrm", "corebootdrm"};
+	for (size_t i = 0; i < LENGTH(names); i++) {
+		if (strcmp(name, names[i]) == 0)
+			return true;
+	}
+	return false;
+}
+
 static void identify_driver(struct drm_card *card)
 {
 	drmVersion *driver = drmGetVersion(card->fd);
 	const char *name = driver ? driver->name : "";
 	card->uploads_per_buffer = strcmp(name, "virtio_gpu") == 0 || strcmp(name, "vmwgfx") == 0;
 	card->modeset_wipes = strcmp(name, "bochs-drm") == 0;
-	card->stand_in = strcmp(name, "simpledrm") == 0;
+	card->stand_in = is_firmware_driver(name);
 	drmFreeVersion(driver);
+
+	uint64_t depth = 0;
+	card->prefers_16_bits =
+		drmGetCap(card->fd, DRM_CAP_DUMB_PREFERRED_DEPTH, &depth) == 0 && depth == 16;
 }
 
 /* Returns whether the driver is atomic. */

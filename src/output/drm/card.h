@@ -7,6 +7,9 @@
 
 #include "util/list.h"
 
+/* The kernel names CRTCs by the bits of a word. Planes, on some kernels, outnumber those. */
+#define DRM_MAX_CRTCS 32
+
 struct drm_card {
 	char *path;
 	int fd; /* the master, which commits and hears of flips */
@@ -24,9 +27,11 @@ struct drm_card {
 	bool uploads_per_buffer;
 	/* It enables the mode without VBE_DISPI_NOCLEARMEM, so a VGA card clears its memory. */
 	bool modeset_wipes;
+	bool prefers_16_bits; /* as for an SPI panel, to which it would convert every deeper pixel */
+	int64_t room_deadline; /* until then, inherited buffers that were let go may still be there */
 	drmModeRes *resources;
 	drmModePlaneRes *planes;
-	uint32_t taken_crtcs, taken_planes; /* a bit for each index that a route holds */
+	uint32_t taken_planes[DRM_MAX_CRTCS]; /* by the index of the CRTC; 0 where no route has that */
 	struct list displays; /* to be removed before it is finished */
 };
 

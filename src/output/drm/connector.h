@@ -1,21 +1,22 @@
-/* Which of a card's connectors to use, and in which mode. */
+/* Which of a card's connectors to use. */
 #pragma once
 
 #include "output/drm/card.h"
 #include "output/drm/offer.h"
 #include "output/scanout.h"
 
-/* A card has no more CRTCs than this, since they are named by the bits of a word. */
-#define DRM_MAX_DISPLAYS 32
-
 struct drm_connector {
 	char name[32];
 	drmModeConnector *info;
+	struct scanout_mode *modes; /* those of `info`, in the same order */
+	size_t mode_count;
 };
 
 struct drm_connectors {
-	struct drm_connector chosen[DRM_MAX_DISPLAYS];
+	struct drm_connector chosen[DRM_MAX_CRTCS];
 	int count;
+	bool eligible; /* the card has a connector that would be chosen, were it plugged in */
+	bool incomplete; /* there was no memory to read some */
 };
 
 /* What the cards probed so far have, plugged in or not. */
@@ -28,10 +29,3 @@ struct drm_survey {
 void drm_connectors_init(struct drm_connectors *connectors, const struct drm_card *card,
 	const char *name, struct drm_survey *survey);
 void drm_connectors_finish(struct drm_connectors *connectors);
-
-/* The mode that `config` asks for, or the default. Returns NULL after logging why not. */
-const drmModeModeInfo *drm_connector_choose_mode(
-	const struct drm_connector *connector, const struct backend_config *config);
-
-/* In millihertz, never 0. */
-uint32_t drm_mode_refresh(const drmModeModeInfo *mode);

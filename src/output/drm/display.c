@@ -6,21 +6,30 @@
 #include <string.h>
 #include <xf86drm.h>
 
+#include "output/drm/color.h"
 #include "output/drm/legacy.h"
+#include "output/drm/modes.h"
 #include "output/drm/property.h"
 #include "util/fixed.h"
 #include "util/log.h"
 
 /* Longer than an e-paper panel takes over a frame. */
 #define FLIP_PATIENCE (3 * SECOND)
-/* The wait after a refused modeset doubles this often, to half a minute. */
-#define MAX_DOUBLINGS 6
+#define LONGEST_MEMORY_WAIT (1024 * SECOND)
 
 void drm_review_within(struct drm_context *context, int64_t delay)
 {
 	int64_t deadline = loop_now(context->loop) + delay;
 	if (!loop_timer_running(&context->review) || deadline < context->review.deadline)
 		loop_timer_start(context->loop, &context->review, deadline);
+}
+
+int64_t drm_back_off(int *failures, int64_t longest)
+{
+	int64_t delay = DRM_RETRY_TIME << *failures;
+	if (delay < longest)
+		++*failures;
+	return MIN(delay, longest);
 }
 
 static void report_flip(struct drm_display *display, int64_t time, bool vblank)
@@ -96,37 +105,60 @@ static void on_stalled(struct loop_timer *timer)
 	restart(display);
 }
 
-static void ask_for_mode(struct drm_display *display, const struct scanout_mode *mode)
+static struct drm_plan *plan_of(struct drm_display *display)
 {
-	struct drm_context *context = display->context;
-	struct drm_wish *wish = drm_wishes_find(&context->wishes, display->scanout.name);
-	if (!wish && !mode)
-		return;
-	if (!wish)
-		wish = drm_wishes_add(&context->wishes, display->scanout.name);
-	wish->mode = mode ? *mode : (struct scanout_mode){0};
-	display->wants_other_mode =
-		!drm_mode_matches(&display->route.mode, mode ? mode : &display->default_mode);
-	if (display->wants_other_mode) {
-		display->route.card->changed = true;
-		drm_review_within(context, 0);
-	}
+	return drm_plans_get(&display->context->plans, display->scanout.name);
 }
 
-/* Goes back from a mode that was asked for. The default is tried for good, as links recover. */
+static void replace_within(struct drm_display *display, int64_t delay)
+{
+	display->outdated = display->route.card->changed = true;
+	drm_review_within(display->context, delay);
+}
+
+static void request_mode(struct scanout *scanout, const struct scanout_mode *mode)
+{
+	struct drm_display *display = CONTAINER_OF(scanout, struct drm_display, scanout);
+	struct drm_plan *plan = plan_of(display);
+	if (!plan->asked && !mode)
+		return;
+	plan->asked = true;
+	plan->wish = mode ? *mode : (struct scanout_mode){0};
+	drm_plan_restart(plan);
+	loop_timer_stop(&display->memory_check);
+	display->outdated = false;
+	if (!scanout_mode_equal(scanout_mode(scanout), mode ? *mode : display->default_mode))
+		replace_within(display, 0);
+}
+
+/* Whether the kernel means that this way cannot work, rather than that it did not this time. */
+static bool is_final_refusal(struct drm_display *display)
+{
+	struct scanout_mode mode = scanout_mode(&display->scanout);
+	bool wished = scanout_mode_equal(mode, plan_of(display)->wish) &&
+		!scanout_mode_equal(mode, display->default_mode);
+	int error = display->error;
+	return wished || error == EINVAL || error == ERANGE || error == ENOSPC ||
+		(error == ENOMEM && display->refusals);
+}
+
+/* Legacy drivers have no test commit, and a test knows nothing of displays yet to be lit. */
 static void modeset_refused(struct drm_display *display)
 {
 	struct drm_card *card = display->route.card;
 	const drmModeModeInfo *mode = &display->route.mode;
-	ask_for_mode(display, NULL);
-	if (!display->refusals)
-		log_error("%s refused %ux%u on %s: %s; trying %s, and dmesg may say more", card->path,
-			mode->hdisplay, mode->vdisplay, display->scanout.name, strerror(display->error),
-			display->wants_other_mode ? "the default mode" : "again");
 	set_paused(display, true);
+	if (is_final_refusal(display)) {
+		drm_plan_note_failure(
+			plan_of(display), &display->route, DRM_FAILURE_COMMIT, display->error);
+		replace_within(display, 0);
+		return;
+	}
+	if (!display->refusals)
+		log_error("%s refused %ux%u on %s: %s; trying again, and dmesg may say more", card->path,
+			mode->hdisplay, mode->vdisplay, display->scanout.name, strerror(display->error));
 	card->changed = true;
-	drm_review_within(display->context, DRM_RETRY_TIME << display->refusals);
-	display->refusals = MIN(display->refusals + 1, MAX_DOUBLINGS);
+	drm_review_within(display->context, drm_back_off(&display->refusals, DRM_LONGEST_DARK_WAIT));
 }
 
 static void on_failed(struct loop_timer *timer)
@@ -188,6 +220,7 @@ static void note_mode_set(struct drm_display *display)
 {
 	const struct drm_card *card = display->route.card;
 	display->mode_is_set = true;
+	plan_of(display)->failed_descents = 0;
 	list_for_each (struct drm_display, other, &card->displays, link) {
 		if (!other->mode_is_set && !other->off)
 			return;
@@ -202,7 +235,7 @@ static enum scanout_result flip(
 	struct drm_card *card = display->route.card;
 	uint32_t framebuffer = display->framebuffers[buffer].id;
 	/* A mode that is about to be left must not flash by. */
-	if (display->wants_other_mode)
+	if (display->outdated)
 		return SCANOUT_FAILED;
 	if (card->uploads_per_buffer && scanout->buffer_count > 1)
 		count = 0;
@@ -241,37 +274,75 @@ static enum scanout_result flip(
 	return SCANOUT_FAILED;
 }
 
-static void request_mode(struct scanout *scanout, const struct scanout_mode *mode)
+static bool set_range(struct scanout *scanout, enum blitd_range range)
 {
-	ask_for_mode(CONTAINER_OF(scanout, struct drm_display, scanout), mode);
+	struct drm_display *display = CONTAINER_OF(scanout, struct drm_display, scanout);
+	if (!drm_color_has_range(&display->route))
+		return false;
+	display->route.range = range;
+	display->mode_is_set = false;
+	return true;
 }
 
 static const struct scanout_impl drm_scanout = {
-	.backend = "drm", .flip = flip, .power_off = power_off, .request_mode = request_mode};
+	.backend = "drm",
+	.flip = flip,
+	.power_off = power_off,
+	.request_mode = request_mode,
+	.set_range = set_range,
+};
 
-/* Returns 0, or a negative errno if the card cannot hold the buffers or would not show them. */
-static int make_buffers(struct drm_display *display)
+/* As many as the display has, for any route. Returns 0 or an errno; finish them either way. */
+static int make_buffers(const struct drm_display *display, const struct drm_route *route,
+	struct drm_framebuffer *framebuffers)
 {
 	for (int i = 0; i < display->scanout.buffer_count; i++) {
-		struct drm_framebuffer *framebuffer = &display->framebuffers[i];
-		if (!drm_framebuffer_init(
-				framebuffer, &display->route, display->context->config.least_pitch))
-			return -errno;
-		display->scanout.buffers[i] = framebuffer->image;
+		if (!drm_framebuffer_init(&framebuffers[i], route, display->context->config.least_pitch))
+			return errno;
 	}
-	return display->route.card->atomic
-		? drm_atomic_test(&display->atomic, display->framebuffers[0].id)
-		: 0;
+	return 0;
+}
+
+static void finish_buffers(const struct drm_display *display, struct drm_framebuffer *framebuffers)
+{
+	for (int i = 0; i < display->scanout.buffer_count; i++)
+		drm_framebuffer_finish(&framebuffers[i], display->route.card);
+}
+
+static void schedule_memory_check(struct drm_display *display)
+{
+	struct loop *loop = display->context->loop;
+	loop_timer_start(loop, &display->memory_check,
+		loop_now(loop) + drm_back_off(&display->failed_memory_checks, LONGEST_MEMORY_WAIT));
+}
+
+/* The picture stays as it is unless the wanted buffers can be had beside those on screen. */
+static void on_memory_check(struct loop_timer *timer)
+{
+	struct drm_display *display = CONTAINER_OF(timer, struct drm_display, memory_check);
+	struct drm_plan *plan = plan_of(display);
+	struct drm_route wanted = display->route;
+	wanted.mode = plan->descent.starved;
+	struct drm_framebuffer trial[LENGTH(display->framebuffers)] = {0};
+	bool fits = !display->paused && make_buffers(display, &wanted, trial) == 0;
+	finish_buffers(display, trial);
+	if (!fits) {
+		schedule_memory_check(display);
+		return;
+	}
+	log_info("there is memory for %ux%u on %s now", wanted.mode.hdisplay, wanted.mode.vdisplay,
+		display->scanout.name);
+	drm_plan_restart(plan);
+	replace_within(display, 0);
 }
 
 static void destroy(struct drm_display *display)
 {
 	abandon_flip(display);
 	loop_timer_stop(&display->failed);
-	for (size_t i = 0; i < LENGTH(display->framebuffers); i++)
-		drm_framebuffer_finish(&display->framebuffers[i], display->route.card);
-	drm_route_finish(&display->route);
-	free(display->modes);
+	loop_timer_stop(&display->memory_check);
+	finish_buffers(display, display->framebuffers);
+	drm_route_release(&display->route);
 	free(display);
 }
 
@@ -284,101 +355,99 @@ static int panel_quarters(const struct drm_route *route)
 	return value < LENGTH(quarters) ? quarters[value] : 0;
 }
 
-static bool add_in_mode(struct drm_context *context, struct drm_card *card,
-	const struct drm_connectors *connectors, const struct drm_connector *connector,
-	const drmModeModeInfo *mode, const drmModeModeInfo *default_mode)
+struct drm_display *drm_display_create(struct drm_context *context,
+	const struct drm_connector *connector, const struct drm_route *route, struct drm_plan *plan)
 {
-	struct drm_route route;
-	if (!drm_route_init(&route, card, connectors, connector, mode, context->config.format))
-		return false;
-	size_t mode_count = (size_t)connector->info->count_modes;
-	struct scanout_mode *modes = calloc(mode_count, sizeof(*modes));
-	struct drm_display *display = modes ? malloc(sizeof(*display)) : NULL;
+	size_t modes_size = connector->mode_count * sizeof(*connector->modes);
+	struct drm_display *display = malloc(sizeof(*display) + modes_size);
 	if (!display) {
-		free(modes);
-		log_error("out of memory for %s; free some and start blitd again", connector->name);
-		drm_route_finish(&route);
-		return false;
+		drm_plan_note_failure(plan, route, DRM_FAILURE_BUFFERS, ENOMEM);
+		drm_route_release(route);
+		return NULL;
 	}
-	for (size_t i = 0; i < mode_count; i++)
-		modes[i] = drm_mode_describe(&connector->info->modes[i]);
-	bool single = context->config.buffer_count == 1;
+	bool atomic = route->card->atomic, single = context->config.buffer_count == 1;
 	const char *legacy_method = single ? "dirtyfb" : "legacy flip";
 	*display = (struct drm_display){
 		.scanout.impl = &drm_scanout,
 		.scanout.buffer_count = single ? 1 : 2,
-		.scanout.refresh = drm_mode_refresh(&route.mode),
-		.scanout.method = card->atomic ? "atomic" : legacy_method,
-		.scanout.modes = modes,
-		.scanout.mode_count = mode_count,
-		.scanout.quarters = panel_quarters(&route),
-		.modes = modes,
-		.default_mode = drm_mode_describe(default_mode),
+		.scanout.refresh = drm_mode_describe(&route->mode).refresh,
+		.scanout.method = atomic ? "atomic" : legacy_method,
+		.scanout.modes = display->modes,
+		.scanout.mode_count = connector->mode_count,
+		.scanout.quarters = panel_quarters(route),
 		.context = context,
-		.route = route,
+		.route = *route,
 		.shown.expired = on_shown,
 		.stalled.expired = on_stalled,
 		.failed.expired = on_failed,
+		.memory_check.expired = on_memory_check,
 	};
+	memcpy(display->modes, connector->modes, modes_size);
 	snprintf(display->scanout.name, sizeof(display->scanout.name), "%s", connector->name);
 	drm_atomic_init(&display->atomic, &display->route);
 
-	int error = make_buffers(display);
-	if (error) {
-		log_error("%s cannot show %ux%u %s on %s: %s; try a smaller --mode%s, or another --format",
-			card->path, route.mode.hdisplay, route.mode.vdisplay, route.format->name,
-			connector->name, strerror(-error), context->config.least_pitch ? " or --pitch" : "");
-		destroy(display);
-		return false;
+	enum drm_failure failure = DRM_FAILURE_BUFFERS;
+	int error = make_buffers(display, route, display->framebuffers);
+	if (!error && atomic) {
+		failure = DRM_FAILURE_COMMIT;
+		error = -drm_atomic_test(&display->atomic, display->framebuffers[0].id);
 	}
-	list_append(&card->displays, &display->link);
-	context->listener.added(context->listener_data, &display->scanout);
-	return true;
+	if (error) {
+		drm_plan_note_failure(plan, route, failure, error);
+		destroy(display);
+		return NULL;
+	}
+	for (int i = 0; i < display->scanout.buffer_count; i++)
+		display->scanout.buffers[i] = display->framebuffers[i].image;
+	if (plan->descent.starved.hdisplay)
+		schedule_memory_check(display);
+	return display;
 }
 
-bool drm_display_add(struct drm_context *context, struct drm_card *card,
-	const struct drm_connectors *connectors, const struct drm_connector *connector)
+void drm_display_add(struct drm_display *display)
 {
-	const drmModeModeInfo *chosen = drm_connector_choose_mode(connector, &context->config);
-	if (!chosen)
-		return false;
-	struct drm_wish *wish = drm_wishes_find(&context->wishes, connector->name);
-	const drmModeModeInfo *wished = wish ? drm_mode_find(connector, &wish->mode) : NULL;
-	if (wished) {
-		if (add_in_mode(context, card, connectors, connector, wished, chosen))
-			return true;
-		wish->mode = (struct scanout_mode){0};
-	}
-	const drmModeModeInfo *mode =
-		wish ? chosen : drm_mode_keep(card, connector, &context->config, chosen);
-	return add_in_mode(context, card, connectors, connector, mode, chosen);
+	struct drm_context *context = display->context;
+	list_append(&display->route.card->displays, &display->link);
+	if (!context->listener.added(context->listener_data, &display->scanout))
+		replace_within(
+			display, drm_back_off(&plan_of(display)->failed_descents, DRM_LONGEST_DARK_WAIT));
 }
 
 /* Another list means another monitor, or a link that has lost bandwidth. */
-static bool has_same_modes(const struct drm_display *display, const drmModeConnector *info)
+static bool has_same_modes(const struct drm_display *display, const struct drm_connector *connector)
 {
-	bool same = display->scanout.mode_count == (size_t)info->count_modes;
-	for (int i = 0; same && i < info->count_modes; i++)
-		same = drm_mode_matches(&info->modes[i], &display->modes[i]);
+	bool same = display->scanout.mode_count == connector->mode_count;
+	for (size_t i = 0; same && i < connector->mode_count; i++)
+		same = scanout_mode_equal(connector->modes[i], display->modes[i]);
 	return same;
+}
+
+static bool has_bad_link(const struct drm_route *route)
+{
+	return drm_property_find(route->card->fd, route->connector, "link-status").value ==
+		DRM_MODE_LINK_STATUS_BAD;
 }
 
 void drm_display_review(struct drm_display *display, const struct drm_connectors *connectors)
 {
 	const struct drm_route *route = &display->route;
-	const drmModeConnector *info = NULL;
+	const struct drm_connector *connector = NULL;
 	for (int i = 0; i < connectors->count; i++) {
 		if (connectors->chosen[i].info->connector_id == route->connector)
-			info = connectors->chosen[i].info;
+			connector = &connectors->chosen[i];
 	}
-	if (!info || display->wants_other_mode || !has_same_modes(display, info) ||
-		(display->paused && drm_route_diverted(route, info)))
+	if (!connector || !has_same_modes(display, connector)) {
+		drm_plan_restart(plan_of(display));
 		drm_display_remove(display);
-	else if (display->paused)
+	} else if (display->outdated ||
+		(display->paused && drm_route_diverted(route, connector->info))) {
+		drm_display_remove(display);
+	} else if (display->paused) {
 		set_paused(display, false);
-	else if (drm_property_find(route->card->fd, route->connector, "link-status").value ==
-		DRM_MODE_LINK_STATUS_BAD)
+	} else if (!display->off && has_bad_link(route)) {
+		/* One that is off must not wake for it, and its link is trained when it does wake. */
 		restart(display);
+	}
 }
 
 void drm_display_remove(struct drm_display *display)
@@ -386,6 +455,8 @@ void drm_display_remove(struct drm_display *display)
 	const struct drm_context *context = display->context;
 	list_remove(&display->link);
 	display->scanout.vanished = display->route.card->gone;
+	if (display->scanout.vanished)
+		drm_plan_restart(plan_of(display));
 	context->listener.removed(context->listener_data, &display->scanout);
 	destroy(display);
 }

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <stdlib.h>
 
+#include "output/drm/color.h"
 #include "output/drm/property.h"
 
 uint32_t drm_legacy_gamma_size(const struct drm_route *route)
@@ -51,6 +52,16 @@ static void clear_crtc(const struct drm_route *route)
 	}
 }
 
+static void reset_colors(const struct drm_route *route)
+{
+	struct drm_color_state state = drm_color_state(route);
+	for (size_t i = 0; i < state.count; i++) {
+		const struct drm_assignment *each = &state.assignments[i];
+		drmModeObjectSetProperty(
+			route->card->fd, each->object, DRM_MODE_OBJECT_ANY, each->property, each->value);
+	}
+}
+
 int drm_legacy_modeset(
 	const struct drm_route *route, uint32_t framebuffer, const struct color_table *palette)
 {
@@ -61,6 +72,7 @@ int drm_legacy_modeset(
 	if (error)
 		return error;
 	clear_crtc(route);
+	reset_colors(route);
 	set_on_connector(route, "link-status", DRM_MODE_LINK_STATUS_GOOD);
 	set_on_connector(route, "DPMS", DRM_MODE_DPMS_ON);
 	error = set_gamma(route, palette);

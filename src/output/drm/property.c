@@ -16,3 +16,16 @@ struct drm_property drm_property_find(int fd, uint32_t object, const char *name)
 	drmModeFreeObjectProperties(all);
 	return found;
 }
+
+struct drm_property drm_property_entry(int fd, uint32_t object, const char *name, const char *entry)
+{
+	struct drm_property found = {0};
+	uint32_t id = drm_property_find(fd, object, name).id;
+	drmModePropertyRes *property = id ? drmModeGetProperty(fd, id) : NULL;
+	for (int i = 0; property && i < property->count_enums; i++) {
+		if (strcmp(property->enums[i].name, entry) == 0)
+			found = (struct drm_property){id, property->enums[i].value};
+	}
+	drmModeFreeProperty(property);
+	return found;
+}

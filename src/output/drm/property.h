@@ -11,3 +11,7 @@ struct drm_property {
 };
 
 struct drm_property drm_property_find(int fd, uint32_t object, const char *name);
+
+/* An enumerated property, with the value of one entry. All zeros if either is missing. */
+struct drm_property drm_property_entry(
+	int fd, uint32_t object, const char *name, const char *entry);

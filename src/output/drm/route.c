@@ -6,9 +6,6 @@
 #include "output/drm/property.h"
 #include "util/log.h"
 
-/* The kernel names CRTCs and planes by the bits of a word, so a card has at most 32 of each. */
-#define BIT(index) (UINT32_C(1) << (index))
-
 /* The bit of the CRTC that drives a connector now, or 0. */
 static uint32_t current_crtc(const struct drm_card *card, const drmModeConnector *info)
 {
@@ -16,58 +13,105 @@ static uint32_t current_crtc(const struct drm_card *card, const drmModeConnector
 	uint32_t bit = 0;
 	for (int i = 0; encoder && i < card->resources->count_crtcs; i++) {
 		if (card->resources->crtcs[i] == encoder->crtc_id)
-			bit = BIT(i);
+			bit = DRM_CRTC_BIT(i);
 	}
 	drmModeFreeEncoder(encoder);
 	return bit;
 }
 
-/* Staying on the same CRTC spares the display a blank, and leaves no lit CRTC without a connector.
- */
-static bool choose_crtc(struct drm_route *route, const struct drm_connectors *connectors,
-	const struct drm_connector *connector)
+int drm_crtc_choose(struct drm_crtc_options options)
 {
-	const struct drm_card *card = route->card;
-	uint32_t choices = current_crtc(card, connector->info) & ~card->taken_crtcs;
-	if (!choices) {
-		choices = drmModeConnectorGetPossibleCrtcs(card->fd, connector->info) & ~card->taken_crtcs;
-		for (int i = 0; i < connectors->count; i++)
-			choices &= ~current_crtc(card, connectors->chosen[i].info);
+	uint32_t usable = options.free & ~options.refused;
+	uint32_t spare = usable & ~options.needed_by_others;
+	const uint32_t choices[] = {
+		/* Staying spares the display a blank. */
+		spare & options.current,
+		spare & ~options.lighting_others,
+		/* After a refusal, two displays may swap. Before, one CRTC may be all there is for both. */
+		options.refused ? spare : usable & options.current,
+		options.refused ? 0 : usable & ~options.lighting_others,
+	};
+	for (size_t i = 0; i < LENGTH(choices); i++) {
+		if (choices[i])
+			return ffs((int)choices[i]) - 1;
 	}
-	int index = ffs((int)choices) - 1;
-	if (index < 0 || index >= card->resources->count_crtcs)
-		return false;
-	route->crtc = card->resources->crtcs[index];
-	route->crtc_bit = BIT(index);
-	return true;
+	return -1;
 }
 
-/* The caller frees the result. */
-static drmModePlane *choose_plane(struct drm_route *route)
+static struct drm_crtc_options crtc_options(const struct drm_card *card,
+	const struct drm_connectors *connectors, const struct drm_connector *connector)
 {
-	const struct drm_card *card = route->card;
+	uint32_t untaken = 0;
+	for (int i = 0; i < card->resources->count_crtcs; i++)
+		untaken |= card->taken_planes[i] ? 0 : DRM_CRTC_BIT(i);
+
+	struct drm_crtc_options options = {0};
+	for (int i = 0; i < connectors->count; i++) {
+		const drmModeConnector *info = connectors->chosen[i].info;
+		uint32_t current = current_crtc(card, info);
+		uint32_t possible = drmModeConnectorGetPossibleCrtcs(card->fd, info) | current;
+		if (info == connector->info) {
+			options.free = possible & untaken;
+			options.current = current;
+		} else {
+			options.lighting_others |= current;
+			options.needed_by_others |= __builtin_popcount(possible) == 1 ? possible : 0;
+		}
+	}
+	return options;
+}
+
+static bool is_taken(const struct drm_card *card, uint32_t plane)
+{
+	for (size_t i = 0; i < LENGTH(card->taken_planes); i++) {
+		if (card->taken_planes[i] == plane)
+			return true;
+	}
+	return false;
+}
+
+/* A primary plane for the CRTC of that index, or NULL. The caller frees it. */
+static drmModePlane *choose_plane(const struct drm_card *card, int crtc_index)
+{
 	for (uint32_t i = 0; i < card->planes->count_planes; i++) {
-		if (card->taken_planes & BIT(i))
+		if (is_taken(card, card->planes->planes[i]))
 			continue;
 		drmModePlane *plane = drmModeGetPlane(card->fd, card->planes->planes[i]);
 		/* A plane cannot move from one CRTC to another in a single commit. */
-		if (plane && (plane->possible_crtcs & route->crtc_bit) &&
-			(!plane->crtc_id || plane->crtc_id == route->crtc) &&
-			drm_property_find(card->fd, plane->plane_id, "type").value == DRM_PLANE_TYPE_PRIMARY) {
-			route->plane = plane->plane_id;
-			route->plane_bit = BIT(i);
+		if (plane && (plane->possible_crtcs & DRM_CRTC_BIT(crtc_index)) &&
+			(!plane->crtc_id || plane->crtc_id == card->resources->crtcs[crtc_index]) &&
+			drm_property_find(card->fd, plane->plane_id, "type").value == DRM_PLANE_TYPE_PRIMARY)
 			return plane;
-		}
 		drmModeFreePlane(plane);
 	}
 	return NULL;
 }
 
-/* Lower is better: XRGB8888 needs no conversion; otherwise opaque, then deep; C8 comes last. */
-static uint32_t demerit(const struct wire_format *format)
+/* Gives the route the best CRTC that has a plane, and returns that as above. */
+static drmModePlane *choose_crtc(struct drm_route *route, struct drm_crtc_options options)
 {
-	if (format == FORMAT(XRGB8888))
+	for (int index; (index = drm_crtc_choose(options)) >= 0; options.free &= ~DRM_CRTC_BIT(index)) {
+		drmModePlane *plane = choose_plane(route->card, index);
+		if (plane) {
+			route->crtc_index = index;
+			route->crtc = route->card->resources->crtcs[index];
+			route->plane = plane->plane_id;
+			return plane;
+		}
+	}
+	return NULL;
+}
+
+/*
+ * Lower is better: what the driver prefers needs no conversion there, and XRGB8888 none here.
+ * Otherwise opaque, then deep; C8 comes last.
+ */
+static uint32_t demerit(const struct drm_card *card, const struct wire_format *format)
+{
+	if (format == FORMAT(RGB565) && card->prefers_16_bits)
 		return 0;
+	if (format == FORMAT(XRGB8888))
+		return 1;
 	if (format_indexed(format))
 		return UINT32_MAX;
 	return (format->alpha ? 128 : 64) - format->bits;
@@ -99,7 +143,7 @@ static const struct wire_format *choose_format(const struct drm_route *route,
 		if (format == wanted)
 			return format;
 		offer_add(&offer, "%s", format->name);
-		if (!best || demerit(format) < demerit(best))
+		if (!best || demerit(route->card, format) < demerit(route->card, best))
 			best = format;
 	}
 	if (!best)
@@ -111,35 +155,33 @@ static const struct wire_format *choose_format(const struct drm_route *route,
 	return wanted ? NULL : best;
 }
 
-bool drm_route_init(struct drm_route *route, struct drm_card *card,
-	const struct drm_connectors *connectors, const struct drm_connector *connector,
-	const drmModeModeInfo *mode, const struct wire_format *format)
+bool drm_route_take(struct drm_route *route, const struct drm_connectors *connectors,
+	const struct drm_connector *connector, uint32_t refused)
 {
-	*route =
-		(struct drm_route){.card = card, .connector = connector->info->connector_id, .mode = *mode};
-
-	drmModePlane *plane = choose_crtc(route, connectors, connector) ? choose_plane(route) : NULL;
+	struct drm_card *card = route->card;
+	struct drm_crtc_options options = crtc_options(card, connectors, connector);
+	options.refused = refused;
+	drmModePlane *plane = choose_crtc(route, options);
 	if (!plane) {
-		log_error("%s cannot drive %s as well as its other displays; choose one with --connector",
-			card->path, connector->name);
+		if (!refused)
+			log_error(
+				"%s cannot drive %s as well as its other displays; choose one with --connector",
+				card->path, connector->name);
 		return false;
 	}
-	route->format = choose_format(route, plane, connector->name, format);
+	route->format = choose_format(route, plane, connector->name, route->format);
 	drmModeFreePlane(plane);
-	if (!route->format)
-		return false;
-	card->taken_crtcs |= route->crtc_bit;
-	card->taken_planes |= route->plane_bit;
-	return true;
+	if (route->format)
+		card->taken_planes[route->crtc_index] = route->plane;
+	return route->format != NULL;
+}
+
+void drm_route_release(const struct drm_route *route)
+{
+	route->card->taken_planes[route->crtc_index] = 0;
 }
 
 bool drm_route_diverted(const struct drm_route *route, const drmModeConnector *info)
 {
-	return current_crtc(route->card, info) & ~route->crtc_bit;
-}
-
-void drm_route_finish(struct drm_route *route)
-{
-	route->card->taken_crtcs &= ~route->crtc_bit;
-	route->card->taken_planes &= ~route->plane_bit;
+	return current_crtc(route->card, info) & ~DRM_CRTC_BIT(route->crtc_index);
 }

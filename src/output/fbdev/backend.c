@@ -15,6 +15,7 @@
 #include "util/log.h"
 
 #define RETRY_TIME SECOND
+#define MEMORY_RETRY_TIME (2 * SECOND)
 
 struct fbdev {
 	struct backend base;
@@ -23,6 +24,7 @@ struct fbdev {
 	const struct backend_listener *listener;
 	void *data;
 	struct hotplug hotplug;
+	struct loop_timer rescan; /* runs while there is no memory or thread to drive a device with */
 	bool suspended, present, handed_over;
 
 	/* While `present`. */
@@ -170,6 +172,12 @@ static const char *method_of(const struct fbdev *fbdev)
 	return vsync ? "write, vsync" : "write, timer";
 }
 
+static void rescan_later(struct fbdev *fbdev)
+{
+	loop_timer_start(fbdev->loop, &fbdev->rescan, loop_now(fbdev->loop) + MEMORY_RETRY_TIME);
+}
+
+/* Returns false if the device will never do. */
 static bool add_display(struct fbdev *fbdev, const char *path, dev_t number)
 {
 	struct fb_device *device = &fbdev->device;
@@ -183,7 +191,8 @@ static bool add_display(struct fbdev *fbdev, const char *path, dev_t number)
 		log_error("cannot drive %s: %s; check the limits on memory, threads and open files", path,
 			strerror(errno));
 		close_device(fbdev);
-		return false;
+		rescan_later(fbdev);
+		return true;
 	}
 	struct image first = staged ? fbdev->staging.image : device->pages[0];
 	fbdev->mode = (struct scanout_mode){first.width, first.height, fb_device_refresh(device), true};
@@ -200,9 +209,12 @@ static bool add_display(struct fbdev *fbdev, const char *path, dev_t number)
 	fbdev->number = number;
 	fbdev->present = true;
 	fbdev->lit = false;
-	fbdev->listener->added(fbdev->data, &fbdev->scanout);
-	if (device->awaits_enter)
+	if (!fbdev->listener->added(fbdev->data, &fbdev->scanout)) {
+		remove_display(fbdev);
+		rescan_later(fbdev);
+	} else if (device->awaits_enter) {
 		reclaim(&fbdev->base);
+	}
 	return true;
 }
 
@@ -230,6 +242,11 @@ static bool scan(struct fbdev *fbdev)
 	}
 	globfree(&found);
 	return !refused;
+}
+
+static void rescan_expired(struct loop_timer *timer)
+{
+	scan(CONTAINER_OF(timer, struct fbdev, rescan));
 }
 
 static void device_changed(struct hotplug *hotplug, struct udev_device *device, bool removed)
@@ -264,6 +281,7 @@ static void destroy(struct backend *base)
 {
 	struct fbdev *fbdev = CONTAINER_OF(base, struct fbdev, base);
 	remove_display(fbdev);
+	loop_timer_stop(&fbdev->rescan);
 	hotplug_finish(&fbdev->hotplug);
 	free(fbdev);
 }
@@ -285,6 +303,7 @@ struct backend *fbdev_backend_create(struct loop *loop, const struct backend_con
 		.config = *config,
 		.listener = listener,
 		.data = data,
+		.rescan.expired = rescan_expired,
 		.retry.expired = retry_expired,
 	};
 	if (!hotplug_init(&fbdev->hotplug, loop, "graphics", device_changed))
@@ -293,7 +312,7 @@ struct backend *fbdev_backend_create(struct loop *loop, const struct backend_con
 		destroy(&fbdev->base);
 		return NULL;
 	}
-	if (!fbdev->present && !config->fallback)
+	if (!fbdev->present && !config->fallback && !loop_timer_running(&fbdev->rescan))
 		log_info("no %s yet; waiting for it", config->device ? config->device : "framebuffer");
 	return &fbdev->base;
 }

@@ -80,6 +80,9 @@ REDRAW = Enum({"partial": 0, "full": 1})
 Present = Literal["auto", "direct", "shadow"]
 PRESENT = Enum({"auto": 0, "direct": 1, "shadow": 2})
 
+Range = Literal["auto", "full", "limited"]
+RANGE = Enum({"auto": 0, "full": 1, "limited": 2})
+
 Scaler = Literal["fit", "integer", "scale2x"]
 SCALER = Enum({"fit": 0, "integer": 1, "scale2x": 2})
 
@@ -275,6 +278,7 @@ PROPERTIES = [
     PropertyInfo(82, "backlight", "number", None, None),
     PropertyInfo(83, "idle", "time", None, 0),
     PropertyInfo(84, "stands_for", "rect", None, None),
+    PropertyInfo(85, "range", "enum", RANGE, 0),
 ]
 
 REQUESTS = [

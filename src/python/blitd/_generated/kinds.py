@@ -52,7 +52,8 @@ class OutputSettings(OutputHandle):
     show_damage: Property[bool, bool] = Property(76)
     """Tints what each frame repainted."""
     mode: Property[ModeChoice | None, ModeChoice | None] = Property(78)
-    """One of its modes. Unset, the one already on screen, or else the preferred one."""
+    """One of its modes; without a rate, the nearest to 60 Hz. Unset, the one that the daemon
+    chose."""
     position: Property[tuple[int, int] | None, tuple[int, int] | None] = Property(79)
     """Where its top left lies in the scene; the last two words are 0. Unset, as the daemon's layout
     has it."""
@@ -65,6 +66,8 @@ class OutputSettings(OutputHandle):
     """The level of its backlight. Unset, that is left alone."""
     idle: Property[float, float] = Property(83)
     """How long without input it stays on. 0 is for ever."""
+    range: Property[c.Range, c.Range] = Property(85)
+    """The levels that its signal carries, where the driver offers a choice."""
 
 
 class ObjectKeywords(TypedDict, total=False):
