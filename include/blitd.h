@@ -255,7 +255,10 @@ struct blitd_surface *blitd_surface_create_screen(
 struct blitd_surface *blitd_screen(
 	struct blitd *blitd, const char *name, const char *output, struct blitd_object **sprite);
 
-/* A top-level object. The user's object of this name, if there is one, is reset instead. */
+/*
+ * A top-level object. The user's object of this name, if there is one, is reset instead, but for
+ * its place in the stack and its lifetime: z, parent, keep, ttl, expire and fallback stay.
+ */
 struct blitd_object *blitd_object_create(
 	struct blitd *blitd, const char *name, enum blitd_kind kind);
 
@@ -322,6 +325,12 @@ void blitd_set_raw(
 
 /* Gives the property its default. */
 void blitd_unset(struct blitd_object *object, enum blitd_property property);
+
+/* Has it outlive the connection: until a restart, unless it is kept for a reboot already. */
+void blitd_keep(struct blitd_object *object);
+
+/* Has the commit refused, with "expect" as the request, unless the property has this value. */
+void blitd_expect_int(struct blitd_object *object, enum blitd_property property, int32_t value);
 
 /* Sets x and y, in pixels. */
 void blitd_move(struct blitd_object *object, double x, double y);
@@ -650,6 +659,7 @@ struct blitd_property_info {
 	uint32_t kinds; /* bit 1 << kind for each enum blitd_kind that has it */
 	bool animates, has_default;
 	int32_t initial, min, max; /* of the first word; the default's other words are 0 */
+	bool stays; /* when its object is created again */
 };
 
 /* NULL for one that is unknown. Properties count up from 0 without gaps. */

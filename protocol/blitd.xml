@@ -1,5 +1,5 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<protocol name="blitd" version="1">
+<protocol name="blitd" version="2">
   <doc>
     A client talks to blitd over a SOCK_SEQPACKET Unix socket. The packets of each direction, joined,
     are one stream of messages, so a message may span packets. All fields are little-endian.
@@ -26,7 +26,8 @@
     So a client skips whatever follows the fields it knows, and the events, properties and entries
     that it does not know, and closes a descriptor that it has no use for. In turn it sends only what
     the version in `welcome` has: the daemon skips unknown fields too, and an unknown request fails
-    the transaction and gets no answer of its own.
+    the transaction and gets no answer of its own. Version 2 added the requests from 40, the events
+    from 20 and the properties from 85.
   </doc>
 
   <limit name="packet" value="65536">Bytes in a packet.</limit>
@@ -320,16 +321,16 @@
 
   <property id="0" name="x" type="length" of="object" default="0" animates="true">Where the anchor lies across the parent.</property>
   <property id="1" name="y" type="length" of="object" default="0" animates="true">Where the anchor lies down the parent.</property>
-  <property id="2" name="z" type="int" of="object" default="0" animates="true">Order among siblings: higher is on top, and at equal z the newer.</property>
+  <property id="2" name="z" type="int" of="object" default="0" animates="true" stays="true">Order among siblings: higher is on top, and at equal z the newer.</property>
   <property id="3" name="width" type="length" of="object" animates="true">Unset, a sprite's or layer's is its picture's and any other's is its parent's.</property>
   <property id="4" name="height" type="length" of="object" animates="true">Unset, a sprite's or layer's is its picture's and any other's is its parent's.</property>
   <property id="5" name="anchor" type="point" of="object" default="0">The point of the object that x and y place.</property>
   <property id="6" name="visible" type="switch" of="object" default="1">Whether it and its children are painted.</property>
   <property id="7" name="opacity" type="number" of="object" default="1" min="0" max="1" animates="true">Multiplies into it and into each child.</property>
-  <property id="8" name="parent" type="object" of="object">The object whose box it is placed in, and above which it is painted. Unset, it is top-level.</property>
+  <property id="8" name="parent" type="object" of="object" stays="true">The object whose box it is placed in, and above which it is painted. Unset, it is top-level.</property>
   <property id="9" name="output" type="string" of="object">The output that a top-level object is placed on. Unset, the first.</property>
   <property id="10" name="clip" type="rect" of="object" animates="true">Nothing is painted outside this rectangle, measured from the object's top left.</property>
-  <property id="11" name="keep" type="enum" enum="keep" of="object surface" default="0">How long it lives. What is kept needs a name or a parent.</property>
+  <property id="11" name="keep" type="enum" enum="keep" of="object surface" default="0" stays="true">How long it lives. What is kept needs a name or a parent.</property>
   <property id="12" name="surface" type="surface" of="sprite layer mode7 cycle">The pixels it shows.</property>
   <property id="13" name="crop" type="rect" of="sprite" animates="true">The part of the surface it shows. Unset, all.</property>
   <property id="14" name="blend" type="enum" enum="blend" of="sprite box" default="0">How it combines with what is under it.</property>
@@ -347,9 +348,9 @@
   <property id="26" name="key" type="color" of="sprite layer">Pixels of this colour are left out.</property>
   <property id="27" name="key_index" type="int" of="sprite layer" min="0" max="255">Pixels with this index are left out. It overrides `key`.</property>
   <property id="28" name="dither" type="switch" of="output" default="0">Ordered dithering, where a pixel has 16 bits or fewer.</property>
-  <property id="29" name="ttl" type="time" of="object">How long after its last update, or that of a child or its surface, it expires. Unset, never.</property>
-  <property id="30" name="expire" type="enum" of="object" enum="expire" default="0">What happens when `ttl` runs out.</property>
-  <property id="31" name="fallback" type="object" of="object">An object that is hidden except while this one has expired.</property>
+  <property id="29" name="ttl" type="time" of="object" stays="true">How long after its last update, or that of a child or its surface, it expires. Unset, never.</property>
+  <property id="30" name="expire" type="enum" of="object" enum="expire" default="0" stays="true">What happens when `ttl` runs out.</property>
+  <property id="31" name="fallback" type="object" of="object" stays="true">An object that is hidden except while this one has expired.</property>
   <property id="32" name="logical_size" type="size" of="group output" key="size">The coordinates that its children use. Unset, pixels.</property>
   <property id="33" name="fit" type="enum" of="sprite group" enum="fit">How the picture or logical size goes into the box. Unset, a sprite stretches and a group contains.</property>
   <property id="34" name="transition" type="time" of="sprite" default="0">How long it cross-fades when its surface is replaced.</property>
@@ -404,6 +405,8 @@
   <property id="83" name="idle" type="time" of="output" default="0">How long without input it stays on. 0 is for ever.</property>
   <property id="84" name="stands_for" type="rect" of="surface">The part of a larger picture that it is a reduced copy of. A sprite's `crop` is then in the pixels of that picture.</property>
   <property id="85" name="range" type="enum" of="output" enum="range" default="0">The levels that its signal carries, where the driver offers a choice.</property>
+  <property id="86" name="transient" type="switch" of="surface" default="0">It is removed once no object shows it and no sprite has its name.</property>
+  <property id="87" name="maker" type="int" of="object" default="0">A number that a program gives to what it makes, to find out by `expect` whether another has created the name again.</property>
 
   <request id="0" name="hello">
     <doc>The first message. Answered by `welcome`, after an `output` event for each output.</doc>
@@ -423,8 +426,8 @@
   </request>
   <request id="4" name="create_surface">
     <doc>
-      Makes a cleared surface. If the user has a surface of this name, the new one takes its name and
-      its place in every object.
+      Makes a cleared surface. If the user has a surface of this name, the new one takes its name, its
+      `keep` and its place in every object.
     </doc>
     <field name="id" type="u32"/>
     <field name="width" type="i32"/>
@@ -446,7 +449,8 @@
   <request id="6" name="create_object">
     <doc>
       Makes a top-level object. If the user has an object of this name, that one is reset instead: its
-      z, parent, age and children stay. Objects and surfaces have separate names.
+      age and children stay, and so do the properties that are marked as staying. Objects and surfaces
+      have separate names.
     </doc>
     <field name="id" type="u32"/>
     <field name="kind" type="u32" enum="kind"/>
@@ -660,6 +664,16 @@
     </doc>
     <field name="serial" type="u32"/>
     <field name="output" type="string">Empty for all.</field>
+  </request>
+  <request id="40" name="keep">
+    <doc>Sets `keep` to `restart` if it is `off`. What is kept for a reboot stays so.</doc>
+    <field name="id" type="u32"/>
+  </request>
+  <request id="41" name="expect">
+    <doc>Fails the transaction unless a property has this value, or is unset and has it as its default. It is not for strings, batches, objects or surfaces.</doc>
+    <field name="id" type="u32"/>
+    <field name="property" type="u32"/>
+    <field name="value" type="bytes">As in `set`.</field>
   </request>
 
   <event id="0" name="welcome">

@@ -139,7 +139,7 @@ def property_row(protocol: Protocol, prop: Property) -> str:
             f".kinds = {kinds}, .values = {enum_pointer(prop.enum)}, "
             f".has_default = {int(prop.default is not None)}, "
             f".initial = (int32_t){prop.default or 0}, .min = {prop.min}, .max = {prop.max}, "
-            f".animates = {int(prop.animates)}}},")
+            f".animates = {int(prop.animates)}, .stays = {int(prop.stays)}}},")
 
 
 def source(protocol: Protocol) -> Lines:

@@ -48,7 +48,8 @@ def property_row(protocol: model.Protocol, row: model.Property) -> Sequence[obje
               if -2**31 < value < 2**31 - 1]
     return (row.id, f"`{row.name}`", " ".join([type_name(row.type, row.enum), *bounds]),
             ", ".join(row.kinds), "unset" if row.default is None else spell(row.default),
-            "yes" * row.animates, row.doc)
+            "yes" * row.animates,
+            row.doc + " It stays when the name is created again." * row.stays)
 
 
 def blocks(protocol: model.Protocol) -> Iterator[str]:

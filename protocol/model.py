@@ -68,6 +68,7 @@ class Property:
     min: int
     max: int
     animates: bool
+    stays: bool  # when its object is created again
     doc: str
 
 
@@ -134,7 +135,7 @@ def _property(node: Element, objects: list[str]) -> Property:
         int(node.attrib["id"]), name, node.get("key", name.replace("_", "-")), node.attrib["type"],
         node.get("enum"), kinds, in_wire_units("default", 0) if "default" in node.attrib else None,
         in_wire_units("min", -2**31), in_wire_units("max", 2**31 - 1), "animates" in node.attrib,
-        _doc(node))
+        "stays" in node.attrib, _doc(node))
 
 
 def colors() -> dict[str, int]:

@@ -78,6 +78,7 @@ struct wire_property {
 	uint8_t words; /* 0 for a string */
 	bool has_default;
 	bool animates;
+	bool stays; /* when its object is created again */
 };
 
 static inline uint32_t wire_primitive_header(uint32_t opcode, size_t size)

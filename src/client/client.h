@@ -142,6 +142,7 @@ struct blitd {
 	int fd;
 	char path[108];
 	bool welcomed, lost;
+	uint32_t version; /* of the protocol, as both sides speak it */
 	int patience; /* milliseconds for reconnecting */
 	int64_t lost_at; /* while it reconnects, when it began to; else 0 */
 	/* What a new connection must be told again. */

@@ -68,7 +68,8 @@ static bool dispatch(struct blitd *blitd, struct wire_header *header)
 
 	switch (header->opcode) {
 	case WIRE_EVENT_WELCOME:
-		blitd->welcomed = event.welcome.version == BLITD_PROTOCOL_VERSION;
+		blitd->version = event.welcome.version;
+		blitd->welcomed = blitd->version >= 1 && blitd->version <= BLITD_PROTOCOL_VERSION;
 		return blitd->welcomed;
 	case WIRE_EVENT_REFUSED:
 		take_refusal(blitd, &event.refused);

@@ -83,6 +83,19 @@ void blitd_unset(struct blitd_object *object, enum blitd_property property)
 			object->blitd, WIRE_REQUEST_UNSET, &(struct request_unset){object->id, property});
 }
 
+void blitd_keep(struct blitd_object *object)
+{
+	if (object)
+		outbox_add(object->blitd, WIRE_REQUEST_KEEP, &(struct request_keep){object->id});
+}
+
+void blitd_expect_int(struct blitd_object *object, enum blitd_property property, int32_t value)
+{
+	if (suits(object, property, INT_TYPES, "expect", __func__))
+		outbox_add(object->blitd, WIRE_REQUEST_EXPECT,
+			&(struct request_expect){object->id, property, {&value, sizeof(value)}});
+}
+
 void blitd_set_int(struct blitd_object *object, enum blitd_property property, int32_t value)
 {
 	if (suits(object, property, INT_TYPES, "set", __func__))

@@ -12,7 +12,7 @@ __attribute__((constructor)) static void publish_tables(void)
 	for (uint32_t i = 0; i < WIRE_PROPERTY_COUNT; i++) {
 		const struct wire_property *row = &wire_properties[i];
 		properties[i] = (struct blitd_property_info){i, row->key, row->type, row->kinds,
-			row->animates, row->has_default, row->initial, row->min, row->max};
+			row->animates, row->has_default, row->initial, row->min, row->max, row->stays};
 	}
 	for (uint32_t i = 0; i < WIRE_FORMAT_COUNT; i++) {
 		const struct wire_format *row = &wire_formats[i];

@@ -107,7 +107,7 @@ static struct blitd_object *renew_fade(struct session *session, const char *name
 	struct blitd_object *fade = session_object(session, name);
 	const struct blitd_property_info *info;
 	for (enum blitd_property property = 0; (info = blitd_property_info(property)); property++) {
-		bool stays = property == BLITD_PROPERTY_Z || property == BLITD_PROPERTY_PARENT;
+		bool stays = info->stays;
 		for (size_t i = 0; i < G_N_ELEMENTS(channels); i++)
 			stays |= property == channels[i];
 		if (!stays && property_suits(info, KIND_BIT(BLITD_KIND_FADE)))

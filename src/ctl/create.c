@@ -15,26 +15,40 @@ const char *create_keep(const struct session *session, struct args *args)
 	/* A child cannot outlast its parent. */
 	const char *parent = args_peek(args, "parent");
 	bool unkept = parent && g_hash_table_contains(session->unkept, parent);
-	return args_value(args, "keep", unkept ? "off" : "restart");
+	return args_value(args, "keep", unkept ? "off" : NULL);
+}
+
+bool create_set_keep(
+	struct session *session, struct blitd_object *object, const char *keep, GError **error)
+{
+	if (keep)
+		return property_set(session, object, BLITD_PROPERTY_KEEP, keep, error);
+	blitd_keep(object);
+	return true;
 }
 
 bool create_adopt_surface(struct session *session, const char *name, struct blitd_surface *surface,
 	const char *keep, GError **error)
 {
 	session_add_surface(session, name, surface);
-	return property_set(session, blitd_as_object(surface), BLITD_PROPERTY_KEEP, keep, error);
+	return create_set_keep(session, blitd_as_object(surface), keep, error);
+}
+
+void create_tie_surface(struct blitd_surface *surface)
+{
+	blitd_set_int(blitd_as_object(surface), BLITD_PROPERTY_TRANSIENT, true);
 }
 
 bool create_set_keys(struct session *session, const char *name, enum blitd_kind kind,
 	struct args *args, GError **error)
 {
 	const char *keep = create_keep(session, args);
-	if (!*keep || g_str_equal(keep, "off"))
+	if (keep && (!*keep || g_str_equal(keep, "off")))
 		g_hash_table_add(session->unkept, g_strdup(name));
 	else
 		g_hash_table_remove(session->unkept, name);
 	struct blitd_object *object = session_object(session, name);
-	return property_set(session, object, BLITD_PROPERTY_KEEP, keep, error) &&
+	return create_set_keep(session, object, keep, error) &&
 		property_set_all(session, object, KIND_BIT(kind), args, error);
 }
 

@@ -15,6 +15,7 @@ bool command_screen(struct session *session, struct args *args, GError **error)
 
 	struct blitd *blitd = session_edit(session, NULL);
 	struct blitd_surface *surface = blitd ? blitd_surface_create_screen(blitd, name, output) : NULL;
+	create_tie_surface(surface);
 	return create_adopt_surface(session, name, surface, create_keep(session, args), error) &&
 		create_object_of(
 			session, BLITD_KIND_SPRITE, name, BLITD_PROPERTY_SURFACE, name, args, error);

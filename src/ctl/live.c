@@ -94,6 +94,7 @@ bool live_set_surface(struct live *live, struct blitd_surface *surface, bool afr
 bool live_keep_surface(struct live *live, struct blitd_surface *surface, GError **error)
 {
 	struct args args = live->args;
-	return property_set(live->session, blitd_as_object(surface), BLITD_PROPERTY_KEEP,
-		create_keep(live->session, &args), error);
+	create_tie_surface(surface);
+	return create_set_keep(
+		live->session, blitd_as_object(surface), create_keep(live->session, &args), error);
 }

@@ -37,5 +37,5 @@ bool live_is_missing(struct live *live, bool afresh, bool *missing, GError **err
 bool live_set_surface(
 	struct live *live, struct blitd_surface *surface, bool afresh, GError **error);
 
-/* For `draw`: gives a new surface the command's `keep`. */
+/* For `draw`: gives a new surface the command's `keep`, and ties it to the sprite. */
 bool live_keep_surface(struct live *live, struct blitd_surface *surface, GError **error);

@@ -173,6 +173,7 @@ bool command_image(struct session *session, struct args *args, GError **error)
 		!create_object_of(
 			session, BLITD_KIND_SPRITE, name, BLITD_PROPERTY_SURFACE, name, args, error))
 		return false;
+	create_tie_surface(session_surface(session, name));
 	picture_adapt_sprite(&showing, session_object(session, name), args);
 	return true;
 }

@@ -1,6 +1,7 @@
 /* The half of an edit that cannot fail: making what is painted follow the properties. */
 #include "scene/edit.h"
 #include "scene/private.h"
+#include "scene/transient.h"
 
 static void follow_successors(struct object *object)
 {
@@ -91,6 +92,7 @@ void edit_apply(struct scene *scene, struct list *owned)
 			update_from_top(scene, object_from(resource));
 	}
 	edit_close(scene);
+	transients_remove_unused(scene);
 	scene_aim_cameras(scene);
 }
 

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "scene/private.h"
+#include "scene/transient.h"
 
 /* Each pattern is tried against every name, so one commit may ask for only so much of that. */
 #define MAX_NAMES_MATCHED ((size_t)4 << 20)
@@ -118,6 +119,9 @@ static enum touch touch_for(enum blitd_property id)
 		return TOUCH_LOOK;
 	case BLITD_PROPERTY_KEEP:
 		return TOUCH_COST | TOUCH_KEEP;
+	case BLITD_PROPERTY_MAKER:
+	case BLITD_PROPERTY_TRANSIENT:
+		return 0;
 	case BLITD_PROPERTY_PARENT:
 		return TOUCH_COST | TOUCH_LOOK | TOUCH_PARENT;
 	case BLITD_PROPERTY_LOGICAL_SIZE:
@@ -153,6 +157,8 @@ bool edit_store(struct scene *scene, struct resource *resource, enum blitd_prope
 	*undo = (struct undo){old, resource, id, was_set};
 	properties_put(properties, id, value ? &owned : NULL);
 	resource_note_change(scene, resource);
+	if (id == BLITD_PROPERTY_TRANSIENT)
+		transient_review(surface_from(resource));
 	bool is_crop_basis = id == BLITD_PROPERTY_STANDS_FOR;
 	if (is_crop_basis && !(resource->touched & TOUCH_USERS))
 		touch_users(scene, surface_from(resource));
@@ -216,11 +222,10 @@ static void bring_to_life(struct scene *scene, struct resource *resource, enum t
 static bool reset(
 	struct scene *scene, struct resource *resource, enum blitd_kind kind, struct fault *fault)
 {
-	for (enum blitd_property id = 0; id < WIRE_PROPERTY_COUNT; id++) {
-		bool stacking = id == BLITD_PROPERTY_Z || id == BLITD_PROPERTY_PARENT;
-		if (!stacking && !edit_store(scene, resource, id, NULL, fault))
+	for (enum blitd_property id = 0; id < WIRE_PROPERTY_COUNT; id++)
+		if (!wire_properties[id].stays && !edit_store(scene, resource, id, NULL, fault))
 			return false;
-	}
+	transient_review_namesake(resource);
 	struct undo *undo = buffer_add(&scene->undo, sizeof(*undo));
 	if (!undo)
 		return FAIL_NO_MEMORY(fault);
@@ -258,7 +263,7 @@ struct resource *edit_add_object(struct scene *scene, struct account *account, e
 	return resource;
 }
 
-void edit_add_surface(struct scene *scene, struct surface *surface)
+bool edit_add_surface(struct scene *scene, struct surface *surface, struct fault *fault)
 {
 	struct resource *resource = &surface->resource;
 	struct resource *old = edit_find(scene, &resource->account->surfaces, resource_name(resource));
@@ -266,20 +271,19 @@ void edit_add_surface(struct scene *scene, struct surface *surface)
 		edit_remove(scene, old);
 		surface_from(old)->successor = surface;
 	}
+	surface->scene = scene;
 	bring_to_life(scene, resource_ref(resource), 0);
+	if (!old || !resource_is_kept(old))
+		return true;
+	union value keep = properties_value(&old->properties, BLITD_PROPERTY_KEEP);
+	return edit_store(scene, resource, BLITD_PROPERTY_KEEP, &keep, fault);
 }
 
-bool edit_replace_surface(
-	struct scene *scene, struct surface *old, struct surface *surface, struct fault *fault)
+void edit_replace_surface(struct scene *scene, struct surface *old, struct surface *surface)
 {
 	edit_touch(scene, &old->resource, 0);
 	if (!old->successor)
 		old->successor = surface;
-	const struct properties *properties = &old->resource.properties;
-	union value keep = properties_value(properties, BLITD_PROPERTY_KEEP);
-	return !surface->resource.live ||
-		edit_store(scene, &surface->resource, BLITD_PROPERTY_KEEP,
-			properties_has(properties, BLITD_PROPERTY_KEEP) ? &keep : NULL, fault);
 }
 
 void edit_forget_undo(struct scene *scene)

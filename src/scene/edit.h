@@ -14,18 +14,22 @@
 struct resource *edit_add_object(struct scene *scene, struct account *account, enum blitd_kind kind,
 	const char *name, struct fault *fault);
 
-/* Lists the name of a new surface, which succeeds any other that had it. */
-void edit_add_surface(struct scene *scene, struct surface *surface);
+/* Lists the name of a new surface, which succeeds any other that had it, and is kept as that was.
+ */
+bool edit_add_surface(struct scene *scene, struct surface *surface, struct fault *fault);
 
-/* Has a newer surface succeed an old one, named or not, and be kept as that was. */
-bool edit_replace_surface(
-	struct scene *scene, struct surface *old, struct surface *surface, struct fault *fault);
+/* Has a newer surface succeed an old one, named or not. */
+void edit_replace_surface(struct scene *scene, struct surface *old, struct surface *surface);
 
 /* The live resource of that name, or NULL. */
 struct resource *edit_find(struct scene *scene, const struct names *names, const char *name);
 
 /* Whether it has been removed, by this edit or before, or an ancestor has. */
 bool edit_is_gone(const struct resource *resource);
+
+/* Whether it has that property, and has not been removed. */
+bool edit_check_target(
+	const struct resource *resource, enum blitd_property id, struct fault *fault);
 
 /* `value` is borrowed, and NULL unsets. */
 bool edit_set(struct scene *scene, struct resource *resource, enum blitd_property id,

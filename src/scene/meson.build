@@ -55,6 +55,7 @@ scene = declare_dependency(
 		'ticker.c',
 		'timing.c',
 		'trace.c',
+		'transient.c',
 		dependencies: scene_dependencies,
 	),
 	dependencies: scene_dependencies,

@@ -53,6 +53,7 @@ struct scene {
 	struct timeline timeline;
 	struct list cameras; /* the scroll planes that follow an object */
 	struct list key_takers; /* annex.key_link */
+	struct list transients; /* surface.review_link: those that may have lost their last user */
 
 	struct text_worker *text_worker;
 	size_t text_waiters;
@@ -146,9 +147,7 @@ void scene_aim_cameras(struct scene *scene);
 /* Notes what the open edit has done to a resource. */
 void edit_touch(struct scene *scene, struct resource *resource, enum touch how);
 
-/* The first and the last part of edit_set(), for animations. The value must have been checked. */
-bool edit_check_target(
-	const struct resource *resource, enum blitd_property id, struct fault *fault);
+/* The last part of edit_set(), for animations. The target and the value must have been checked. */
 bool edit_store(struct scene *scene, struct resource *resource, enum blitd_property id,
 	const union value *value, struct fault *fault);
 

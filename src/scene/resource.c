@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "scene/private.h"
+#include "scene/transient.h"
 
 void *resource_create(
 	struct account *account, enum blitd_kind kind, size_t size, struct fault *fault)
@@ -75,8 +76,10 @@ void resource_list_name(struct resource *resource, bool listed)
 
 void resource_destroy(struct scene *scene, struct resource *resource)
 {
-	if (!resource_is_surface(resource))
+	if (!resource_is_surface(resource)) {
+		transient_review_namesake(resource);
 		object_finish(scene, object_from(resource));
+	}
 	if (!(resource->touched & TOUCH_REMOVED))
 		resource_list_name(resource, false);
 	resource->live = false;

@@ -24,6 +24,7 @@ struct scene *scene_create(scene_damage_handler *damaged, void *data, int thread
 	timeline_init(&scene->timeline);
 	list_init(&scene->cameras);
 	list_init(&scene->key_takers);
+	list_init(&scene->transients);
 	scene->touched_end = &scene->touched;
 	return scene;
 }

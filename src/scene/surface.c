@@ -1,6 +1,7 @@
 #include "scene/surface.h"
 
 #include "scene/object.h"
+#include "scene/transient.h"
 
 /* Past this many reports, repainting the bounds is likely to be the cheaper. */
 #define MAX_REPORTS 65536
@@ -15,6 +16,7 @@ struct surface *surface_create(struct account *account, const struct image *geom
 	list_init(&surface->uses);
 	list_init(&surface->drafts);
 	list_init(&surface->palette_link);
+	list_init(&surface->review_link);
 	struct image image = *geometry;
 	if (palette) {
 		palette->references++;
@@ -33,6 +35,7 @@ struct surface *surface_create(struct account *account, const struct image *geom
 void surface_finish(struct surface *surface)
 {
 	list_remove(&surface->palette_link);
+	list_remove(&surface->review_link);
 	palette_unref(surface->palette);
 	pixels_unref(surface->pixels);
 }
@@ -79,7 +82,8 @@ void surface_use_set(struct surface_use *use, struct object *object, struct surf
 		return;
 	if (use->surface) {
 		list_remove(&use->link);
-		use->surface->use_count--;
+		if (--use->surface->use_count == 0)
+			transient_review(use->surface);
 		resource_unref(&use->surface->resource);
 	}
 	*use = (struct surface_use){.surface = surface, .object = object};

@@ -17,6 +17,8 @@ struct surface {
 	struct list uses; /* surface_use.link */
 	size_t use_count;
 	struct list drafts; /* draft.link */
+	struct scene *scene; /* once it has been live */
+	struct list review_link; /* in scene.transients */
 	struct surface *successor; /* has taken its place in the open edit */
 };
 

@@ -2,6 +2,7 @@
 
 #include "scene/edit.h"
 #include "scene/private.h"
+#include "scene/transient.h"
 
 void ticker_stop(struct ticker *ticker)
 {
@@ -59,6 +60,7 @@ int64_t scene_advance(struct scene *scene, int64_t now)
 		int64_t due = ticker->tick(scene, ticker);
 		next = MIN(next, due);
 	}
+	transients_remove_unused(scene);
 	scene_aim_cameras(scene);
 	return scene->timeline.alarms ? MIN(next, scene->timeline.alarms->due) : next;
 }

@@ -150,6 +150,37 @@ bool run_unset(struct transaction *transaction, const union request *request)
 		edit_set(transaction->scene, target, request->unset.property, NULL, &transaction->fault);
 }
 
+bool run_keep(struct transaction *transaction, const union request *request)
+{
+	struct resource *target = target_of(transaction, request->keep.id, BLITD_PROPERTY_KEEP);
+	if (!target)
+		return false;
+	int32_t keep = properties_word(&target->properties, BLITD_PROPERTY_KEEP);
+	return edit_set(transaction->scene, target, BLITD_PROPERTY_KEEP,
+		&(union value){{MAX(keep, BLITD_KEEP_RESTART)}}, &transaction->fault);
+}
+
+bool run_expect(struct transaction *transaction, const union request *request)
+{
+	struct fault *fault = &transaction->fault;
+	enum blitd_property id = request->expect.property;
+	const struct resource *target = target_of(transaction, request->expect.id, id);
+	if (!target || !edit_check_target(target, id, fault))
+		return false;
+	const struct wire_property *property = &wire_properties[id];
+	if (property_owns(id))
+		return FAIL(fault, BLITD_ERROR_INVALID, property->key,
+			"%s cannot be compared; expect a number, such as maker", property->key);
+	union value expected, found = properties_value(&target->properties, id);
+	if (!read_words(property, request->expect.value, &expected, fault))
+		return false;
+	bool has_value = properties_has(&target->properties, id) || property->has_default;
+	return (has_value && value_equal(id, &found, &expected)) ||
+		FAIL(fault, BLITD_ERROR_STATE, property->key,
+			"\"%.80s\" has another %s than expected; see what has changed it",
+			resource_name(target), property->key);
+}
+
 bool run_set_pointer(struct transaction *transaction, const union request *request)
 {
 	const struct request_set_pointer *set = &request->set_pointer;

@@ -103,9 +103,8 @@ bool run_create_screen(struct transaction *transaction, const union request *req
 static bool publish_name(struct transaction *transaction, uint32_t id)
 {
 	struct resource *resource = handle_peek(transaction, id);
-	if (resource->name)
-		edit_add_surface(transaction->scene, surface_from(resource));
-	return true;
+	return !resource->name ||
+		edit_add_surface(transaction->scene, surface_from(resource), &transaction->fault);
 }
 
 bool name_surface(struct transaction *transaction, const union request *request)
@@ -113,14 +112,17 @@ bool name_surface(struct transaction *transaction, const union request *request)
 	return publish_name(transaction, request->create_surface.id);
 }
 
+/* One that replaces a named surface has its name, and so succeeds it as any new surface would. */
 bool name_screen(struct transaction *transaction, const union request *request)
 {
 	const struct request_create_screen *create = &request->create_screen;
-	publish_name(transaction, create->id);
-	return !create->replaces ||
+	if (!publish_name(transaction, create->id))
+		return false;
+	if (create->replaces)
 		edit_replace_surface(transaction->scene,
 			surface_from(handle_peek(transaction, create->replaces)),
-			surface_from(handle_peek(transaction, create->id)), &transaction->fault);
+			surface_from(handle_peek(transaction, create->id)));
+	return true;
 }
 
 static bool no_such_surface(struct transaction *transaction, const char *name)

@@ -32,6 +32,8 @@ static const struct request_handlers {
 	[WIRE_REQUEST_REMOVE_MATCHING] = {.on_commit = run_remove_matching},
 	[WIRE_REQUEST_SET] = {.on_commit = run_set},
 	[WIRE_REQUEST_UNSET] = {.on_commit = run_unset},
+	[WIRE_REQUEST_KEEP] = {.on_commit = run_keep},
+	[WIRE_REQUEST_EXPECT] = {.on_commit = run_expect},
 	[WIRE_REQUEST_SET_OUTPUT] = {.on_commit = run_set_output},
 	[WIRE_REQUEST_SET_POINTER] = {.on_commit = run_set_pointer},
 	[WIRE_REQUEST_ANIMATE] = {.on_commit = run_animate},

@@ -17,7 +17,7 @@ def test_both_directions_are_spelt_as_the_protocol_does(blitctl):
         drawing d line 0 0 3 3
         box 'a "b"\n' x=50%-2.5 opacity=0.5 color=#123456 blend=add ttl=2s
     """)
-    assert lines[0] == "-> hello version=1" and "<- welcome version=1" in lines
+    assert lines[0] == "-> hello version=2" and "<- welcome version=2" in lines
     for wanted in (
             r"-> create_surface .*width=4 height=4 .*format=RGB565", r"value=\[rect line\]",
             r'kind=box name="a \\"b\\"\\x0a"', r"property=x value=50%-2\.5$",

@@ -88,10 +88,10 @@ def test_a_timed_fade_starts_from_the_present_one(blitctl, before, expected):
 
 
 def test_a_timed_fade_resets_the_other_properties(blitctl):
-    blitctl("fade", "f", 0, 0.5, 2, "x=3", "z=4", "keep=reboot")
+    blitctl("fade", "f", 0, 0.5, 2, "x=3", "z=4", "ttl=90s")
     blitctl("fade", "f", 1, 1, 1, "time=1s", "y=5")
     assert entry(blitctl, "f").items() >= dict(
-        red=0, green=0.5, blue=2, x=0, y=5, z=4, keep="restart").items()
+        red=0, green=0.5, blue=2, x=0, y=5, z=4, ttl="90s").items()
 
 
 def test_wait_returns_when_the_animation_ends(daemon, tmp_path):

@@ -84,6 +84,7 @@ VALUES = {
     "count": lambda e, node: e.rng.choice([2, 7, e.rng.randint(0, 256)]),
     "shift": lambda e, node: e.rng.randint(-20, 20),
     "input": lambda e, node: e.entry("input"),
+    "maker": lambda e, node: e.rng.randrange(9),
 }
 
 # A new object is likelier to get these properties, and less likely some, so that most can be seen.

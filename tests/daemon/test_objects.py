@@ -80,7 +80,7 @@ def test_a_kept_child_needs_a_kept_parent(client):
     panel = client.create("group", "panel", keep="restart")
     lamp = client.create("box", "lamp", parent=panel, keep="restart")
     client.commit()
-    client.create("group", "panel")
+    client.create("group", "panel", keep="off")
     assert '"lamp"' in client.refusal().message
     client.set(panel, keep="off")
     client.set(lamp, keep="off")

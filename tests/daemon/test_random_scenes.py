@@ -208,7 +208,7 @@ def test_with_each_present_option(start_daemon, rng, present):
 
 def test_the_tables_cover_the_protocol():
     assert {*random_values.KINDS, "surface", "output"} == set(random_edits.ENTRIES["kind"])
-    assert {*random_values.VALUES, "keep", "stands_for"} == {
+    assert {*random_values.VALUES, "keep", "stands_for", "transient"} == {
         name for name, spec in wire.PROPERTIES.items() if set(spec.kinds) != {"output"}}
     assert {*random_values.OUTPUT_VALUES, *random_values.OUTPUT_INTERLUDES,
             *random_values.DISPLAY_SETTINGS} == {

@@ -218,3 +218,24 @@ def test_the_limits_themselves_are_allowed(client):
     box(client, 1, 1, 2, 2, RED, parent=nest(client, wire.LIMITS["depth"] - 1))
     client.commit()
     assert_shows(client, (1, 1, 2, 2, RED))
+
+
+@pytest.mark.parametrize("name, value, met", [
+    ("maker", 7, True), ("maker", 8, False), ("z", 0, True), ("z", 1, False), ("width", 0, False)])
+def test_a_commit_can_depend_on_a_value(client, name, value, met):
+    box = client.create("box", "a", maker=7)
+    client.commit()
+    client.send("expect", id=box, property=name, value=wire.property_value(name, value))
+    client.set(box, x=5)
+    if met:
+        client.commit()
+    else:
+        refusal = client.refusal()
+        assert (refusal.error, refusal.request, refusal.field) == ("state", "expect", name)
+    assert client.list()[0].x == 5 * met
+
+
+@pytest.mark.parametrize("name", ["parent", "output", "text"])
+def test_only_numbers_of_its_kind_can_be_expected(client, name):
+    client.send("expect", id=client.create("box"), property=name)
+    assert client.refusal().error == "invalid"

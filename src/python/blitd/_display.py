@@ -100,7 +100,7 @@ class Display:
 
     def _notify(self, event: object) -> None:
         if isinstance(event, events.Welcome):
-            if event.version == VERSION:
+            if 1 <= event.version <= VERSION:
                 self._version = event.version
             else:
                 self._session.link.end(ProtocolError(

@@ -5,7 +5,7 @@ from typing import Literal
 from .._wire import Enum, Flags, Layout, PropertyInfo
 
 
-VERSION = 1
+VERSION = 2
 MAX_PACKET = 65536
 MAX_MESSAGE = 16777216
 MAX_ID = 1048575
@@ -279,6 +279,8 @@ PROPERTIES = [
     PropertyInfo(83, "idle", "time", None, 0),
     PropertyInfo(84, "stands_for", "rect", None, None),
     PropertyInfo(85, "range", "enum", RANGE, 0),
+    PropertyInfo(86, "transient", "switch", None, 0),
+    PropertyInfo(87, "maker", "int", None, 0),
 ]
 
 REQUESTS = [
@@ -345,6 +347,8 @@ REQUESTS = [
     Layout("watch", [("serial", "u32", None), ("output", "string", None)]),
     Layout("act_as", [("serial", "u32", None), ("user", "u32", None)]),
     Layout("list_outputs", [("serial", "u32", None), ("output", "string", None)]),
+    Layout("keep", [("id", "u32", None)]),
+    Layout("expect", [("id", "u32", None), ("property", "u32", None), ("value", "bytes", None)]),
 ]
 
 EVENTS = [

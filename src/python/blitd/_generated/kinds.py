@@ -25,6 +25,8 @@ class SurfaceSettings(Handle):
     stands_for: Property[Area | None, Area | None] = Property(84)
     """The part of a larger picture that it is a reduced copy of. A sprite's `crop` is then in the
     pixels of that picture."""
+    transient: Property[bool, bool] = Property(86)
+    """It is removed once no object shows it and no sprite has its name."""
 
 
 class OutputSettings(OutputHandle):
@@ -86,6 +88,7 @@ class ObjectKeywords(TypedDict, total=False):
     expire: c.Expire
     fallback: Object | None
     input: c.Input
+    maker: int
 
 
 class Object(Node):
@@ -126,6 +129,9 @@ class Object(Node):
     input: Property[c.Input, c.Input] = Property(77)
     """What input it asks for. Its box counts, or what it paints if it is scaled or turned, less
     what is clipped."""
+    maker: Property[int, int] = Property(87)
+    """A number that a program gives to what it makes, to find out by `expect` whether another has
+    created the name again."""
 
 
 class SpriteKeywords(ObjectKeywords, total=False):

@@ -230,3 +230,13 @@ def act_as(serial: int, user: int) -> bytes:
 def list_outputs(serial: int, output: str) -> bytes:
     part0 = pack("<I", w.u32("serial", serial))
     return w.message(39, part0, w.string_field("output", output))
+
+
+def keep(id: int) -> bytes:
+    part0 = pack("<I", w.u32("id", id))
+    return w.message(40, part0)
+
+
+def expect(id: int, property: int, value: bytes) -> bytes:
+    part0 = pack("<II", w.u32("id", id), w.u32("property", property))
+    return w.message(41, part0, w.bytes_field("value", value))
