@@ -54,7 +54,7 @@ def test_without_systemd_there_are_no_units_and_a_stand_in_for_each_call(tmp_pat
     output("meson", "setup", tmp_path, ROOT, "-Dtests=disabled", "-Dsystemd=disabled")
     assert "systemd" not in output("meson", "introspect", tmp_path, "--installed").replace(
         str(tmp_path), "")
-    assert "libsystemd" not in output("meson", "introspect", tmp_path, "--dependencies")
+    assert "libsystemd" not in (tmp_path / "build.ninja").read_text()
     objects = ["src/daemon/blitd.p/main.c.o", "src/daemon/libdaemon.a.p/service_none.c.o"]
     output("ninja", "-C", tmp_path, *objects)
     called, defined = (set(re.findall(r"service_\w+", output("nm", tmp_path / file)))
