@@ -188,7 +188,7 @@ static bool add_display(struct fbdev *fbdev, const char *path, dev_t number)
 		device->page_count = 1;
 	if ((staged && !fb_staging_init(&fbdev->staging, &device->pages[0])) ||
 		!fb_flipper_init(&fbdev->flipper, fbdev->loop, device, flip_done)) {
-		log_error("cannot drive %s: %s; check the limits on memory, threads and open files", path,
+		log_error("cannot drive %s: %s; check the limits on memory and open files", path,
 			strerror(errno));
 		close_device(fbdev);
 		rescan_later(fbdev);

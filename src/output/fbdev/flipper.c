@@ -1,10 +1,12 @@
 #include "output/fbdev/flipper.h"
 
 #include <errno.h>
+#include <string.h>
 #include <sys/eventfd.h>
 #include <unistd.h>
 
 #include "output/pacer.h"
+#include "util/log.h"
 #include "util/thread.h"
 
 #define NO_PAGE (-1) /* ends the thread */
@@ -56,6 +58,13 @@ static void show(struct fb_flipper *flipper)
 		(flipper->vsync == FB_VSYNC_IOCTL && fb_device_wait(device));
 }
 
+static void flip(struct fb_flipper *flipper)
+{
+	show(flipper);
+	eventfd_write(flipper->watch.fd, 1);
+	sem_post(&flipper->finished);
+}
+
 static void *work(void *data)
 {
 	struct fb_flipper *flipper = data;
@@ -63,9 +72,7 @@ static void *work(void *data)
 		await(&flipper->started);
 		if (flipper->page == NO_PAGE)
 			return NULL;
-		show(flipper);
-		eventfd_write(flipper->watch.fd, 1);
-		sem_post(&flipper->finished);
+		flip(flipper);
 	}
 }
 
@@ -92,23 +99,29 @@ bool fb_flipper_init(struct fb_flipper *flipper, struct loop *loop, const struct
 		.watch = {eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK), readable}};
 	if (flipper->watch.fd < 0)
 		return false;
-	flipper->vsync = find_vsync(flipper);
+	if (!loop_add(loop, &flipper->watch, EPOLLIN)) {
+		close(flipper->watch.fd);
+		return false;
+	}
 	sem_init(&flipper->started, 0, 0);
 	sem_init(&flipper->finished, 0, 0);
-	if (loop_add(loop, &flipper->watch, EPOLLIN)) {
-		if (thread_start(&flipper->thread, work, flipper))
-			return true;
-		loop_remove(loop, &flipper->watch);
-	}
-	close(flipper->watch.fd);
-	return false;
+	flipper->threaded = thread_start(&flipper->thread, work, flipper);
+	if (flipper->threaded)
+		flipper->vsync = find_vsync(flipper);
+	else
+		log_warning("cannot start a thread for the framebuffer: %s; it may tear until blitd is "
+					"restarted with a higher limit on tasks",
+			strerror(errno));
+	return true;
 }
 
 void fb_flipper_finish(struct fb_flipper *flipper)
 {
 	fb_flipper_cancel(flipper);
-	fb_flipper_start(flipper, NO_PAGE);
-	pthread_join(flipper->thread, NULL);
+	if (flipper->threaded) {
+		fb_flipper_start(flipper, NO_PAGE);
+		pthread_join(flipper->thread, NULL);
+	}
 	sem_destroy(&flipper->started);
 	sem_destroy(&flipper->finished);
 	loop_remove(flipper->loop, &flipper->watch);
@@ -119,7 +132,10 @@ void fb_flipper_start(struct fb_flipper *flipper, int page)
 {
 	flipper->page = page;
 	flipper->busy = true;
-	sem_post(&flipper->started);
+	if (flipper->threaded)
+		sem_post(&flipper->started);
+	else
+		flip(flipper);
 }
 
 void fb_flipper_cancel(struct fb_flipper *flipper)

@@ -22,6 +22,7 @@ struct fb_flipper {
 	int64_t last_done;
 	struct loop_watch watch;
 	pthread_t thread;
+	bool threaded; /* if none could start, the loop shows pages itself, and waits for no vsync */
 
 	/* The thread has these from `started` to `finished`. */
 	sem_t started, finished;
