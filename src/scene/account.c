@@ -7,8 +7,8 @@
 #include "util/memory.h"
 
 #define MIB (UINT64_C(1) << 20)
-/* Replacing a picture takes room for the old one, the new one and the draft of that. */
-#define COPIES_TO_REPLACE 3
+/* Replacing a picture takes room for the old one, the new one, its draft and one that fades out. */
+#define COPIES_TO_REPLACE 4
 
 /* The bytes that one of each holds. */
 static const uint64_t weights[GOOD_COUNT] = {
@@ -159,7 +159,12 @@ static bool fits_process(struct total *total, uint64_t bytes, uint64_t limit)
 	return total->resident + bytes <= limit;
 }
 
-/* A sixteenth is set aside for working memory, and another for administrators. */
+/* In 32nds, the scene may have 28 and working memory one more; an administrator's 31 and 32. */
+static uint64_t set_aside(uint64_t limit, enum good good, bool admin)
+{
+	return limit / 32 * (admin ? 1 : 4) - leeway(good, limit / 32);
+}
+
 static bool fits_total(
 	const struct account *account, enum good good, uint64_t bytes, struct fault *fault)
 {
@@ -169,9 +174,10 @@ static bool fits_total(
 	bool fits;
 	if (account->restoring) {
 		/* Whatever fitted before fits again, so the restore's own working memory is left out. */
-		fits = is_working(good) || total->used - working + bytes <= limit - limit / 16;
+		fits = is_working(good) ||
+			total->used - working + bytes <= limit - set_aside(limit, good, true);
 	} else {
-		uint64_t aside = limit / (acts_as_admin(account) ? 16 : 8) - leeway(good, limit / 16);
+		uint64_t aside = set_aside(limit, good, acts_as_admin(account));
 		uint64_t resident = MAX(limits->resident, limits->total + LIMITS_OWN_MEMORY) * MIB;
 		bool slight = is_working(good) && working + bytes <= MIB;
 		fits = total->used + bytes <= limit - aside &&

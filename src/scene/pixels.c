@@ -43,7 +43,8 @@ struct pixels *pixels_create(
 		return NULL;
 	struct pixels *pixels = malloc(sizeof(*pixels));
 	if (pixels) {
-		*pixels = (struct pixels){*like, account, .references = 1, .shared = fd != NULL};
+		*pixels = (struct pixels){
+			*like, account, .charge = charge, .references = 1, .shared = fd != NULL};
 		pixels->image.alpha_map = NULL;
 		pixels->image.data = fd ? map_shared(size, fd) : calloc(1, size);
 		if (pixels->image.data)
@@ -85,7 +86,7 @@ void pixels_unref(struct pixels *pixels)
 		munmap(pixels->image.data, size);
 	else
 		free(pixels->image.data);
-	account_refund(pixels->account, charge_for(&pixels->image, pixels->shared));
+	account_refund(pixels->account, pixels->charge);
 	free(pixels->alpha_map);
 	free(pixels);
 }

@@ -8,6 +8,7 @@ struct pixels {
 	struct image image;
 	struct account *account;
 	struct alpha_map *alpha_map; /* which the image has too, while it is worth using */
+	size_t charge; /* to the account, until they end */
 	uint32_t references;
 	bool shared;
 	bool given_away; /* the client reads them after they have ended here */

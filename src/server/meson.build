@@ -8,6 +8,7 @@ server = declare_dependency(
 		'connection.c',
 		'drawing.c',
 		'handles.c',
+		'handouts.c',
 		'inject.c',
 		'list.c',
 		'listener.c',

@@ -4,6 +4,7 @@
 #include "scene/animation.h"
 #include "server/admins.h"
 #include "server/connection.h"
+#include "server/handouts.h"
 #include "server/listener.h"
 #include "server/routing.h"
 #include "server/server.h"
@@ -38,6 +39,7 @@ struct server {
 	struct list users, clients, viewers;
 	const struct limits *limits;
 	struct total total;
+	struct handouts handouts;
 	uint32_t client_count;
 	int slice_shift; /* how often slices have been halved to suit the processor */
 	int64_t turn_start;

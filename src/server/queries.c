@@ -84,7 +84,7 @@ bool answer_screenshot(struct client *client, const union request *request, stru
 		return false;
 	bool taken =
 		server->host->screenshot(server->data, output, shot->source, &pixels->image, fault);
-	pixels->given_away = true;
+	handouts_add(&client->server->handouts, pixels, fd);
 	pixels_unref(pixels);
 	if (!taken) {
 		close(fd);

@@ -101,6 +101,7 @@ static void serve(struct server *server, struct client *client)
 	int64_t slice = MAX((SLICE >> server->slice_shift) / contenders, LEAST_SHARE);
 	struct stopwatch start = start_watch(server);
 	client->user->account.share = &client->share;
+	handouts_collect(&server->handouts);
 	client_work(client, by_priority(client, slice), start.now + time_left);
 	struct user *user = client->user; /* which its requests may have changed */
 	user->account.share = NULL;

@@ -87,7 +87,7 @@ static bool fit_pixels(
 		NULL, image_pitch(FORMAT(XRGB8888), width), width, height, FORMAT(XRGB8888)};
 	viewer->pixels = pixels_create(&client->user->account, &like, fd, fault);
 	if (viewer->pixels)
-		viewer->pixels->given_away = true;
+		handouts_add(&client->server->handouts, viewer->pixels, *fd);
 	return viewer->pixels;
 }
 

@@ -182,6 +182,7 @@ def test_a_reload_finds_what_inotify_cannot_see(start, folder):
         await_picture(client, row_of_bars(6, 4))
 
 
+@pytest.mark.slow
 def test_text_is_right_while_a_font_keeps_changing(start, folder, rng):
     (folder / "bars.ttf").write_bytes(THIN)
     client = start().connect()
