@@ -165,29 +165,44 @@ static uint64_t set_aside(uint64_t limit, enum good good, bool admin)
 	return limit / 32 * (admin ? 1 : 4) - leeway(good, limit / 32);
 }
 
-static bool fits_total(
-	const struct account *account, enum good good, uint64_t bytes, struct fault *fault)
+/* What keeps a user going once the total is used up: its requests, and new text for its labels. */
+static bool fits_when_full(struct account *account, enum good good, uint64_t bytes, uint64_t limit)
+{
+	if (is_working(good))
+		return acts_as_admin(account) ? working_memory(account->used) + bytes <= MIB
+									  : account->total->working + bytes <= limit / 32;
+	uint64_t held = scene_memory(account->used);
+	if (!account->held_when_full)
+		account->held_when_full = held;
+	return good == GOOD_MEMORY && held && held + bytes <= account->held_when_full + limit / 128;
+}
+
+static bool fits_total(struct account *account, enum good good, uint64_t bytes)
 {
 	const struct limits *limits = account->limits;
 	struct total *total = account->total;
 	uint64_t limit = limits->total * MIB, working = working_memory(account->used);
-	bool fits;
-	if (account->restoring) {
-		/* Whatever fitted before fits again, so the restore's own working memory is left out. */
-		fits = is_working(good) ||
+	/* Whatever fitted before fits again, so a restore's own working memory is left out. */
+	if (account->restoring)
+		return is_working(good) ||
 			total->used - working + bytes <= limit - set_aside(limit, good, true);
-	} else {
-		uint64_t aside = set_aside(limit, good, acts_as_admin(account));
-		uint64_t resident = MAX(limits->resident, limits->total + LIMITS_OWN_MEMORY) * MIB;
-		bool slight = is_working(good) && working + bytes <= MIB;
-		fits = total->used + bytes <= limit - aside &&
-			(slight || fits_process(total, bytes, resident - aside));
-	}
-	return fits ||
-		FAIL(fault, BLITD_ERROR_LIMIT, NULL,
-			"%" PRIu64 " more bytes would pass the memory limit of %d MiB for all users together; "
-			"remove something, use smaller surfaces, or raise --limit-total",
-			bytes, limits->total);
+	uint64_t aside = set_aside(limit, good, acts_as_admin(account));
+	uint64_t resident = MAX(limits->resident, limits->total + LIMITS_OWN_MEMORY) * MIB;
+	bool slight = is_working(good) && working + bytes <= MIB;
+	if (total->used + bytes > limit - aside ||
+		!(slight || fits_process(total, bytes, resident - aside)))
+		return fits_when_full(account, good, bytes, limit);
+	if (!is_working(good))
+		account->held_when_full = 0;
+	return true;
+}
+
+static bool refuse_total(const struct account *account, uint64_t bytes, struct fault *fault)
+{
+	return FAIL(fault, BLITD_ERROR_LIMIT, NULL,
+		"%" PRIu64 " more bytes would pass the memory limit of %d MiB for all users together; "
+		"remove something, use smaller surfaces, or raise --limit-total",
+		bytes, account->limits->total);
 }
 
 bool account_may_grow(struct account *account, struct fault *fault)
@@ -209,8 +224,10 @@ bool account_has_room(struct account *account, enum good good, uint64_t amount, 
 	/* Others may have given back what its connection took. */
 	for (size_t i = 0; account->share && i < GOOD_COUNT; i++)
 		account->share->used[i] = MIN(account->share->used[i], account->used[i]);
+	uint64_t bytes = amount * weights[good];
 	return (account->restoring || fits_user(account, good, amount, fault)) &&
-		(!account->total || fits_total(account, good, amount * weights[good], fault));
+		(!account->total || fits_total(account, good, bytes) ||
+			refuse_total(account, bytes, fault));
 }
 
 bool account_take(struct account *account, enum good good, uint64_t amount, struct fault *fault)
@@ -221,8 +238,10 @@ bool account_take(struct account *account, enum good good, uint64_t amount, stru
 	if (account->share)
 		account->share->used[good] += amount;
 	if (account->total) {
-		account->total->used += amount * weights[good];
-		account->total->taken += amount * weights[good];
+		uint64_t bytes = amount * weights[good];
+		account->total->used += bytes;
+		account->total->working += is_working(good) ? bytes : 0;
+		account->total->taken += bytes;
 	}
 	return true;
 }
@@ -232,8 +251,11 @@ void account_give_back(struct account *account, enum good good, uint64_t amount)
 	account->used[good] -= amount;
 	if (account->share)
 		account->share->used[good] -= MIN(account->share->used[good], amount);
-	if (account->total)
-		account->total->used -= amount * weights[good];
+	if (account->total) {
+		uint64_t bytes = amount * weights[good];
+		account->total->used -= bytes;
+		account->total->working -= is_working(good) ? bytes : 0;
+	}
 }
 
 void *account_alloc(struct account *account, size_t size, struct fault *fault)

@@ -30,7 +30,7 @@ struct share {
 
 /* The memory of all users, in bytes. All zeros is an empty one. */
 struct total {
-	uint64_t used;
+	uint64_t used, working; /* the second is part of the first */
 	uint64_t resident; /* the process's, as last measured */
 	uint64_t taken; /* since then */
 };
@@ -44,6 +44,7 @@ struct account {
 	uint64_t used[GOOD_COUNT];
 	/* While it is past a limit that was lowered: the least that it has held since. Otherwise 0. */
 	uint64_t kept_memory, kept_resources;
+	uint64_t held_when_full; /* its scene's memory when it first found the total used up, or 0 */
 	struct share *share; /* of the connection that is being served, or NULL */
 	int64_t paint_cost;
 	uint32_t planes; /* of mode 7, which share what it leaves of its paint limit */

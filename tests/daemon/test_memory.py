@@ -55,6 +55,39 @@ def test_a_user_at_a_limit_can_connect_list_and_remove(start_daemon, limit):
     assert count > 100 and len(client.list()) == 100
 
 
+def reload(daemon, config, text):
+    config.write_text(text)
+    daemon.process.send_signal(signal.SIGHUP)
+    wait_until(lambda: "reloaded" in daemon.log, "blitd reloads")
+
+
+@pytest.mark.root
+@pytest.mark.parametrize("uid", [0, 1001])
+def test_past_a_lowered_total_a_label_changes_and_things_go(start_daemon, tmp_path, uid):
+    (config := tmp_path / "blitd.conf").write_text("")
+    daemon = start_daemon(config=config)
+    client = daemon.connect_as(uid)
+    client.set(client.surface(4 * LARGE, 8 * LARGE, name="picture"), **KEPT)
+    client.create("text", "price", text="3.49", font_size=90, **KEPT)
+    client.commit()
+    client.close()
+    reload(daemon, config, "limit-total = 16")
+
+    client = daemon.connect_as(uid)
+    price = client.new("find_object", name="price")
+    for cents in range(50):
+        client.set(price, text=f"3.{cents:02}")
+        client.commit()
+    client.create("box")
+    assert "--limit-total" in client.refusal().message
+    client.set(price, text="3.49", font_size=900)
+    assert "--limit-total" in client.refusal().message
+    client.send("remove_matching", pattern="picture")
+    client.commit()
+    client.create("box")
+    client.commit()
+
+
 @pytest.mark.parametrize("key, lowered", [("limit-memory", 1), ("limit-objects", 2)])
 def test_past_a_lowered_limit_things_change_and_go_but_none_is_added(start_daemon, tmp_path, key,
                                                                      lowered):
@@ -74,9 +107,7 @@ def test_past_a_lowered_limit_things_change_and_go_but_none_is_added(start_daemo
     client.close()
     daemon.ctl("text", "price", "3.49")
     daemon.ctl("box", "spare")
-    config.write_text(f"{key} = {lowered}")
-    daemon.process.send_signal(signal.SIGHUP)
-    wait_until(lambda: "reloaded" in daemon.log, "blitd reloads")
+    reload(daemon, config, f"{key} = {lowered}")
 
     assert "--" + key in daemon.ctl("box", "another", status=1).stderr
     for price in "3.99", "4.49":
