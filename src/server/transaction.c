@@ -72,12 +72,19 @@ void transaction_fail(struct transaction *transaction, const struct fault *fault
 		transaction->fault = *fault;
 }
 
+/* Whole KiB, so that most requests need no look at the limits. */
+static size_t charge_for(size_t pending)
+{
+	return (pending + 1023) & ~(size_t)1023;
+}
+
 /* Appends to one of the transaction's records. */
 static bool record(struct transaction *transaction, struct buffer *buffer, const void *data,
 	size_t size, struct fault *fault)
 {
 	if (!transaction->replaying) {
-		if (!account_take(transaction->account, GOOD_PENDING, size, fault))
+		size_t more = charge_for(transaction->pending + size) - charge_for(transaction->pending);
+		if (more && !account_take(transaction->account, GOOD_PENDING, more, fault))
 			return false;
 		transaction->pending += size;
 	}
@@ -204,7 +211,7 @@ static void start_anew(struct transaction *transaction)
 	names_finish(&transaction->new_surfaces);
 	names_init(&transaction->new_surfaces);
 	buffer_release(&transaction->requests);
-	account_give_back(transaction->account, GOOD_PENDING, transaction->pending);
+	account_give_back(transaction->account, GOOD_PENDING, charge_for(transaction->pending));
 	transaction->pending = 0;
 	transaction->awaits_success = false;
 	buffer_release(&transaction->new_ids);
