@@ -121,9 +121,10 @@ static bool fits_memory(
 {
 	uint64_t stated = account->limits->memory * MIB;
 	uint64_t limit = MAX(stated, account->kept_memory * COPIES_TO_REPLACE);
-	uint64_t beyond = leeway(good, MAX(limit / 8, MIB));
-	if (account->share && account->share->admin)
-		beyond *= 2;
+	uint64_t room = MAX(limit / 8, MIB), beyond = leeway(good, room);
+	/* An administrator's room begins where the user's own ends. */
+	if (is_working(good) && account->share && account->share->admin)
+		beyond += room;
 	if (scene_memory(account->used) + working_memory(account->used) + bytes > limit + beyond)
 		return refuse_memory(bytes, stated, "a user", fault);
 	return !account->share || is_working(good) ||

@@ -55,6 +55,18 @@ def test_a_user_at_a_limit_can_connect_list_and_remove(start_daemon, limit):
     assert count > 100 and len(client.list()) == 100
 
 
+@pytest.mark.root
+def test_an_administrator_clears_up_after_a_user_whose_connections_took_all(start_daemon):
+    daemon = start_daemon(limit_memory=4)
+    holder = daemon.connect_as()
+    holder.create("box", "box", **KEPT)
+    holder.commit()
+    with pytest.raises(STOPPED):
+        for _ in range(100):
+            daemon.connect_as()
+    daemon.ctl("--user", "nobody", "remove", "*")
+
+
 def reload(daemon, config, text):
     config.write_text(text)
     daemon.process.send_signal(signal.SIGHUP)
