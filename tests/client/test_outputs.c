@@ -61,6 +61,7 @@ static void settings_are_read_back(void **state)
 	struct blitd_object *output = blitd_output_find(blitd, "headless-1");
 	const struct blitd_rect margin = {1, 2, 3, 4};
 	blitd_set_int(output, BLITD_PROPERTY_ROTATE, 90);
+	blitd_set_int(output, BLITD_PROPERTY_RANGE, BLITD_RANGE_FULL);
 	blitd_set_rect(output, BLITD_PROPERTY_MARGIN, margin);
 	blitd_object_create(blitd, "box", BLITD_KIND_BOX);
 	show(blitd);
@@ -76,6 +77,7 @@ static void settings_are_read_back(void **state)
 	assert_null(entry->next);
 	assert_int_equal(*words_of(entry, BLITD_PROPERTY_ROTATE), 90);
 	assert_int_equal(*words_of(entry, BLITD_PROPERTY_POWER), 1);
+	assert_int_equal(*words_of(entry, BLITD_PROPERTY_RANGE), BLITD_RANGE_FULL);
 	assert_memory_equal(words_of(entry, BLITD_PROPERTY_MARGIN), &margin, sizeof(margin));
 	assert_null(words_of(entry, BLITD_PROPERTY_BACKLIGHT));
 	assert_int_equal(blitd_list_outputs(blitd, "nowhere", &entry), BLITD_REFUSED);

@@ -122,6 +122,14 @@ def test_settings_in_json_are_taken_back_too(pair):
     assert settings(pair, "HEADLESS-2") == [first | {"name": "HEADLESS-2"}]
 
 
+def test_a_range_is_saved_even_where_the_display_offers_no_choice(start_daemon, tmp_path):
+    daemon = start_daemon(state_dir=tmp_path / "state")
+    daemon.ctl("output", "range=limited")
+    assert "range=limited does nothing on HEADLESS-1" in daemon.log
+    daemon.stop()
+    assert settings(start_daemon(state_dir=tmp_path / "state"))[0]["range"] == "limited"
+
+
 @pytest.mark.parametrize("count, first", [(0, ""), (1, "HEADLESS-1")])
 def test_settings_are_listed_before_their_display_is_there(start_daemon, count, first):
     daemon = start_daemon("--output", "DSI-1:rotate=90", "--idle", "5s", outputs=count)

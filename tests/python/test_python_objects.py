@@ -263,6 +263,9 @@ def test_an_outputs_settings_are_read_from_the_daemon(display, blitctl):
     assert output.rotate == 270
     blitctl("output", "rotate=180")
     assert output.rotate == 180
+    assert output.range == "auto"
+    output.range = "limited"
+    assert output.range == "limited"
 
     entry, = display.output_entries("headless-1")
     assert (entry.name, entry.kind, entry.bounds) == ("HEADLESS-1", "output", (3, 4, 640, 480))
