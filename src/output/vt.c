@@ -10,7 +10,6 @@
 #include <stdlib.h>
 #include <sys/ioctl.h>
 #include <sys/sysmacros.h>
-#include <termios.h>
 #include <unistd.h>
 
 #define OPEN_FLAGS (O_RDWR | O_NOCTTY | O_NONBLOCK | O_CLOEXEC)
@@ -18,11 +17,13 @@
 struct vt {
 	int fd;
 	unsigned number;
+	bool own;
 };
 
-static bool open_terminal(struct vt *vt, const char *path)
+/* Takes the descriptor, which may be the -1 of a failure. */
+static bool use_terminal(struct vt *vt, int fd)
 {
-	vt->fd = open(path, OPEN_FLAGS);
+	vt->fd = fd;
 	if (vt->fd < 0)
 		return false;
 	unsigned device = 0;
@@ -56,7 +57,12 @@ static bool control(struct vt *vt, unsigned long request, uintptr_t argument)
 struct vt *vt_create(void)
 {
 	struct vt *vt = malloc(sizeof(*vt));
-	if (vt && (open_terminal(vt, "/dev/tty") || open_terminal(vt, "/dev/tty0")))
+	if (!vt)
+		return NULL;
+	bool given = use_terminal(vt, open("/dev/tty", OPEN_FLAGS)) ||
+		use_terminal(vt, fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0));
+	vt->own = given && getsid(0) == getpid();
+	if (given || use_terminal(vt, open("/dev/tty0", OPEN_FLAGS)))
 		return vt;
 	free(vt);
 	return NULL;
@@ -92,7 +98,7 @@ void vt_answer(struct vt *vt, bool may_leave)
 
 bool vt_is_own(const struct vt *vt)
 {
-	return vt && tcgetsid(vt->fd) == getpid();
+	return vt && vt->own;
 }
 
 bool vt_in_front(struct vt *vt)

@@ -10,7 +10,7 @@
 
 struct vt;
 
-/* The controlling terminal, or else the console on screen. Returns NULL with errno set. */
+/* The controlling terminal, else that on standard input, else that on screen. NULL sets errno. */
 struct vt *vt_create(void);
 /* Leaves its modes as they are. Accepts NULL. */
 void vt_destroy(struct vt *vt);

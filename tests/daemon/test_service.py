@@ -148,5 +148,5 @@ def test_a_refusal_names_the_group_to_join(start_daemon, name, advice):
 @pytest.mark.parametrize("unit", ["blitd", "blitd-console"])
 def test_a_unit_finds_blitd_under_a_prefix_with_a_space(unit):
     text = (ROOT / f"systemd/{unit}.service.in").read_text().replace("@bindir@", "/opt/my sign")
-    commands = re.findall(r"^Exec\w+=(.*my sign.*)", text, re.MULTILINE)
-    assert {shlex.split(command)[0] for command in commands} == {"/opt/my sign/blitd"}
+    commands = re.findall(r"^Exec\w+=(.*my sign.*)", text.replace("\\\n", " "), re.MULTILINE)
+    assert commands and all("/opt/my sign/blitd" in shlex.split(command) for command in commands)

@@ -1,7 +1,10 @@
 """The installed packages under systemd, in one boot. Each test leaves the scene on screen."""
 
+import base64
+import gzip
 import json
 import re
+import shlex
 from contextlib import contextmanager
 
 import numpy as np
@@ -9,7 +12,8 @@ import pytest
 
 import debian_system
 import kernels
-from harness import packages, pixels
+from displays import forced
+from harness import BUILD, packages, pixels
 from machines import always_showing
 from vm import PATIENCE, Guest, eventually
 
@@ -32,6 +36,18 @@ ExecStart=blitctl box mark x=40 y=30 width=200 height=100 color=orange input=tou
 ExecStart=blitctl text label "Open today" x=120 y=310 size=48 color=white
 [Install]
 WantedBy=multi-user.target
+"""
+# VT_ACTIVATE and VT_WAITACTIVE, on standard input.
+SWITCH_TO = "perl -e 'ioctl(STDIN, 0x5606, {0}) and ioctl(STDIN, 0x5607, {0}) or die'"
+# As LightDM's X server does, it goes to the seventh terminal and then becomes DRM master.
+DESKTOP_UNIT = f"""[Service]
+Type=notify
+ExecStartPre={SWITCH_TO.format(7)}
+ExecStart=blitd --socket /run/desktop.sock --background red
+TTYPath=/dev/tty7
+StandardInput=tty-fail
+[Install]
+Alias=display-manager.service
 """
 
 
@@ -85,7 +101,9 @@ def await_scene(guest, x=40):
 
 @pytest.fixture(autouse=True)
 def scene(guest):
-    return await_scene(guest)
+    yield await_scene(guest)
+    # Or the restarts of several tests would add up to systemd's limit.
+    guest.run("systemctl reset-failed blitd")
 
 
 @contextmanager
@@ -113,6 +131,25 @@ def replace_daemon(guest, line):
     guest.run("wait $! || ! cat /tmp/said")
 
 
+@contextmanager
+def unit_file(guest, path, *lines):
+    path = f"/run/systemd/system/{path}"
+    guest.run(rf"mkdir -p $(dirname {path}) && printf '%s\n' {shlex.join(lines)} >{path}")
+    guest.run("systemctl daemon-reload")
+    try:
+        yield
+    finally:
+        guest.run(f"rm {path} && systemctl daemon-reload")
+
+
+def active_terminal(guest):
+    return guest.run("cat /sys/class/tty/tty0/active").output.strip()
+
+
+def has_the_card_open(guest):
+    return "/dev/dri/" in guest.run(f"ls -l /proc/{unit(guest, 'MainPID')}/fd").output
+
+
 def test_it_boots_to_a_scene_without_privilege_or_complaint(guest):
     guest.run("systemctl is-system-running || ! systemctl --failed")
     assert unit(guest, "NRestarts") == "0"
@@ -132,6 +169,84 @@ def test_ten_kills(guest, scene):
     with without_a_blink(guest, scene):
         for _ in range(10):
             replace_daemon(guest, "kill -KILL $pid")
+
+
+def test_the_console_unit_does_not_get_in_the_way_of_a_restart(guest, scene):
+    """It is started at the crash, as systemd 254 and later do anyway, and is slow to stand down."""
+    started = "ExecStopPost=+systemctl start --no-block blitd-console"
+    condition = guest.run("systemctl cat blitd-console | grep ^ExecCondition=").output.strip()
+    restarts = int(unit(guest, "NRestarts"))
+    with (unit_file(guest, "blitd.service.d/started.conf", "[Service]", started),
+          unit_file(guest, "blitd-console.service.d/slow.conf", "[Service]", "ExecCondition=",
+                    "ExecCondition=sleep 3", condition),
+          without_a_blink(guest, scene)):
+        replace_daemon(guest, "kill -KILL $pid")
+    assert int(unit(guest, "NRestarts")) == restarts + 1
+
+
+def test_the_last_picture_makes_room_before_a_smaller_mode_is_tried(guest):
+    library = gzip.compress((BUILD / "tests/guest/libdrm_faults.so").read_bytes())
+    guest.run(f"echo {base64.b64encode(library).decode()} | base64 -d | gzip -d >/opt/faults.so")
+    guest.run("install -d -o blitd /run/faults && echo 1 >/run/faults/crowded")
+    with unit_file(guest, "blitd.service.d/faults.conf", "[Service]",
+                   "Environment=LD_PRELOAD=/opt/faults.so", "BindPaths=/run/faults:/tmp/faults"):
+        replace_daemon(guest, "systemctl restart blitd")
+    await_scene(guest)
+    log = journal(guest, f"_PID={unit(guest, 'MainPID')}")
+    assert "letting go of the last picture" in log and "cannot show any mode" not in log
+
+
+def test_a_restart_keeps_the_card_of_a_monitor_in_standby(guest):
+    def lost():
+        assert unit(guest, "StatusText").endswith("lost")
+
+    with forced(guest, "off"):
+        eventually(lost)
+        for _ in range(2):
+            guest.run("systemctl restart blitd")
+            assert has_the_card_open(guest)
+
+
+def test_an_upgrade_moves_off_the_seventh_terminal_without_a_blink(guest, scene):
+    with without_a_blink(guest, scene):
+        with unit_file(guest, "blitd.service.d/old.conf", "[Service]", "TTYPath=/dev/tty7",
+                       "DeviceAllow=/dev/tty7 rw"):
+            replace_daemon(guest, "systemctl restart blitd")
+        replace_daemon(guest, "systemctl restart blitd")
+    assert active_terminal(guest) == "tty12"
+
+
+def test_a_desktop_keeps_the_screen(guest):
+    def desktop_shows():
+        pixels.assert_same(guest.screendump(), desktop, "the screen")
+
+    desktop = pixels.picture(WIDTH, HEIGHT, (0, 0, WIDTH, HEIGHT, 0xffff0000))
+    with unit_file(guest, "desktop.service", *DESKTOP_UNIT.splitlines()):
+        guest.run("systemctl enable --now desktop")
+        try:
+            eventually(desktop_shows)
+
+            # A restart while blitd is in front must not leave its terminal deaf.
+            guest.run(f"{SWITCH_TO.format(12)} </dev/tty1")
+            await_scene(guest)
+            guest.run("systemctl restart blitd")
+            assert active_terminal(guest) == "tty1"
+            guest.run(f"{SWITCH_TO.format(7)} </dev/tty1")
+            eventually(desktop_shows)
+
+            with always_showing(guest, desktop):
+                guest.run("systemctl restart blitd")
+                assert not has_the_card_open(guest)
+
+            # As at a boot.
+            guest.run("systemctl stop blitd desktop && systemctl start blitd desktop")
+            eventually(desktop_shows)
+            assert not has_the_card_open(guest)
+            assert "mark" in guest.run(as_user("sign", "blitctl list")).output
+            assert "a desktop has the screen" in journal(guest)
+        finally:
+            guest.run("systemctl disable --now desktop && systemctl restart blitd")
+    await_scene(guest)
 
 
 def test_the_watchdog_replaces_a_daemon_that_hangs(guest, scene):
@@ -218,16 +333,13 @@ def test_a_stop_brings_the_console_back(guest):
 
 
 def test_giving_up_brings_the_console_back(guest):
-    override = "/run/systemd/system/blitd.service.d"
-    guest.run(rf"mkdir {override} && printf '[Unit]\nStartLimitIntervalSec=infinity\n"
-              rf"StartLimitBurst=1\n' >{override}/limit.conf && systemctl daemon-reload")
-
     def kill_until_it_fails():
         guest.run("systemctl kill --signal KILL blitd", status=None)
         assert unit(guest, "ActiveState") == "failed"
 
-    eventually(kill_until_it_fails)
-    await_console(guest)
-    guest.run(f"rm -r {override} && systemctl daemon-reload && systemctl reset-failed")
-    guest.run("systemctl start blitd")
+    with unit_file(guest, "blitd.service.d/limit.conf", "[Unit]", "StartLimitIntervalSec=infinity",
+                   "StartLimitBurst=1"):
+        eventually(kill_until_it_fails)
+        await_console(guest)
+    guest.run("systemctl reset-failed && systemctl start blitd")
     await_scene(guest)
