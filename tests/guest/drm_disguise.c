@@ -3,7 +3,7 @@
  *   driver             its name
  *   modes              what connectors list, such as 1024x768@30* 640x480@60; * is preferred
  *   any-crtc           encoders claim to work with the first two CRTCs, and to be on none
- *   many-planes        30 copies of the second plane follow it
+ *   many-planes        the first plane is listed 32 times
  *   link-status        that property's value, until a commit writes it
  *   panel-orientation  that property's value
  * and each file named in `color_properties` adds that property, and holds its value.
@@ -22,7 +22,7 @@
 #define SPARE_PROPERTY "non-desktop"
 #define FIRST_COLOR_ID 0x10000
 #define COLOR_COUNT (sizeof(color_properties) / sizeof(*color_properties))
-#define EXTRA_PLANES 30
+#define EXTRA_PLANES 31
 
 static const struct color_property {
 	const char *path;
@@ -186,8 +186,8 @@ static int list_planes(int fd, struct drm_mode_get_plane_res *planes)
 	if (result != 0 || !fault(FAULT("many-planes")))
 		return result;
 	planes->count_planes += EXTRA_PLANES;
-	for (uint32_t i = planes->count_planes - 1; planes->count_planes <= room && i > 1; i--)
-		ids[i] = ids[i > EXTRA_PLANES ? i - EXTRA_PLANES : 1];
+	for (uint32_t i = planes->count_planes - 1; planes->count_planes <= room && i > 0; i--)
+		ids[i] = ids[i > EXTRA_PLANES ? i - EXTRA_PLANES : 0];
 	return 0;
 }
 

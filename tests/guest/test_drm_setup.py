@@ -98,6 +98,7 @@ def test_another_crtc_is_tried_before_a_smaller_mode(guest, start, faults):
 
 @pytest.mark.parametrize("machine", ["virtio"])
 def test_the_33rd_plane_is_not_taken_for_the_first(guest, start, faults):
+    """The second head's plane is the second, since this kernel lists no cursors to blitd."""
     faults.set("many-planes")
     with forced(guest, "on", "Virtual-2"):
         start()
