@@ -22,7 +22,7 @@ struct display {
 	bool dozing; /* for being idle */
 	bool darkened; /* the scanout is powered off */
 	bool roused; /* a commit has set its power or idle time */
-	struct loop_timer idle_timer; /* runs on while it is lost, as a monitor in standby may seem */
+	struct loop_timer idle_timer; /* also while it is lost, which may only mean standby */
 	union value asked_mode; /* the setting that the back end last heard of */
 	struct scanout_mode own_mode; /* the back end's choice */
 	struct loop_timer mode_timer; /* runs while a new mode is awaited */
