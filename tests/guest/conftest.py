@@ -23,11 +23,20 @@ def machine():
     return "bochs"
 
 
-@pytest.fixture
-def guest(booted, machine):
+def switch_to(machine, booted):
+    for name, other in booted.items():
+        if name != machine:
+            other.pause()
+    if machine in booted and booted[machine].lost:
+        booted.pop(machine).close()
     if machine not in booted:
         booted[machine] = machines.boot(machine)
     return booted[machine]
+
+
+@pytest.fixture
+def guest(booted, machine):
+    return switch_to(machine, booted)
 
 
 @pytest.fixture
@@ -72,9 +81,7 @@ def start(start_blitd, faults, legacy):
     return start
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")
 def bochs(booted):
     """The default guest, for fixtures that outlive a test."""
-    if "bochs" not in booted:
-        booted["bochs"] = machines.boot("bochs")
-    return booted["bochs"]
+    return switch_to("bochs", booted)

@@ -62,6 +62,7 @@ class Guest:
     """
 
     def __init__(self, kernel, devices=(), kernel_arguments="", shares={}, disk=None):
+        self._paused = False
         with ExitStack() as self._stack:
             self._folder = Path(self._stack.enter_context(tempfile.TemporaryDirectory()))
             shares = {"usr": "/usr", "build": BUILD, "kernel": kernel.root, **shares}
@@ -104,6 +105,22 @@ class Guest:
     def close(self):
         self._stack.close()
 
+    @property
+    def lost(self):
+        """It has failed to answer, and is of no more use."""
+        return self._shell.fileno() < 0
+
+    def pause(self):
+        """Even an idle guest costs the host some time. It goes on when it is next used."""
+        if not self._paused and not self.lost:
+            self.qmp("stop")
+            self._paused = True
+
+    def _resume(self):
+        if self._paused:
+            self._paused = False
+            self.qmp("cont")
+
     def _read_result(self):
         received = b""
         try:
@@ -122,6 +139,7 @@ class Guest:
     def run(self, line, status=0):
         """Runs one line in the guest's shell. It must exit with `status`, unless that is None."""
         assert "\n" not in line
+        self._resume()
         self._shell.sendall(line.encode() + b"\n")
         result = self._read_result()
         assert status in (None, result.status), f"{line}: exit {result.status}: {result.output}"
@@ -131,6 +149,7 @@ class Guest:
         self.run(f"/usr/sbin/modprobe --dirname /kernel --all {' '.join(modules)}")
 
     def qmp(self, command, **arguments):
+        self._resume()
         print(json.dumps({"execute": command, "arguments": arguments}), file=self._monitor,
               flush=True)
         for answer in map(json.loads, self._monitor):
