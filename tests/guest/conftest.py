@@ -9,6 +9,11 @@ import machines
 from guest_daemon import GuestDaemon
 
 
+def pytest_collection_modifyitems(items):
+    """The longest file goes first, so that it is not left to run alone at the end."""
+    items.sort(key=lambda item: item.path.name != "test_systemd.py")
+
+
 @pytest.fixture(scope="session")
 def booted():
     guests = {}
