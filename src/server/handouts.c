@@ -24,24 +24,30 @@ static void end(struct handouts *handouts, size_t index)
 	handouts->all.size -= sizeof(*all);
 }
 
-void handouts_finish(struct handouts *handouts)
+static void end_all(struct handouts *handouts)
 {
 	while (count_of(handouts))
 		end(handouts, 0);
+}
+
+void handouts_init(struct handouts *handouts)
+{
+	*handouts = (struct handouts){inotify_init1(IN_CLOEXEC | IN_NONBLOCK)};
+}
+
+void handouts_finish(struct handouts *handouts)
+{
+	end_all(handouts);
 	buffer_finish(&handouts->all);
-	if (handouts->watching)
+	if (handouts->fd >= 0)
 		close(handouts->fd);
-	handouts->watching = false;
 }
 
 /* One that cannot be watched is better given uncounted than refused. */
 void handouts_add(struct handouts *handouts, struct pixels *pixels, int fd)
 {
 	pixels->given_away = true;
-	if (!handouts->watching)
-		handouts->fd = inotify_init1(IN_CLOEXEC | IN_NONBLOCK);
-	handouts->watching = handouts->fd >= 0;
-	if (!handouts->watching || !buffer_reserve(&handouts->all, sizeof(struct handout)))
+	if (!buffer_reserve(&handouts->all, sizeof(struct handout)))
 		return;
 	char path[32];
 	snprintf(path, sizeof(path), "/proc/self/fd/%d", fd);
@@ -60,7 +66,7 @@ void handouts_collect(struct handouts *handouts)
 	while (count_of(handouts) && read(handouts->fd, &event, sizeof(event)) == sizeof(event)) {
 		/* Which have ended is lost, and a charge that stayed for ever would be the worse fault. */
 		if (event.mask & IN_Q_OVERFLOW)
-			handouts_finish(handouts);
+			end_all(handouts);
 		for (size_t i = count_of(handouts); i-- > 0;)
 			if (((struct handout *)handouts->all.data)[i].watch == event.wd)
 				end(handouts, i);

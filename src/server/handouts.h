@@ -7,13 +7,12 @@
 #include "scene/pixels.h"
 #include "util/buffer.h"
 
-/* All zeros has none. */
 struct handouts {
-	int fd; /* inotify's, if `watching` */
-	bool watching;
+	int fd; /* inotify's, or -1 */
 	struct buffer all;
 };
 
+void handouts_init(struct handouts *handouts);
 /* Refunds all that are left. */
 void handouts_finish(struct handouts *handouts);
 

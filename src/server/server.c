@@ -77,6 +77,7 @@ struct server *server_create(struct loop *loop, struct scene *scene,
 		free(server);
 		return NULL;
 	}
+	handouts_init(&server->handouts);
 	server->accepting = (struct loop_watch){server->listener.fd, accept_clients};
 	server->accept_pause.expired = resume_accepting;
 	server->text_watch = (struct loop_watch){scene_text_fd(scene), server_text_ready};
