@@ -17,7 +17,7 @@ import numpy as np
 import kernels
 from harness import BUILD, pixels
 
-PATIENCE = 120  # seconds: emulation on a busy host is slow
+PATIENCE = 240  # seconds: emulation on a busy host is slow
 SHELL = Path(__file__).with_name("shell")
 END_OF_OUTPUT = re.compile(rb"\x1e(\d+)\n$")
 
