@@ -24,7 +24,7 @@ struct fbdev {
 	const struct backend_listener *listener;
 	void *data;
 	struct hotplug hotplug;
-	struct loop_timer rescan; /* runs while there is no memory or thread to drive a device with */
+	struct loop_timer rescan; /* runs while there is no memory to drive a device with */
 	bool suspended, present, handed_over;
 
 	/* While `present`. */
