@@ -108,6 +108,7 @@ def test_a_monitor_that_looks_unplugged_in_standby_stays_dark(guest, start, faul
     with forced(guest, "off"):
         await_states(blitd, "lost")
         blitd.ctl("output", wake)
+    await_states(blitd, "active")
     assert_shows(guest, scene())
     assert is_lit(guest)
 

@@ -79,7 +79,7 @@ def test_buffers_that_fail_at_a_hotplug_are_tried_again_without_another(guest, s
 
 @pytest.mark.parametrize("backend", ["drm", "fbdev"])
 def test_a_display_whose_shadow_frame_does_not_fit_is_tried_again(guest, start, backend):
-    blitd = start(backend=backend, mode=None, size="16384x16384")
+    blitd = start(backend=backend, mode="1280x800", size="16384x16384")
     assert states(blitd) == ["lost"] and "dark for lack of memory" in blitd.log
     blitd.ctl("output", "size=1280x800")
     assert_shows(guest, scene(10, 1280, 800))
