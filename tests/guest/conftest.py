@@ -1,4 +1,4 @@
-"""Fixtures for tests on a real kernel. Guests are shared: a test leaves one as it found it."""
+"""Fixtures for tests on a real kernel. A file's tests share guests, and leave them as found."""
 
 from contextlib import ExitStack
 
@@ -14,8 +14,10 @@ def pytest_collection_modifyitems(items):
     items.sort(key=lambda item: item.path.name != "test_systemd.py")
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")
 def booted():
+    """Some changes cannot be undone: bochs forgets its EDID at an unplug. Were guests shared
+    between files, a result would depend on which files the same worker had been dealt."""
     guests = {}
     yield guests
     for guest in guests.values():
