@@ -157,7 +157,8 @@ enum blitd_event_type {
 	/*
 	 * Rebuild what was not kept. Every handle now stands for nothing, and can only be released.
 	 * Its user, priority, blitd_frames() and blitd_listen() still hold. blitd_fd() is the same
-	 * number for a new socket.
+	 * number for a new socket. `serial` is that of a commit, or 0: what it and all before it kept
+	 * is there, and nothing of a later one. So only the later ones are to be sent again.
 	 */
 	BLITD_EVENT_RECONNECTED,
 	BLITD_EVENT_DAMAGE, /* damage, or failure: the answer to blitd_watch() */

@@ -269,7 +269,7 @@
     <doc>The answers that a commit asks for. A refusal is always sent.</doc>
     <entry name="applied" value="1">It is part of the scene.</entry>
     <entry name="shown" value="2">It is on every screen, or there is none to show it.</entry>
-    <entry name="saved" value="4">What it keeps would survive a restart, or the daemon has no state folder.</entry>
+    <entry name="saved" value="4">What it keeps would survive a restart, or the daemon has no state folder; and what it keeps for a reboot is on disk, unless that keeps changing.</entry>
   </enum>
 
   <enum name="surface_flag" flags="true">
@@ -638,7 +638,7 @@
     <field name="lent" type="u32">1 or 0.</field>
   </request>
   <request id="35" name="returns">
-    <doc>Says, at once, that the client connects again when the daemon restarts. The old picture is then held, briefly, until a connection that says so too has made its first commit.</doc>
+    <doc>Says, at once, that the client connects again when the daemon restarts. The old picture is then held, briefly, until its process has connected again, said so too and made its first commit, or has ended.</doc>
     <field name="returns" type="u32">1 or 0.</field>
   </request>
   <request id="36" name="priority">
@@ -674,6 +674,10 @@
     <field name="id" type="u32"/>
     <field name="property" type="u32"/>
     <field name="value" type="bytes">As in `set`.</field>
+  </request>
+  <request id="42" name="identify">
+    <doc>Names the program for the next daemon, at once. Answered by `resumed`. A program that connects again gives the same token, before its first commit, and so learns whether a commit that was cut off must be sent again.</doc>
+    <field name="token" type="u64">A random number other than 0.</field>
   </request>
 
   <event id="0" name="welcome">
@@ -843,6 +847,10 @@
     <field name="height" type="i32"/>
     <field name="pitch" type="u32"/>
     <field name="rects" type="bytes">What was painted again: x, y, width and height of each, as i32. They do not overlap.</field>
+  </event>
+  <event id="20" name="resumed">
+    <doc>Answers `identify`.</doc>
+    <field name="commit" type="u32">The serial of a commit under that token: what it and all before it kept has been restored, and nothing that a later one kept. 0 if there is none.</field>
   </event>
 
   <primitive id="0" name="clip">

@@ -28,7 +28,8 @@ install_packages() {
 	fi
 }
 
-# build FOLDER MESON_OPTION...: configures a build folder if it is new, and compiles it.
+# build FOLDER MESON_OPTION...: configures a build folder if it is new, and compiles it, or only the
+# targets that $TARGETS lists.
 build() {
 	local folder=$1 log
 	shift
@@ -36,5 +37,5 @@ build() {
 		echo "$log" >&2
 		return 1
 	fi
-	ninja -C "$folder" --quiet
+	ninja -C "$folder" --quiet ${TARGETS-}
 }

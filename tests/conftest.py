@@ -12,6 +12,7 @@ import pytest
 
 from harness.daemon import Daemon
 from harness.desktop import Desktop
+from harness.machine import Machine
 
 
 @pytest.fixture
@@ -39,6 +40,11 @@ def start_daemon(socket_folder):
 def daemon(start_daemon):
     """Headless, 64×48, on the manual clock."""
     return start_daemon()
+
+
+@pytest.fixture
+def machine(start_daemon, socket_folder):
+    return Machine(start_daemon, socket_folder)
 
 
 @pytest.fixture

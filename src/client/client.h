@@ -144,6 +144,9 @@ struct blitd {
 	bool welcomed, lost;
 	uint32_t version; /* of the protocol, as both sides speak it */
 	int patience; /* milliseconds for reconnecting */
+	uint64_t token; /* by which the next daemon knows the connection; 0 until it is to survive */
+	bool resumed; /* that daemon has answered */
+	uint32_t restored_commit; /* with this */
 	int64_t lost_at; /* while it reconnects, when it began to; else 0 */
 	/* What a new connection must be told again. */
 	bool listens, has_user, has_priority;

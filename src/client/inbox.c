@@ -88,6 +88,10 @@ static bool dispatch(struct blitd *blitd, struct wire_header *header)
 	case WIRE_EVENT_SAVED:
 		take_saved(blitd, &event.saved);
 		return true;
+	case WIRE_EVENT_RESUMED:
+		blitd->resumed = true;
+		blitd->restored_commit = event.resumed.commit;
+		return true;
 	case WIRE_EVENT_FRAME:
 		events_push(blitd,
 			&(struct blitd_event){.type = BLITD_EVENT_FRAME,

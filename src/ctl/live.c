@@ -26,7 +26,30 @@ bool live_begin(struct live *live, enum blitd_kind kind, GError **error)
 		return false;
 	if (session->begun)
 		return fail(error, STATUS_USAGE, "this commits as it goes; 'commit' the 'begin' first");
+	live->maker = g_random_int_range(1, INT32_MAX);
 	return session_flush(session, error) && session_survive(session, error);
+}
+
+/* Until the commit that makes its object is saved, a restart could not tell whose that is. */
+static bool commit(struct live *live, uint32_t stages, GError **error)
+{
+	struct session *session = live->session;
+	if (!live->making) {
+		g_autoptr(GError) failure = NULL;
+		if (session_commit_to(session, stages, &failure))
+			return true;
+		if (failure->code == STATUS_REFUSED &&
+			g_str_equal(blitd_last_failure(session->blitd)->request, "expect"))
+			return fail(error, STATUS_REFUSED,
+				"another command has made \"%s\" since, so this one ends; give each its own name",
+				live->name);
+		g_propagate_error(error, g_steal_pointer(&failure));
+		return false;
+	}
+	blitd_set_int(session_object(session, live->name), BLITD_PROPERTY_MAKER, live->maker);
+	bool done = session_commit_to(session, stages | BLITD_STAGE_SAVED, error);
+	live->made_serial = session->serial;
+	return done;
 }
 
 bool live_show(struct live *live, uint32_t stages, GError **error)
@@ -39,9 +62,12 @@ bool live_show(struct live *live, uint32_t stages, GError **error)
 	do {
 		g_clear_error(&failure);
 		bool afresh = !live->drawn || live->restarts != session->restarts;
+		if (afresh && session->restored_serial < live->made_serial)
+			live->made_serial = 0;
 		live->drawn = true;
+		live->making = false;
 		live->restarts = session->restarts;
-		shown = live->draw(live, afresh, &failure) && session_commit_to(session, stages, &failure);
+		shown = live->draw(live, afresh, &failure) && commit(live, stages, &failure);
 	} while (shown ? live->restarts != session->restarts : await_retry(session, failure, &tries));
 	session->rebuilds = false;
 	if (!shown)
@@ -64,14 +90,14 @@ bool live_wait(struct live *live, int fd, int64_t deadline, GError **error)
 
 bool live_is_missing(struct live *live, bool afresh, bool *missing, GError **error)
 {
-	*missing = !live->placed;
-	live->placed = true;
-	if (*missing || !afresh)
-		return true;
-	enum blitd_kind kind;
-	if (!session_kind(live->session, live->name, &kind, error))
+	enum blitd_kind kind = BLITD_KIND_SPRITE;
+	if (live->made_serial && afresh && !session_kind(live->session, live->name, &kind, error))
 		return false;
-	*missing = kind == BLITD_KIND_SURFACE;
+	*missing = live->making = !live->made_serial || kind == BLITD_KIND_SURFACE;
+	live->placed = true;
+	if (!*missing)
+		blitd_expect_int(
+			session_object(live->session, live->name), BLITD_PROPERTY_MAKER, live->maker);
 	return true;
 }
 

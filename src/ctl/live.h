@@ -16,6 +16,9 @@ struct live {
 
 	bool drawn, placed;
 	uint32_t restarts; /* The session's count, when it was last drawn. */
+	int32_t maker; /* Tells its object from one that another command has made under that name. */
+	bool making; /* The open transaction makes the object. */
+	uint32_t made_serial; /* Of the commit that did; 0 if there is none, or a restart lost it. */
 };
 
 /* Tells wrong keys for an object of `kind`, then connects, and commits what came before. */
@@ -29,7 +32,7 @@ bool live_wait(struct live *live, int fd, int64_t deadline, GError **error);
 
 /*
  * Whether the object must be made: at first, and if a restart has lost it. Otherwise it keeps what
- * other programs have set.
+ * other programs have set, and the commit fails if one of them has made the name again.
  */
 bool live_is_missing(struct live *live, bool afresh, bool *missing, GError **error);
 

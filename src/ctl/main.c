@@ -104,6 +104,7 @@ int main(int argc, char **argv)
 	g_autoptr(GError) error = NULL;
 	if (!run(&session, argc, argv, &error))
 		failure_print(error, session.file, session.line);
+	enum status status = session.unsaved ? STATUS_REFUSED : STATUS_DONE;
 	session_finish(&session);
-	return error ? error->code : STATUS_DONE;
+	return error ? error->code : (int)status;
 }

@@ -39,6 +39,7 @@ void session_finish(struct session *session)
 	g_hash_table_unref(session->unkept);
 	kinds_finish(&session->kinds);
 	census_destroy(session->census);
+	g_free(session->unsaved);
 	if (session->blitd)
 		blitd_disconnect(session->blitd);
 }
@@ -135,6 +136,40 @@ bool session_commit(struct session *session, GError **error)
 	return session_commit_to(session, SESSION_ALL_STAGES, error);
 }
 
+/* The scene has the commit all the same, so a script or a slideshow goes on. */
+static void note_save(struct session *session, enum blitd_result result)
+{
+	const char *message = result == BLITD_OK ? NULL : blitd_last_failure(session->blitd)->message;
+	if (message && g_strcmp0(message, session->unsaved) != 0) {
+		g_autoptr(GError) failure = NULL;
+		fail(&failure, STATUS_REFUSED, "%s", message);
+		failure_print(failure, session->file, session->line);
+	}
+	g_free(session->unsaved);
+	session->unsaved = g_strdup(message);
+}
+
+static enum blitd_result await_stages(struct session *session, uint32_t serial, uint32_t stages)
+{
+	for (uint32_t stage = 1; stage <= stages; stage <<= 1) {
+		enum blitd_result result =
+			stages & stage ? blitd_wait(session->blitd, serial, stage) : BLITD_OK;
+		if (stages & stage & BLITD_STAGE_SAVED && result != BLITD_DISCONNECTED)
+			note_save(session, result);
+		else if (result != BLITD_OK)
+			return result;
+	}
+	return BLITD_OK;
+}
+
+static bool await_restart(struct session *session)
+{
+	for (uint32_t restarts = session->restarts; session->restarts == restarts;)
+		if (!session->survives || !session_drop_events(session, NULL))
+			return false;
+	return true;
+}
+
 bool session_commit_to(struct session *session, uint32_t stages, GError **error)
 {
 	struct blitd *blitd = session_connect(session, error);
@@ -142,11 +177,15 @@ bool session_commit_to(struct session *session, uint32_t stages, GError **error)
 		return false;
 	forget_transaction(session);
 	session->begun = false;
-	uint32_t serial = blitd_commit(blitd, stages);
-	for (uint32_t stage = 1; stage <= stages; stage <<= 1) {
-		if (stages & stage && !session_check(session, blitd_wait(blitd, serial, stage), error))
-			return false;
-	}
+	session->serial = blitd_commit(blitd, stages);
+	session->restored_serial = UINT32_MAX;
+	enum blitd_result result = await_stages(session, session->serial, stages);
+	/* If the next daemon has restored it, an empty commit waits for the same stages. */
+	while (result == BLITD_DISCONNECTED && await_restart(session) &&
+		session->restored_serial >= session->serial)
+		result = await_stages(session, blitd_commit(blitd, stages), stages);
+	if (!session_check(session, result, error))
+		return false;
 	session->commits++;
 	session_drop_events(session, NULL);
 	return true;
@@ -184,6 +223,7 @@ const struct blitd_event *session_next_event(struct session *session, int timeou
 	if (event && event->type == BLITD_EVENT_RECONNECTED) {
 		session_discard(session);
 		session->restarts++;
+		session->restored_serial = MIN(session->restored_serial, event->serial);
 		/* The daemon holds its old picture until this connection commits. */
 		if (!session->rebuilds)
 			blitd_commit(session->blitd, 0);

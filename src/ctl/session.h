@@ -41,6 +41,9 @@ struct session {
 	bool survives;
 	bool rebuilds; /* After a restart, the command commits at once what was not kept. */
 	uint32_t edits, commits, restarts; /* So far. A refused commit does not count. */
+	uint32_t serial; /* Of the last commit. */
+	uint32_t restored_serial; /* The last that every restart since then has restored. */
+	char *unsaved; /* Why the last save failed, which has been printed; or NULL. */
 
 	const char *file; /* The script, or NULL. */
 	uint32_t line; /* The line to blame for a failure. */
@@ -70,7 +73,7 @@ struct blitd *session_query(struct session *session, GError **error);
 struct blitd_object *session_query_object(
 	struct session *session, const char *name, struct session *aside, GError **error);
 
-/* Commits and waits until that is shown. */
+/* Commits and waits until that is shown and saved. If only the save fails, see `unsaved`. */
 bool session_commit(struct session *session, GError **error);
 
 /* Likewise, for a set of stages. */

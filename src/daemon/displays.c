@@ -31,7 +31,7 @@ void displays_init(struct displays *displays, const struct options *options)
 	*displays = (struct displays){.layout = options->layout};
 	displays->initial = displays->common = displays->all[0].settings = options->settings;
 	displays->backlight_device = options->backlight_device;
-	displays->named_count = options->named_count;
+	displays->named_count = displays->configured_count = options->named_count;
 	memcpy(displays->named, options->named, sizeof(displays->named));
 	memcpy(displays->named_initial, options->named, sizeof(displays->named));
 	struct image buffer = backend_default_buffer(&options->display);
@@ -55,6 +55,18 @@ static size_t find_named(const struct displays *displays, const char *name)
 bool displays_expect(const struct displays *displays, const char *name)
 {
 	return find_named(displays, name) < displays->named_count;
+}
+
+void displays_remember(struct displays *displays, const char *name)
+{
+	size_t i = displays->named_count;
+	if (displays_expect(displays, name) || i == LENGTH(displays->named) ||
+		strlen(name) >= sizeof(displays->named[i].name))
+		return;
+	displays->named[i].settings = displays->common;
+	displays->named_initial[i].settings = displays->initial;
+	snprintf(displays->named[i].name, sizeof(displays->named[i].name), "%s", name);
+	displays->named_count++;
 }
 
 static struct display *find_place(struct displays *displays, const char *name)

@@ -43,6 +43,7 @@ struct displays {
 	struct named_settings named_initial[SCENE_MAX_VIEWS]; /* the same, for --output */
 	struct named_settings named[SCENE_MAX_VIEWS]; /* what those get when they come */
 	size_t named_count;
+	size_t configured_count; /* the first of those are the options', and the rest a saved state's */
 	const char *backlight_device;
 	struct settings common; /* with all that was set for every output: what a new one gets */
 	void (*changed)(void *user); /* a display's state did, outside a commit */
@@ -111,10 +112,11 @@ static inline bool display_changing_mode(const struct display *display)
 /* Gives the next event that clients are owed, or returns false. */
 bool display_take_news(struct display *display, struct event_output *event);
 
-/* As `describe_mode` and `expects_output` in struct server_host. */
+/* As `describe_mode`, `expects_output` and `expect_output` in struct server_host. */
 bool displays_describe_mode(
 	const struct displays *displays, size_t output, size_t index, struct event_mode *event);
 bool displays_expect(const struct displays *displays, const char *name);
+void displays_remember(struct displays *displays, const char *name);
 
 /* Lays the displays out and gives the scene its views. Returns a bit for each view that changed. */
 uint32_t displays_arrange(struct displays *displays, struct scene *scene);

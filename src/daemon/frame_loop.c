@@ -5,6 +5,7 @@
 #include "daemon/frames.h"
 #include "daemon/saved_outputs.h"
 #include "scene/text_layout.h"
+#include "server/returners.h"
 #include "util/log.h"
 
 static size_t index_of(const struct display *display)
@@ -86,14 +87,12 @@ static void plan_wake(struct frame_loop *frames)
 /* The first frame waits for the programs that drew the last one, and for all of its text. */
 static void review_hold(struct frame_loop *frames)
 {
-	if (!frames->holding ||
-		(loop_timer_running(&frames->hold_timer) &&
-			server_count_returning(frames->server, true) < frames->returning))
+	if (!frames->holding || server_holds(frames->server))
 		return;
 	for (size_t i = 0; i < frames->displays.count; i++)
 		if (display_changing_mode(&frames->displays.all[i]))
 			return;
-	loop_timer_stop(&frames->hold_timer);
+	state_resume_trial(frames->state);
 	scene_await_text(frames->scene);
 	frames->holding = false;
 }
@@ -101,15 +100,20 @@ static void review_hold(struct frame_loop *frames)
 static void update_outputs(struct frame_loop *frames)
 {
 	bool manual_clock = frames->options->display.manual_clock;
-	if (frames->holding)
-		return;
-	if (manual_clock)
+	if (manual_clock && !frames->holding)
 		scene_await_text(frames->scene);
 	displays_for_each_present (display, &frames->displays) {
-		if (!display_changing_mode(display))
-			output_update(display->output,
-				!manual_clock && server_wants_refreshes(frames->server, index_of(display)));
+		if (display_changing_mode(display))
+			continue;
+		/* A program that the picture is held for may be waiting for a refresh to draw at. */
+		bool followed = !manual_clock && server_wants_refreshes(frames->server, index_of(display));
+		if (frames->holding)
+			output_follow_refreshes(display->output, followed);
+		else
+			output_update(display->output, followed);
 	}
+	if (frames->holding)
+		return;
 	/* Under the manual clock a flip is due at once. */
 	if (manual_clock)
 		loop_advance(frames->loop, 0);
@@ -291,16 +295,12 @@ bool frames_step(void *data, int64_t time, struct fault *fault)
 	return true;
 }
 
-static bool restore(struct frame_loop *frames)
+static void restore(struct frame_loop *frames)
 {
 	loop_update_now(frames->loop);
 	advance_scene(frames);
-	if (!state_restore(frames->state, &frames->returning))
-		return false;
-	if (frames->returning)
-		loop_timer_start(frames->loop, &frames->hold_timer,
-			loop_update_now(frames->loop) + frames->options->hold * MILLISECOND);
-	return true;
+	state_restore(frames->state);
+	server_begin_hold(frames->server, frames->options->hold * MILLISECOND);
 }
 
 static bool start(struct frame_loop *frames)
@@ -334,7 +334,9 @@ static bool start(struct frame_loop *frames)
 	};
 	frames->backend =
 		create[options->backend](frames->loop, &options->display, &backend_listener, frames);
-	return frames->backend && restore(frames);
+	if (frames->backend)
+		restore(frames);
+	return frames->backend;
 }
 
 struct frame_loop *frame_loop_create(struct loop *loop, const struct options *options)
@@ -369,7 +371,6 @@ void frame_loop_destroy(struct frame_loop *frames, bool successor)
 		return;
 	frames->stopping = true;
 	loop_timer_stop(&frames->scene_timer);
-	loop_timer_stop(&frames->hold_timer);
 	state_destroy(frames->state, successor);
 	if (successor && frames->backend->hand_over)
 		frames->backend->hand_over(frames->backend);

@@ -23,8 +23,6 @@ struct frame_loop {
 	int64_t scene_time, scene_due; /* given to the last scene_advance(), and returned by it */
 	struct loop_timer scene_timer;
 	bool holding; /* the picture of the daemon before is still on screen */
-	uint32_t returning; /* connections that it is held for */
-	struct loop_timer hold_timer;
 	bool watched; /* an output is active */
 	int64_t clients_until; /* while they have work, no frame starts before this */
 	bool busy; /* the next turn must not sleep */

@@ -40,6 +40,12 @@ static bool expects_output(void *data, const char *name)
 	return displays_expect(&frames->displays, name);
 }
 
+static void expect_output(void *data, const char *name)
+{
+	struct frame_loop *frames = data;
+	displays_remember(&frames->displays, name);
+}
+
 void frames_add_counters(struct output_counters *total, const struct output *output)
 {
 	struct output_counters counters = output_counters(output);
@@ -116,6 +122,7 @@ const struct server_host frames_host = {
 	.describe_mode = describe_mode,
 	.describe_settings = describe_settings,
 	.expects_output = expects_output,
+	.expect_output = expect_output,
 	.describe_status = describe_status,
 	.screenshot = screenshot,
 	.describe_picture = describe_picture,

@@ -67,8 +67,16 @@ bool displays_reconfigure(
 
 	displays->layout = options->layout;
 	displays->initial = options->settings;
-	displays->named_count = options->named_count;
-	memcpy(displays->named, plan, options->named_count * sizeof(*plan));
 	memcpy(displays->named_initial, options->named, sizeof(displays->named_initial));
+	size_t count = options->named_count;
+	for (size_t i = displays->configured_count; i < displays->named_count; i++) {
+		if (count < LENGTH(plan) && !find(plan, count, displays->named[i].name, NULL)) {
+			displays->named_initial[count].settings = options->settings;
+			plan[count++] = displays->named[i];
+		}
+	}
+	displays->configured_count = options->named_count;
+	displays->named_count = count;
+	memcpy(displays->named, plan, count * sizeof(*plan));
 	return true;
 }

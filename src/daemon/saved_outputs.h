@@ -4,4 +4,4 @@
 #include "state/encode.h"
 
 /* As `encode_outputs` in struct state_config, for a struct displays. */
-void encode_outputs(void *data, struct encoder *encoder);
+void encode_outputs(void *data, struct encoder *encoder, bool dark);

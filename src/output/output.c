@@ -236,8 +236,12 @@ void output_update(struct output *output, bool followed)
 		loop_timer_start(output->loop, &output->flip_timer, pacer_frame_due(&output->pacer));
 	else
 		loop_timer_stop(&output->flip_timer);
+	output_follow_refreshes(output, followed);
+}
 
-	/* A flip in flight reports its own refresh. */
+/* A flip in flight reports its own refresh. */
+void output_follow_refreshes(struct output *output, bool followed)
+{
 	if (!idle(output) || !followed)
 		loop_timer_stop(&output->refresh_timer);
 	else if (!loop_timer_running(&output->refresh_timer))

@@ -60,6 +60,8 @@ uint64_t output_shown(const struct output *output);
  * when it is. Call it before each turn. While `followed`, refreshes are reported without flips too.
  */
 void output_update(struct output *output, bool followed);
+/* In its place, while the output is to keep what it shows. */
+void output_follow_refreshes(struct output *output, bool followed);
 
 /* Reports one refresh, now. For the manual clock, under which nothing should be `followed`. */
 void output_step(struct output *output);

@@ -143,8 +143,12 @@ bool edit_store(struct scene *scene, struct resource *resource, enum blitd_prope
 	struct properties *properties = &resource->properties;
 	bool was_set = properties_has(properties, id);
 	union value old = properties_value(properties, id);
-	if (value_equal(id, was_set ? &old : NULL, value))
+	if (value_equal(id, was_set ? &old : NULL, value)) {
+		/* Whoever says it again may be waiting for a save that has failed. */
+		if (was_set)
+			resource_note_change(scene, resource);
 		return true;
+	}
 	if (!buffer_reserve(&scene->undo, sizeof(struct undo)))
 		return FAIL_NO_MEMORY(fault);
 	if (!was_set && !properties_reserve(properties, id, resource->account, fault))

@@ -2,7 +2,8 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/random.h>
+
+#include "util/random.h"
 
 void names_init(struct names *names)
 {
@@ -42,9 +43,8 @@ static void grow(struct names *names)
 		return;
 	names->buckets = buckets;
 	names->bucket_count = old_count * 4;
-	/* A secret seed, so that a client cannot choose names that collide. Any will do if this fails.
-	 */
-	(void)!getrandom(&names->seed, sizeof(names->seed), GRND_NONBLOCK);
+	/* A secret seed, so that a client cannot choose names that collide. */
+	names->seed = random_number();
 	for (size_t i = 0; i < old_count; i++) {
 		for (struct name *name = old[i], *next; name; name = next) {
 			next = name->next;

@@ -64,6 +64,7 @@ void client_create(struct server *server, int fd)
 
 static void client_leave_user(struct client *client)
 {
+	returner_leave(client);
 	client->user->account.share = NULL;
 	client_refund(client);
 	user_disconnect(client->user);
@@ -106,12 +107,6 @@ static bool answer_discard(struct client *client, const union request *request, 
 	return true;
 }
 
-static bool answer_returns(struct client *client, const union request *request, struct fault *fault)
-{
-	client->returns = request->returns.returns;
-	return true;
-}
-
 static bool answer_act_as(struct client *client, const union request *request, struct fault *fault)
 {
 	struct transaction *transaction = &client->transaction;
@@ -143,6 +138,7 @@ static const struct query {
 	[WIRE_REQUEST_WAIT] = {answer_wait, true, false},
 	[WIRE_REQUEST_LISTEN] = {answer_listen, false, false},
 	[WIRE_REQUEST_RETURNS] = {answer_returns, false, false},
+	[WIRE_REQUEST_IDENTIFY] = {answer_identify, false, false},
 	[WIRE_REQUEST_PRIORITY] = {answer_priority, true, false},
 	[WIRE_REQUEST_ACT_AS] = {answer_act_as, true, true},
 	[WIRE_REQUEST_STATUS] = {answer_status, true, false},

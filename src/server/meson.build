@@ -20,6 +20,7 @@ server = declare_dependency(
 		'queries.c',
 		'refreshes.c',
 		'replay.c',
+		'returners.c',
 		'routing.c',
 		'schedule.c',
 		'sending.c',

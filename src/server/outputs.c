@@ -16,12 +16,20 @@ const struct scene_view *find_view(struct transaction *transaction, const char *
 	return view;
 }
 
+/* One that a saved state names may come later, as when a native driver replaces the firmware's. */
+static bool knows_output(struct transaction *transaction, const char *name)
+{
+	const struct server_host *host = transaction->host;
+	if (transaction->replaying && !scene_find_view(transaction->scene, name))
+		host->expect_output(transaction->host_data, name);
+	return host->expects_output(transaction->host_data, name) || find_view(transaction, name);
+}
+
 bool run_set_output(struct transaction *transaction, const union request *request)
 {
 	const struct request_set_output *set = &request->set_output;
 	struct fault *fault = &transaction->fault;
-	bool expected = transaction->host->expects_output(transaction->host_data, set->output);
-	if (!(expected || find_view(transaction, set->output)) || !check_property(set->property, fault))
+	if (!knows_output(transaction, set->output) || !check_property(set->property, fault))
 		return false;
 	const struct wire_property *property = &wire_properties[set->property];
 	if (!(property->kinds >> BLITD_KIND_OUTPUT & 1))
@@ -41,10 +49,10 @@ bool run_set_output(struct transaction *transaction, const union request *reques
 bool check_set_output_palette(struct transaction *transaction, const union request *request)
 {
 	const struct request_set_output_palette *set = &request->set_output_palette;
-	const struct scene_view *view = find_view(transaction, set->output);
-	if (!view)
+	if (!knows_output(transaction, set->output))
 		return false;
-	if (*set->output && !view->palette)
+	const struct scene_view *view = scene_find_view(transaction->scene, set->output);
+	if (*set->output && view && !view->palette)
 		return FAIL(&transaction->fault, BLITD_ERROR_INVALID, "output",
 			"%s shows %s, which has no palette; start blitd with --format C8", view->name,
 			view->format->name);

@@ -37,6 +37,11 @@ struct server {
 	struct loop_timer text_retry;
 	struct loop_timer accept_pause;
 	struct list users, clients, viewers;
+	struct list absentees; /* that the daemon before left */
+	struct loop_watch hold_timer; /* a timerfd while the picture is held for those, or -1 */
+	const struct server_watcher *watcher;
+	void *watcher_data;
+	bool lasting; /* the commit under way concerns the disk */
 	const struct limits *limits;
 	struct total total;
 	struct handouts handouts;
@@ -77,8 +82,14 @@ struct client {
 	struct list waits;
 	struct viewer *viewer; /* once it has watched */
 	struct buffer unshown, unsaved; /* struct promise, oldest first */
-	bool returns; /* after a restart */
+	bool lasting; /* one of its commits concerns the disk, and is not known to be there */
 	bool committed; /* at least once */
+	uint32_t last_commit; /* its serial */
+
+	uint64_t token; /* by which the next daemon will know it, or 0 */
+	bool returns; /* after a restart */
+	bool has_returned; /* in place of an absentee */
+	bool awaited; /* and the picture is held until it commits */
 
 	struct {
 		char output[sizeof(((struct scene_view *)0)->name)];
@@ -96,6 +107,7 @@ typedef bool query_handler(
 struct promise {
 	uint64_t change;
 	uint32_t serial;
+	bool lasting; /* it waits for the disk too */
 };
 
 /* server.c */
@@ -107,6 +119,12 @@ bool server_find_output(const struct server *server, const char *name, size_t *o
 /* promises.c */
 
 query_handler answer_commit;
+
+/* returners.c */
+
+query_handler answer_identify, answer_returns;
+void returner_leave(const struct client *client);
+void returners_finish(struct server *server);
 
 /* refreshes.c */
 

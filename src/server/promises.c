@@ -10,6 +10,7 @@ bool answer_commit(struct client *client, const union request *request, struct f
 		(void)FAIL_NO_MEMORY(fault);
 		transaction_fail(transaction, fault);
 	}
+	client->server->lasting = false;
 	enum commit_result result = transaction_commit(transaction);
 	if (result == COMMIT_WAITING)
 		return true;
@@ -23,48 +24,79 @@ bool answer_commit(struct client *client, const union request *request, struct f
 	struct promise promise = {client->server->change + 1, serial};
 	if (stages & BLITD_STAGE_SHOWN)
 		*(struct promise *)buffer_add(&client->unshown, sizeof(promise)) = promise;
+	client->committed = true;
+	client->last_commit = serial;
+	server_note_change(client->server);
+	client->lasting |= client->server->lasting;
+	promise.lasting = client->lasting;
 	if (stages & BLITD_STAGE_SAVED)
 		*(struct promise *)buffer_add(&client->unsaved, sizeof(promise)) = promise;
-	client->committed = true;
-	server_note_change(client->server);
 	return true;
 }
 
-/* Sends an event, whose first field is the serial, for each promise up to a change. */
-static void keep_promises(struct client *client, struct buffer *promises, uint64_t change,
-	enum wire_event event, uint32_t *serial)
+void server_note_lasting(struct server *server)
 {
-	const struct promise *first = promises->data;
-	size_t count = 0;
-	for (; count < promises->size / sizeof(*first) && first[count].change <= change; count++) {
-		*serial = first[count].serial;
-		client_send(client, event, serial);
-	}
-	buffer_consume(promises, count * sizeof(*first));
+	server->lasting = true;
+}
+
+static size_t promise_count(const struct buffer *promises)
+{
+	return promises->size / sizeof(struct promise);
 }
 
 void server_shown(struct server *server, uint64_t change, bool visible, int64_t time)
 {
-	struct event_shown event = {0, visible, time};
-	list_for_each (struct client, client, &server->clients, link)
-		keep_promises(client, &client->unshown, change, WIRE_EVENT_SHOWN, &event.serial);
-}
-
-void server_saved(struct server *server, uint64_t change,
-	bool (*has_saved)(const void *data, uid_t uid, struct fault *fault), const void *data)
-{
 	list_for_each (struct client, client, &server->clients, link) {
-		struct fault fault;
-		bool failed = client->unsaved.size && !has_saved(data, client->user->account.uid, &fault);
-		struct event_saved event = {0, failed ? fault.error : 0, failed ? fault.message : ""};
-		keep_promises(client, &client->unsaved, change, WIRE_EVENT_SAVED, &event.serial);
+		const struct promise *first = client->unshown.data;
+		size_t count = 0;
+		for (; count < promise_count(&client->unshown) && first[count].change <= change; count++)
+			client_send(client, WIRE_EVENT_SHOWN,
+				&(struct event_shown){first[count].serial, visible, time});
+		buffer_consume(&client->unshown, count * sizeof(*first));
 	}
 }
 
-bool server_awaits_save(const struct server *server, const uid_t *uid)
+static bool has_ended(const struct promise *promise, const struct save_report *report)
+{
+	return promise->change <= report->change &&
+		(!promise->lasting || promise->change <= report->lasting_change);
+}
+
+static void answer_saves(struct client *client, const struct save_report *report)
+{
+	const struct promise *first = client->unsaved.data;
+	size_t count = 0;
+	for (; count < promise_count(&client->unsaved) && has_ended(&first[count], report); count++) {
+		const struct promise *promise = &first[count];
+		struct fault fault;
+		bool saved =
+			report->has_saved(report->data, client->user->account.uid, promise->lasting, &fault);
+		client_send(client, WIRE_EVENT_SAVED,
+			&(struct event_saved){
+				promise->serial, saved ? 0 : fault.error, saved ? "" : fault.message});
+		if (saved && promise->serial == client->last_commit)
+			client->lasting = false;
+	}
+	buffer_consume(&client->unsaved, count * sizeof(*first));
+}
+
+void server_saved(struct server *server, const struct save_report *report)
 {
 	list_for_each (struct client, client, &server->clients, link)
-		if (client->unsaved.size && (!uid || client->user->account.uid == *uid))
+		answer_saves(client, report);
+}
+
+/* A connection's commits stay lasting until one is saved, so its last promise speaks for all. */
+bool server_awaits_save(
+	const struct server *server, const uid_t *uid, uint64_t change, bool lasting)
+{
+	list_for_each (struct client, client, &server->clients, link) {
+		size_t count = promise_count(&client->unsaved);
+		if (!count || (uid && client->user->account.uid != *uid))
+			continue;
+		const struct promise *last = (const struct promise *)client->unsaved.data + count - 1;
+		if (last->change > change && (last->lasting || !lasting))
 			return true;
+	}
 	return false;
 }

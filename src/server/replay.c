@@ -15,7 +15,7 @@ struct replay {
 	struct limits limits;
 };
 
-struct replay *replay_begin(struct server *server, uid_t uid, int64_t shift, struct fault *fault)
+struct replay *replay_begin(struct server *server, uid_t uid, struct fault *fault)
 {
 	struct replay *replay = malloc(sizeof(*replay));
 	struct user *user = replay ? user_connect(server, uid, true, fault) : NULL;
@@ -24,10 +24,15 @@ struct replay *replay_begin(struct server *server, uid_t uid, int64_t shift, str
 		free(replay);
 		return NULL;
 	}
-	*replay = (struct replay){server, user};
+	*replay = (struct replay){server, user, .limits = *server->limits};
+	replay->limits.side = BLITD_MAX_SIDE;
+	replay->limits.depth = BLITD_MAX_DEPTH;
+	replay->limits.text = BLITD_MAX_STRING;
+	replay->limits.pieces = BLITD_MAX_PIECES;
+	user->account.limits = &replay->limits;
+	user->account.restoring = true;
 	transaction_init(&replay->transaction, server, &user->account);
 	replay->transaction.replaying = true;
-	replay->transaction.delay_shift = shift - scene_now(server->scene);
 	return replay;
 }
 
@@ -37,27 +42,15 @@ void replay_end(struct replay *replay)
 		return;
 	transaction_finish(&replay->transaction);
 	replay->user->account.limits = replay->server->limits;
+	replay->user->account.restoring = false;
 	user_disconnect(replay->user);
 	server_note_change(replay->server);
 	free(replay);
 }
 
-bool replay_user_has_kept(const struct replay *replay)
+struct scene *replay_scene(const struct replay *replay)
 {
-	return !list_empty(&replay->user->account.kept);
-}
-
-void replay_make_room(struct replay *replay, size_t ids, size_t subjects, size_t carriers)
-{
-	uint64_t carrier = sizeof(struct surface) + sizeof(struct palette_draft) + sizeof(uint32_t);
-	uint64_t bytes =
-		ids * sizeof(struct resource *) + subjects * sizeof(struct draft) + carriers * carrier;
-	replay->limits = *replay->server->limits;
-	replay->limits.memory += (int)(bytes >> 20) + 1;
-	replay->limits.resources += (int)carriers;
-	/* A screen surface has its output's size, whatever the limit. */
-	replay->limits.side = BLITD_MAX_SIDE;
-	replay->user->account.limits = &replay->limits;
+	return replay->server->scene;
 }
 
 static bool is_saved(uint32_t opcode)
@@ -69,7 +62,6 @@ static bool is_saved(uint32_t opcode)
 	case WIRE_REQUEST_SET_PALETTE:
 	case WIRE_REQUEST_ANIMATE:
 	case WIRE_REQUEST_SEQUENCE:
-	case WIRE_REQUEST_REMOVE:
 	case WIRE_REQUEST_SET_OUTPUT:
 	case WIRE_REQUEST_SET_OUTPUT_PALETTE:
 	case WIRE_REQUEST_SET_POINTER:
@@ -79,20 +71,18 @@ static bool is_saved(uint32_t opcode)
 	}
 }
 
-bool replay_request(struct replay *replay, struct wire_header *message, struct fault *fault)
+void replay_request(struct replay *replay, struct wire_header *message)
 {
 	struct transaction *transaction = &replay->transaction;
 	union request request;
-	fault->request = NULL;
+	struct fault fault;
+	fault.request = NULL;
 	if (!is_saved(message->opcode))
-		fault_set(fault, BLITD_ERROR_MALFORMED, NULL, "it has a request that is never saved");
-	if (is_saved(message->opcode) && request_decode(message, &request, fault))
+		fault_set(&fault, BLITD_ERROR_MALFORMED, NULL, "it has a request that is never saved");
+	if (is_saved(message->opcode) && request_decode(message, &request, &fault))
 		transaction_add(transaction, message, &request);
 	else
-		transaction_fail(transaction, fault);
-	if (transaction->fault.error)
-		*fault = transaction->fault;
-	return !transaction->fault.error;
+		transaction_fail(transaction, &fault);
 }
 
 static void await_text(struct transaction *transaction)
@@ -117,6 +107,45 @@ bool replay_commit(struct replay *replay, struct fault *fault)
 		transaction_discard(transaction);
 	}
 	return result == COMMIT_APPLIED;
+}
+
+void replay_discard(struct replay *replay)
+{
+	transaction_discard(&replay->transaction);
+}
+
+static struct resource *bind_alone(struct replay *replay, uint32_t id, struct resource *resource)
+{
+	struct fault ignored;
+	handle_bind(&replay->transaction, id, resource);
+	return replay_commit(replay, &ignored) ? resource : NULL;
+}
+
+struct resource *replay_find(struct replay *replay, uint32_t id, bool is_surface, const char *name)
+{
+	const struct account *account = &replay->user->account;
+	const struct name *found =
+		names_find(is_surface ? &account->surfaces : &account->objects, name);
+	return found ? bind_alone(replay, id, found->resource) : NULL;
+}
+
+struct resource *replay_make_clear(struct replay *replay, uint32_t id)
+{
+	struct fault ignored;
+	run_create_surface(&replay->transaction,
+		&(union request){.create_surface = {id, 1, 1, BLITD_FORMAT_ARGB8888, ""}});
+	return replay_commit(replay, &ignored) ? replay_resource(replay, id) : NULL;
+}
+
+bool replay_has_room(const struct replay *replay, uint64_t size, struct fault *fault)
+{
+	return account_has_room(&replay->user->account, GOOD_MEMORY, size, fault);
+}
+
+void replay_catch_up(struct replay *replay)
+{
+	scene_catch_up(replay->server->scene);
+	scene_await_text(replay->server->scene);
 }
 
 struct resource *replay_resource(const struct replay *replay, uint32_t id)

@@ -70,6 +70,8 @@ struct server *server_create(struct loop *loop, struct scene *scene,
 	list_init(&server->users);
 	list_init(&server->clients);
 	list_init(&server->viewers);
+	list_init(&server->absentees);
+	server->hold_timer.fd = -1;
 	admins_init(&server->admins, config->admin_group);
 	if (config->inherited_socket >= 0 ? !listener_adopt(&server->listener, config->inherited_socket)
 									  : !listener_init(&server->listener, config->path)) {
@@ -99,6 +101,7 @@ void server_destroy(struct server *server)
 	server_cancel_input(server);
 	list_for_each_safe (struct client, client, &server->clients, link)
 		client_destroy(client);
+	returners_finish(server);
 	pointer_destroy(server->pointer);
 	users_destroy(server);
 	loop_timer_stop(&server->accept_pause);
@@ -135,12 +138,10 @@ void server_flush(struct server *server)
 	}
 }
 
-uint32_t server_count_returning(const struct server *server, bool committed)
+void server_set_watcher(struct server *server, const struct server_watcher *watcher, void *data)
 {
-	uint32_t count = 0;
-	list_for_each (struct client, client, &server->clients, link)
-		count += client->returns && (client->committed || !committed);
-	return count;
+	server->watcher = watcher;
+	server->watcher_data = data;
 }
 
 bool server_find_output(const struct server *server, const char *name, size_t *output)

@@ -36,6 +36,8 @@ struct server_host {
 		void *data, size_t index, struct event_entry *entry, const union value **values);
 	/* Whether an output was configured by this name, and so can be set before it is there. */
 	bool (*expects_output)(void *data, const char *name);
+	/* Has it expect one that a saved state has settings for, if there is room. */
+	void (*expect_output)(void *data, const char *name);
 	/* Fills in all but `clients` and `objects`. */
 	void (*describe_status)(void *data, struct event_status *event);
 	/*
@@ -103,16 +105,37 @@ void server_damaged(struct server *server, struct rect area);
 /* Every change up to this one is on each active output; with none active, `visible` is false. */
 void server_shown(struct server *server, uint64_t change, bool visible, int64_t time);
 
-/* Every change up to this one is saved, but those of the users for whom `has_saved` fails. */
-void server_saved(struct server *server, uint64_t change,
-	bool (*has_saved)(const void *data, uid_t uid, struct fault *fault), const void *data);
-/* Whether a connection of this user waits for a save; or for NULL, any. */
-bool server_awaits_save(const struct server *server, const uid_t *uid);
+/* What the scene does not tell whatever saves it. */
+struct server_watcher {
+	/* Both follow a commit that was applied. */
+	void (*names_removed)(void *data, uid_t uid, const char *pattern);
+	void (*pointer_changed)(void *data);
+	void (*returners_changed)(void *data, uid_t uid);
+};
+
+/* NULL for none. */
+void server_set_watcher(struct server *server, const struct server_watcher *watcher, void *data);
+
+/* The commit under way, if there is one, is not saved until the disk has it too. */
+void server_note_lasting(struct server *server);
+
+struct save_report {
+	uint64_t change, lasting_change; /* saving has ended up to these: in memory, and on the disk */
+	/* How it ended for a user. */
+	bool (*has_saved)(const void *data, uid_t uid, bool lasting, struct fault *fault);
+	const void *data;
+};
+
+void server_saved(struct server *server, const struct save_report *report);
+/*
+ * Whether a connection of this user, or for NULL any, waits for the save of a change after this
+ * one; if `lasting`, on the disk.
+ */
+bool server_awaits_save(
+	const struct server *server, const uid_t *uid, uint64_t change, bool lasting);
 void server_visit_kept(
 	const struct server *server, void (*visit)(void *data, struct resource *resource), void *data);
-
-/* The connections that come back after a restart; or only those of them that have committed. */
-uint32_t server_count_returning(const struct server *server, bool committed);
+bool server_keeps_for_reboot(const struct server *server, uid_t uid);
 
 /* Whether a client follows this output's refreshes, which must then be reported even when idle. */
 bool server_wants_refreshes(const struct server *server, size_t output);

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "scene/animation.h"
+#include "scene/ticker.h"
 #include "server/private.h"
 #include "server/requests.h"
 
@@ -39,8 +40,7 @@ static bool start(struct transaction *transaction, uint32_t id, struct motion *m
 			"what takes no time cannot repeat for ever; give it a time");
 	struct resource *target = handle_get(transaction, id, "id", fault);
 	if (transaction->replaying)
-		motion->start = CLAMP(CLAMP(motion->start, -2 * MOTION_MAX_TIME, 2 * MOTION_MAX_TIME) +
-				transaction->delay_shift,
+		motion->start = CLAMP(MAX(motion->start, -SCENE_NEVER / 2) - scene_now(transaction->scene),
 			-MOTION_MAX_TIME, MOTION_MAX_TIME);
 	return target && (transaction->replaying || check_time(motion->start, "delay", fault)) &&
 		edit_animate(transaction->scene, target, motion, id, fault);

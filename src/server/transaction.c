@@ -12,6 +12,23 @@ static bool set_mark(struct transaction *transaction, const union request *reque
 	return true;
 }
 
+static bool report_removal(struct transaction *transaction, const union request *request)
+{
+	const struct server *server = transaction->server;
+	if (server->watcher)
+		server->watcher->names_removed(
+			server->watcher_data, transaction->account->uid, request->remove_matching.pattern);
+	return true;
+}
+
+static bool report_pointer(struct transaction *transaction, const union request *request)
+{
+	const struct server *server = transaction->server;
+	if (server->watcher)
+		server->watcher->pointer_changed(server->watcher_data);
+	return true;
+}
+
 /*
  * A request is run as it arrives, or when its transaction is committed, or in part at each.
  * What cannot be undone is only checked by the commit, and done on success, when it must not fail.
@@ -29,13 +46,13 @@ static const struct request_handlers {
 	[WIRE_REQUEST_CREATE_OBJECT] = {.on_commit = run_create_object},
 	[WIRE_REQUEST_FIND_OBJECT] = {.on_commit = run_find_object},
 	[WIRE_REQUEST_REMOVE] = {.on_commit = run_remove},
-	[WIRE_REQUEST_REMOVE_MATCHING] = {.on_commit = run_remove_matching},
+	[WIRE_REQUEST_REMOVE_MATCHING] = {NULL, run_remove_matching, report_removal},
 	[WIRE_REQUEST_SET] = {.on_commit = run_set},
 	[WIRE_REQUEST_UNSET] = {.on_commit = run_unset},
 	[WIRE_REQUEST_KEEP] = {.on_commit = run_keep},
 	[WIRE_REQUEST_EXPECT] = {.on_commit = run_expect},
 	[WIRE_REQUEST_SET_OUTPUT] = {.on_commit = run_set_output},
-	[WIRE_REQUEST_SET_POINTER] = {.on_commit = run_set_pointer},
+	[WIRE_REQUEST_SET_POINTER] = {NULL, run_set_pointer, report_pointer},
 	[WIRE_REQUEST_ANIMATE] = {.on_commit = run_animate},
 	[WIRE_REQUEST_SEQUENCE] = {.on_commit = run_sequence},
 	[WIRE_REQUEST_SET_OUTPUT_PALETTE] = {NULL, check_set_output_palette, apply_set_output_palette},
@@ -54,7 +71,8 @@ bool check_text(const char *text, size_t limit, const char *field, struct fault 
 void transaction_init(
 	struct transaction *transaction, const struct server *server, struct account *account)
 {
-	*transaction = (struct transaction){.scene = server->scene,
+	*transaction = (struct transaction){.server = server,
+		.scene = server->scene,
 		.account = account,
 		.pointer = server->pointer,
 		.host = server->host,
@@ -186,8 +204,11 @@ static bool prepare(struct transaction *transaction)
 	}
 	if (!play_requests(transaction) || !edit_check(transaction->scene, fault) ||
 		!edit_check_cost(
-			transaction->scene, transaction->account, transaction->replaying ? NULL : fault) ||
-		!edit_request_text(&transaction->text, fault) || text_hold_waiting(&transaction->text))
+			transaction->scene, transaction->account, transaction->replaying ? NULL : fault))
+		return false;
+	/* A label that was accepted is restored, also where its size of the moment is past a limit. */
+	if ((!transaction->replaying && !edit_request_text(&transaction->text, fault)) ||
+		text_hold_waiting(&transaction->text))
 		return false;
 	list_for_each (struct draft, draft, &transaction->drafts, open_link)
 		if (!draft_prepare(draft, fault))

@@ -30,6 +30,7 @@ struct handle {
 };
 
 struct transaction {
+	const struct server *server;
 	struct scene *scene;
 	struct account *account;
 	struct pointer *pointer;
@@ -49,7 +50,6 @@ struct transaction {
 	struct drawing drawing;
 	struct text_hold text; /* for the request under way; nothing is done while it waits */
 	bool replaying; /* a saved state: of any size, and with animations that began long ago */
-	int64_t delay_shift;
 	uint32_t mark;
 	struct fault fault; /* the first; once set, edits are skipped and `mark` stands still */
 };

@@ -86,3 +86,14 @@ void server_visit_kept(
 		list_for_each (struct resource, resource, &user->account.kept, owner_link)
 			visit(data, resource);
 }
+
+bool server_keeps_for_reboot(const struct server *server, uid_t uid)
+{
+	const struct user *user = server_find_user(server, uid);
+	if (!user)
+		return false;
+	list_for_each (struct resource, resource, &user->account.kept, owner_link)
+		if (properties_word(&resource->properties, BLITD_PROPERTY_KEEP) == BLITD_KEEP_REBOOT)
+			return true;
+	return false;
+}

@@ -1,15 +1,13 @@
-/* Pixels on disk. A chunk's name is its user and its hash, so no user can replace another's. */
+#include "state/chunks.h"
+
 #include <dirent.h>
 #include <errno.h>
-#include <fcntl.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 #include <xxhash.h>
-
-#include "state/folder.h"
 
 #define PREFIX "pixels-"
 
@@ -35,50 +33,95 @@ static size_t chunk_size(const struct image *image, size_t chunk)
 	return MIN(image_size(image) - chunk * STATE_CHUNK_SIZE, STATE_CHUNK_SIZE);
 }
 
-static struct chunk_hash hash_of(const struct image *image, size_t chunk)
+static struct chunk_hash hash_of(const void *data, size_t size)
 {
-	XXH128_hash_t hash = XXH3_128bits(chunk_data(image, chunk), chunk_size(image, chunk));
+	XXH128_hash_t hash = XXH3_128bits(data, size);
 	return (struct chunk_hash){hash.high64, hash.low64};
 }
 
-bool chunks_save(
-	const struct folder *folder, struct record *record, const struct image *image, uint64_t spared)
+static bool same_hash(struct chunk_hash a, struct chunk_hash b)
 {
-	for (size_t i = 0; i < record->chunk_count; i++) {
-		record->chunks[i] = hash_of(image, i);
-		struct chunk_name name = name_of(record, i);
-		if (faccessat(folder->fd, name.text, F_OK, 0) == 0)
-			continue;
-		if (!folder_has_room(folder, chunk_size(image, i) + spared))
-			return false;
-		int fd = folder_write(folder, name.text, chunk_data(image, i), chunk_size(image, i));
-		if (fd < 0)
-			return false;
-		close(fd);
-	}
-	return true;
+	return a.high == b.high && a.low == b.low;
 }
 
-bool chunks_load(const struct folder *folder, const struct record *record,
-	const struct image *image, struct fault *fault)
+/* Fails unless it is whole. */
+static bool read_chunk(const struct folder *folder, const struct record *record, size_t chunk,
+	bool uncached, struct buffer *bytes)
 {
-	if (record->chunk_count != chunks_in(image_size(image)))
-		return FAIL(fault, BLITD_ERROR_MALFORMED, NULL, "a surface has the wrong number of chunks");
-	for (size_t i = 0; i < record->chunk_count; i++) {
-		struct chunk_name name = name_of(record, i);
-		int fd = openat(folder->fd, name.text, O_RDONLY | O_CLOEXEC);
-		int error =
-			fd >= 0 && read_at(fd, chunk_data(image, i), chunk_size(image, i), 0) ? 0 : errno;
-		if (fd >= 0)
-			close(fd);
-		if (error)
-			return FAIL(fault, BLITD_ERROR_MALFORMED, NULL, "%s cannot be read whole (%s)",
-				name.text, strerror(error));
-		struct chunk_hash hash = hash_of(image, i);
-		if (hash.high != record->chunks[i].high || hash.low != record->chunks[i].low)
-			return FAIL(fault, BLITD_ERROR_MALFORMED, NULL, "%s is corrupt", name.text);
+	return folder_read(folder, name_of(record, chunk).text, uncached, bytes) &&
+		same_hash(hash_of(bytes->data, bytes->size), record->chunks[chunk]);
+}
+
+void chunks_hash(struct record *record, const struct image *image)
+{
+	for (size_t i = 0; i < record->chunk_count; i++)
+		record->chunks[i] = hash_of(chunk_data(image, i), chunk_size(image, i));
+}
+
+static bool is_saved(const struct folder *folder, const struct record *record,
+	const struct record *earlier, size_t chunk, struct buffer *bytes)
+{
+	bool unchanged = earlier && earlier->uid == record->uid && chunk < earlier->chunk_count &&
+		same_hash(earlier->chunks[chunk], record->chunks[chunk]);
+	return unchanged || read_chunk(folder, record, chunk, false, bytes);
+}
+
+/* Rows of one colour make many chunks alike. */
+static bool repeats(const struct record *record, size_t chunk)
+{
+	return chunk && same_hash(record->chunks[chunk - 1], record->chunks[chunk]);
+}
+
+/* Room is judged first, since a picture that is written in vain would wear the medium too. */
+bool chunks_save(struct folder *folder, const struct record *record, const struct record *earlier,
+	const struct image *image, uint64_t spared)
+{
+	uint64_t missing = 0;
+	for (size_t i = 0; i < record->chunk_count; i++)
+		if (!repeats(record, i) && folder_change_time(folder, name_of(record, i).text) < 0)
+			missing += chunk_size(image, i);
+	bool good = !missing || folder_has_room(folder, missing + spared);
+	struct buffer bytes = {0};
+	for (size_t i = 0; good && i < record->chunk_count; i++)
+		good = repeats(record, i) || is_saved(folder, record, earlier, i, &bytes) ||
+			folder_write(
+				folder, name_of(record, i).text, chunk_data(image, i), chunk_size(image, i));
+	int error = errno;
+	buffer_finish(&bytes);
+	errno = error;
+	return good;
+}
+
+bool chunks_load(const struct folder *const *folders, size_t folder_count,
+	const struct record *record, const struct image *image)
+{
+	struct buffer bytes = {0};
+	bool found = record->chunk_count == chunks_in(image_size(image));
+	for (size_t i = 0; found && i < record->chunk_count; i++) {
+		found = false;
+		for (size_t j = 0; !found && j < folder_count; j++)
+			found = read_chunk(folders[j], record, i, false, &bytes) &&
+				bytes.size == chunk_size(image, i);
+		if (found)
+			memcpy(chunk_data(image, i), bytes.data, bytes.size);
 	}
-	return true;
+	buffer_finish(&bytes);
+	return found;
+}
+
+bool chunks_check(
+	const struct folder *folder, const struct record *record, int64_t since, bool uncached)
+{
+	struct buffer bytes = {0};
+	bool whole = true;
+	for (size_t i = 0; whole && i < record->chunk_count; i++) {
+		int64_t changed = folder_change_time(folder, name_of(record, i).text);
+		whole = changed >= 0 &&
+			(changed < since || repeats(record, i) ||
+				read_chunk(folder, record, i, uncached, &bytes));
+	}
+	buffer_finish(&bytes);
+	return whole;
 }
 
 static int compare_names(const void *a, const void *b)
@@ -86,11 +129,10 @@ static int compare_names(const void *a, const void *b)
 	return strcmp(a, b);
 }
 
-static bool list_names(const struct folder *folder, struct buffer *names)
+static bool list_names(const struct record_table *records, struct buffer *names)
 {
-	for (size_t id = 0; id < folder_id_count(folder); id++) {
-		const struct record *record = folder_record(folder, id);
-		for (size_t i = 0; record && i < record->chunk_count; i++) {
+	table_for_each (record, records) {
+		for (size_t i = 0; i < record->chunk_count; i++) {
 			struct chunk_name *name = buffer_add(names, sizeof(*name));
 			if (!name)
 				return false;
@@ -100,11 +142,11 @@ static bool list_names(const struct folder *folder, struct buffer *names)
 	return buffer_reserve(names, 1);
 }
 
-void chunks_sweep(const struct folder *folder)
+void chunks_sweep(const struct folder *folder, const struct record_table *records)
 {
 	struct buffer names = {0};
 	struct dirent **files;
-	int count = list_names(folder, &names) ? scandirat(folder->fd, ".", &files, NULL, NULL) : -1;
+	int count = list_names(records, &names) ? scandirat(folder->fd, ".", &files, NULL, NULL) : -1;
 	if (count >= 0) {
 		size_t size = sizeof(struct chunk_name), used = names.size / size;
 		qsort(names.data, used, size, compare_names);

@@ -10,7 +10,7 @@
 
 void encode_request(struct encoder *encoder, enum wire_request request, const void *fields)
 {
-	void *out = buffer_add(&encoder->requests, wire_size(&wire_requests[request], fields));
+	void *out = buffer_add(&encoder->body, wire_size(&wire_requests[request], fields));
 	if (out)
 		wire_encode(&wire_requests[request], fields, out);
 	encoder->failed |= !out;
@@ -53,7 +53,7 @@ static void encode_set(
 static uint32_t source_id(void *data, struct surface *surface)
 {
 	struct encoder *encoder = data;
-	return encoder->resource_id(encoder, &surface->resource, true);
+	return encoder->resource_id(encoder, &surface->resource);
 }
 
 static void encode_value(struct encoder *encoder, enum blitd_property id, const union slot *value)
@@ -69,8 +69,7 @@ static void encode_value(struct encoder *encoder, enum blitd_property id, const 
 			encoder->failed = true;
 		buffer_finish(&batch);
 	} else if (property_is_resource(id)) {
-		bool needed = property->type == BLITD_TYPE_SURFACE || id == BLITD_PROPERTY_PARENT;
-		uint32_t other = encoder->resource_id(encoder, value->resource, needed);
+		uint32_t other = encoder->resource_id(encoder, value->resource);
 		encode_set(encoder, id, &other, sizeof(other));
 	} else {
 		encode_set(encoder, id, value, property->words * sizeof(uint32_t));
@@ -161,22 +160,18 @@ void encode_pointer(struct encoder *encoder, const struct pointer_look *look)
 			look->surface ? source_id(encoder, look->surface) : 0, look->hot_x, look->hot_y});
 }
 
-size_t encoder_record_size(const struct encoder *encoder, size_t pixel_size)
-{
-	size_t hashes = chunks_in(pixel_size) * sizeof(struct chunk_hash);
-	return ALIGN_UP(sizeof(struct record) + hashes + encoder->requests.size, 8);
-}
-
 struct record *encoder_make_record(const struct encoder *encoder, size_t pixel_size)
 {
-	size_t size = encoder_record_size(encoder, pixel_size);
-	struct record *record = calloc(1, size);
+	struct record *record =
+		record_create(chunks_in(pixel_size), encoder->body.data, encoder->body.size);
 	if (!record)
 		return NULL;
-	*record = (struct record){(uint32_t)size, encoder->id, encoder->kind, encoder->uid,
-		(uint32_t)chunks_in(pixel_size), (uint32_t)encoder->requests.size, encoder->age, 0,
-		encoder->deadline, encoder->phase.place, encoder->phase.time};
-	if (encoder->requests.size)
-		memcpy(record_requests(record), encoder->requests.data, encoder->requests.size);
+	record->id = encoder->id;
+	record->kind = encoder->kind;
+	record->uid = encoder->uid;
+	record->age = encoder->age;
+	record->deadline = encoder->deadline;
+	record->marquee_place = encoder->phase.place;
+	record->marquee_time = encoder->phase.time;
 	return record;
 }

@@ -3,18 +3,17 @@
 
 #include "scene/marquee.h"
 #include "scene/pointer.h"
-#include "state/format.h"
-#include "util/buffer.h"
+#include "state/record.h"
 
 struct encoder {
 	uint32_t id; /* given */
 	uint32_t kind, uid, age;
 	int64_t deadline;
 	struct marquee_phase phase;
-	struct buffer requests;
+	struct buffer body;
 	bool failed; /* for lack of memory; what follows is then ignored */
-	/* Each gives the id of what the record mentions. If it is `needed`, it must be saved too. */
-	uint32_t (*resource_id)(struct encoder *encoder, struct resource *resource, bool needed);
+	/* Each gives the id of what the record mentions. */
+	uint32_t (*resource_id)(struct encoder *encoder, struct resource *resource);
 	uint32_t (*palette_id)(struct encoder *encoder, struct palette *palette);
 };
 
@@ -25,7 +24,8 @@ void encode_surface(struct encoder *encoder, const struct surface *surface);
 void encode_object(struct encoder *encoder, const struct object *object);
 void encode_pointer(struct encoder *encoder, const struct pointer_look *look);
 
-/* Of the record of what has been encoded, with room for the hashes of so many bytes of pixels. */
-size_t encoder_record_size(const struct encoder *encoder, size_t pixel_size);
-/* That record, to be freed. NULL when out of memory. */
+/*
+ * The record of what has been encoded, with room for the hashes of so many bytes of pixels. It is
+ * to be freed. NULL when out of memory.
+ */
 struct record *encoder_make_record(const struct encoder *encoder, size_t pixel_size);

@@ -2,65 +2,71 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <sys/statvfs.h>
 #include <unistd.h>
 
+#include "util/fixed.h"
+
 #define CURRENT "current"
 #define TRIALS "trials"
+#define UNFINISHED "unfinished"
 
-static int open_folder(int parent, const char *path)
+/* Closes a descriptor, if it is one, and passes on a result with its errno. */
+static bool close_after(bool result, int fd)
 {
-	if (mkdirat(parent, path, 0700) < 0 && errno != EEXIST)
-		return -1;
-	return openat(parent, path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+	int error = errno;
+	if (fd >= 0)
+		close(fd);
+	errno = error;
+	return result;
 }
 
-bool folder_init(struct folder *folder, const char *path, bool durable)
+void folder_init(struct folder *folder, const char *path, bool durable)
 {
-	*folder = (struct folder){path, durable, open_folder(AT_FDCWD, path), -1, -1};
-	if (folder->lock_fd >= 0 && flock(folder->lock_fd, LOCK_EX | LOCK_NB) == 0)
-		folder->fd = open_folder(folder->lock_fd, CURRENT);
-	return folder->fd >= 0;
+	*folder = (struct folder){path, durable, -1, -1};
 }
 
 void folder_finish(struct folder *folder)
 {
-	folder_forget_records(folder);
-	const int fds[] = {folder->journal_fd, folder->fd, folder->lock_fd};
-	for (size_t i = 0; i < LENGTH(fds); i++)
-		if (fds[i] >= 0)
-			close(fds[i]);
+	close_after(true, folder->fd);
+	close_after(true, folder->lock_fd);
+	folder->fd = folder->lock_fd = -1;
 }
 
-bool folder_reserve(struct folder *folder, uint32_t id)
+bool folder_is_open(const struct folder *folder)
 {
-	if (id < folder_id_count(folder))
-		return true;
-	size_t extra = (id + 1 - folder_id_count(folder)) * sizeof(struct record *);
-	void *added = buffer_add(&folder->table, extra);
-	return added && memset(added, 0, extra);
+	char path[PATH_MAX];
+	snprintf(path, sizeof(path), "%s/" CURRENT, folder->path);
+	struct stat opened, named;
+	return folder->fd >= 0 && fstat(folder->fd, &opened) == 0 && stat(path, &named) == 0 &&
+		opened.st_dev == named.st_dev && opened.st_ino == named.st_ino;
 }
 
-struct record *folder_swap(struct folder *folder, uint32_t id, struct record *record)
+/* The name of a new folder must survive a power cut, as much as the files in it. */
+static int open_or_make(const struct folder *folder, int parent, const char *path)
 {
-	struct record **slot = (struct record **)folder->table.data + id, *old = *slot;
-	folder->live_size -= old ? old->size : 0;
-	folder->live_size += record ? record->size : 0;
-	*slot = record;
-	return old;
+	int fd = openat(parent, path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+	if (fd >= 0 || errno != ENOENT || mkdirat(parent, path, 0700) < 0)
+		return fd;
+	fd = openat(parent, path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+	int above =
+		fd >= 0 && folder->durable ? openat(fd, "..", O_RDONLY | O_DIRECTORY | O_CLOEXEC) : -1;
+	if (above >= 0)
+		close_after(fsync(above) == 0, above);
+	return fd;
 }
 
-void folder_forget_records(struct folder *folder)
+bool folder_open(struct folder *folder)
 {
-	for (size_t id = 0; id < folder_id_count(folder); id++)
-		free(folder_record(folder, id));
-	buffer_finish(&folder->table);
-	folder->live_size = 0;
+	folder_finish(folder);
+	folder->lock_fd = open_or_make(folder, AT_FDCWD, folder->path);
+	if (folder->lock_fd >= 0 && flock(folder->lock_fd, LOCK_EX | LOCK_NB) == 0)
+		folder->fd = open_or_make(folder, folder->lock_fd, CURRENT);
+	return folder->fd >= 0;
 }
 
 bool folder_set_aside(struct folder *folder, char name[static 32])
@@ -69,53 +75,29 @@ bool folder_set_aside(struct folder *folder, char name[static 32])
 	do {
 		snprintf(name, 32, "set-aside-%u", ++number);
 	} while (faccessat(folder->lock_fd, name, F_OK, 0) == 0);
-	folder_forget_records(folder);
-	folder_end_trial(folder);
+	folder_set_trials(folder, 0);
+	if (renameat(folder->lock_fd, CURRENT, folder->lock_fd, name) < 0)
+		return false;
 	close(folder->fd);
-	bool moved = renameat(folder->lock_fd, CURRENT, folder->lock_fd, name) == 0;
-	folder->fd = moved ? open_folder(folder->lock_fd, CURRENT) : -1;
-	return folder->fd >= 0;
+	folder->fd = open_or_make(folder, folder->lock_fd, CURRENT);
+	return true;
 }
 
 /* The count is the file's size, which needs no room on a full disk. */
-size_t folder_begin_trial(const struct folder *folder)
+size_t folder_trials(const struct folder *folder)
 {
-	int fd = openat(folder->fd, TRIALS, O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
-	if (fd < 0)
-		return 0;
 	struct stat file;
-	bool counted = fstat(fd, &file) == 0 && ftruncate(fd, file.st_size + 1) == 0;
-	close(fd);
-	return counted ? (size_t)file.st_size : 0;
+	return fstatat(folder->fd, TRIALS, &file, 0) == 0 ? (size_t)file.st_size : 0;
 }
 
-void folder_end_trial(const struct folder *folder)
+void folder_set_trials(const struct folder *folder, size_t count)
 {
-	unlinkat(folder->fd, TRIALS, 0);
-}
-
-bool write_at(int fd, const void *data, size_t size, uint64_t offset)
-{
-	for (size_t done = 0; done < size;) {
-		ssize_t more = pwrite(fd, (const char *)data + done, size - done, (off_t)(offset + done));
-		if (more < 0)
-			return false;
-		done += (size_t)more;
+	if (!count) {
+		unlinkat(folder->fd, TRIALS, 0);
+		return;
 	}
-	return true;
-}
-
-bool read_at(int fd, void *data, size_t size, uint64_t offset)
-{
-	for (size_t done = 0; done < size;) {
-		ssize_t more = pread(fd, (char *)data + done, size - done, (off_t)(offset + done));
-		if (more == 0)
-			errno = ENODATA;
-		if (more <= 0)
-			return false;
-		done += (size_t)more;
-	}
-	return true;
+	int fd = openat(folder->fd, TRIALS, O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
+	close_after(fd >= 0 && ftruncate(fd, (off_t)count) == 0, fd);
 }
 
 /* One without a size, such as ramfs, has no blocks. */
@@ -129,17 +111,73 @@ bool folder_has_room(const struct folder *folder, uint64_t size)
 	return false;
 }
 
-int folder_write(const struct folder *folder, const char *name, const void *data, size_t size)
+static bool read_all(int fd, struct buffer *bytes)
 {
-	int fd = openat(folder->fd, "unfinished", O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
+	struct stat file;
+	if (fstat(fd, &file) < 0)
+		return false;
+	if (file.st_size > SSIZE_MAX / 2 || !buffer_reserve(bytes, (size_t)file.st_size + 1)) {
+		errno = ENOMEM;
+		return false;
+	}
+	ssize_t more;
+	while ((more = read(fd, (char *)bytes->data + bytes->size, bytes->capacity - bytes->size)) > 0)
+		bytes->size += (size_t)more;
+	return more == 0;
+}
+
+bool folder_read(const struct folder *folder, const char *name, bool uncached, struct buffer *bytes)
+{
+	bytes->size = 0;
+	int fd = openat(folder->fd, name, O_RDONLY | O_CLOEXEC);
+	if (fd >= 0 && uncached)
+		posix_fadvise(fd, 0, 0, POSIX_FADV_DONTNEED);
+	return close_after(fd >= 0 && read_all(fd, bytes), fd);
+}
+
+static bool write_at(struct folder *folder, int fd, const void *data, size_t size, uint64_t offset)
+{
+	folder->written += size + SYNC_OVERHEAD;
+	for (size_t done = 0; done < size;) {
+		ssize_t more = pwrite(fd, (const char *)data + done, size - done, (off_t)(offset + done));
+		if (more < 0)
+			return false;
+		done += (size_t)more;
+	}
+	return !folder->durable || fsync(fd) == 0;
+}
+
+bool folder_write(struct folder *folder, const char *name, const void *data, size_t size)
+{
+	int fd = openat(folder->fd, UNFINISHED, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
 	if (fd < 0)
-		return -1;
-	if (write_at(fd, data, size, 0) && (!folder->durable || fsync(fd) == 0) &&
-		renameat(folder->fd, "unfinished", folder->fd, name) == 0)
-		return fd;
+		return false;
+	if (close_after(write_at(folder, fd, data, size, 0), fd) &&
+		renameat(folder->fd, UNFINISHED, folder->fd, name) == 0)
+		return true;
 	int error = errno;
-	close(fd);
-	unlinkat(folder->fd, "unfinished", 0);
+	unlinkat(folder->fd, UNFINISHED, 0);
 	errno = error;
-	return -1;
+	return false;
+}
+
+bool folder_append(
+	struct folder *folder, const char *name, uint64_t length, const void *data, size_t size)
+{
+	int fd = openat(folder->fd, name, O_WRONLY | O_CLOEXEC);
+	return close_after(fd >= 0 && write_at(folder, fd, data, size, length), fd);
+}
+
+bool folder_sync(struct folder *folder)
+{
+	folder->written += SYNC_OVERHEAD;
+	return !folder->durable || fsync(folder->fd) == 0;
+}
+
+int64_t folder_change_time(const struct folder *folder, const char *name)
+{
+	struct stat file;
+	return fstatat(folder->fd, name, &file, 0) == 0
+		? file.st_ctim.tv_sec * SECOND + file.st_ctim.tv_nsec
+		: -1;
 }

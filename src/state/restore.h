@@ -1,12 +1,13 @@
-/* Plays a loaded state into the server, as its users' own requests. */
+/* Plays the records that the tracker has inherited into the server, as their users' requests. */
 #pragma once
 
 #include "server/server.h"
-#include "state/folder.h"
+#include "state/tracker.h"
 
 /*
- * `shift` turns a saved time into one of the scene's. Each user's part is restored whole or not at
- * all; the fault is that of the first that was not. A user who has something kept is left alone.
+ * Each record is a transaction of its own, so one that is refused costs only itself and its
+ * children. Those stay frozen, and are tried again at the next start. Pixels come from any of the
+ * folders. It blocks until all text is laid out.
  */
-bool restore(const struct folder *folder, struct server *server, struct scene *scene, int64_t shift,
-	struct fault *fault);
+void restore(struct tracker *tracker, struct server *server, const struct folder *const *folders,
+	size_t folder_count);

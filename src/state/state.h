@@ -10,8 +10,11 @@ struct state_config {
 	const char *state_dir, *persist_dir; /* borrowed; either may be NULL */
 	const struct limits *limits; /* borrowed; they may change between turns */
 	bool manual_clock; /* so no time passes while the daemon is down */
-	/* Adds the requests that set the outputs, with a `commit` after those of each. */
-	void (*encode_outputs)(void *data, struct encoder *encoder);
+	/*
+	 * Adds the requests that set the outputs, with a `commit` after those of each: the settings
+	 * that would keep a screen `dark`, or all the others.
+	 */
+	void (*encode_outputs)(void *data, struct encoder *encoder, bool dark);
 	void *data;
 };
 
@@ -22,12 +25,17 @@ struct state *state_create(struct loop *loop, struct scene *scene, struct server
 void state_destroy(struct state *state, bool has_successor);
 
 /*
- * Rebuilds the scene, blocking until its text is set. A state that cannot be used is set aside with
- * a message. `returning` is how many connections said that they would come back. Out of memory it
- * logs a line and returns false, with the saved state as it was.
+ * Rebuilds the scene, blocking until its text is laid out. What cannot be restored is logged, and
+ * stays in the folders.
  */
-bool state_restore(struct state *state, uint32_t *returning);
-/* The restored scene has been painted, so it is not what makes the daemon crash. */
+void state_restore(struct state *state);
+
+/*
+ * A start that ends while the saved scene is on trial counts against it, and after a few of those
+ * one goes without it. The trial covers the restore, and then again the painting of the first
+ * frame.
+ */
+void state_resume_trial(struct state *state);
 void state_end_trial(struct state *state);
 
 void state_note_outputs(struct state *state);

@@ -1,53 +1,63 @@
-/* Keeps one folder up to date with the scene. Files are written on a thread of their own. */
+/* Keeps one folder up to date with the tracker. Its files are written on a thread. */
 #pragma once
 
 #include <pthread.h>
 
-#include "server/server.h"
-#include "state/tracker.h"
+#include "state/lag.h"
 #include "util/loop.h"
+
+enum store_phase {
+	STORE_IDLE,
+	STORE_READY, /* a save has been collected */
+	STORE_RUNNING, /* and the writer is the thread's */
+};
 
 struct store {
 	struct loop *loop;
-	struct server *server;
+	struct tracker *tracker;
 	const struct limits *limits;
-	struct folder folder; /* the thread's, while `busy` */
-	struct list updates; /* likewise */
-	struct tracker tracker;
-	int64_t last_start;
-	struct loop_timer timer, retry_timer;
-	bool gathering; /* there is news, and the timer has been started for it */
-	bool stale; /* the files need writing, even if the tracker has no news */
-	bool busy;
+	enum tier tier;
+	struct writer writer;
+	enum store_phase phase;
 	pthread_t thread;
 	struct loop_watch finished; /* an eventfd */
+	struct loop_timer retry_timer;
+	uint64_t change; /* the last that the save under way has */
+	uint64_t saved_change; /* up to this one, each has been saved, has failed or is left to lag */
 
-	/* Of the save that is under way, or was last. */
-	struct state_time time;
-	uint32_t returning;
-	uint64_t change;
-	int result; /* the thread's errno */
-
-	int error; /* of the last that has ended, if it failed for everyone */
-	bool unreported;
+	/* The disk's. */
+	struct lag lag;
+	struct loop_timer review_timer, scrub_timer;
+	bool scrub_is_due;
 };
 
-/* On failure logs one line with the cause and the fix; it must still be finished. */
-bool store_init(struct store *store, struct loop *loop, struct server *server,
-	const struct limits *limits, const char *path, enum blitd_keep keep);
+/*
+ * A folder that cannot be opened is tried again at each save. Only if another daemon has it, or
+ * there are no descriptors, does this log the cause and return false. It must still be finished.
+ */
+bool store_init(struct store *store, struct loop *loop, struct tracker *tracker,
+	const struct limits *limits, const char *path, enum tier tier);
 void store_finish(struct store *store);
 
+/* Whether an idle store has something to look at. */
 bool store_has_news(const struct store *store);
-/* Makes news of the parts that could not be saved, or of those whose users wait for a save. */
-void store_retry(struct store *store, bool only_awaited);
+/* Whether that is more than a change to the scene, and should not wait for others to gather. */
+bool store_is_urgent(const struct store *store);
 
-/* How the last save that has ended went for a user. */
-bool store_has_saved(const struct store *store, uid_t uid, struct fault *fault);
-
-/* Whether to start a save now. If it is too soon, the loop will wake when it is not. */
-bool store_is_due(struct store *store, bool urgent);
-
-/* Saves the scene as it is, with the `time`, `returning` and `change` that the caller has set. */
-void store_start(struct store *store);
-/* Blocks until it is not busy. */
+/*
+ * Has an idle store collect what is unsaved, right after a refresh of the tracker. It is then
+ * ready, or idle if there was nothing. The `last` before a stop leaves nothing to lag.
+ */
+void store_collect(struct store *store, uint64_t change, const struct instant *now, bool last);
+/* For one that is ready. See journal_save() for `keeps_deletions`. */
+void store_start(struct store *store, bool keeps_deletions);
+/* Blocks until it is not running. */
 void store_wait(struct store *store);
+
+/* Has the next save try a part again, if its last did not go well. */
+void store_retry(struct store *store, struct part *part);
+
+/* Whether the last save went well for every user. */
+bool store_is_whole(const struct store *store);
+/* If it did not for this one, gives the cause and the fix, as the end of a sentence. */
+bool store_has_saved(const struct store *store, uid_t uid, struct fault *fault);

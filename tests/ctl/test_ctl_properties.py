@@ -11,6 +11,11 @@ from PIL import ImageColor
 from harness import BLITCTL, wire
 
 
+@pytest.fixture
+def daemon(start_daemon, socket_folder):
+    return start_daemon(persist_dir=socket_folder / "lib")
+
+
 def listed(blitctl, *flags):
     return json.loads(blitctl("list", "--json", *flags).stdout)
 

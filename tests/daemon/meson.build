@@ -21,3 +21,16 @@ executable(
 	link_args: wraps,
 	dependencies: daemon,
 )
+
+wraps = []
+foreach name : ['fsync', 'open64', 'openat64', 'pwrite64', 'renameat', 'unlinkat']
+	wraps += '-Wl,--wrap=' + name
+endforeach
+
+executable(
+	'blitd-unsteady',
+	'unsteady.c',
+	objects: blitd.extract_all_objects(recursive: false),
+	link_args: wraps,
+	dependencies: daemon,
+)

@@ -1,16 +1,9 @@
 """Saved things that lean on something else, which may not be there after a restart."""
 
-import pytest
-
 from harness import pixels
+from harness.machine import names, save
 from screens import GREEN, RED, set_output
 from test_palettes import set_palette
-from test_state import Machine, names, save
-
-
-@pytest.fixture
-def machine(start_daemon, socket_folder):
-    return Machine(start_daemon, socket_folder)
 
 
 def test_a_mapped_palette_still_follows_its_base(machine):

@@ -5,6 +5,7 @@ import random
 import re
 import sys
 import tempfile
+from dataclasses import replace
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -14,7 +15,7 @@ import random_edits  # noqa: E402
 import showing  # noqa: E402
 import test_ctl_files  # noqa: E402
 import test_ctl_play  # noqa: E402
-from harness import wire  # noqa: E402
+from harness import saved, wire  # noqa: E402
 from harness.daemon import Daemon  # noqa: E402
 from test_random_scenes import Twins  # noqa: E402
 
@@ -54,6 +55,7 @@ def requests(rng):
 
 
 def state(rng):
+    yield (Path(__file__).parents[1] / "compat/v1/state/current/scene").read_bytes()
     for _ in range(8):
         with tempfile.TemporaryDirectory() as folder:
             converse(rng, state_dir=folder)
@@ -63,15 +65,8 @@ def state(rng):
 
 
 def without_pixels(file):
-    """The target has only this one file, so each record's hashes become padding."""
-    out, at = bytearray(file[:64]), 64
-    while at < len(file):
-        size = int.from_bytes(file[at:at + 4], "little")
-        hashes = 16 * int.from_bytes(file[at + 16:at + 20], "little")
-        out += file[at:at + 16] + bytes(4) + file[at + 20:at + 56]
-        out += file[at + 56 + hashes:at + size] + bytes(hashes)
-        at += size
-    return bytes(out)
+    """The target has only this one file, so the records lose their hashes."""
+    return saved.pack(file, [replace(record, chunks=b"") for record in saved.records(file)])
 
 
 def events(rng):

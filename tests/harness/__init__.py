@@ -8,6 +8,7 @@ BUILD = Path(os.environ.get("BLITD_BUILD", ROOT / "build")).resolve()
 BLITD = BUILD / "src/daemon/blitd"
 BLITCTL = BUILD / "src/ctl/blitctl"
 STARVED = BUILD / "tests/daemon/blitd-starved"
+UNSTEADY = BUILD / "tests/daemon/blitd-unsteady"
 DEMO = BUILD / "src/demo/blitd-demo"
 VIEW = BUILD / "src/view/blitd-view"
 

@@ -349,6 +349,7 @@ REQUESTS = [
     Layout("list_outputs", [("serial", "u32", None), ("output", "string", None)]),
     Layout("keep", [("id", "u32", None)]),
     Layout("expect", [("id", "u32", None), ("property", "u32", None), ("value", "bytes", None)]),
+    Layout("identify", [("token", "u64", None)]),
 ]
 
 EVENTS = [
@@ -403,6 +404,7 @@ EVENTS = [
     Layout("damage", [
         ("serial", "u32", None), ("fresh", "u32", None), ("width", "i32", None),
         ("height", "i32", None), ("pitch", "u32", None), ("rects", "bytes", None)]),
+    Layout("resumed", [("commit", "u32", None)]),
 ]
 
 PRIMITIVES = [

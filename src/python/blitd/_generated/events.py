@@ -170,6 +170,10 @@ class Damage(NamedTuple):
     rects: bytes
 
 
+class Resumed(NamedTuple):
+    commit: int
+
+
 BY_OPCODE: list[Any] = [
     Welcome, Refused, Applied, Shown, Done, Locked, Picture, Frame, Output, Status, Entry, Value,
-    Finished, Expired, Measured, Overlap, Input, Mode, Saved, Damage]
+    Finished, Expired, Measured, Overlap, Input, Mode, Saved, Damage, Resumed]

@@ -240,3 +240,8 @@ def keep(id: int) -> bytes:
 def expect(id: int, property: int, value: bytes) -> bytes:
     part0 = pack("<II", w.u32("id", id), w.u32("property", property))
     return w.message(41, part0, w.bytes_field("value", value))
+
+
+def identify(token: int) -> bytes:
+    part0 = pack("<Q", w.u64("token", token))
+    return w.message(42, part0)
