@@ -27,7 +27,7 @@ from ._session import Transaction
 from ._surface import Screen, Surface
 from ._values import Anchor, Length, Rect
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 __all__ = [
     "FORMATS", "Align", "Anchor", "Axis", "Blend", "Box", "Button", "Cancel", "Canvas", "Click",
