@@ -6,6 +6,7 @@ many rounds there are in all.
 """
 
 import errno
+import itertools
 import os
 import random
 from collections import Counter, defaultdict
@@ -38,11 +39,17 @@ class Editor(random_edits.Editor):
     # A cross-fade is restored as finished, and a camera's place depends on the way that it came.
     shunned = {"transition", "follow"}
     kept_share = 1
-    reboot_share = 1
+
+    def __init__(self, life, connection):
+        super().__init__(life.rng, life.history[-1].model(), connection,
+                         connection.clients[0].outputs)
+        self.life, self._names = life, life.names
 
     def adopt(self, resource, id):
+        self.life.made_in[isinstance(resource, painter.Surface), resource.name] = len(
+            self.life.history)
         resource.ids[self.me] = id
-        self.connection.set(id, keep="reboot" if self.rng.random() < self.reboot_share
+        self.connection.set(id, keep="reboot" if self.rng.random() < self.life.reboot_share
                             else "restart")
 
     def add_large_picture(self):
@@ -124,7 +131,8 @@ class Life:
     def __init__(self, machine, rng, counts):
         self.machine, self.rng, self.counts = machine, rng, counts
         self.reboot_share = rng.choice([1, 0.3, 0.3])
-        self.marks = 0
+        self.marks, self.names = 0, itertools.count(1)
+        self.made_in = {}  # by thing, the snapshot in which its name was last made
         machine.start(mode=MODES[0])
         self.history = [take_snapshot(machine, machine.daemon.connect())]
         self.in_memory = self.on_disk = 0  # the last snapshots that each was said to have
@@ -146,8 +154,7 @@ class Life:
         before, after = (each.things for each in self.history[-2:])
         for key in before.keys() & after.keys():
             self.moving[key] |= {name for name, _ in before[key][1].items() ^ after[key][1].items()}
-        editor = Editor(rng, self.history[-1].model(), connection, client.outputs)
-        editor.reboot_share = self.reboot_share
+        editor = Editor(self, connection)
         try:
             editor.edit(rng.randrange(1, 14))
             if rng.random() < 0.1:
@@ -288,7 +295,9 @@ class Life:
             self.judge_thing(key, found, [each.things for each in later], later, ruined,
                              self.moving[key])
 
-        is_whole = not ruined and (
+        # A ruined picture may have come back as the disk had it before.
+        returned = any((True, name) in found.things for name in self.ever_ruined)
+        is_whole = not ruined and not returned and (
             self.reboot_share == 1 if power_cut else not self.memory_lags and not self.mixed)
         if is_whole:
             assert any(stack(each) == stack(found) and each.things == found.things and
@@ -311,6 +320,9 @@ class Life:
                 name: value for name, value in thing[1].items() if name not in ignored})
 
         allowed = [view.get(key) for view in views]
+        if self.memory_lags and self.made_in.get(key, 0) > self.in_memory:
+            # The disk has the end of the old one, while memory said that it lacks the new.
+            allowed.append(None)
         if key[0]:
             # A drawing's needs are not listed, so a surface may last for one.
             allowed += [each.things[key] for each in candidates if key in each.things]
