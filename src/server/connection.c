@@ -89,9 +89,10 @@ enum receive_result connection_receive(
 		}
 		enum receive_result result =
 			(*packets)-- > 0 ? read_packet(connection, fault) : RECEIVE_NOTHING;
-		if (result == RECEIVE_NOTHING && !available) {
+		/* Room for one packet stays, since the next read needs it. */
+		if (result == RECEIVE_NOTHING && !available && connection->in.capacity > BLITD_MAX_PACKET) {
 			drop_handled(connection);
-			buffer_release(&connection->in);
+			buffer_finish(&connection->in);
 		}
 		if (result != RECEIVE_MESSAGE)
 			return result;

@@ -13,7 +13,7 @@ LOOKS = dict(x=3, y=3, width=20, height=20, anchor=(Length(0.5), Length(0.5)), o
              angle=20, mirror="x", tint=0xff808080, key=0xff000000, key_index=1, frame_size=(2, 2))
 # These change no picture alone, or hide it.
 OTHERS = {"surface", "z", "visible", "parent", "output", "keep", "filter", "fit", "frame", "input",
-          "transition", "ttl", "expire", "fallback"}
+          "transition", "ttl", "expire", "fallback", "maker"}
 
 
 def test_each_property_alone_looks_as_it_does_beside_an_annex(client):

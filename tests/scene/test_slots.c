@@ -43,7 +43,8 @@ static void slots_hold_what_an_array_would(void **state)
 			assert_true(!model.set[id] || properties_reserve(&properties, id, &account, &fault));
 			properties_put(&properties, id, model.set[id] ? &model.values[id] : NULL);
 			compare(&properties, &model);
-			assert_int_equal(account.used[GOOD_MEMORY], properties.allocated * sizeof(union slot));
+			size_t size = properties.allocated * sizeof(union slot);
+			assert_int_equal(account.used[GOOD_MEMORY], size ? account_block_size(size) : 0);
 		}
 		properties_finish(&properties, &account);
 		assert_int_equal(account.used[GOOD_MEMORY], 0);
