@@ -273,7 +273,15 @@ static bool check_margins(const struct display *display, struct fault *fault)
 			width, height);
 }
 
-bool displays_prepare(struct displays *displays, struct fault *fault)
+static bool check_display(const struct display *display, struct fault *fault)
+{
+	const union value *mode = &display->settings.draft[BLITD_PROPERTY_MODE];
+	return display_check_backlight(display, fault) && check_margins(display, fault) &&
+		(value_equal(BLITD_PROPERTY_MODE, mode, &display->asked_mode) ||
+			display_check_mode(display, mode, fault));
+}
+
+bool displays_prepare(struct displays *displays, bool restored, struct fault *fault)
 {
 	if (!displays->drafted)
 		return true;
@@ -285,13 +293,9 @@ bool displays_prepare(struct displays *displays, struct fault *fault)
 	for (size_t i = 0; i < displays->named_count; i++)
 		if (!settings_check(displays->named[i].settings.draft, "", '=', fault))
 			return false;
-	displays_for_each_present (display, displays) {
-		const union value *mode = &display->settings.draft[BLITD_PROPERTY_MODE];
-		if (!display_check_backlight(display, fault) || !check_margins(display, fault) ||
-			(!value_equal(BLITD_PROPERTY_MODE, mode, &display->asked_mode) &&
-				!display_check_mode(display, mode, fault)))
+	displays_for_each_present (display, displays)
+		if (!restored && !check_display(display, fault))
 			return false;
-	}
 	displays_for_each_present (display, displays)
 		if (!reserve(display, display->settings.draft))
 			return FAIL(fault, BLITD_ERROR_MEMORY, NULL,

@@ -125,7 +125,7 @@ uint32_t displays_arrange(struct displays *displays, struct scene *scene);
  */
 void displays_set(
 	struct displays *displays, const char *name, enum blitd_property id, const union value *value);
-bool displays_prepare(struct displays *displays, struct fault *fault);
+bool displays_prepare(struct displays *displays, bool restored, struct fault *fault);
 void displays_end(struct displays *displays, bool accepted);
 void displays_set_colors(struct displays *displays, const char *name, size_t first,
 	const uint32_t *colors, size_t count);

@@ -97,10 +97,10 @@ static void set_output(
 	displays_set(&frames->displays, name, id, value);
 }
 
-static bool prepare_outputs(void *data, struct fault *fault)
+static bool prepare_outputs(void *data, bool restored, struct fault *fault)
 {
 	struct frame_loop *frames = data;
-	return displays_prepare(&frames->displays, fault);
+	return displays_prepare(&frames->displays, restored, fault);
 }
 
 static void end_outputs(void *data, bool accepted)

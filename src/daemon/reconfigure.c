@@ -60,7 +60,7 @@ bool displays_reconfigure(
 		display->roused |= is_drafted(&display->settings, BLITD_PROPERTY_IDLE) ||
 			is_drafted(&display->settings, BLITD_PROPERTY_POWER);
 	displays->drafted = true;
-	bool accepted = displays_prepare(displays, fault);
+	bool accepted = displays_prepare(displays, false, fault);
 	displays_end(displays, accepted);
 	if (!accepted)
 		return false;

@@ -52,7 +52,7 @@ bool check_set_output_palette(struct transaction *transaction, const union reque
 	if (!knows_output(transaction, set->output))
 		return false;
 	const struct scene_view *view = scene_find_view(transaction->scene, set->output);
-	if (*set->output && view && !view->palette)
+	if (*set->output && view && !view->palette && !transaction->replaying)
 		return FAIL(&transaction->fault, BLITD_ERROR_INVALID, "output",
 			"%s shows %s, which has no palette; start blitd with --format C8", view->name,
 			view->format->name);

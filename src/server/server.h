@@ -61,8 +61,11 @@ struct server_host {
 	 */
 	void (*set_output)(
 		void *data, const char *name, enum blitd_property id, const union value *value);
-	/* Checks what is drafted as a whole, and finds the memory for it. */
-	bool (*prepare_outputs)(void *data, struct fault *fault);
+	/*
+	 * Checks what is drafted as a whole, and finds the memory for it. What is `restored` need not
+	 * suit the present displays: as after a hot-plug, it waits for one that it does suit.
+	 */
+	bool (*prepare_outputs)(void *data, bool restored, struct fault *fault);
 	/* Ends every commit. If it is accepted, `changed` follows; if not, the drafts are dropped. */
 	void (*end_outputs)(void *data, bool accepted);
 	/* A checked part of a commit that is accepted. */

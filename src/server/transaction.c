@@ -213,7 +213,8 @@ static bool prepare(struct transaction *transaction)
 	list_for_each (struct draft, draft, &transaction->drafts, open_link)
 		if (!draft_prepare(draft, fault))
 			return false;
-	return transaction->host->prepare_outputs(transaction->host_data, fault);
+	return transaction->host->prepare_outputs(
+		transaction->host_data, transaction->replaying, fault);
 }
 
 /* Unbinds the ids that come after the first `kept` bytes. */
