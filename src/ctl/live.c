@@ -49,6 +49,7 @@ static bool commit(struct live *live, uint32_t stages, GError **error)
 	blitd_set_int(session_object(session, live->name), BLITD_PROPERTY_MAKER, live->maker);
 	bool done = session_commit_to(session, stages | BLITD_STAGE_SAVED, error);
 	live->made_serial = session->serial;
+	live->saved = !session->unsaved && !g_hash_table_contains(session->unkept, live->name);
 	return done;
 }
 
@@ -91,7 +92,8 @@ bool live_wait(struct live *live, int fd, int64_t deadline, GError **error)
 bool live_is_missing(struct live *live, bool afresh, bool *missing, GError **error)
 {
 	enum blitd_kind kind = BLITD_KIND_SPRITE;
-	if (live->made_serial && afresh && !session_kind(live->session, live->name, &kind, error))
+	if (live->made_serial && afresh && !live->saved &&
+		!session_kind(live->session, live->name, &kind, error))
 		return false;
 	*missing = live->making = !live->made_serial || kind == BLITD_KIND_SURFACE;
 	live->placed = true;

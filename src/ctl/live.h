@@ -19,6 +19,7 @@ struct live {
 	int32_t maker; /* Tells its object from one that another command has made under that name. */
 	bool making; /* The open transaction makes the object. */
 	uint32_t made_serial; /* Of the commit that did; 0 if there is none, or a restart lost it. */
+	bool saved; /* If so, and a restart leaves it missing, it has been removed. */
 };
 
 /* Tells wrong keys for an object of `kind`, then connects, and commits what came before. */

@@ -77,13 +77,25 @@ def test_a_restart_does_not_change_whose_a_name_is(machine, slides, replaced):
     assert screenshot(machine.ctl)[0, 0] == (BLUE if replaced else RED)
 
 
-def test_a_commit_that_is_cut_off_at_any_step_is_applied_once(machine):
+def test_a_restart_does_not_bring_back_a_slideshow_that_was_removed(machine, slides):
+    machine.start()
+    with running(machine.daemon, "slideshow", "s", *slides("red"), "time=1h") as process:
+        wait_for_color(machine.daemon, RED)
+        machine.ctl("remove", "s")
+        machine.crash()
+        assert process.wait(PATIENCE) == 1
+    assert objects(machine.ctl) == {}
+
+
+@pytest.mark.parametrize("memory_error", [0, errno.ENOSPC])
+def test_a_commit_that_is_cut_off_at_any_step_is_applied_once(machine, memory_error):
     """Each commit adds 1 to a pixel. The daemon dies at each step of its save in turn."""
     machine.start()
     machine.ctl("run", "-", input="screen s keep=reboot\ndraw s clear color=black")
+    machine.controls.memory.error = memory_error
     with running(machine.daemon, "run", "-") as process:
         for step in itertools.count(1):
-            machine.ctl("set", "s", "x=0")
+            machine.ctl("set", "s", f"z={step}", status=int(memory_error > 0))
             machine.controls.steps_to_death = step
             process.stdin.write(b"draw s pixel 0 0 color=#000001 blend=add\ncommit\nlist --json\n")
             wait_until(lambda: machine.daemon.process.poll() is not None or
@@ -95,4 +107,4 @@ def test_a_commit_that_is_cut_off_at_any_step_is_applied_once(machine):
             assert screenshot(machine.ctl)[0, 0] == BLACK + step
             if survived:
                 break
-    assert step > 12
+    assert step > (6 if memory_error else 12)
