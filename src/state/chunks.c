@@ -72,15 +72,20 @@ static bool repeats(const struct record *record, size_t chunk)
 	return chunk && same_hash(record->chunks[chunk - 1], record->chunks[chunk]);
 }
 
-/* Room is judged first, since a picture that is written in vain would wear the medium too. */
-bool chunks_save(struct folder *folder, const struct record *record, const struct record *earlier,
-	const struct image *image, uint64_t spared)
+uint64_t chunks_missing(
+	const struct folder *folder, const struct record *record, const struct image *image)
 {
 	uint64_t missing = 0;
 	for (size_t i = 0; i < record->chunk_count; i++)
 		if (!repeats(record, i) && folder_change_time(folder, name_of(record, i).text) < 0)
 			missing += chunk_size(image, i);
-	bool good = !missing || folder_has_room(folder, missing + spared);
+	return missing;
+}
+
+bool chunks_save(struct folder *folder, const struct record *record, const struct record *earlier,
+	const struct image *image)
+{
+	bool good = true;
 	struct buffer bytes = {0};
 	for (size_t i = 0; good && i < record->chunk_count; i++)
 		good = repeats(record, i) || is_saved(folder, record, earlier, i, &bytes) ||

@@ -11,12 +11,16 @@
 /* Fills in the hashes of a record with room for those of this image. */
 void chunks_hash(struct record *record, const struct image *image);
 
+/* The bytes of those that the folder lacks. */
+uint64_t chunks_missing(
+	const struct folder *folder, const struct record *record, const struct image *image);
+
 /*
- * Writes the chunks that the folder lacks or has damaged, if that leaves `spared` bytes free. It
- * trusts those that are where they were in `earlier`, unless that is NULL. False with errno set.
+ * Writes the chunks that the folder lacks or has damaged. It trusts those that are where they were
+ * in `earlier`, unless that is NULL. False with errno set.
  */
 bool chunks_save(struct folder *folder, const struct record *record, const struct record *earlier,
-	const struct image *image, uint64_t spared);
+	const struct image *image);
 
 /* Reads each chunk from the first of the folders that has it whole. Fails if none has. */
 bool chunks_load(const struct folder *const *folders, size_t folder_count,

@@ -59,8 +59,14 @@ struct instant {
 	uint32_t date_is_known; /* a hardware clock agreed with `real` */
 };
 
+/* The body of the record that ends a save. */
+struct save_end {
+	struct instant instant;
+	uint64_t spent; /* bytes of the disk's allowance */
+};
+
 _Static_assert(sizeof(struct state_header) == 40 && sizeof(struct record) == 72 &&
-		sizeof(struct instant) == 64,
+		sizeof(struct save_end) == 72,
 	"saved states of version 2 exist");
 
 static inline size_t chunks_in(size_t size)

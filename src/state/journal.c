@@ -64,25 +64,25 @@ static bool add_record(
 	return true;
 }
 
-static bool add_end(struct journal *journal, struct buffer *out, const struct instant *instant)
+static bool add_end(struct journal *journal, struct buffer *out, const struct save_end *end)
 {
-	_Alignas(struct record) char bytes[sizeof(struct record) + sizeof(*instant)];
-	struct record *end = (struct record *)bytes;
-	*end = (struct record){.generation = ++journal->saves,
+	_Alignas(struct record) char bytes[sizeof(struct record) + sizeof(*end)];
+	struct record *record = (struct record *)bytes;
+	*record = (struct record){.generation = ++journal->saves,
 		.size = sizeof(bytes),
 		.kind = RECORD_END,
-		.body_size = sizeof(*instant)};
-	memcpy(record_body(end), instant, sizeof(*instant));
-	return add_record(journal, out, end);
+		.body_size = sizeof(*end)};
+	memcpy(record_body(record), end, sizeof(*end));
+	return add_record(journal, out, record);
 }
 
 static bool append(struct journal *journal, struct folder *folder, const struct buffer *ids,
-	const struct instant *instant, struct buffer *out)
+	const struct save_end *end, struct buffer *out)
 {
 	for (size_t i = 0; i < ids->size / sizeof(uint32_t); i++)
 		if (!add_record(journal, out, table_get(&journal->records, ((uint32_t *)ids->data)[i])))
 			return false;
-	if (!add_end(journal, out, instant))
+	if (!add_end(journal, out, end))
 		return false;
 	journal->uncertain = true;
 	for (size_t i = 0; i < JOURNAL_COPIES; i++)
@@ -91,7 +91,7 @@ static bool append(struct journal *journal, struct folder *folder, const struct 
 	return true;
 }
 
-static bool rewrite(struct journal *journal, struct folder *folder, const struct instant *instant,
+static bool rewrite(struct journal *journal, struct folder *folder, const struct save_end *end,
 	bool keeps_deletions, struct buffer *out)
 {
 	struct state_header *header = buffer_add(out, sizeof(*header));
@@ -107,7 +107,7 @@ static bool rewrite(struct journal *journal, struct folder *folder, const struct
 		if ((keeps_deletions || record->kind != RECORD_DELETED) &&
 			!add_record(journal, out, record))
 			return false;
-	if (!add_end(journal, out, instant))
+	if (!add_end(journal, out, end))
 		return false;
 	for (size_t i = 0; i < JOURNAL_COPIES; i++) {
 		if (!folder_write(folder, journal_names[i], out->data, out->size))
@@ -123,12 +123,12 @@ static bool rewrite(struct journal *journal, struct folder *folder, const struct
 }
 
 bool journal_save(struct journal *journal, struct folder *folder, const struct buffer *ids,
-	const struct instant *instant, bool keeps_deletions)
+	const struct save_end *end, bool keeps_deletions)
 {
 	struct buffer out = {0};
 	bool appends = journal->length && journal->length <= journal->live_size * 3 / 2 + SLACK;
-	bool saved = appends ? append(journal, folder, ids, instant, &out)
-						 : rewrite(journal, folder, instant, keeps_deletions, &out);
+	bool saved = appends ? append(journal, folder, ids, end, &out)
+						 : rewrite(journal, folder, end, keeps_deletions, &out);
 	int error = errno;
 	journal->length = saved ? journal->length + out.size : 0;
 	journal->uncertain &= !saved;

@@ -21,7 +21,7 @@ struct journal {
 	uint64_t live_size; /* of those */
 	uint64_t lineage; /* 0 in version 1 */
 	uint64_t saves; /* so far */
-	struct instant instant; /* of the last */
+	struct save_end end; /* of the last that was loaded */
 
 	uint64_t salt, length; /* of the files; a length of 0 has them written anew */
 	int64_t change_times[JOURNAL_COPIES]; /* as the last save left them */
@@ -49,7 +49,7 @@ void journal_check(struct journal *journal, const struct folder *folder, bool de
  * forget all deletions. Returns false with errno set.
  */
 bool journal_save(struct journal *journal, struct folder *folder, const struct buffer *ids,
-	const struct instant *instant, bool keeps_deletions);
+	const struct save_end *end, bool keeps_deletions);
 
 static inline uint64_t header_checksum(const struct state_header *header)
 {

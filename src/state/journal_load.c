@@ -112,7 +112,7 @@ static bool take_records(struct journal *journal, const struct reading *whole, s
 	}
 	journal->lineage = whole->header->lineage;
 	journal->saves = whole->end->generation;
-	memcpy(&journal->instant, record_body(whole->end), sizeof(journal->instant));
+	memcpy(&journal->end, record_body(whole->end), sizeof(journal->end));
 	return true;
 }
 

@@ -22,6 +22,12 @@ void lag_init(struct lag *lag, int64_t now)
 	wear_init(&lag->wear, now);
 }
 
+void lag_resume(struct lag *lag, uint64_t spent, int64_t downtime)
+{
+	wear_resume(&lag->wear, spent, downtime);
+	lag->strained = wear_is_strained(&lag->wear);
+}
+
 void lag_begin(struct lag *lag, int64_t now)
 {
 	wear_refill(&lag->wear, now);
@@ -95,11 +101,14 @@ static bool only_goes_along(const struct item *item)
 			!item->in[TIER_DISK].filed);
 }
 
-static void raise_demand(struct item *item, uint64_t size, int64_t now)
+static void raise_demand(const struct lag *lag, struct item *item, uint64_t size)
 {
-	bool is_new = !item->weighed && !item->in[TIER_DISK].filed;
-	double writes =
-		is_new ? turnover_expect(&item->part->turnover, record_name(item->record), now) : 1;
+	int64_t now = lag->wear.time;
+	double writes = 1;
+	if (!item->weighed && item->in[TIER_DISK].filed)
+		writes += lag->strained;
+	else if (!item->weighed)
+		writes = turnover_expect(&item->part->turnover, record_name(item->record), size, now);
 	daily_add(&item->demand, writes * (double)size, now);
 	item->weighed = true;
 	item->changed = false;
@@ -150,9 +159,13 @@ static void weigh_deletion(struct lag *lag, struct item *item, const struct reco
 	int64_t now = lag->wear.time;
 	if (item->changed && (*name || old->kind == RECORD_OBJECT))
 		turnover_count(turnover, name, lag->saves, now);
+	if (item->changed)
+		daily_add(&turnover->bytes,
+			(double)(SAVE_OVERHEAD + (uint64_t)old->chunk_count * STATE_CHUNK_SIZE), now);
 	item->changed = false;
-	double expected = turnover_expect(turnover, name, now) * SAVE_OVERHEAD;
-	struct daily demand = {MIN(expected, item->demand.amount), turnover->all.time};
+	struct daily demand = turnover->all;
+	demand.amount = MIN(
+		turnover_expect(turnover, name, SAVE_OVERHEAD, now) * SAVE_OVERHEAD, item->demand.amount);
 	if (!item->held)
 		weigh(lag, item, &demand, 0);
 }
@@ -187,7 +200,7 @@ void lag_choose(struct lag *lag, const struct tracker *tracker, struct part *par
 			continue;
 		uint64_t size = size_of(tracker, item);
 		if (item->changed)
-			raise_demand(item, size + SAVE_OVERHEAD, lag->wear.time);
+			raise_demand(lag, item, size + SAVE_OVERHEAD);
 		weigh(lag, item, &item->demand, size);
 	}
 	hold_for_waiting(&walk, part);

@@ -11,6 +11,7 @@
 
 struct lag {
 	struct wear wear;
+	bool strained; /* something kept changing before the start, and it may have been anything */
 	uint64_t saves; /* that have been planned */
 	/* Of the save that is being planned, or is under way. */
 	struct wear left;
@@ -19,6 +20,8 @@ struct lag {
 };
 
 void lag_init(struct lag *lag, int64_t now);
+/* Goes on from a daemon that had spent so much of the allowance, so long ago. */
+void lag_resume(struct lag *lag, uint64_t spent, int64_t downtime);
 
 void lag_begin(struct lag *lag, int64_t now);
 /* Sets `due` for some of a part's unsaved items. The daemon's own part must come first. */

@@ -48,9 +48,9 @@ bool lasting_is_root(const struct tracker *tracker, const struct item *item)
 {
 	if (item->type == SUBJECT_OWN)
 		return ((const struct own_subject *)item->subject)->lasting;
-	/* It is of use after a restart only, and so is for the disk when there is no other folder. */
+	/* It is of use after a restart only, and so is for the disk when no other folder takes it. */
 	if (item->type == SUBJECT_USER)
-		return !tracker->has[TIER_MEMORY];
+		return !tracker->has[TIER_MEMORY] || item->part->in[TIER_MEMORY].outcome == PART_FAILED;
 	return resource_of(item) && resource_of(item)->live && asks_for_reboot(resource_of(item));
 }
 

@@ -39,7 +39,7 @@ bool record_is_well_formed(const struct record *record, size_t room)
 	if (used > record->size || record->generation > UINT64_MAX / 4)
 		return false;
 	if (record->kind == RECORD_END)
-		return record->body_size >= sizeof(struct instant);
+		return record->body_size >= sizeof(struct save_end);
 	return record->id && record->id <= BLITD_MAX_ID &&
 		(record->kind < RECORD_KIND_COUNT || record->kind >= RECORD_FIRST_OPTIONAL);
 }

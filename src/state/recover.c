@@ -40,13 +40,22 @@ static void load(struct writer *writer)
 static void catch_up(struct journal *journal, const struct instant *now, bool manual_clock)
 {
 	int64_t downtime = 0;
-	bool is_known = manual_clock || instant_downtime(&journal->instant, now, &downtime);
-	int64_t then = CLAMP(journal->instant.scene, 0, SCENE_NEVER / 4);
+	bool is_known = manual_clock || instant_downtime(&journal->end.instant, now, &downtime);
+	int64_t then = CLAMP(journal->end.instant.scene, 0, SCENE_NEVER / 4);
 	table_for_each (record, &journal->records) {
 		record_shift_times(record, now->scene - MIN(downtime, SCENE_NEVER / 4) - then);
 		if (!is_known && record->kind == RECORD_OBJECT && record->deadline != SCENE_NEVER)
 			record->deadline = MIN(record->deadline, now->scene);
 	}
+}
+
+/* Otherwise a daemon that keeps crashing would wear out the disk. */
+static void resume_wear(struct store *disk, const struct instant *now)
+{
+	const struct save_end *end = &disk->writer.journal.end;
+	int64_t downtime;
+	if (instant_downtime(&end->instant, now, &downtime))
+		lag_resume(&disk->lag, end->spent, downtime);
 }
 
 void recover(struct tracker *tracker, struct store *const stores[TIER_COUNT],
@@ -60,8 +69,10 @@ void recover(struct tracker *tracker, struct store *const stores[TIER_COUNT],
 			load(&stores[tier]->writer);
 		catch_up(journals[tier], now, manual_clock);
 		if (journals[tier]->live_size)
-			*saved = journals[tier]->instant;
+			*saved = journals[tier]->end.instant;
 	}
+	if (stores[TIER_DISK])
+		resume_wear(stores[TIER_DISK], now);
 	/* So that generations also pass those of a state that could not be read this time. */
 	tracker->generation = (uint64_t)MAX(now->real, 0) / 1000;
 	struct record_table newest = {0};

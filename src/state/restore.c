@@ -204,7 +204,7 @@ static void finish_object(struct scene *scene, const struct item *item)
 			(struct marquee_phase){record->marquee_place, record->marquee_time});
 }
 
-/* Of the daemon's own: the displays may have changed, so a refusal costs only its commit. */
+/* Of the daemon's own: the configuration may have changed, so a refusal costs only its commit. */
 static void restore_settings(struct restorer *restorer, struct item *item)
 {
 	bool whole = true;

@@ -83,6 +83,13 @@ bool store_is_whole(const struct store *store)
 	return true;
 }
 
+/* A disk that takes pictures and then fails must not be worn out by the tries. */
+static int64_t retry_interval(const struct store *store)
+{
+	uint64_t written = store->tier == TIER_DISK ? store->writer.folder.written : 0;
+	return MAX(RETRY_INTERVAL, wear_refill_time(written));
+}
+
 static void note_outcome(
 	struct store *store, struct holding *holding, enum outcome outcome, int error)
 {
@@ -90,19 +97,19 @@ static void note_outcome(
 	holding->outcome = outcome;
 	holding->error = error;
 	if (outcome == PART_FAILED)
-		start_once(store, &store->retry_timer, RETRY_INTERVAL);
+		start_once(store, &store->retry_timer, retry_interval(store));
 	if (!news)
 		return;
 	char whose[48] = "blitd's own settings";
 	if (holding->part->uid != OWN_UID)
 		snprintf(whose, sizeof(whose), "what user %u keeps", holding->part->uid);
-	if (outcome == PART_SAVED) {
+	if (outcome != PART_SAVED) {
+		struct fault fault;
+		explain(store, holding, &fault);
+		log_error("cannot save %s, and the last saved state stays: %s", whose, fault.message);
+	} else if (holding->update.changes.size) {
 		log_info("%s can be saved in %s again", whose, store->writer.folder.path);
-		return;
 	}
-	struct fault fault;
-	explain(store, holding, &fault);
-	log_error("cannot save %s, and the last saved state stays: %s", whose, fault.message);
 }
 
 /* Each item is as the journal now has it, and those of a failed update are unsaved again. */
@@ -126,10 +133,10 @@ static void end_update(struct store *store, struct holding *holding)
 		pixels_unref(change->pixels);
 		item_release(store->tracker, item);
 	}
-	buffer_finish(&update->changes);
 	if (!update->error)
 		holding->saved_size = holding->update_size;
 	note_outcome(store, holding, update->error ? PART_FAILED : PART_SAVED, update->error);
+	buffer_finish(&update->changes);
 }
 
 /* Returns whether there is any that can be written again. */
@@ -205,8 +212,29 @@ static void thread_finished(struct loop_watch *watch, uint32_t events)
 
 /* What goes into a save. */
 
-static bool wants_saving(const struct holding *holding)
+/* A folder in memory counts as the daemon's, so all users together are limited too. */
+static uint64_t limit_for(const struct store *store, const struct holding *holding)
 {
+	uint64_t left = limits_saved_total(store->limits);
+	for_each_holding (other, store)
+		if (other != holding)
+			left -= MIN(left,
+				other->outcome == PART_OVER_LIMIT ? other->saved_size
+												  : MAX(other->size, other->saved_size));
+	return MAX(MIN((uint64_t)store->limits->saved << 20, left),
+		MAX(holding->saved_size, holding->part->granted));
+}
+
+static bool is_over_limit(const struct store *store, const struct holding *holding)
+{
+	return holding->part->error || holding->size > limit_for(store, holding);
+}
+
+static bool wants_saving(const struct store *store, const struct holding *holding)
+{
+	/* Another user may have made room. */
+	if (holding->outcome == PART_OVER_LIMIT && !is_over_limit(store, holding))
+		return true;
 	return holding->retry || (holding->news && holding->outcome != PART_FAILED) ||
 		(holding->part->error && holding->outcome == PART_SAVED);
 }
@@ -219,7 +247,7 @@ bool store_is_urgent(const struct store *store)
 bool store_has_news(const struct store *store)
 {
 	for_each_holding (holding, store)
-		if (wants_saving(holding))
+		if (wants_saving(store, holding))
 			return true;
 	return false;
 }
@@ -300,25 +328,12 @@ static void fill_update(struct store *store, struct holding *holding, bool last)
 	end_update(store, holding);
 }
 
-/* A folder in memory counts as the daemon's, so all users together are limited too. */
-static uint64_t limit_for(const struct store *store, const struct holding *holding)
-{
-	uint64_t left = limits_saved_total(store->limits);
-	for_each_holding (other, store)
-		if (other != holding)
-			left -= MIN(left,
-				other->outcome == PART_OVER_LIMIT ? other->saved_size
-												  : MAX(other->size, other->saved_size));
-	return MAX(MIN((uint64_t)store->limits->saved << 20, left),
-		MAX(holding->saved_size, holding->part->granted));
-}
-
 static void collect(struct store *store, struct holding *holding, bool last)
 {
 	int error = holding->part->error;
 	if (error == ENOMEM)
 		note_outcome(store, holding, PART_FAILED, error);
-	else if (error || holding->size > limit_for(store, holding))
+	else if (is_over_limit(store, holding))
 		note_outcome(store, holding, PART_OVER_LIMIT, 0);
 	else
 		fill_update(store, holding, last);
@@ -330,7 +345,7 @@ void store_collect(struct store *store, uint64_t change, const struct instant *n
 	struct writer *writer = &store->writer;
 	lag_begin(&store->lag, loop_now(store->loop));
 	for_each_holding (holding, store)
-		if (last || wants_saving(holding))
+		if (last || wants_saving(store, holding))
 			collect(store, holding, last);
 	if (store->lag.leaves_some)
 		start_once(store, &store->review_timer, REVIEW_INTERVAL);
@@ -339,7 +354,7 @@ void store_collect(struct store *store, uint64_t change, const struct instant *n
 	else if (store->scrub_is_due && !writer->scrub_id)
 		writer->scrub_id = 1;
 	store->scrub_is_due = false;
-	writer->instant = *now;
+	writer->end = (struct save_end){*now, wear_spent(&store->lag.left)};
 	store->change = change;
 	/* Even with nothing to save, a run finds and mends what has been done to the files. */
 	if (!list_empty(&writer->updates) || writer->scrub_id || (last && writer->journal.live_size))

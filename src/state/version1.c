@@ -97,10 +97,10 @@ bool version1_load(
 		header->own_checksum != XXH3_64bits(header, offsetof(struct header, own_checksum)))
 		return corrupt(fault);
 	/* It did not say which boot it was from, but a folder in memory cannot be from another. */
-	journal->instant = durable ? (struct instant){0} : instant_now(0);
-	journal->instant.scene = header->scene;
-	journal->instant.boot = header->boot;
-	journal->instant.real = header->real;
+	journal->end.instant = durable ? (struct instant){0} : instant_now(0);
+	journal->end.instant.scene = header->scene;
+	journal->end.instant.boot = header->boot;
+	journal->end.instant.real = header->real;
 	return take_records(journal, header, fault) &&
 		take_returners(journal, MIN(header->returning, MOST_RETURNERS), fault);
 }

@@ -19,6 +19,7 @@ struct wear {
 struct daily {
 	double amount;
 	int64_t time; /* of the last addition */
+	int64_t pause; /* about the longest between two recent ones */
 };
 
 void daily_add(struct daily *daily, double amount, int64_t now);
@@ -29,6 +30,7 @@ double daily_amount(const struct daily *daily, int64_t now);
  * told from a user's others by their names, which differ only in a number or a date.
  */
 struct turnover {
+	struct daily bytes; /* that what was removed had taken to write */
 	struct daily all;
 	uint64_t save; /* in which that last grew */
 	struct family {
@@ -40,11 +42,20 @@ struct turnover {
 
 /* Counts a removal. Those of one save, which has a number other than 0, count as one. */
 void turnover_count(struct turnover *turnover, const char *name, uint64_t save, int64_t now);
-/* How many times a day something new of that name is likely to be replaced. */
-double turnover_expect(const struct turnover *turnover, const char *name, int64_t now);
+/* How many times a day something new of that name and size is likely to be replaced. */
+double turnover_expect(
+	const struct turnover *turnover, const char *name, uint64_t size, int64_t now);
 
 void wear_init(struct wear *wear, int64_t now);
 void wear_refill(struct wear *wear, int64_t now);
+/* How long the allowance takes to regain so many bytes. */
+int64_t wear_refill_time(uint64_t size);
+
+uint64_t wear_spent(const struct wear *wear);
+/* For a full one. */
+void wear_resume(struct wear *wear, uint64_t spent, int64_t downtime);
+/* Whether more is spent than a few corrections would explain. */
+bool wear_is_strained(const struct wear *wear);
 
 /* For a write of `size` bytes by something that has asked for `demand`, this write included. */
 bool wear_is_exempt(const struct wear *wear, const struct daily *demand, uint64_t size);

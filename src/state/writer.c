@@ -35,27 +35,37 @@ static int open_folder(struct writer *writer)
 	return writer->barred || (writer->reopened && holds_unread_state(writer)) ? UNREAD_STATE : 0;
 }
 
-static bool prepare(struct writer *writer, const struct update *update)
+/* Room for all of it is judged first, since what is written in vain would wear the medium too. */
+static bool reserve(struct writer *writer, const struct update *update)
 {
-	uint64_t size = 0;
+	uint64_t records = 0, pixels = 0;
 	update_for_each (change, update) {
-		size += change->record->size;
+		records += (uint64_t)change->record->size * JOURNAL_COPIES;
 		if (!table_reserve(&writer->journal.records, change->id)) {
 			errno = ENOMEM;
 			return false;
 		}
 		if (!change->pixels)
 			continue;
-		uint64_t written = writer->folder.written;
 		chunks_hash(change->record, &change->pixels->image);
-		if (!chunks_save(&writer->folder, change->record,
+		pixels += chunks_missing(&writer->folder, change->record, &change->pixels->image);
+	}
+	return (!update->grows && !pixels) ||
+		folder_has_room(&writer->folder, records + pixels + update->spared);
+}
+
+static bool save_pixels(struct writer *writer, const struct update *update)
+{
+	update_for_each (change, update) {
+		uint64_t written = writer->folder.written;
+		if (change->pixels &&
+			!chunks_save(&writer->folder, change->record,
 				change->mends ? NULL : journal_get(&writer->journal, change->id),
-				&change->pixels->image, update->spared))
+				&change->pixels->image))
 			return false;
 		change->written = writer->folder.written - written;
 	}
-	return !update->grows ||
-		folder_has_room(&writer->folder, size * JOURNAL_COPIES + update->spared);
+	return true;
 }
 
 /* Doing it again takes it back. */
@@ -84,8 +94,8 @@ static int save_records(struct writer *writer)
 		error = errno;
 	if (!error) {
 		swap_records(writer);
-		if (!journal_save(&writer->journal, &writer->folder, &ids, &writer->instant,
-				writer->keeps_deletions)) {
+		if (!journal_save(
+				&writer->journal, &writer->folder, &ids, &writer->end, writer->keeps_deletions)) {
 			error = errno;
 			swap_records(writer);
 		}
@@ -101,11 +111,11 @@ static void save(struct writer *writer)
 	if (frees_chunks && !writer->journal.uncertain)
 		chunks_sweep(&writer->folder, &writer->journal.records);
 	list_for_each (struct update, update, &writer->updates, link) {
-		update->error = prepare(writer, update) ? 0 : errno;
+		update->error = reserve(writer, update) && save_pixels(writer, update) ? 0 : errno;
 		any |= !update->error;
 	}
 	if (writer->folder.durable)
-		instant_check_date(&writer->instant);
+		instant_check_date(&writer->end.instant);
 	bool mends = !writer->journal.length && list_empty(&writer->updates);
 	int error = any || mends ? save_records(writer) : 0;
 	list_for_each (struct update, update, &writer->updates, link) {

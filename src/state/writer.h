@@ -40,7 +40,7 @@ struct writer {
 
 	/* What the next run is to do. */
 	struct list updates;
-	struct instant instant;
+	struct save_end end;
 	bool keeps_deletions;
 	/* Unless it is 0, a run with no updates reads back one picture from this id on, and moves it.
 	 */

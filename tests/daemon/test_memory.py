@@ -145,6 +145,13 @@ def test_what_is_saved_for_all_users_is_bounded(start_daemon, tmp_path):
         answers.append(client.commit("saved").message)
     assert ["--limit-total" in answer for answer in answers] == [False, False, True]
 
+    first = daemon.connect_as(1001)
+    first.send("remove_matching", pattern="*")
+    first.commit("saved")
+    admin = daemon.connect()
+    wait_until(lambda: admin.step(10**9) or list(tmp_path.glob("current/pixels-1003-*")),
+               "the room is used")
+
 
 @pytest.mark.parametrize("keep", [
     lambda file: file, lambda file: mmap.mmap(file.fileno(), 0, prot=mmap.PROT_READ),

@@ -76,6 +76,18 @@ def test_a_reboot_keeps_the_settings_but_lights_the_screen(machine):
     assert machine.cut_power().outputs[0].width == 64
 
 
+@pytest.mark.parametrize("setting", ["mode=400x300", "margin=130"])
+def test_a_setting_that_does_not_suit_the_display_takes_no_other_along(machine, setting):
+    machine.start(mode="400x300")
+    machine.ctl("output", "rotate=90", setting)
+    before = machine.daemon.connect().outputs[0]
+    small = machine.cut_power(mode="280x200").outputs[0]
+    assert small.width < small.height
+    machine.ctl("output", "dither=on")
+    after = machine.cut_power(mode="400x300").outputs[0]
+    assert (after.width, after.height) == (before.width, before.height)
+
+
 def test_the_settings_of_an_output_that_is_missing_wait_for_it(machine):
     machine.start(outputs=2)
     machine.ctl("output", "HEADLESS-2", "rotate=90")
@@ -153,6 +165,17 @@ def mounted(folder, options):
         yield
     finally:
         subprocess.run(["umount", "--lazy", folder], check=True)
+
+
+@pytest.mark.root
+def test_pictures_that_do_not_fit_together_are_not_written_in_vain(machine, rng):
+    with mounted(machine.disk, "size=2m"):
+        client = machine.start()
+        for name in "abc":
+            client.set(noise(client, rng, name, (400, 400)), keep="reboot")
+        assert "No space" in client.commit("saved").message
+        assert machine.controls.disk_bytes < 400 * 400 * 4
+        machine.daemon.kill()
 
 
 @pytest.mark.root
@@ -323,14 +346,39 @@ def test_what_lags_reaches_the_disk_once_it_has_ended(machine, end):
     written = machine.controls.disk_bytes
     assert written < 10 * 8 * MIB
     if end == "rest":
-        wait_until(lambda: client.step(600 * SECOND) or machine.controls.disk_bytes > written,
-                   "it is written")
+        for seconds in 120, 1:
+            client.step(seconds * SECOND)
+        wait_until(lambda: machine.controls.disk_bytes > written, "it is written")
         machine.ctl("group", "after", "keep=reboot")
     elif end == "stop":
         machine.daemon.stop()
     else:
         machine.ctl("remove", "ads")
     assert machine.cut_power().screenshot()[0, 0] == BLACK + 15 * (end != "remove")
+
+
+@pytest.mark.slow
+def test_restarts_do_not_refill_the_allowance(machine):
+    client = machine.start(state_dir=None)
+    for number in range(64):
+        same_name(client, number)
+        client.send("release", id=2 * (number % 4) + 1)
+        save(client)
+        if number % 4 == 3:
+            client = machine.crash()
+    assert machine.controls.disk_bytes < 256 * MIB, "all would be 506 MiB"
+
+
+@pytest.mark.slow
+def test_small_things_that_come_and_go_hold_up_no_new_picture(machine):
+    client = machine.start(state_dir=None)
+    for number in range(1200):
+        client.create("group", f"ticket {number}", keep="reboot")
+        client.send("remove_matching", pattern=f"ticket {number - 1}")
+        save(client)
+    client.create("sprite", "logo", surface=slide(client, 7, "logo"), keep="reboot")
+    save(client)
+    assert machine.cut_power().screenshot()[0, 0] == BLACK + 7
 
 
 @pytest.mark.slow
