@@ -9,7 +9,7 @@ from typing import Iterable
 import model
 from model import SCALARS, Field, Message, Property, Protocol
 
-FOLDER = Path(__file__).resolve().parents[1] / "src/python/blitd/_generated"
+FOLDER = Path(__file__).resolve().parents[1] / "src/lib/python/blitd/_generated"
 WIDTH = 100
 
 # What a program gives and gets, for each type of field and of property.

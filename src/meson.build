@@ -1,20 +1,12 @@
 src_include = include_directories('.')
 
-# The daemon's layers. Each may use those above it.
 subdir('util')
-subdir('pixel')
-subdir('raster')
-subdir('text')
-subdir('scene')
-subdir('output')
-subdir('input')
-subdir('server')
-subdir('state')
+subdir('render')
 subdir('daemon')
 
-# The library, and programs that use only its public API.
-subdir('client')
-subdir('image')
-subdir('ctl')
-subdir('demo')
-subdir('view')
+# The libraries, and programs that use only their public API.
+subdir('lib/client')
+subdir('lib/image')
+subdir('tools/ctl')
+subdir('tools/demo')
+subdir('tools/view')

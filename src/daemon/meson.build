@@ -1,13 +1,26 @@
-displays_source = files('displays.c', 'modes.c', 'news.c', 'picture.c', 'power.c', 'settings.c')
+subdir('scene')
+subdir('output')
+subdir('input')
+subdir('server')
+subdir('state')
 
-default_config = get_option('prefix') / get_option('sysconfdir') / 'blitd.conf'
+displays_source = files(
+	'display/displays.c',
+	'display/modes.c',
+	'display/news.c',
+	'display/picture.c',
+	'display/power.c',
+	'display/settings.c',
+)
+
+default_config = get_option('prefix') / get_option('sysconfdir') / 'main/blitd.conf'
 
 # Not at `default_config`, where installing again would overwrite what an administrator wrote.
-install_data('blitd.conf', install_dir: get_option('datadir') / 'doc/blitd/examples')
+install_data('main/blitd.conf', install_dir: get_option('datadir') / 'doc/blitd/examples')
 
 libsystemd = dependency('libsystemd', required: get_option('systemd'))
 service = declare_dependency(
-	sources: libsystemd.found() ? files('fd_store.c', 'service.c') : files('service_none.c'),
+	sources: libsystemd.found() ? files('main/fd_store.c', 'main/service.c') : files('main/service_none.c'),
 	dependencies: libsystemd,
 )
 
@@ -26,21 +39,21 @@ daemon_dependencies = [
 daemon_library = static_library(
 	'daemon',
 	displays_source,
-	'config.c',
-	'config_file.c',
-	'console.c',
-	'frame_loop.c',
-	'host.c',
-	'option.c',
-	'options.c',
-	'output_options.c',
-	'places.c',
-	'reconfigure.c',
-	'saved_outputs.c',
-	'seat.c',
+	'display/console.c',
+	'display/frame_loop.c',
+	'display/host.c',
+	'display/places.c',
+	'display/reconfigure.c',
+	'display/saved_outputs.c',
+	'display/seat.c',
+	'main/config.c',
+	'main/config_file.c',
+	'main/option.c',
+	'main/options.c',
+	'main/output_options.c',
 	c_args: '-DDEFAULT_CONFIG="@0@"'.format(default_config),
 	dependencies: [daemon_dependencies, service],
 )
 daemon = declare_dependency(link_with: daemon_library, dependencies: [daemon_dependencies, libsystemd])
 
-blitd = executable('blitd', 'main.c', dependencies: daemon, install: true)
+blitd = executable('blitd', 'main/main.c', dependencies: daemon, install: true)

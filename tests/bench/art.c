@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "bench/bench.h"
-#include "pixel/color.h"
+#include "render/pixel/color.h"
 
 void *allocate(size_t size)
 {

@@ -3,7 +3,7 @@
 
 #include <pixman.h>
 
-#include "pixel/image.h"
+#include "render/pixel/image.h"
 
 #define SCREEN_WIDTH 1920
 #define SCREEN_HEIGHT 1080

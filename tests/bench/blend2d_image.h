@@ -2,7 +2,7 @@
 
 #include <blend2d/blend2d.h>
 
-#include "pixel/image.h"
+#include "render/pixel/image.h"
 
 /* A view of the same memory, which the caller destroys. */
 static inline void wrap_image(BLImageCore *core, const struct image *image)

@@ -9,7 +9,7 @@
 
 #include "bench/subject.h"
 #include "random.h"
-#include "raster/batch.h"
+#include "render/batch/batch.h"
 #include "util/fixed.h"
 
 #define RECTS 10000

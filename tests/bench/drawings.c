@@ -1,7 +1,7 @@
 #include "bench/drawings.h"
 
-#include "pixel/color.h"
 #include "random.h"
+#include "render/pixel/color.h"
 
 #define GLYPH_COLUMNS 190
 #define GLYPH_ROWS 56

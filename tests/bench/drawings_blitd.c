@@ -4,9 +4,9 @@
 #include <string.h>
 
 #include "bench/drawings.h"
-#include "output/present.h"
-#include "pixel/blend.h"
-#include "raster/text.h"
+#include "daemon/output/compose/present.h"
+#include "render/batch/text.h"
+#include "render/pixel/blend.h"
 #include "util/fixed.h"
 
 struct stage {

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "bench/drawings.h"
-#include "pixel/color.h"
+#include "render/pixel/color.h"
 
 struct stage {
 	struct drawing drawing;

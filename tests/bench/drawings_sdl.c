@@ -2,7 +2,7 @@
 #include <SDL.h>
 
 #include "bench/drawings.h"
-#include "pixel/color.h"
+#include "render/pixel/color.h"
 
 struct stage {
 	struct drawing drawing;

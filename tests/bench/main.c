@@ -5,7 +5,7 @@
 
 #include "bench/report.h"
 #include "bench/subject.h"
-#include "pixel/simd.h"
+#include "render/pixel/simd.h"
 
 static const char usage[] =
 	"usage: scripts/bench [--quick] [--simd LEVEL] [--json FILE] [--without PEER]... [PART_OF_A_NAME...]\n";

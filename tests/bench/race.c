@@ -7,7 +7,7 @@
 #include <time.h>
 
 #include "bench/report.h"
-#include "pixel/format.h"
+#include "render/pixel/format.h"
 
 struct lane {
 	const struct contender *contender;

@@ -6,7 +6,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "pixel/simd.h"
+#include "render/pixel/simd.h"
 
 static json_object *root, *races, *figures;
 

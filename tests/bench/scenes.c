@@ -1,6 +1,6 @@
 #include "bench/scenes.h"
 
-#include "pixel/blend.h"
+#include "render/pixel/blend.h"
 
 static void art_panels(const struct image *image)
 {

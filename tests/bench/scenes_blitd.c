@@ -1,8 +1,8 @@
 /* The crowd through the daemon's own scene and output, into one buffer as the peers have, or two.
  */
 #include "bench/scenes.h"
-#include "output/output.h"
-#include "scene/edit.h"
+#include "daemon/output/output.h"
+#include "daemon/scene/edit/edit.h"
 #include "util/fixed.h"
 
 struct stage {

@@ -11,7 +11,7 @@ import typing
 
 from harness import BLITCTL, BLITD, BUILD, ROOT, wire
 
-sys.path.insert(0, str(ROOT / "src/python"))
+sys.path.insert(0, str(ROOT / "src/lib/python"))
 import blitd  # noqa: E402
 
 COMPILERS = {"64": "aarch64-linux-gnu-gcc", "32": "arm-linux-gnueabihf-gcc"}
@@ -59,7 +59,7 @@ def protocol(spec=wire.PROTOCOL):
 
 def symbols():
     for library in "client/libblitd.so", "image/libblitd-image.so":
-        path = BUILD / "src" / library
+        path = BUILD / "src/lib" / library
         yield from re.findall(r"soname: \[(.*)\]", output("readelf", "-d", path))
         # An older version of a symbol has one @.
         yield from output("nm", "-D", "--defined-only", "--just-symbols",

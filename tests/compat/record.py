@@ -10,7 +10,8 @@ from pathlib import Path
 from PIL import Image
 
 ROOT = Path(__file__).resolve().parents[2]
-sys.path[:0] = [str(ROOT / part) for part in ("tests", "tests/daemon", "protocol")]
+sys.path[:0] = [str(ROOT / part)
+                for part in ("tests", "tests/daemon", "tests/daemon/scene", "protocol")]
 
 import interfaces  # noqa: E402
 import random_edits  # noqa: E402

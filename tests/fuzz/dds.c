@@ -1,4 +1,4 @@
-#include "image/dds.h"
+#include "lib/image/dds.h"
 #include "target.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

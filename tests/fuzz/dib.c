@@ -1,5 +1,5 @@
 /* The header is all that is made here: gdk-pixbuf reads the rest. */
-#include "image/dib.h"
+#include "lib/image/dib.h"
 #include "target.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

@@ -1,4 +1,4 @@
-#include "image/flic.h"
+#include "lib/image/flic.h"
 #include "target.h"
 
 #define MOST_PIXELS (1 << 22)

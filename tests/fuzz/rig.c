@@ -7,7 +7,7 @@
 #include <sys/un.h>
 #include <unistd.h>
 
-#include "pixel/simd.h"
+#include "render/pixel/simd.h"
 #include "target.h"
 #include "util/log.h"
 

@@ -1,7 +1,7 @@
 /* A whole headless daemon in this process, turned by hand. Its limits keep each input quick. */
 #pragma once
 
-#include "daemon/frame_loop.h"
+#include "daemon/display/frame_loop.h"
 
 struct rig {
 	struct options options;

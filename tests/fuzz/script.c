@@ -1,8 +1,8 @@
 /* Splitting a script into words, and reading those as values. Nothing is run: commands open files.
  */
-#include "ctl/script.h"
-#include "ctl/value.h"
+#include "tools/ctl/parse/script.h"
 #include "target.h"
+#include "tools/ctl/parse/value.h"
 
 static void read_as_property(const char *word)
 {

@@ -9,7 +9,8 @@ from dataclasses import replace
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
-sys.path[:0] = [str(ROOT / part) for part in ("tests", "tests/daemon", "tests/ctl", "protocol")]
+sys.path[:0] = [str(ROOT / part) for part in (
+    "tests", "tests/daemon", "tests/daemon/scene", "tests/tools/ctl", "protocol")]
 
 import random_edits  # noqa: E402
 import showing  # noqa: E402

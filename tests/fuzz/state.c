@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "daemon/state/journal.h"
 #include "rig.h"
-#include "state/journal.h"
 #include "target.h"
 
 static void mend(struct state_header *header, size_t size)

@@ -6,11 +6,11 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("BLITD_BUILD", ROOT / "build")).resolve()
 BLITD = BUILD / "src/daemon/blitd"
-BLITCTL = BUILD / "src/ctl/blitctl"
+BLITCTL = BUILD / "src/tools/ctl/blitctl"
 STARVED = BUILD / "tests/daemon/blitd-starved"
 UNSTEADY = BUILD / "tests/daemon/blitd-unsteady"
-DEMO = BUILD / "src/demo/blitd-demo"
-VIEW = BUILD / "src/view/blitd-view"
+DEMO = BUILD / "src/tools/demo/blitd-demo"
+VIEW = BUILD / "src/tools/view/blitd-view"
 
 # Seconds after which a wait counts as a hang. No passing test comes near it.
 PATIENCE = 30

@@ -28,7 +28,7 @@ def test_a_program_compiles(root, tmp_path):
 
 
 def test_pip_installs_the_python_package(tmp_path, daemon):
-    source = shutil.copytree(ROOT / "src/python", tmp_path / "source")
+    source = shutil.copytree(ROOT / "src/lib/python", tmp_path / "source")
     output(sys.executable, "-m", "pip", "install", "--no-index", "--no-build-isolation",
            "--no-compile", "--target", tmp_path / "site", source)
     check_python(tmp_path / "site", daemon)
@@ -55,7 +55,8 @@ def test_without_systemd_there_are_no_units_and_a_stand_in_for_each_call(tmp_pat
     assert "systemd" not in output("meson", "introspect", tmp_path, "--installed").replace(
         str(tmp_path), "")
     assert "libsystemd" not in (tmp_path / "build.ninja").read_text()
-    objects = ["src/daemon/blitd.p/main.c.o", "src/daemon/libdaemon.a.p/service_none.c.o"]
+    objects = ["src/daemon/blitd.p/main_main.c.o",
+               "src/daemon/libdaemon.a.p/main_service_none.c.o"]
     output("ninja", "-C", tmp_path, *objects)
     called, defined = (set(re.findall(r"service_\w+", output("nm", tmp_path / file)))
                        for file in objects)

@@ -1,0 +1,44 @@
+/* What the frame loop shares with the server's host. */
+#pragma once
+
+#include "daemon/display/console.h"
+#include "daemon/display/displays.h"
+#include "daemon/display/seat.h"
+#include "daemon/server/server.h"
+#include "daemon/state/state.h"
+
+struct frame_loop {
+	struct loop *loop;
+	const struct options *options;
+	struct scene *scene;
+	struct pool *pool;
+	struct server *server;
+	struct backend *backend;
+	struct console *console;
+	struct seat *seat;
+	struct state *state;
+	struct displays displays;
+	uint64_t last_change, last_shown;
+	struct output_counters lost; /* of the outputs that are gone */
+	int64_t scene_time, scene_due; /* given to the last scene_advance(), and returned by it */
+	struct loop_timer scene_timer;
+	bool holding; /* the picture of the daemon before is still on screen */
+	bool watched; /* an output is active */
+	int64_t clients_until; /* while they have work, no frame starts before this */
+	bool busy; /* the next turn must not sleep */
+	bool stopping;
+};
+
+/* frame_loop.c */
+
+/* The host's `changed` and `step`. */
+void frames_changed(void *data, uint64_t change);
+bool frames_step(void *data, int64_t time, struct fault *fault);
+
+/* host.c */
+
+/* Its data is the frame loop. */
+extern const struct server_host frames_host;
+
+/* Adds those of an output's counters that only ever grow. */
+void frames_add_counters(struct output_counters *total, const struct output *output);

@@ -1,0 +1,289 @@
+#include "daemon/display/seat.h"
+
+#include <stdlib.h>
+
+#include "daemon/scene/kinds/pointer.h"
+#include "util/log.h"
+
+/* Fingers are numbered from the lowest free slot, so this many can be down at once. */
+#define MAX_FINGERS 32
+/* Fingers that land this soon after each other belong to one hand. */
+#define HAND_TIME (100 * MILLISECOND)
+
+struct finger {
+	struct position at;
+	int32_t device_x, device_y;
+};
+
+struct seat {
+	struct loop *loop;
+	struct displays *displays;
+	struct server *server;
+	struct console *console;
+	struct input *input;
+	struct finger fingers[MAX_FINGERS]; /* a lifting finger does not say where it is */
+	struct finger tablet; /* of the last absolute pointer */
+	struct position pointer;
+	bool pointer_placed;
+	int pointer_idle; /* milliseconds */
+	struct loop_timer pointer_timer;
+	struct event_input waker; /* what last woke a screen; its strings are gone */
+};
+
+static void hide_pointer(struct seat *seat)
+{
+	loop_timer_stop(&seat->pointer_timer);
+	pointer_hide(server_pointer(seat->server));
+}
+
+static void pointer_rested(struct loop_timer *timer)
+{
+	hide_pointer(CONTAINER_OF(timer, struct seat, pointer_timer));
+}
+
+static void time_pointer(struct seat *seat)
+{
+	if (seat->pointer_idle)
+		loop_timer_start(seat->loop, &seat->pointer_timer,
+			loop_now(seat->loop) + seat->pointer_idle * MILLISECOND);
+	else
+		loop_timer_stop(&seat->pointer_timer);
+}
+
+static void show_pointer(struct seat *seat)
+{
+	pointer_show(server_pointer(seat->server), seat->pointer);
+	time_pointer(seat);
+}
+
+/* Whether it only ends something. The daemon makes such events itself, so they wake no screen. */
+static bool is_ending(const struct event_input *event)
+{
+	switch (event->action) {
+	case BLITD_ACTION_UP:
+	case BLITD_ACTION_CANCEL:
+		return true;
+	case BLITD_ACTION_KEY:
+	case BLITD_ACTION_BUTTON:
+	case BLITD_ACTION_AXIS:
+		return !event->value;
+	default:
+		return false;
+	}
+}
+
+/* A hand has more fingers, an axis stays off its rest, and a tablet both moves and presses. */
+static bool goes_on_from(const struct event_input *waker, const struct event_input *event)
+{
+	if (event->contact != waker->contact)
+		return waker->action == BLITD_ACTION_DOWN && event->action == BLITD_ACTION_DOWN &&
+			event->time - waker->time < HAND_TIME;
+	if (waker->action == BLITD_ACTION_AXIS)
+		return event->action == BLITD_ACTION_AXIS && event->code == waker->code && waker->value;
+	return waker->action == BLITD_ACTION_MOVE && event->action == BLITD_ACTION_DOWN &&
+		event->time == waker->time;
+}
+
+/* Nobody hears the rest of a touch or a key whose beginning was swallowed. */
+static void feed(struct seat *seat, const struct event_input *event)
+{
+	if (event->contact && event->action == BLITD_ACTION_DOWN)
+		hide_pointer(seat);
+	bool wakes = !is_ending(event) && displays_wake(seat->displays);
+	bool goes_on = goes_on_from(&seat->waker, event);
+	if (wakes || goes_on)
+		seat->waker = *event;
+	if (is_ending(event) || !(wakes || goes_on))
+		server_input(seat->server, event);
+}
+
+static void feed_at(struct seat *seat, struct event_input *event, struct position at)
+{
+	event->x = at.x;
+	event->y = at.y;
+	feed(seat, event);
+}
+
+static bool same_pixel(struct position a, struct position b)
+{
+	return a.x >> 8 == b.x >> 8 && a.y >> 8 == b.y >> 8;
+}
+
+static void move_pointer(struct seat *seat, struct event_input *event, struct position to)
+{
+	bool moved = !seat->pointer_placed || !same_pixel(seat->pointer, to);
+	seat->pointer = to;
+	seat->pointer_placed = true;
+	if (!moved)
+		return;
+	show_pointer(seat);
+	event->action = BLITD_ACTION_MOVE;
+	feed_at(seat, event, to);
+}
+
+static struct position pointer_position(struct seat *seat)
+{
+	if (!seat->pointer_placed)
+		seat->pointer = displays_middle(seat->displays);
+	seat->pointer_placed = true;
+	return seat->pointer;
+}
+
+static void touched(struct seat *seat, const struct input_report *input, struct event_input *event)
+{
+	if (input->contact > MAX_FINGERS)
+		return;
+	struct finger *finger = &seat->fingers[input->contact - 1];
+	if (input->type == INPUT_TOUCH_DOWN || input->type == INPUT_TOUCH_MOVE)
+		*finger =
+			(struct finger){displays_locate(seat->displays, input->output, input->x, input->y),
+				input->device_x, input->device_y};
+	event->device_x = finger->device_x;
+	event->device_y = finger->device_y;
+	feed_at(seat, event, finger->at);
+}
+
+static void pointed(struct seat *seat, const struct input_report *input, struct event_input *event)
+{
+	if (input->type == INPUT_POINTER_BY) {
+		move_pointer(seat, event,
+			displays_slide(seat->displays, pointer_position(seat), input->x, input->y));
+	} else if (input->type == INPUT_POINTER_TO) {
+		/* A resistive screen that udev takes for a tablet is calibrated like any other. */
+		seat->tablet = (struct finger){.device_x = input->device_x, .device_y = input->device_y};
+		move_pointer(
+			seat, event, displays_locate(seat->displays, input->output, input->x, input->y));
+	} else if (input->type == INPUT_POINTER_BUTTON) {
+		event->action = input->value ? BLITD_ACTION_DOWN : BLITD_ACTION_UP;
+		event->value = 0;
+		event->device_x = seat->tablet.device_x;
+		event->device_y = seat->tablet.device_y;
+		feed_at(seat, event, pointer_position(seat));
+	} else {
+		event->action = BLITD_ACTION_WHEEL;
+		event->dx = input->x;
+		event->dy = input->y;
+		feed_at(seat, event, pointer_position(seat));
+	}
+}
+
+static void input_arrived(void *data, const struct input_report *input)
+{
+	static const enum blitd_action actions[] = {
+		[INPUT_TOUCH_DOWN] = BLITD_ACTION_DOWN,
+		[INPUT_TOUCH_MOVE] = BLITD_ACTION_MOVE,
+		[INPUT_TOUCH_UP] = BLITD_ACTION_UP,
+		[INPUT_TOUCH_CANCEL] = BLITD_ACTION_CANCEL,
+		[INPUT_KEY] = BLITD_ACTION_KEY,
+		[INPUT_PAD_BUTTON] = BLITD_ACTION_BUTTON,
+		[INPUT_PAD_AXIS] = BLITD_ACTION_AXIS,
+	};
+	struct event_input event = {
+		.time = input->time,
+		.action = actions[input->type],
+		.contact = input->contact,
+		.code = input->code,
+		.value = input->value,
+		.modifiers = input->modifiers,
+		.key = input->key,
+		.text = input->text,
+		.device = input->device,
+	};
+	if (input->type <= INPUT_TOUCH_CANCEL)
+		touched(data, input, &event);
+	else if (input->type <= INPUT_WHEEL)
+		pointed(data, input, &event);
+	else
+		feed(data, &event);
+}
+
+static void switch_console(void *data, int number)
+{
+	struct seat *seat = data;
+	console_switch(seat->console, number);
+}
+
+void seat_inject(struct seat *seat, const struct request_inject *request)
+{
+	enum blitd_action action = request->action;
+	if (action == BLITD_ACTION_KEY) {
+		input_inject_key(seat->input, request->code, request->value, request->text);
+		return;
+	}
+	if (action == BLITD_ACTION_BUTTON || action == BLITD_ACTION_AXIS) {
+		input_inject_pad(seat->input, request->contact, action == BLITD_ACTION_AXIS, request->code,
+			request->value);
+		return;
+	}
+	bool is_wheel = action == BLITD_ACTION_WHEEL;
+	struct position at = {request->x, request->y};
+	struct event_input event = {
+		.time = loop_now(seat->loop),
+		.action = action,
+		.contact = is_wheel ? 0 : request->contact,
+		.dx = is_wheel ? request->dx : 0,
+		.dy = is_wheel ? request->dy : 0,
+		.code = action == BLITD_ACTION_DOWN || action == BLITD_ACTION_UP ? request->code : 0,
+		.modifiers = input_modifiers(seat->input),
+		.key = "",
+		.text = "",
+		.device = "",
+	};
+	if (!event.contact && action == BLITD_ACTION_MOVE)
+		move_pointer(seat, &event, at);
+	else
+		feed_at(seat, &event, at);
+}
+
+struct seat *seat_create(struct loop *loop, const struct options *options,
+	struct displays *displays, struct server *server)
+{
+	static const struct input_listener listener = {input_arrived, switch_console};
+	struct seat *seat = malloc(sizeof(*seat));
+	if (!seat) {
+		log_error("out of memory; free some and try again");
+		return NULL;
+	}
+	*seat = (struct seat){loop, displays, server, .pointer_idle = options->pointer_idle,
+		.pointer_timer.expired = pointer_rested, .waker.action = BLITD_ACTION_CANCEL};
+	struct input_config config = options->input;
+	config.devices = options->backend != BACKEND_HEADLESS;
+	seat->input = input_create(loop, &config, &listener, seat);
+	if (seat->input)
+		return seat;
+	free(seat);
+	return NULL;
+}
+
+void seat_destroy(struct seat *seat)
+{
+	if (!seat)
+		return;
+	input_destroy(seat->input);
+	loop_timer_stop(&seat->pointer_timer);
+	free(seat);
+}
+
+void seat_set_console(struct seat *seat, struct console *console)
+{
+	seat->console = console;
+}
+
+void seat_reconfigure(struct seat *seat, const struct options *options)
+{
+	input_set_keyboard(seat->input, &options->input);
+	if (seat->pointer_idle != options->pointer_idle) {
+		seat->pointer_idle = options->pointer_idle;
+		time_pointer(seat);
+	}
+}
+
+void seat_set_suspended(struct seat *seat, bool suspended)
+{
+	/* First, or closing a touchscreen would lift its fingers and so click. */
+	if (suspended) {
+		server_cancel_input(seat->server);
+		hide_pointer(seat);
+	}
+	input_set_suspended(seat->input, suspended);
+}

@@ -1,0 +1,44 @@
+/* The parts of the input layer. Each `create` returns NULL with errno set; `destroy` accepts it. */
+#pragma once
+
+#include <libudev.h>
+
+#include "daemon/input/input.h"
+#include "util/fixed.h"
+
+struct input {
+	struct loop *loop;
+	struct input_config config;
+	const struct input_listener *listener; /* NULL while it is being destroyed */
+	void *data;
+	struct udev *udev;
+	struct keyboard *keyboard;
+	struct devices *devices;
+	struct gamepads *gamepads;
+	bool suspended;
+	bool told_permission;
+};
+
+/* Tells the listener. Strings left NULL become empty. */
+void input_emit(struct input *input, struct input_report event);
+
+/* Opens a device node, and logs a failure. Returns a descriptor, or a negative errno. */
+int input_open_node(struct input *input, const char *path, int flags);
+
+/* The state that all keyboards share. `text` may be NULL. */
+struct keyboard *keyboard_create(struct input *input);
+void keyboard_destroy(struct keyboard *keyboard);
+void keyboard_key(
+	struct keyboard *keyboard, int64_t time, uint32_t code, bool pressed, const char *text);
+void keyboard_release_all(struct keyboard *keyboard);
+uint32_t keyboard_modifiers(const struct keyboard *keyboard);
+
+/* Everything that libinput reads. */
+struct devices *devices_create(struct input *input);
+void devices_destroy(struct devices *devices);
+void devices_set_suspended(struct devices *devices, bool suspended);
+
+/* What libinput leaves out. */
+struct gamepads *gamepads_create(struct input *input);
+void gamepads_destroy(struct gamepads *gamepads);
+void gamepads_set_suspended(struct gamepads *gamepads, bool suspended);

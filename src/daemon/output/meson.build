@@ -1,0 +1,23 @@
+output = declare_dependency(
+	link_with: static_library(
+		'output',
+		'backend/auto/backend.c',
+		'backend/backlight.c',
+		'backend/headless/backend.c',
+		'backend/mode_choice.c',
+		'backend/pacer.c',
+		'backend/vt.c',
+		'compose/composer.c',
+		'compose/mapping.c',
+		'compose/present.c',
+		'compose/shadow.c',
+		'compose/share.c',
+		'compose/tiles.c',
+		'output.c',
+		dependencies: [pixel, util],
+	),
+	dependencies: [pixel, util],
+)
+
+subdir('backend/drm')
+subdir('backend/fbdev')

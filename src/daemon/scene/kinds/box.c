@@ -1,0 +1,85 @@
+#include "daemon/scene/kinds/box.h"
+
+#include "render/path/path.h"
+#include "render/pixel/color.h"
+#include "render/shape/shapes.h"
+#include "util/fixed.h"
+
+struct box {
+	struct paint paint;
+	int32_t stroke; /* in pixels; 0 fills */
+	int32_t radius; /* 24.8 */
+	bool smooth;
+};
+
+static struct shape box_update(struct scene *scene, struct object *object, const struct site *site)
+{
+	struct size size = site->size;
+	struct box *box = OBJECT_STATE(struct box, object);
+	box->paint = (struct paint){
+		.color = color_premultiply((uint32_t)object_word(object, BLITD_PROPERTY_COLOR)),
+		.blend = (uint8_t)object_word(object, BLITD_PROPERTY_BLEND),
+	};
+	int32_t stroke = object_word(object, BLITD_PROPERTY_STROKE);
+	box->stroke = stroke ? (int32_t)CLAMP(coord_to_pixel(scale_evenly(stroke >> 8, site->scale)), 1,
+							   OBJECT_REACH / 2)
+						 : 0;
+	box->radius = (int32_t)MIN(
+		scale_evenly(object_word(object, BLITD_PROPERTY_RADIUS) >> 8, site->scale), INT32_MAX);
+	box->smooth = object_word(object, BLITD_PROPERTY_SMOOTH);
+	bool solid = box->paint.blend == BLITD_BLEND_COPY ||
+		(box->paint.blend == BLITD_BLEND_OVER && box->paint.color >> 24 == 255);
+	return (struct shape){{0, 0, size.width, size.height}, solid && !box->stroke && !box->radius};
+}
+
+/* A box too large to be smooth gets hard edges, for an object cannot be refused as it is painted.
+ */
+static void paint_round(
+	const struct box *box, const struct canvas *canvas, struct rect area, struct paint paint)
+{
+	int64_t width = (int64_t)area.x1 * COORD_ONE, height = (int64_t)area.y1 * COORD_ONE;
+	struct rounded shape = rounded_rect(0, 0, width, height, box->radius);
+
+	if (box->smooth && raster_smooth_fits(raster_smooth_rounded_bounds(&shape))) {
+		paint.style = BLITD_STYLE_SMOOTH;
+		raster_smooth_rounded(canvas, &shape, box->stroke * COORD_ONE, &paint);
+	} else {
+		raster_rounded(canvas, &shape, box->stroke, &paint);
+	}
+}
+
+void box_fill(const struct canvas *canvas, struct size size, int32_t radius, struct paint paint)
+{
+	struct rect area = {0, 0, size.width, size.height};
+	if (radius)
+		paint_round(&(struct box){.radius = radius, .smooth = true}, canvas, area, paint);
+	else
+		raster_fill(canvas, area, &paint);
+}
+
+static void box_paint(const struct object *object, const struct painting *painting)
+{
+	const struct canvas *canvas = &painting->canvas;
+	const struct box *box = OBJECT_STATE(const struct box, object);
+	struct paint paint = box->paint;
+	paint.color = color_scale(paint.color, painting->opacity);
+	struct rect area = {0, 0, object->size.width, object->size.height};
+	if (box->radius)
+		paint_round(box, canvas, area, paint);
+	else if (box->stroke)
+		raster_frame(canvas, area, box->stroke, &paint);
+	else
+		raster_fill(canvas, area, &paint);
+}
+
+static bool box_compact(const struct object *object, bool scaled)
+{
+	return true;
+}
+
+const struct object_impl box_impl = {
+	.placeless = true,
+	.compact = box_compact,
+	.update = box_update,
+	.paint = box_paint,
+};

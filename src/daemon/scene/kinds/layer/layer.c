@@ -1,0 +1,223 @@
+/* Where a layer lies, and what an edit of its surfaces damages. Its scroll plane moves it. */
+#include "daemon/scene/kinds/layer/layer.h"
+
+#include "daemon/scene/private.h"
+#include "render/pixel/sample.h"
+
+#define DEFAULT_TILE 16
+
+/* Looking at this many cells costs about as much as reporting damage once. */
+#define CELLS_PER_REPORT 16
+
+struct layer {
+	struct surface_use surface, tiles;
+	struct scale scale;
+};
+
+/* Pixels, texels, cells or repeats along one axis. */
+struct range {
+	int64_t from, to;
+};
+
+static struct layer_picture make_picture(const struct object *object, const struct surface *surface,
+	const struct surface *tiles, struct scale scale)
+{
+	if (!surface)
+		return (struct layer_picture){0};
+	const struct image *image = &surface->pixels->image;
+	int32_t wrap = object_word(object, BLITD_PROPERTY_WRAP);
+	struct layer_picture picture = {
+		.sheet = image,
+		.across = {image->width, image->width, scale.x, wrap & BLITD_WRAP_X},
+		.down = {image->height, image->height, scale.y, wrap & BLITD_WRAP_Y},
+	};
+	if (tiles) {
+		const union slot *size = object_value(object, BLITD_PROPERTY_TILE_SIZE);
+		picture.map = image;
+		picture.sheet = &tiles->pixels->image;
+		picture.across.cell = size ? size->word[0] : DEFAULT_TILE;
+		picture.down.cell = size ? size->word[1] : DEFAULT_TILE;
+		picture.across.length *= picture.across.cell;
+		picture.down.length *= picture.down.cell;
+	}
+	picture.columns = (uint32_t)(picture.sheet->width / picture.across.cell);
+	picture.count = picture.columns * (uint32_t)(picture.sheet->height / picture.down.cell);
+	picture.keying = object_keying(object, &picture.key);
+	return picture;
+}
+
+static struct layer_picture picture_of(const struct object *object)
+{
+	const struct layer *layer = ANNEX_STATE(const struct layer, object);
+	return make_picture(object, layer->surface.surface, layer->tiles.surface, layer->scale);
+}
+
+static void layer_measure(const struct object *object, struct scale scale, struct measure *measure)
+{
+	struct layer_picture picture =
+		make_picture(object, object_surface(object, BLITD_PROPERTY_SURFACE),
+			object_surface(object, BLITD_PROPERTY_TILES), scale);
+	if (measure->width < 0)
+		measure->width = (int64_t)picture.across.length * scale.x / (NUMBER_ONE / COORD_ONE);
+	if (measure->height < 0)
+		measure->height = (int64_t)picture.down.length * scale.y / (NUMBER_ONE / COORD_ONE);
+}
+
+/* The part of its parent that a wrapping layer fills, in the layer's coordinates. */
+static struct rect view_of(const struct scene *scene, const struct object *object)
+{
+	const struct object *parent = object->parent;
+	struct frame frame;
+	object_frame(scene, object, &frame);
+	return rect_move(
+		frame.area, parent->annex->scroll_x - object->x, parent->annex->scroll_y - object->y);
+}
+
+/* The pixels that it covers along one axis. `side` is that of its box, and counts if `cut`. */
+static struct range cover(const struct layer_axis *axis, struct range view, int32_t side, bool cut)
+{
+	if (axis->wraps)
+		return cut ? (struct range){0, side} : view;
+	int32_t end = MIN(scale_edge(axis->length, axis->scale), OBJECT_REACH);
+	return (struct range){0, cut ? MIN(side, end) : end};
+}
+
+static struct rect rect_of(struct range across, struct range down)
+{
+	return (struct rect){rect_saturate(across.from), rect_saturate(down.from),
+		rect_saturate(across.to), rect_saturate(down.to)};
+}
+
+static struct shape layer_update(
+	struct scene *scene, struct object *object, const struct site *site)
+{
+	struct layer *layer = ANNEX_STATE(struct layer, object);
+	surface_use_set(&layer->surface, object, object_surface(object, BLITD_PROPERTY_SURFACE));
+	surface_use_set(&layer->tiles, object, object_surface(object, BLITD_PROPERTY_TILES));
+	layer->scale = site->scale;
+	struct layer_picture picture = picture_of(object);
+	if (!picture.sheet || !site->scale.x || !site->scale.y)
+		return (struct shape){0};
+
+	struct rect view = view_of(scene, object);
+	struct range across = cover(&picture.across, (struct range){view.x0, view.x1}, site->size.width,
+		object_value(object, BLITD_PROPERTY_WIDTH));
+	struct range down = cover(&picture.down, (struct range){view.y0, view.y1}, site->size.height,
+		object_value(object, BLITD_PROPERTY_HEIGHT));
+	struct sampler sampler;
+	sampler_init(&sampler, picture.sheet, image_bounds(picture.sheet), BLITD_FILTER_NEAREST,
+		picture.keying, picture.key);
+	/* Any edit of a map may open a hole in it. */
+	return (struct shape){rect_of(across, down), !picture.map && sampler_opaque(&sampler)};
+}
+
+static void layer_paint(const struct object *object, const struct painting *painting)
+{
+	struct layer_picture picture = picture_of(object);
+	layer_picture_paint(&picture, painting);
+}
+
+/* The stretches of `size` texels that the pixels `from` up to `to` show. */
+static struct range stretches(const struct layer_axis *axis, int32_t from, int32_t to, int32_t size)
+{
+	return (struct range){floor_divide(scale_unit(from, axis->scale), size),
+		floor_divide(scale_unit(to - 1, axis->scale), size) + 1};
+}
+
+static bool at_most(struct range across, struct range down, int64_t count)
+{
+	return across.to - across.from <= count / (down.to - down.from);
+}
+
+/* The pixels that show the texels `from` up to `to`, counted from `origin`. */
+static struct range pixels_of(
+	const struct layer_axis *axis, int64_t origin, int64_t from, int64_t to)
+{
+	return (struct range){
+		scale_edge(origin + from, axis->scale), scale_edge(origin + to, axis->scale)};
+}
+
+/* Each of these two returns false, having done nothing, if it would take more than `effort`. */
+
+static bool damage_repeats(const struct scene *scene, const struct object *object,
+	const struct layer_picture *picture, struct rect seen, struct rect texels, int64_t effort)
+{
+	const struct layer_axis *across = &picture->across, *down = &picture->down;
+	struct range columns = stretches(across, seen.x0, seen.x1, across->length);
+	struct range rows = stretches(down, seen.y0, seen.y1, down->length);
+	if (!at_most(columns, rows, effort))
+		return false;
+	for (int64_t row = rows.from; row < rows.to; row++)
+		for (int64_t column = columns.from; column < columns.to; column++)
+			object_damage_part(scene, object,
+				rect_of(pixels_of(across, column * across->length, texels.x0, texels.x1),
+					pixels_of(down, row * down->length, texels.y0, texels.y1)));
+	return true;
+}
+
+static bool damage_tiles(const struct scene *scene, const struct object *object,
+	const struct layer_picture *picture, struct rect seen, struct rect of_sheet, int64_t effort)
+{
+	const struct layer_axis *across = &picture->across, *down = &picture->down;
+	struct range columns = stretches(across, seen.x0, seen.x1, across->cell);
+	struct range rows = stretches(down, seen.y0, seen.y1, down->cell);
+	if (!at_most(columns, rows, effort * CELLS_PER_REPORT))
+		return false;
+	for (int64_t y = rows.from * down->cell; y < rows.to * down->cell; y += down->cell) {
+		int32_t row = layer_wrap(down, y) / down->cell;
+		for (int64_t column = columns.from; column < columns.to; column++) {
+			int64_t x = column * across->cell;
+			struct rect cell = layer_cell(picture, layer_wrap(across, x) / across->cell, row);
+			struct rect part = rect_intersect(cell, of_sheet);
+			if (!rect_empty(part))
+				object_damage_part(scene, object,
+					rect_of(pixels_of(across, x - cell.x0, part.x0, part.x1),
+						pixels_of(down, y - cell.y0, part.y0, part.y1)));
+		}
+	}
+	return true;
+}
+
+/* What its ancestors leave of it, in its own coordinates. */
+static struct rect seen_of(const struct object *object)
+{
+	struct rect seen = object->painted;
+	for (int32_t x = 0, y = 0; object->parent; object = object->parent) {
+		x += object->x;
+		y += object->y;
+		seen = rect_intersect(seen, rect_move(object->node.bounds, -x, -y));
+	}
+	return seen;
+}
+
+static bool layer_damage(const struct scene *scene, const struct object *object,
+	const struct surface_use *use, struct rect part, int64_t effort)
+{
+	struct rect seen = seen_of(object);
+	struct layer_picture picture = picture_of(object);
+	if (!picture.sheet || rect_empty(seen))
+		return true;
+	bool of_sheet = use == &ANNEX_STATE(const struct layer, object)->tiles;
+	if (picture.map && !of_sheet) {
+		part = rect_intersect(part, image_bounds(picture.map));
+		part = (struct rect){part.x0 * picture.across.cell, part.y0 * picture.down.cell,
+			part.x1 * picture.across.cell, part.y1 * picture.down.cell};
+	}
+	return (of_sheet ? damage_tiles : damage_repeats)(scene, object, &picture, seen, part, effort);
+}
+
+static void layer_finish(struct object *object)
+{
+	struct layer *layer = ANNEX_STATE(struct layer, object);
+	surface_use_set(&layer->surface, object, NULL);
+	surface_use_set(&layer->tiles, object, NULL);
+}
+
+const struct object_impl layer_impl = {
+	.measure = layer_measure,
+	.tracks_parent = true,
+	.update = layer_update,
+	.paint = layer_paint,
+	.damage = layer_damage,
+	.finish = layer_finish,
+};

@@ -1,0 +1,26 @@
+/* The pointer: the daemon's own sprite, above all others. It starts hidden. */
+#pragma once
+
+#include "daemon/scene/tree/object.h"
+
+struct pointer;
+
+/* The scene must have its views. Returns NULL when out of memory. */
+struct pointer *pointer_create(struct scene *scene, bool enabled);
+/* Tolerates NULL. */
+void pointer_destroy(struct pointer *pointer);
+
+/* Each is a whole edit. `at` is in the scene's coordinates. */
+void pointer_show(struct pointer *pointer, struct position at);
+void pointer_hide(struct pointer *pointer);
+
+struct pointer_look {
+	bool enabled;
+	struct surface *surface; /* NULL for the arrow */
+	int32_t hot_x, hot_y;
+};
+
+/* Part of the open edit. */
+bool pointer_set_look(
+	struct pointer *pointer, const struct pointer_look *look, struct fault *fault);
+struct pointer_look pointer_look(const struct pointer *pointer);

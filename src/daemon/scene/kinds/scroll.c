@@ -1,0 +1,174 @@
+/*
+ * A scroll plane's own coordinates are those of its world, and its box lies at the camera. Moving
+ * the camera therefore changes nothing about a child, unless that is a layer.
+ */
+#include "daemon/scene/private.h"
+
+struct scroll {
+	struct list link; /* in scene.cameras while it follows something */
+	bool aimed; /* in this pass */
+};
+
+struct camera {
+	int32_t x, y; /* pixels */
+};
+
+/* In pixels. */
+static struct rect world_of(const struct object *plane, struct scale scale)
+{
+	if (!object_value(plane, BLITD_PROPERTY_WORLD))
+		return RECT_EVERYWHERE;
+	struct rect units = object_rect(plane, BLITD_PROPERTY_WORLD);
+	return (struct rect){scale_edge(units.x0, scale.x), scale_edge(units.y0, scale.y),
+		scale_edge(units.x1, scale.x), scale_edge(units.y1, scale.y)};
+}
+
+/* A world too small for the plane lies at its top left. */
+static struct camera confine(
+	const struct object *plane, const struct frame *view, int64_t x, int64_t y)
+{
+	struct rect world = world_of(plane, view->scale);
+	x = MAX(MIN(x, world.x1 - rect_width(view->area)), world.x0);
+	y = MAX(MIN(y, world.y1 - rect_height(view->area)), world.y0);
+	return (struct camera){(int32_t)CLAMP(x, -OBJECT_REACH, OBJECT_REACH),
+		(int32_t)CLAMP(y, -OBJECT_REACH, OBJECT_REACH)};
+}
+
+static int32_t asked_for(
+	const struct object *plane, enum blitd_property id, int32_t whole, int32_t scale)
+{
+	const int64_t far = (int64_t)RECT_FAR * COORD_ONE;
+	int64_t coord = object_length(plane, id, whole, scale);
+	return coord_to_pixel(CLAMP(coord, -far, far));
+}
+
+static struct camera camera_of(const struct object *plane, const struct frame *view)
+{
+	return confine(plane, view,
+		asked_for(plane, BLITD_PROPERTY_CAMERA_X, rect_width(view->area), view->scale.x),
+		asked_for(plane, BLITD_PROPERTY_CAMERA_Y, rect_height(view->area), view->scale.y));
+}
+
+static void scroll_arrange(const struct object *plane, struct site *site)
+{
+	struct camera camera = camera_of(plane, &site->inner);
+	site->scroll_x = camera.x;
+	site->scroll_y = camera.y;
+	site->clip = rect_intersect(world_of(plane, site->scale),
+		rect_move(rect_intersect(site->clip, site->inner.area), camera.x, camera.y));
+}
+
+/* How far a layer is carried along with the camera, in 24.8. */
+static int64_t lag(const struct object *layer, enum blitd_property ratio, int32_t camera)
+{
+	return (camera - number_scale(camera, object_word(layer, ratio))) * COORD_ONE;
+}
+
+static void scroll_hold(const struct object *plane, const struct object *child,
+	const struct frame *inner, struct spot *spot)
+{
+	if (object_wanted_impl(child) != &layer_impl)
+		return;
+	struct camera camera = camera_of(plane, inner);
+	spot->x += lag(child, BLITD_PROPERTY_RATIO_X, camera.x);
+	spot->y += lag(child, BLITD_PROPERTY_RATIO_Y, camera.y);
+}
+
+static void scroll_finish(struct object *plane)
+{
+	struct scroll *scroll = OBJECT_STATE(struct scroll, plane);
+	if (scroll->link.next)
+		list_remove(&scroll->link);
+	scroll->link.next = NULL;
+}
+
+static struct shape scroll_update(
+	struct scene *scene, struct object *plane, const struct site *site)
+{
+	struct scroll *scroll = OBJECT_STATE(struct scroll, plane);
+	if (!object_other(plane, BLITD_PROPERTY_FOLLOW))
+		scroll_finish(plane);
+	else if (!scroll->link.next)
+		list_append(&scene->cameras, &scroll->link);
+	return (struct shape){0};
+}
+
+const struct object_impl scroll_impl = {
+	.arrange = scroll_arrange,
+	.hold = scroll_hold,
+	.update = scroll_update,
+	.finish = scroll_finish,
+};
+
+/* What rides on a lagging layer moves with the camera, which would chase it for ever. */
+static bool can_follow(const struct object *plane, const struct object *target)
+{
+	while (target && target->parent != plane)
+		target = target->parent;
+	return target && object_word(target, BLITD_PROPERTY_RATIO_X) == NUMBER_ONE &&
+		object_word(target, BLITD_PROPERTY_RATIO_Y) == NUMBER_ONE;
+}
+
+/* The nearest camera that has `centre` in a zone in the middle of `side`. */
+static int64_t keep_in_zone(int32_t camera, int64_t centre, int32_t side, int64_t zone)
+{
+	zone = MIN(zone, side);
+	int64_t last = centre - (side - zone) / 2;
+	return CLAMP(camera, last - zone, last);
+}
+
+/* Out of memory, the camera stays where it is. */
+static void write_camera(struct object *plane, enum blitd_property id, int32_t pixel, int32_t scale)
+{
+	struct properties *properties = &plane->resource.properties;
+	struct fault fault;
+	if (!scale || !properties_reserve(properties, id, plane->resource.account, &fault))
+		return;
+	int64_t exact = (int64_t)pixel * COORD_ONE * NUMBER_ONE;
+	int64_t units = (exact + (pixel < 0 ? -scale : scale) / 2) / scale;
+	properties_put(
+		properties, id, &(union value){.length = {0, (int32_t)CLAMP(units, INT32_MIN, INT32_MAX)}});
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion): no deeper than the tree */
+static void aim(struct scene *scene, struct object *plane)
+{
+	struct scroll *scroll = OBJECT_STATE(struct scroll, plane);
+	struct object *target = object_other(plane, BLITD_PROPERTY_FOLLOW);
+	if (scroll->aimed || !can_follow(plane, target))
+		return;
+	scroll->aimed = true;
+
+	int64_t x = 0, y = 0;
+	for (struct object *object = target; object != plane; object = object->parent) {
+		if (object->kind == BLITD_KIND_SCROLL)
+			aim(scene, object); /* a plane on the way moves the target, so it goes first */
+		x += object->x;
+		y += object->y;
+	}
+	x += target->annex->scroll_x + target->size.width / 2;
+	y += target->annex->scroll_y + target->size.height / 2;
+
+	struct frame view = plane->annex->container->frame;
+	const union slot *zone = object_value(plane, BLITD_PROPERTY_DEAD_ZONE);
+	struct camera camera = confine(plane, &view,
+		keep_in_zone(plane->annex->scroll_x, x, plane->size.width,
+			zone ? number_scale(zone->word[0], view.scale.x) : 0),
+		keep_in_zone(plane->annex->scroll_y, y, plane->size.height,
+			zone ? number_scale(zone->word[1], view.scale.y) : 0));
+	if (camera.x != plane->annex->scroll_x)
+		write_camera(plane, BLITD_PROPERTY_CAMERA_X, camera.x, view.scale.x);
+	if (camera.y != plane->annex->scroll_y)
+		write_camera(plane, BLITD_PROPERTY_CAMERA_Y, camera.y, view.scale.y);
+	camera = camera_of(plane, &view);
+	if (camera.x != plane->annex->scroll_x || camera.y != plane->annex->scroll_y)
+		object_update(scene, plane);
+}
+
+void scene_aim_cameras(struct scene *scene)
+{
+	list_for_each (struct scroll, scroll, &scene->cameras, link)
+		scroll->aimed = false;
+	list_for_each (struct scroll, scroll, &scene->cameras, link)
+		aim(scene, CONTAINER_OF(scroll, struct object, state));
+}

@@ -1,0 +1,303 @@
+#include "daemon/scene/kinds/sprite/picture.h"
+
+#include "render/pixel/color.h"
+#include "render/pixel/reduce.h"
+
+_Static_assert(BLITD_MAX_SIDE <= UINT16_MAX, "a crop fits 16 bits");
+
+static struct rect frame_of(struct rect sheet, struct size size, int32_t frame)
+{
+	int32_t columns = rect_width(sheet) / size.width;
+	int32_t count = columns * (rect_height(sheet) / size.height);
+	if (!count)
+		return sheet;
+	frame = (frame % count + count) % count;
+	return rect_move(rect_at(sheet.x0, sheet.y0, size.width, size.height),
+		frame % columns * size.width, frame / columns * size.height);
+}
+
+static struct rect wanted_crop(const struct object *sprite)
+{
+	const struct surface *surface = object_surface(sprite, BLITD_PROPERTY_SURFACE);
+	if (!surface)
+		return (struct rect){0};
+	struct rect crop = surface_crop(surface, object_rect(sprite, BLITD_PROPERTY_CROP));
+	if (rect_empty(crop))
+		return (struct rect){0};
+	const union slot *size = object_value(sprite, BLITD_PROPERTY_FRAME_SIZE);
+	return size ? frame_of(crop, (struct size){size->word[0], size->word[1]},
+					  object_word(sprite, BLITD_PROPERTY_FRAME))
+				: crop;
+}
+
+/* `side`, enlarged as `from` is to `to`, in 24.8 like the result. It never shrinks to nothing. */
+static int64_t in_proportion(int32_t side, int32_t from, int64_t to)
+{
+	int32_t pixels = coord_to_pixel(to);
+	return from && pixels ? MAX((int64_t)side * pixels * COORD_ONE / from, COORD_ONE) : 0;
+}
+
+void picture_measure(const struct object *sprite, struct scale scale, struct measure *measure)
+{
+	struct rect crop = wanted_crop(sprite);
+	int32_t width = rect_width(crop), height = rect_height(crop);
+	if (measure->width < 0 && measure->height < 0)
+		*measure = (struct measure){number_scale((int64_t)width * COORD_ONE, scale.x),
+			number_scale((int64_t)height * COORD_ONE, scale.y)};
+	else if (measure->width < 0)
+		measure->width = in_proportion(width, height, measure->height);
+	else if (measure->height < 0)
+		measure->height = in_proportion(height, width, measure->width);
+}
+
+static struct rect crop_of(const struct picture *picture)
+{
+	return (struct rect){picture->crop.x0, picture->crop.y0, picture->crop.x1, picture->crop.y1};
+}
+
+static struct size crop_size(const struct picture *picture)
+{
+	return (struct size){picture->crop.x1 - picture->crop.x0, picture->crop.y1 - picture->crop.y0};
+}
+
+static void set_crop(struct picture *picture, struct rect crop)
+{
+	picture->crop =
+		(struct crop){(uint16_t)crop.x0, (uint16_t)crop.y0, (uint16_t)crop.x1, (uint16_t)crop.y1};
+}
+
+/* Where the crop lies in the box, before it is scaled and turned. */
+static struct rect content_of(const struct picture *picture)
+{
+	return fit_content(crop_size(picture), picture->box, picture->fit);
+}
+
+static struct placement placement_of(const struct picture *picture, struct rect area)
+{
+	return (struct placement){
+		.x = picture->pivot.x,
+		.y = picture->pivot.y,
+		.across = extent_scaled(
+			(int64_t)area.x0 * COORD_ONE - picture->pivot.x, rect_width(area), picture->scale_x),
+		.down = extent_scaled(
+			(int64_t)area.y0 * COORD_ONE - picture->pivot.y, rect_height(area), picture->scale_y),
+		.angle = picture->angle,
+	};
+}
+
+static bool only_fitted(const struct picture *picture)
+{
+	return picture->scale_x == NUMBER_ONE && picture->scale_y == NUMBER_ONE && !picture->angle;
+}
+
+/* The blit may point to `placement`. */
+static inline struct blit blit_of(
+	const struct picture *picture, const struct surface *surface, struct placement *placement)
+{
+	struct blit blit = {
+		.source = &surface->pixels->image, .crop = crop_of(picture), .blend = picture->blend};
+	if (!picture->adorned)
+		return blit;
+	blit.mirror = picture->mirror;
+	blit.filter = picture->filter;
+	blit.tint = picture->tint;
+	blit.tinted = picture->tint != UINT32_MAX;
+	if (picture->reduced) {
+		blit.source = &picture->reduced->image;
+		blit.crop = image_bounds(blit.source);
+	} else {
+		blit.keying = picture->keying;
+		blit.key = picture->key;
+	}
+	if (!picture->placed)
+		return blit;
+	struct rect content = content_of(picture);
+	if (only_fitted(picture) && rect_width(content) == rect_width(blit.crop) &&
+		rect_height(content) == rect_height(blit.crop)) {
+		blit.x = content.x0;
+		blit.y = content.y0;
+	} else {
+		*placement = placement_of(picture, content);
+		blit.placement = placement;
+	}
+	return blit;
+}
+
+static int32_t scale_of(const struct object *sprite, enum blitd_property axis)
+{
+	int64_t scale =
+		number_scale(object_word(sprite, BLITD_PROPERTY_SCALE), object_word(sprite, axis));
+	return (int32_t)MIN(scale, INT32_MAX);
+}
+
+static void take_placement(
+	struct picture *picture, const struct object *sprite, const struct site *site)
+{
+	picture->box = site->size;
+	picture->scale_x = scale_of(sprite, BLITD_PROPERTY_SCALE_X);
+	picture->scale_y = scale_of(sprite, BLITD_PROPERTY_SCALE_Y);
+	picture->angle = object_word(sprite, BLITD_PROPERTY_ANGLE) % (360 * NUMBER_ONE);
+	struct size size = crop_size(picture);
+	picture->placed =
+		!only_fitted(picture) || site->size.width != size.width || site->size.height != size.height;
+	if (!picture->placed)
+		return;
+	picture->pivot = object_anchor(sprite, site->size, site->scale);
+	picture->fit = (unsigned)object_word(sprite, BLITD_PROPERTY_FIT);
+	/* No clip can cut a slanted edge, so what would spill over is cropped off instead. */
+	if (picture->fit == BLITD_FIT_COVER && picture->angle % (90 * NUMBER_ONE)) {
+		set_crop(picture,
+			rect_move(fit_content(site->size, size, BLITD_FIT_CONTAIN), picture->crop.x0,
+				picture->crop.y0));
+		picture->fit = BLITD_FIT_STRETCH;
+	}
+}
+
+static void take_look(struct picture *picture, const struct object *sprite)
+{
+	picture->keying = object_keying(sprite, &picture->key);
+	picture->tint = color_premultiply((uint32_t)object_word(sprite, BLITD_PROPERTY_TINT));
+	picture->mirror = (unsigned)object_word(sprite, BLITD_PROPERTY_MIRROR);
+	picture->filter = (unsigned)object_word(sprite, BLITD_PROPERTY_FILTER);
+	picture->blend = (uint8_t)object_word(sprite, BLITD_PROPERTY_BLEND);
+	picture->adorned =
+		picture->placed || picture->mirror || picture->keying || picture->tint != UINT32_MAX;
+}
+
+bool picture_stays_plain(const struct object *sprite)
+{
+	static const enum blitd_property adornments[] = {BLITD_PROPERTY_WIDTH, BLITD_PROPERTY_HEIGHT,
+		BLITD_PROPERTY_SCALE, BLITD_PROPERTY_SCALE_X, BLITD_PROPERTY_SCALE_Y, BLITD_PROPERTY_ANGLE,
+		BLITD_PROPERTY_MIRROR, BLITD_PROPERTY_KEY, BLITD_PROPERTY_KEY_INDEX, BLITD_PROPERTY_TINT,
+		BLITD_PROPERTY_BLEND};
+	for (size_t i = 0; i < LENGTH(adornments); i++)
+		if (object_value(sprite, adornments[i]))
+			return false;
+	return true;
+}
+
+/* Under a scale or an angle, which are often animated, it goes by halves so as to be made seldom.
+ */
+static int32_t reduced_side(int32_t side, int64_t shown, bool exact)
+{
+	shown = MAX(shown, 1);
+	if (exact)
+		return (int32_t)MIN(side, shown);
+	while (side > 1 && (side + 1) / 2 >= shown)
+		side = (side + 1) / 2;
+	return side;
+}
+
+/* Chooses a filter, and returns the size that the crop should be reduced to first. */
+static struct size choose_sampling(struct picture *picture, const struct object *sprite)
+{
+	struct size size = crop_size(picture);
+	if (!picture->placed || !size.width || object_value(sprite, BLITD_PROPERTY_FILTER))
+		return size;
+	struct rect content = content_of(picture);
+	int64_t width = number_scale(rect_width(content), picture->scale_x);
+	int64_t height = number_scale(rect_height(content), picture->scale_y);
+	bool sized =
+		object_value(sprite, BLITD_PROPERTY_WIDTH) || object_value(sprite, BLITD_PROPERTY_HEIGHT);
+	bool uneven = rect_width(content) % size.width || rect_height(content) % size.height;
+	if (width < size.width || height < size.height || (sized && uneven))
+		picture->filter = BLITD_FILTER_BILINEAR;
+	return (struct size){reduced_side(size.width, width, only_fitted(picture)),
+		reduced_side(size.height, height, only_fitted(picture))};
+}
+
+static struct sampler sampler_of(const struct picture *picture, const struct surface *surface)
+{
+	struct sampler sampler;
+	sampler_init(&sampler, &surface->pixels->image, crop_of(picture), BLITD_FILTER_NEAREST,
+		picture->keying, picture->key);
+	return sampler;
+}
+
+/* Without the memory it is sampled as it is, and only looks rougher. */
+static void take_reduction(struct picture *picture, const struct picture *old,
+	const struct surface *surface, struct size size)
+{
+	const struct image *had = old->reduced ? &old->reduced->image : NULL;
+	/* A change of palette arrives as an update, with nothing to tell it by. */
+	if (had && had->width == size.width && had->height == size.height && !surface->palette &&
+		rect_equal(crop_of(old), crop_of(picture)) && old->keying == picture->keying &&
+		old->key == picture->key)
+		return;
+	picture_finish(picture);
+	struct size whole = crop_size(picture);
+	if (size.width == whole.width && size.height == whole.height)
+		return;
+	struct sampler sampler = sampler_of(picture, surface);
+	struct image geometry = {.pitch = (size_t)size.width * 4,
+		.width = size.width,
+		.height = size.height,
+		.format = sampler_opaque(&sampler) ? FORMAT(XRGB8888) : FORMAT(ARGB8888)};
+	struct fault ignored;
+	picture->reduced = pixels_create(surface->resource.account, &geometry, NULL, &ignored);
+	if (picture->reduced)
+		reduce(&sampler, &picture->reduced->image, image_bounds(&geometry));
+}
+
+void picture_update(struct picture *picture, const struct object *sprite, const struct site *site)
+{
+	const struct picture old = *picture;
+	set_crop(picture, wanted_crop(sprite));
+	take_placement(picture, sprite, site);
+	take_look(picture, sprite);
+	if (picture->placed || picture->reduced)
+		take_reduction(picture, &old, object_surface(sprite, BLITD_PROPERTY_SURFACE),
+			choose_sampling(picture, sprite));
+}
+
+void picture_finish(struct picture *picture)
+{
+	pixels_unref(picture->reduced);
+	picture->reduced = NULL;
+}
+
+struct shape picture_shape(const struct picture *picture, const struct surface *surface)
+{
+	if (rect_empty(crop_of(picture)))
+		return (struct shape){0};
+	struct placement placement;
+	struct blit blit = blit_of(picture, surface, &placement);
+	struct shape shape = {blit_bounds(&blit), blit_opaque(&blit)};
+	if (picture->placed) {
+		placement =
+			placement_of(picture, (struct rect){0, 0, picture->box.width, picture->box.height});
+		shape.bounds = rect_intersect(rect_intersect(shape.bounds, placement_bounds(&placement)),
+			(struct rect){-OBJECT_REACH, -OBJECT_REACH, OBJECT_REACH, OBJECT_REACH});
+	}
+	return shape;
+}
+
+void picture_paint(const struct picture *picture, const struct surface *surface,
+	const struct canvas *canvas, uint8_t opacity)
+{
+	struct placement placement;
+	struct blit blit = blit_of(picture, surface, &placement);
+	blit.opacity = opacity;
+	raster_blit(canvas, &blit);
+}
+
+struct rect picture_changed(
+	const struct picture *picture, const struct surface *surface, struct rect part)
+{
+	part = rect_intersect(part, crop_of(picture));
+	if (rect_empty(part))
+		return (struct rect){0};
+	if (picture->reduced) {
+		const struct image *to = &picture->reduced->image;
+		struct size from = crop_size(picture);
+		part = rect_move(part, -picture->crop.x0, -picture->crop.y0);
+		part = (struct rect){part.x0 * to->width / from.width, part.y0 * to->height / from.height,
+			(part.x1 * to->width + from.width - 1) / from.width,
+			(part.y1 * to->height + from.height - 1) / from.height};
+		struct sampler sampler = sampler_of(picture, surface);
+		reduce(&sampler, to, part);
+	}
+	struct placement placement;
+	struct blit blit = blit_of(picture, surface, &placement);
+	return blit_showing(&blit, part);
+}

@@ -1,0 +1,279 @@
+#include "daemon/scene/kinds/text/marquee.h"
+
+#include <string.h>
+
+#include "daemon/scene/time/ticker.h"
+
+/* The place is kept in units of which a 24.8 speed covers a whole number each microsecond. */
+#define MICROSECOND 1000
+#define PIXEL ((int64_t)COORD_ONE * (SECOND / MICROSECOND))
+#define MAX_SPEED (INT64_C(1) << 23)
+#define MAX_STEP (INT64_C(1) << 39)
+
+/* Pieces this many pixels out of sight are rendered ahead of need. */
+#define LOOKAHEAD 512
+
+/* A line, and the masks of some of its pieces. */
+struct reel {
+	struct text_layout *line;
+	struct text_layout **pieces;
+	size_t first, count; /* those that are held, which may wrap around the end */
+};
+
+struct marquee {
+	struct scene *scene;
+	struct object *object;
+	struct ticker ticker;
+	struct text_waiter waiter;
+	struct reel shown, next;
+	int32_t left, right;
+	int64_t speed, place;
+	int64_t time; /* at which it had that place; SCENE_NEVER before the first tick */
+};
+
+/* Pieces in the order that they pass, repeats included. */
+struct run {
+	size_t first, count;
+	int64_t start; /* of the repeat that `first` is in */
+};
+
+static int32_t em_of(const struct text_layout *line)
+{
+	return text_layout_spec(line)->style.size / COORD_ONE;
+}
+
+/* Repeats are an em apart. */
+static int64_t period_of(const struct text_layout *line)
+{
+	return text_layout_result(line)->width + em_of(line);
+}
+
+static int64_t wrap(int64_t value, int64_t period)
+{
+	return (value % period + period) % period;
+}
+
+/* The last piece that starts by `x`, which is within one period. */
+static size_t piece_at(const struct text_result *result, int64_t x)
+{
+	size_t low = 0;
+	for (size_t high = result->piece_count; high - low > 1;) {
+		size_t middle = (low + high) / 2;
+		*(result->pieces[middle].x <= x ? &low : &high) = middle;
+	}
+	return low;
+}
+
+static struct run run_between(
+	const struct text_layout *line, int64_t place, int64_t left, int64_t right)
+{
+	const struct text_result *result = text_layout_result(line);
+	int64_t period = period_of(line), offset = place / PIXEL;
+	int64_t overhang = 2 * em_of(line) + TEXT_MAX_OUTLINE;
+	int64_t from = left - overhang + offset, to = right + overhang + offset;
+	int64_t start = from - wrap(from, period), repeats = (to - start) / period;
+	size_t first = piece_at(result, from - start), last = piece_at(result, wrap(to, period));
+	return (struct run){
+		first, (size_t)repeats * result->piece_count + last + 1 - first, start - offset};
+}
+
+/* The pieces to hold, each once. */
+static struct run run_needed(
+	const struct text_layout *line, int64_t place, int32_t left, int32_t right)
+{
+	struct run run = run_between(line, place, left - LOOKAHEAD, right + LOOKAHEAD);
+	run.count = MIN(run.count, text_layout_result(line)->piece_count);
+	return run;
+}
+
+static struct text_spec spec_of_piece(
+	const struct text_layout *line, size_t index, char text[static TEXT_MAX_PIECE + 1])
+{
+	const struct text_result *result = text_layout_result(line);
+	const struct text_piece *piece = &result->pieces[index];
+	struct text_spec spec = *text_layout_spec(line);
+	memcpy(text, spec.text + piece->start, piece->size);
+	text[piece->size] = '\0';
+	spec.text = text;
+	spec.style.task = result->right_to_left ? TEXT_RENDER_PIECE_RTL : TEXT_RENDER_PIECE;
+	return spec;
+}
+
+bool marquee_request(const struct marquee *marquee, struct text_hold *hold,
+	const struct text_layout *line, int32_t left, int32_t right, struct fault *fault)
+{
+	struct run run = run_needed(line, marquee ? marquee->place : 0, left, right);
+	for (size_t i = run.first; i < run.first + run.count; i++) {
+		char text[TEXT_MAX_PIECE + 1];
+		struct text_spec spec =
+			spec_of_piece(line, i % text_layout_result(line)->piece_count, text);
+		if (!text_hold_add(hold, &spec, fault))
+			return false;
+	}
+	return true;
+}
+
+static size_t reel_size(const struct text_layout *line)
+{
+	return text_layout_result(line)->piece_count * sizeof(struct text_layout *);
+}
+
+static void reel_init(struct reel *reel, struct account *account, struct text_layout *line)
+{
+	struct fault ignored;
+	reel->pieces = account_alloc(account, reel_size(line), &ignored);
+	if (reel->pieces)
+		reel->line = text_layout_ref(line);
+}
+
+/* Lets go of the pieces outside a run. */
+static void reel_keep(struct reel *reel, struct run run)
+{
+	size_t total = text_layout_result(reel->line)->piece_count;
+	for (size_t i = reel->first; i < reel->first + reel->count; i++) {
+		if ((i + total - run.first) % total < run.count)
+			continue;
+		text_layout_unref(reel->pieces[i % total]);
+		reel->pieces[i % total] = NULL;
+	}
+	reel->first = run.first;
+	reel->count = run.count;
+}
+
+static void reel_finish(struct reel *reel, struct account *account)
+{
+	if (!reel->line)
+		return;
+	reel_keep(reel, (struct run){0});
+	account_free(account, reel->pieces, reel_size(reel->line));
+	text_layout_unref(reel->line);
+	*reel = (struct reel){0};
+}
+
+/* Requests what the reel needs at the present place. Returns a piece that is pending, or NULL. */
+static struct text_layout *reel_wind(struct reel *reel, const struct marquee *marquee)
+{
+	if (!reel->line)
+		return NULL;
+	reel_keep(reel, run_needed(reel->line, marquee->place, marquee->left, marquee->right));
+	struct text_layout *pending = NULL;
+	for (size_t i = reel->first; i < reel->first + reel->count; i++) {
+		size_t index = i % text_layout_result(reel->line)->piece_count;
+		if (!reel->pieces[index]) {
+			char text[TEXT_MAX_PIECE + 1];
+			struct text_spec spec = spec_of_piece(reel->line, index, text);
+			struct fault ignored;
+			reel->pieces[index] = text_layout_request(
+				marquee->scene, marquee->object->resource.account, &spec, false, &ignored);
+		}
+		if (!pending && text_layout_pending(reel->pieces[index]))
+			pending = reel->pieces[index];
+	}
+	return pending;
+}
+
+/* Returns whether it changed reels. */
+static bool wind(struct marquee *marquee)
+{
+	struct text_layout *pending = reel_wind(&marquee->next, marquee);
+	bool change = marquee->next.line && !pending;
+	if (change) {
+		reel_finish(&marquee->shown, marquee->object->resource.account);
+		marquee->shown = marquee->next;
+		marquee->next = (struct reel){0};
+	}
+	struct text_layout *sooner = reel_wind(&marquee->shown, marquee);
+	text_waiter_set(&marquee->waiter, marquee->object, sooner ? sooner : pending);
+	return change;
+}
+
+static int64_t tick(struct scene *scene, struct ticker *ticker)
+{
+	struct marquee *marquee = CONTAINER_OF(ticker, struct marquee, ticker);
+	struct object *object = marquee->object;
+	const struct text_layout *line = marquee->shown.line;
+	int64_t now = scene_now(scene) / MICROSECOND, step = CLAMP(now - marquee->time, 0, MAX_STEP);
+	marquee->time = now;
+	if (!line || !text_layout_result(line)->width || !marquee->speed)
+		return SCENE_NEVER;
+	int64_t before = marquee->place / PIXEL;
+	marquee->place = wrap(marquee->place + step * marquee->speed, period_of(line) * PIXEL);
+	if (!object_shown(object))
+		return SCENE_NEVER;
+	if (wind(marquee) || marquee->place / PIXEL != before)
+		object_damage_part(scene, object, object->painted);
+	int64_t within = marquee->place % PIXEL, pace = MAX(marquee->speed, -marquee->speed);
+	int64_t rest = marquee->speed > 0 ? PIXEL - within : within + 1;
+	return (now + (rest + pace - 1) / pace) * MICROSECOND;
+}
+
+struct marquee *marquee_create(struct scene *scene, struct object *object)
+{
+	struct fault ignored;
+	struct marquee *marquee = account_alloc(object->resource.account, sizeof(*marquee), &ignored);
+	if (!marquee)
+		return NULL;
+	*marquee = (struct marquee){
+		.scene = scene, .object = object, .ticker.tick = tick, .time = SCENE_NEVER};
+	ticker_start(scene, &marquee->ticker);
+	return marquee;
+}
+
+void marquee_destroy(struct marquee *marquee)
+{
+	if (!marquee)
+		return;
+	struct account *account = marquee->object->resource.account;
+	ticker_stop(&marquee->ticker);
+	text_waiter_set(&marquee->waiter, NULL, NULL);
+	reel_finish(&marquee->shown, account);
+	reel_finish(&marquee->next, account);
+	account_free(account, marquee, sizeof(*marquee));
+}
+
+struct marquee_phase marquee_phase(const struct marquee *marquee)
+{
+	return (struct marquee_phase){
+		marquee->place, MIN(marquee->time, scene_now(marquee->scene) / MICROSECOND) * MICROSECOND};
+}
+
+void marquee_set_phase(struct marquee *marquee, struct marquee_phase phase)
+{
+	marquee->place = CLAMP(phase.place, 0, INT64_MAX / 4);
+	marquee->time = phase.time / MICROSECOND;
+}
+
+void marquee_update(
+	struct marquee *marquee, struct text_layout *line, int64_t speed, int32_t left, int32_t right)
+{
+	struct account *account = marquee->object->resource.account;
+	marquee->speed = CLAMP(speed, -MAX_SPEED, MAX_SPEED);
+	marquee->left = left;
+	marquee->right = right;
+	if (line != marquee->next.line) {
+		struct reel old = marquee->next;
+		marquee->next = (struct reel){0};
+		if (line != marquee->shown.line)
+			reel_init(&marquee->next, account, line);
+		reel_finish(&old, account);
+	}
+	wind(marquee);
+}
+
+void marquee_visit(
+	const struct marquee *marquee, int32_t left, int32_t right, marquee_visitor *visit, void *data)
+{
+	const struct reel *reel = &marquee->shown;
+	if (!reel->line)
+		return;
+	const struct text_result *line = text_layout_result(reel->line);
+	struct run run = run_between(reel->line, marquee->place, left, right);
+	for (size_t i = run.first; i < run.first + run.count; i++) {
+		size_t index = i % line->piece_count;
+		const struct text_result *piece = text_layout_result(reel->pieces[index]);
+		int64_t start = run.start + (int64_t)(i / line->piece_count) * period_of(reel->line);
+		if (piece)
+			visit(data, piece, rect_saturate(start + line->pieces[index].x),
+				line->baseline - piece->baseline);
+	}
+}

@@ -1,0 +1,37 @@
+/* One long line that runs through a box. Only the pieces in sight, and the next, have masks. */
+#pragma once
+
+#include "daemon/scene/kinds/text/text_layout.h"
+#include "daemon/scene/tree/object.h"
+
+struct marquee;
+
+/* NULL when out of memory. */
+struct marquee *marquee_create(struct scene *scene, struct object *object);
+/* Tolerates NULL. */
+void marquee_destroy(struct marquee *marquee);
+
+/*
+ * Runs a line, which is a ready TEXT_DIVIDE, at `speed` 24.8 pixels a second, showing from `left`
+ * to `right` of its start. The old line stays until the new one can be painted.
+ */
+void marquee_update(
+	struct marquee *marquee, struct text_layout *line, int64_t speed, int32_t left, int32_t right);
+
+/* How far it had run at a time. Its speed gives the rest. */
+struct marquee_phase {
+	int64_t place, time;
+};
+
+struct marquee_phase marquee_phase(const struct marquee *marquee);
+void marquee_set_phase(struct marquee *marquee, struct marquee_phase phase);
+
+/* Adds to the hold the pieces that marquee_update() would need. `marquee` may be NULL. */
+bool marquee_request(const struct marquee *marquee, struct text_hold *hold,
+	const struct text_layout *line, int32_t left, int32_t right, struct fault *fault);
+
+typedef void marquee_visitor(void *data, const struct text_result *piece, int32_t x, int32_t y);
+
+/* Visits, from left to right, each piece that may have ink between these two. */
+void marquee_visit(
+	const struct marquee *marquee, int32_t left, int32_t right, marquee_visitor *visit, void *data);

@@ -1,0 +1,163 @@
+#include "daemon/scene/tree/object.h"
+
+static int64_t resolve(const struct length *length, int32_t whole, int32_t scale)
+{
+	return number_scale((int64_t)whole * COORD_ONE, length->fraction) +
+		number_scale(length->offset, scale);
+}
+
+inline int64_t object_length(
+	const struct object *object, enum blitd_property id, int32_t whole, int32_t scale)
+{
+	const union slot *value = object_value(object, id);
+	return value ? resolve(&value->length, whole, scale) : 0;
+}
+
+static int64_t within_reach(int64_t coord)
+{
+	return CLAMP(coord, (int64_t)-OBJECT_REACH * COORD_ONE, (int64_t)OBJECT_REACH * COORD_ONE);
+}
+
+static int32_t to_pixel(int64_t coord)
+{
+	return coord_to_pixel(within_reach(coord));
+}
+
+struct position object_anchor(const struct object *object, struct size size, struct scale scale)
+{
+	const union slot *anchor = object_value(object, BLITD_PROPERTY_ANCHOR);
+	if (!anchor)
+		return (struct position){0};
+	int64_t x = resolve(&anchor[0].length, size.width, scale.x);
+	int64_t y = resolve(&anchor[1].length, size.height, scale.y);
+	return (struct position){
+		(int32_t)CLAMP(x, INT32_MIN, INT32_MAX), (int32_t)CLAMP(y, INT32_MIN, INT32_MAX)};
+}
+
+static int32_t in_proportion(int32_t side, int32_t from, int32_t to)
+{
+	return (int32_t)CLAMP(((int64_t)side * to + from / 2) / from, 1, OBJECT_REACH);
+}
+
+struct rect fit_content(struct size content, struct size box, enum blitd_fit fit)
+{
+	if (content.width <= 0 || content.height <= 0 || box.width <= 0 || box.height <= 0)
+		return (struct rect){0};
+	struct size size = box;
+	int32_t times = MIN(box.width / content.width, box.height / content.height);
+	bool wider = (int64_t)content.width * box.height > (int64_t)box.width * content.height;
+	if (fit == BLITD_FIT_INTEGER && times > 0)
+		size = (struct size){content.width * times, content.height * times};
+	else if (fit != BLITD_FIT_STRETCH && wider == (fit == BLITD_FIT_COVER))
+		size.width = in_proportion(content.width, content.height, box.height);
+	else if (fit != BLITD_FIT_STRETCH)
+		size.height = in_proportion(content.height, content.width, box.width);
+	return rect_at(
+		(box.width - size.width) / 2, (box.height - size.height) / 2, size.width, size.height);
+}
+
+static struct spot find_spot(const struct object *object, const struct frame *outer)
+{
+	struct rect area = outer->area;
+	struct spot spot = {
+		.x = (int64_t)area.x0 * COORD_ONE + outer->slack.x +
+			object_length(object, BLITD_PROPERTY_X, rect_width(area), outer->scale.x),
+		.y = (int64_t)area.y0 * COORD_ONE + outer->slack.y +
+			object_length(object, BLITD_PROPERTY_Y, rect_height(area), outer->scale.y),
+		.scale = outer->scale,
+		.z = object_word(object, BLITD_PROPERTY_Z),
+		.visible = object_word(object, BLITD_PROPERTY_VISIBLE),
+	};
+	const struct object *parent = object_wanted_parent(object);
+	if (parent && object_wanted_impl(parent)->hold)
+		object_wanted_impl(parent)->hold(parent, object, outer, &spot);
+	return spot;
+}
+
+static int64_t given_side(
+	const struct object *object, enum blitd_property id, int32_t whole, int32_t scale)
+{
+	const union slot *value = object_value(object, id);
+	return value ? MAX(within_reach(resolve(&value->length, whole, scale)), 0) : -1;
+}
+
+struct measure object_given_measure(
+	const struct object *object, struct rect area, struct scale scale)
+{
+	return (struct measure){
+		given_side(object, BLITD_PROPERTY_WIDTH, rect_width(area), scale.x),
+		given_side(object, BLITD_PROPERTY_HEIGHT, rect_height(area), scale.y),
+	};
+}
+
+static struct measure find_measure(
+	const struct object *object, struct rect area, struct scale scale)
+{
+	struct measure measure = object_given_measure(object, area, scale);
+	if (object_wanted_impl(object)->measure)
+		object_wanted_impl(object)->measure(object, scale, &measure);
+	if (measure.width < 0)
+		measure.width = (int64_t)rect_width(area) * COORD_ONE;
+	if (measure.height < 0)
+		measure.height = (int64_t)rect_height(area) * COORD_ONE;
+	return measure;
+}
+
+static struct rect find_clip(const struct object *object, struct scale scale)
+{
+	const union slot *clip = object_value(object, BLITD_PROPERTY_CLIP);
+	if (!clip)
+		return RECT_EVERYWHERE;
+	struct rect units = object_rect(object, BLITD_PROPERTY_CLIP);
+	return (struct rect){rect_saturate(number_scale(units.x0, scale.x)),
+		rect_saturate(number_scale(units.y0, scale.y)),
+		rect_saturate(number_scale(units.x1, scale.x)),
+		rect_saturate(number_scale(units.y1, scale.y))};
+}
+
+static int32_t slack_of(int64_t coord, int32_t scale)
+{
+	return scale == NUMBER_ONE ? 0 : (int32_t)(coord - (int64_t)coord_to_pixel(coord) * COORD_ONE);
+}
+
+void object_locate(const struct object *object, const struct frame *outer, struct site *site)
+{
+	struct spot spot = find_spot(object, outer);
+	struct measure measure = find_measure(object, outer->area, spot.scale);
+	struct size size = {to_pixel(measure.width), to_pixel(measure.height)};
+	struct position anchor = object_anchor(object, size, spot.scale);
+	int64_t x = within_reach(spot.x - anchor.x), y = within_reach(spot.y - anchor.y);
+	/* Under a scale both edges are rounded, so that neighbours stay neighbours. */
+	if (spot.scale.x != NUMBER_ONE)
+		size.width = coord_to_pixel(x + within_reach(measure.width)) - coord_to_pixel(x);
+	if (spot.scale.y != NUMBER_ONE)
+		size.height = coord_to_pixel(y + within_reach(measure.height)) - coord_to_pixel(y);
+	*site = (struct site){
+		.x = coord_to_pixel(x),
+		.y = coord_to_pixel(y),
+		.z = spot.z,
+		.size = size,
+		.scale = spot.scale,
+		.visible = spot.visible,
+		.clip = find_clip(object, spot.scale),
+		.inner = {.area = {0, 0, size.width, size.height}, .scale = spot.scale},
+	};
+	/* Children start from the true corner, so that an edge which they share rounds alike. */
+	if (!object_wanted_impl(object)->hold)
+		site->inner.slack = (struct position){slack_of(x, spot.scale.x), slack_of(y, spot.scale.y)};
+	if (object_wanted_impl(object)->arrange)
+		object_wanted_impl(object)->arrange(object, site);
+}
+
+bool object_relocate(const struct object *object, const struct frame *outer, int32_t *x, int32_t *y)
+{
+	const struct object *parent = object_wanted_parent(object);
+	if (outer->scale.x != NUMBER_ONE || outer->scale.y != NUMBER_ONE ||
+		(parent && object_wanted_impl(parent)->hold))
+		return false;
+	struct spot spot = find_spot(object, outer);
+	struct position anchor = object_anchor(object, object->size, spot.scale);
+	*x = to_pixel(spot.x - anchor.x);
+	*y = to_pixel(spot.y - anchor.y);
+	return true;
+}

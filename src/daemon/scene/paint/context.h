@@ -1,0 +1,23 @@
+/* The walk down the tree that painting and the search for overlaps share. */
+#pragma once
+
+#include "daemon/scene/tree/object.h"
+#include "util/fixed.h"
+
+/* What an object passes on to its children, in the scene's coordinates. */
+struct context {
+	struct rect clip;
+	int32_t x, y;
+	int32_t opacity;
+};
+
+static inline struct context context_within(
+	const struct context *parent, const struct object *object)
+{
+	return (struct context){
+		.clip = rect_intersect(parent->clip, rect_move(object->node.bounds, parent->x, parent->y)),
+		.x = parent->x + object->x,
+		.y = parent->y + object->y,
+		.opacity = (int32_t)number_scale(parent->opacity, object->opacity),
+	};
+}

@@ -1,0 +1,23 @@
+/*
+ * Which object input is meant for. Where several users ask, one that can be seen comes before one
+ * that cannot: docs/input.md has the rule. Positions are 24.8, in the scene's coordinates.
+ */
+#pragma once
+
+#include "daemon/scene/tree/object.h"
+
+/* The object there that asks for touches or blocks them, or NULL. */
+struct object *scene_hit(const struct scene *scene, struct position at);
+
+/* The visible object that asks for keys, or NULL. */
+struct object *scene_key_focus(const struct scene *scene);
+
+/* Whether it is in the scene, is visible and asks for touches. */
+bool object_takes_touches(const struct object *object);
+
+/* Whether a touch there would reach it, were nothing in front. */
+bool object_is_at(const struct object *object, struct position at);
+
+/* A position as its children would give it in `x` and `y`. It must be in the scene. */
+struct position object_localise(
+	const struct scene *scene, const struct object *object, struct position at);

@@ -1,0 +1,165 @@
+/*
+ * Painting a rectangle takes two passes. The first walks the tree from front to back and lists what
+ * shows, stopping once opaque objects have covered everything. The second paints that list
+ * backwards.
+ */
+#include "daemon/scene/paint/context.h"
+#include "daemon/scene/private.h"
+#include "render/image/alpha_map.h"
+#include "render/pixel/blend.h"
+#include "render/pixel/format.h"
+#include "util/fixed.h"
+#include "util/pool.h"
+
+#define LEAST_HOLE 4096 /* pixels */
+#define PREFETCH_AHEAD 4 /* objects */
+
+struct walk {
+	struct rect uncovered; /* by opaque objects in front; in the scene's coordinates */
+	struct stroke *stroke; /* the next free one */
+	struct rect largest; /* of the holes that they make in it */
+};
+
+/* `area` without `cover`, if that is a rectangle; otherwise all of it. */
+static struct rect trim(struct rect area, struct rect cover)
+{
+	if (cover.y0 == area.y0 && cover.y1 == area.y1) {
+		if (cover.x0 == area.x0)
+			area.x0 = cover.x1;
+		else if (cover.x1 == area.x1)
+			area.x1 = cover.x0;
+	} else if (cover.x0 == area.x0 && cover.x1 == area.x1) {
+		if (cover.y0 == area.y0)
+			area.y0 = cover.y1;
+		else if (cover.y1 == area.y1)
+			area.y1 = cover.y0;
+	}
+	return area;
+}
+
+static struct stroke stroke_of(
+	const struct object *object, const struct context *own, struct rect clip, uint8_t opacity)
+{
+	int32_t x, y;
+	const struct image *image =
+		object_impl(object)->plain ? object_impl(object)->plain(object, &x, &y) : NULL;
+	if (image)
+		return (struct stroke){.image = image, clip, own->x - x, own->y - y, opacity, true};
+	return (struct stroke){.object = object, clip, own->x, own->y, opacity, false};
+}
+
+/* The clip, in the object's or the image's coordinates. */
+static struct rect own_clip(const struct stroke *stroke)
+{
+	return rect_move(stroke->clip, -stroke->x, -stroke->y);
+}
+
+static void list_object(struct walk *walk, const struct object *object, const struct context *own)
+{
+	struct rect clip = rect_intersect(
+		rect_move(object->painted, own->x, own->y), rect_intersect(own->clip, walk->uncovered));
+	uint8_t opacity = number_to_alpha(own->opacity);
+	if (rect_empty(clip) || !opacity)
+		return;
+	struct stroke *stroke = walk->stroke;
+	*stroke = stroke_of(object, own, clip, opacity);
+	enum alpha_kind alpha = object->opaque ? ALPHA_SOLID : ALPHA_MIXED;
+	if (stroke->plain && stroke->image->alpha_map)
+		alpha = alpha_map_kind(stroke->image->alpha_map, own_clip(stroke));
+	walk->stroke += alpha != ALPHA_CLEAR;
+	if (alpha == ALPHA_SOLID && opacity == 255) {
+		struct rect rest = trim(walk->uncovered, clip);
+		if (rect_equal(rest, walk->uncovered) && rect_area(clip) > rect_area(walk->largest))
+			walk->largest = clip;
+		walk->uncovered = rest;
+	}
+}
+
+/* What listing reads beyond the node, which the search has fetched. */
+static void prefetch_object(const struct object *object)
+{
+	__builtin_prefetch(&object->annex);
+	__builtin_prefetch(object->state.bytes + sizeof(void *));
+}
+
+static void list_children(struct walk *walk, const struct container *container,
+	const struct context *parent, struct index_hit *hits)
+{
+	struct rect area = rect_intersect(parent->clip, walk->uncovered);
+	if (rect_empty(area))
+		return;
+	size_t count = index_search(&container->index, rect_move(area, -parent->x, -parent->y), hits);
+	for (size_t i = count; i-- > 0 && !rect_empty(walk->uncovered);) {
+		if (i >= PREFETCH_AHEAD)
+			prefetch_object(object_of_node(hits[i - PREFETCH_AHEAD].node));
+		const struct object *object = object_of_node(hits[i].node);
+		struct context own = context_within(parent, object);
+		if (object->annex->container)
+			list_children(walk, object->annex->container, &own, hits + i);
+		list_object(walk, object, &own);
+	}
+}
+
+/* Fills `area` around a hole, unless that is so small that filling it too costs less. */
+static void paint_background(
+	const struct canvas *canvas, struct rect area, struct rect hole, uint32_t color)
+{
+	struct paint paint = {.color = color, .blend = BLITD_BLEND_COPY};
+	hole = rect_intersect(hole, area);
+	if (rect_area(hole) < LEAST_HOLE) {
+		raster_fill(canvas, area, &paint);
+		return;
+	}
+	raster_fill(canvas, (struct rect){area.x0, area.y0, area.x1, hole.y0}, &paint);
+	raster_fill(canvas, (struct rect){area.x0, hole.y0, hole.x0, hole.y1}, &paint);
+	raster_fill(canvas, (struct rect){hole.x1, hole.y0, area.x1, hole.y1}, &paint);
+	raster_fill(canvas, (struct rect){area.x0, hole.y1, area.x1, area.y1}, &paint);
+}
+
+/* The stroke is opaque, and the only one. */
+static bool lend(const struct stroke *stroke, struct image *loan)
+{
+	if (!stroke->plain || !format_native(stroke->image->format))
+		return false;
+	struct rect part = own_clip(stroke);
+	loan->data = image_at(stroke->image, part.x0, part.y0);
+	loan->pitch = stroke->image->pitch;
+	return true;
+}
+
+static void paint_stroke(
+	const struct stroke *stroke, const struct canvas *canvas, struct index_hit *hits)
+{
+	struct rect clip = own_clip(stroke), area = rect_move(stroke->clip, canvas->dx, canvas->dy);
+	if (!stroke->plain) {
+		struct canvas own = {canvas->image, canvas->dx + stroke->x, canvas->dy + stroke->y, clip};
+		object_impl(stroke->object)
+			->paint(stroke->object, &(struct painting){own, stroke->opacity, hits});
+	} else if (stroke->image->alpha_map) {
+		alpha_map_over(canvas->image, area, stroke->image, clip.x0, clip.y0, stroke->opacity);
+	} else {
+		blend_image(canvas->image, area, stroke->image, clip.x0, clip.y0, BLITD_BLEND_OVER,
+			stroke->opacity);
+	}
+}
+
+void scene_paint(
+	const struct scene *scene, const struct canvas *canvas, uint32_t background, struct image *loan)
+{
+	struct walk walk = {canvas->clip};
+	struct stroke *strokes = NULL;
+	struct index_hit *hits = NULL;
+	if (scene->object_count) {
+		size_t skipped = (size_t)pool_lane() * scene->scratch_room;
+		walk.stroke = strokes = scene->strokes + skipped;
+		hits = scene->hits + 2 * skipped;
+		struct context root = {.clip = canvas->clip, .opacity = NUMBER_ONE};
+		list_children(&walk, &scene->top_level, &root, hits);
+		if (loan && walk.stroke == strokes + 1 && rect_empty(walk.uncovered) && lend(strokes, loan))
+			return;
+	}
+	if (background && !rect_empty(walk.uncovered))
+		paint_background(canvas, walk.uncovered, walk.largest, background);
+	while (walk.stroke != strokes)
+		paint_stroke(--walk.stroke, canvas, hits);
+}

@@ -1,0 +1,54 @@
+#include "daemon/scene/paint/trace.h"
+
+#include "daemon/scene/kinds/drawing/drawing.h"
+#include "render/pixel/color.h"
+#include "render/pixel/kernels.h"
+
+/* In pixels, for painting a patch however small. */
+#define PATCH_COST 64
+
+bool stroke_init(struct stroke *stroke, const struct object *object, const struct context *own)
+{
+	*stroke = (struct stroke){
+		.object = object,
+		.clip = rect_intersect(rect_move(object->painted, own->x, own->y), own->clip),
+		.x = own->x,
+		.y = own->y,
+		.opacity = number_to_alpha(own->opacity),
+	};
+	return !rect_empty(stroke->clip) && stroke->opacity;
+}
+
+/* Each channel of the ground is 0 or 255, so the bits that differ are the distance from it. */
+static uint8_t distance(uint32_t color, uint32_t ground)
+{
+	uint8_t red = (uint8_t)((color ^ ground) >> 16), green = (uint8_t)((color ^ ground) >> 8);
+	return MAX(MAX(red, green), (uint8_t)(color ^ ground));
+}
+
+int64_t stroke_trace(const struct scene *scene, const struct stroke *stroke, struct rect patch,
+	uint8_t least, bool *changed)
+{
+	static const uint32_t grounds[] = {COLOR_ALPHA, UINT32_MAX};
+	_Alignas(64) uint32_t colors[TRACE_SIDE * TRACE_SIDE];
+	int32_t width = rect_width(patch), height = rect_height(patch);
+	const struct image image = {
+		(uint8_t *)colors, (size_t)width * 4, width, height, FORMAT(XRGB8888), NULL};
+	const struct painting painting = {
+		.canvas = {&image, stroke->x - patch.x0, stroke->y - patch.y0,
+			rect_move(patch, -stroke->x, -stroke->y)},
+		.opacity = stroke->opacity,
+		.hits = scene->hits,
+	};
+	int64_t work = stroke->object->kind == BLITD_KIND_DRAWING
+		? drawing_work(stroke->object, painting.canvas.clip, painting.hits)
+		: 0;
+	for (size_t pass = 0; pass < LENGTH(grounds); pass++) {
+		kernels.fill(image.data, (ptrdiff_t)image.pitch, width, height, grounds[pass]);
+		object_impl(stroke->object)->paint(stroke->object, &painting);
+		for (int32_t i = 0; i < width * height; i++)
+			changed[i] |= distance(colors[i], grounds[pass]) >= least;
+		work += PATCH_COST + rect_area(patch);
+	}
+	return work;
+}

@@ -1,0 +1,168 @@
+#include "daemon/scene/resource/palette.h"
+
+#include <string.h>
+
+#include "daemon/scene/private.h"
+
+static struct palette_draft *find_draft(const struct palette *palette, const struct list *open)
+{
+	list_for_each (struct palette_draft, draft, &palette->drafts, link)
+		if (draft->open == open)
+			return draft;
+	return NULL;
+}
+
+static uint32_t entry_of(const struct palette *palette, const struct palette_draft *draft, size_t i)
+{
+	if (draft && draft->edited[i])
+		return draft->entries[i];
+	return palette->base ? palette->indices[i] : palette->plain.colors[i];
+}
+
+/* Works out the colours as they are with these drafts, of it and of its base. Either may be NULL.
+ */
+static void resolve(const struct palette *palette, const struct palette_draft *draft,
+	const struct palette_draft *base_draft, struct color_table *table)
+{
+	table->count = palette->plain.count;
+	table->opaque = true;
+	for (size_t i = 0; i < table->count; i++) {
+		uint32_t entry = entry_of(palette, draft, i);
+		table->colors[i] = palette->base ? entry_of(palette->base, base_draft, entry) : entry;
+		table->opaque &= table->colors[i] >> 24 == 255;
+	}
+}
+
+static void apply_turn(const struct palette_turn *turn, struct color_table *table)
+{
+	int32_t count = MIN(turn->count, (int32_t)table->count - turn->first);
+	if (count <= 0)
+		return;
+	int32_t shift = turn->shift(turn) % count + count;
+	uint32_t before[LENGTH(table->colors)], *range = table->colors + turn->first;
+	memcpy(before, range, (size_t)count * sizeof(*range));
+	for (int32_t i = 0; i < count; i++)
+		range[(i + shift) % count] = before[i];
+}
+
+static void work_out_table(const struct palette *palette, struct color_table *table)
+{
+	*table = palette->plain;
+	if (palette->base) {
+		table->opaque = true;
+		for (size_t i = 0; i < table->count; i++) {
+			table->colors[i] = palette->base->table.colors[palette->indices[i]];
+			table->opaque &= table->colors[i] >> 24 == 255;
+		}
+	}
+	list_for_each (struct palette_turn, turn, &palette->turns, link)
+		apply_turn(turn, table);
+}
+
+struct palette *palette_create(struct account *account, const struct color_table *table,
+	struct palette *base, struct fault *fault)
+{
+	struct palette *palette = account_alloc(account, sizeof(*palette), fault);
+	if (!palette)
+		return NULL;
+	*palette = (struct palette){.plain = *table, .account = account, .references = 1, .base = base};
+	list_init(&palette->surfaces);
+	list_init(&palette->turns);
+	list_init(&palette->drafts);
+	list_init(&palette->mapped);
+	list_init(&palette->base_link);
+	if (base) {
+		base->references++;
+		list_append(&base->mapped, &palette->base_link);
+		for (size_t i = 0; i < LENGTH(palette->indices); i++)
+			palette->indices[i] = (uint8_t)i;
+		resolve(palette, NULL, NULL, &palette->plain);
+	}
+	work_out_table(palette, &palette->table);
+	return palette;
+}
+
+void palette_unref(struct palette *palette)
+{
+	if (!palette || --palette->references)
+		return;
+	alarm_stop(&palette->review);
+	list_remove(&palette->base_link);
+	palette_unref(palette->base);
+	account_free(palette->account, palette, sizeof(*palette));
+}
+
+struct palette_draft *palette_draft(struct palette *palette, struct list *open, struct fault *fault)
+{
+	struct palette_draft *draft = find_draft(palette, open);
+	if (draft)
+		return draft;
+	draft = account_alloc(palette->account, sizeof(*draft), fault);
+	if (!draft)
+		return NULL;
+	palette->references++;
+	draft->palette = palette;
+	draft->open = open;
+	list_append(&palette->drafts, &draft->link);
+	list_append(open, &draft->open_link);
+	return draft;
+}
+
+const struct color_table *palette_view(
+	struct palette *palette, struct list *open, struct fault *fault)
+{
+	const struct palette_draft *base_draft = palette->base ? find_draft(palette->base, open) : NULL;
+	if (!base_draft && !find_draft(palette, open))
+		return &palette->plain;
+	struct palette_draft *draft = palette_draft(palette, open, fault);
+	if (!draft)
+		return NULL;
+	resolve(palette, draft, base_draft, &draft->view);
+	return &draft->view;
+}
+
+/* Objects are updated, not just damaged: whether they are opaque may have changed. */
+static void refresh(struct palette *palette, const struct palette_draft *draft, struct scene *scene)
+{
+	resolve(palette, draft, NULL, &palette->plain);
+	struct color_table table;
+	work_out_table(palette, &table);
+	if (memcmp(table.colors, palette->table.colors, sizeof(table.colors)) != 0) {
+		palette->table = table;
+		list_for_each (struct surface, surface, &palette->surfaces, palette_link)
+			list_for_each (struct surface_use, use, &surface->uses, link)
+				edit_touch(scene, &use->object->resource, TOUCH_LOOK);
+	}
+	list_for_each (struct palette, mapped, &palette->mapped, base_link)
+		refresh(mapped, NULL, scene);
+}
+
+static void review(struct scene *scene, struct alarm *alarm)
+{
+	refresh(CONTAINER_OF(alarm, struct palette, review), NULL, scene);
+}
+
+void palette_review(struct palette *palette, struct scene *scene)
+{
+	palette->review.ring = review;
+	alarm_start(scene, &palette->review, scene->now);
+}
+
+void palette_publish(const struct palette_draft *draft, struct scene *scene)
+{
+	struct palette *palette = draft->palette;
+	for (size_t i = 0; palette->base && i < palette->table.count; i++)
+		palette->indices[i] = (uint8_t)entry_of(palette, draft, i);
+	refresh(palette, draft, scene);
+	if (scene->watcher)
+		scene->watcher->palette_changed(scene->watcher_data, palette);
+}
+
+void palette_draft_destroy(struct palette_draft *draft)
+{
+	struct palette *palette = draft->palette;
+	list_remove(&draft->link);
+	list_remove(&draft->open_link);
+	account_free(palette->account, draft, sizeof(*draft));
+	palette_unref(palette);
+}

@@ -1,0 +1,60 @@
+/* The colours of indexed surfaces. Like pixels, they are edited in a draft and then published. */
+#pragma once
+
+#include "daemon/scene/account/account.h"
+#include "daemon/scene/time/alarm.h"
+#include "render/pixel/image.h"
+
+/* A range of entries whose colours are shown moved up, wrapping round. */
+struct palette_turn {
+	struct list link; /* in palette.turns */
+	uint16_t first, count;
+	int32_t (*shift)(const struct palette_turn *turn);
+};
+
+struct palette {
+	struct color_table plain; /* as it was set */
+	struct color_table table; /* as it is shown: after its base's turns, and then its own */
+	struct list turns;
+	struct alarm review;
+	struct account *account;
+	uint32_t references;
+	struct list surfaces; /* surface.palette_link */
+	struct list drafts; /* palette_draft.link */
+	struct list mapped; /* palette.base_link: those that have this one as their base */
+	/* A mapped palette's entries are indices into its base, and its table follows. */
+	struct palette *base;
+	struct list base_link;
+	uint8_t indices[16];
+};
+
+/* One connection's edits. It lasts until the transaction ends. */
+struct palette_draft {
+	struct palette *palette;
+	const struct list *open; /* its transaction's list, which also tells whose it is */
+	struct list link, open_link;
+	uint32_t entries[256]; /* premultiplied colours, or indices */
+	bool edited[256];
+	struct color_table view;
+};
+
+/* One reference to a palette that starts as `table`, or maps into `base`. NULL with a fault. */
+struct palette *palette_create(struct account *account, const struct color_table *table,
+	struct palette *base, struct fault *fault);
+/* Tolerates NULL. */
+void palette_unref(struct palette *palette);
+
+/* Finds or makes the draft that belongs in the list `open`. NULL with a fault. */
+struct palette_draft *palette_draft(
+	struct palette *palette, struct list *open, struct fault *fault);
+
+/* The colours with the edits in `open`. Valid until the transaction ends. NULL with a fault. */
+const struct color_table *palette_view(
+	struct palette *palette, struct list *open, struct fault *fault);
+
+/* Has `table` follow the turns, when the scene next advances. */
+void palette_review(struct palette *palette, struct scene *scene);
+
+/* Makes the edits part of the scene's open edit, and cannot fail. The draft must still be freed. */
+void palette_publish(const struct palette_draft *draft, struct scene *scene);
+void palette_draft_destroy(struct palette_draft *draft);

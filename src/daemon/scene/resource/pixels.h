@@ -1,0 +1,40 @@
+/* Counted storage for an image, charged to a user. */
+#pragma once
+
+#include "daemon/scene/account/account.h"
+#include "render/pixel/image.h"
+
+struct pixels {
+	struct image image;
+	struct account *account;
+	struct alpha_map *alpha_map; /* which the image has too, while it is worth using */
+	size_t charge; /* to the account, until they end */
+	uint32_t references;
+	bool shared;
+	bool given_away; /* the client reads them after they have ended here */
+};
+
+/*
+ * Zeroed pixels with the geometry of `like`, and one reference. Unless `fd` is NULL they are shared
+ * memory, and the caller owns the sealed descriptor. Returns NULL with a fault.
+ */
+struct pixels *pixels_create(
+	struct account *account, const struct image *like, int *fd, struct fault *fault);
+
+/*
+ * Keeps track of where they are opaque or empty. After the first call, every write must be noted,
+ * so it is not for memory that a client can reach.
+ */
+void pixels_note_written(struct pixels *pixels, const struct rect *rects, size_t count);
+
+static inline struct pixels *pixels_ref(struct pixels *pixels)
+{
+	pixels->references++;
+	return pixels;
+}
+
+/*
+ * Tolerates NULL. Shared pixels are emptied at their end, unless they are given away: the kernel
+ * charges pages to whoever touched them first, for as long as a client keeps the descriptor.
+ */
+void pixels_unref(struct pixels *pixels);

@@ -1,0 +1,142 @@
+#include "daemon/scene/resource/properties.h"
+
+#include <string.h>
+
+#include "daemon/scene/kinds/drawing/retained.h"
+#include "daemon/scene/resource/resource.h"
+#include "util/fixed.h"
+
+#define GROWTH 4 /* slots */
+
+static void free_many(struct properties *properties, struct account *account)
+{
+	if (properties->allocated)
+		account_free(account, properties->many, properties->allocated * sizeof(union slot));
+}
+
+bool properties_reserve(struct properties *properties, enum blitd_property id,
+	struct account *account, struct fault *fault)
+{
+	size_t room = MAX(properties->allocated, LENGTH(properties->few));
+	if (properties_has(properties, id) || properties->used + property_slots(id) <= room)
+		return true;
+	union slot *many = account_alloc(account, (room + GROWTH) * sizeof(*many), fault);
+	if (!many)
+		return false;
+	memcpy(many, properties_place(properties, 0), properties->used * sizeof(*many));
+	free_many(properties, account);
+	properties->many = many;
+	properties->allocated = (uint8_t)(room + GROWTH);
+	return true;
+}
+
+/* Opens a gap for one that is unset, or closes that of one that is set. */
+static void toggle(struct properties *properties, enum blitd_property id)
+{
+	union slot *slot = properties_place(properties, id);
+	size_t old = properties_has(properties, id) ? property_slots(id) : 0;
+	size_t new = property_slots(id) - old;
+	const union slot *end = properties_place(properties, 0) + properties->used;
+	memmove(slot + new, slot + old, (size_t)(end - (slot + old)) * sizeof(*slot));
+	properties->used = (uint8_t)(properties->used + new - old);
+	properties->set[id / 32] ^= 1U << id % 32;
+}
+
+void properties_put(struct properties *properties, enum blitd_property id, const union value *value)
+{
+	if (properties_has(properties, id) != (value != NULL))
+		toggle(properties, id);
+	if (!value)
+		return;
+	union slot *slot = properties_place(properties, id);
+	slot[0] = value->slots[0];
+	if (property_slots(id) > 1)
+		slot[1] = value->slots[1];
+}
+
+void properties_finish(struct properties *properties, struct account *account)
+{
+	for (unsigned i = 0; i < LENGTH(properties->set); i++) {
+		for (uint32_t set = properties->set[i]; set; set &= set - 1) {
+			enum blitd_property id = i * 32 + (unsigned)__builtin_ctz(set);
+			value_release(id, properties_value(properties, id), account);
+		}
+	}
+	free_many(properties, account);
+	*properties = (struct properties){0};
+}
+
+bool value_check(enum blitd_property id, const union value *value, struct fault *fault)
+{
+	const struct wire_property *property = &wire_properties[id];
+	int32_t word = value->word[0];
+	switch (property->type) {
+	case BLITD_TYPE_INT:
+	case BLITD_TYPE_NUMBER: {
+		double unit = property->type == BLITD_TYPE_NUMBER ? NUMBER_ONE : 1;
+		bool low = word < property->min;
+		if (low || word > property->max)
+			return FAIL(fault, BLITD_ERROR_INVALID, property->key, "%s is %g; use %g or %s",
+				property->key, word / unit, (low ? property->min : property->max) / unit,
+				low ? "more" : "less");
+		return true;
+	}
+	case BLITD_TYPE_SWITCH:
+		return word == 0 || word == 1 ||
+			FAIL(fault, BLITD_ERROR_INVALID, property->key, "%s is %d; use 0 or 1", property->key,
+				word);
+	case BLITD_TYPE_ENUM:
+		return wire_enum_allows(property->values, (uint32_t)word) ||
+			FAIL(fault, BLITD_ERROR_INVALID, property->key,
+				"%s has no value %d; use one that the protocol lists", property->key, word);
+	case BLITD_TYPE_SIZE:
+		return (word > 0 && word <= BLITD_MAX_SIDE && value->word[1] > 0 &&
+				   value->word[1] <= BLITD_MAX_SIDE) ||
+			FAIL(fault, BLITD_ERROR_INVALID, property->key, "%s is %dx%d; use sides from 1 to %d",
+				property->key, word, value->word[1], BLITD_MAX_SIDE);
+	case BLITD_TYPE_TIME:
+		return value->time >= 0 ||
+			FAIL(fault, BLITD_ERROR_INVALID, property->key, "%s is negative; use 0 or more",
+				property->key);
+	default:
+		return true;
+	}
+}
+
+bool value_equal(enum blitd_property id, const union value *a, const union value *b)
+{
+	if (!a || !b)
+		return a == b;
+	if (wire_properties[id].type == BLITD_TYPE_STRING)
+		return strcmp(a->string, b->string) == 0;
+	if (wire_properties[id].type == BLITD_TYPE_BATCH)
+		return retained_equal(a->batch, b->batch);
+	return memcmp(a->word, b->word, sizeof(a->word)) == 0;
+}
+
+bool value_own(
+	enum blitd_property id, union value *value, struct account *account, struct fault *fault)
+{
+	if (property_is_resource(id)) {
+		resource_ref(value->resource);
+	} else if (wire_properties[id].type == BLITD_TYPE_BATCH) {
+		retained_ref(value->batch);
+	} else if (wire_properties[id].type == BLITD_TYPE_STRING) {
+		size_t size = strlen(value->string) + 1;
+		char *copy = account_alloc(account, size, fault);
+		if (!copy)
+			return false;
+		value->string = memcpy(copy, value->string, size);
+	}
+	return true;
+}
+
+void value_release(enum blitd_property id, union value value, struct account *account)
+{
+	if (property_is_resource(id))
+		resource_unref(value.resource);
+	else if (wire_properties[id].type == BLITD_TYPE_BATCH)
+		retained_unref(value.batch);
+	else if (wire_properties[id].type == BLITD_TYPE_STRING)
+		account_free(account, value.string, strlen(value.string) + 1);
+}

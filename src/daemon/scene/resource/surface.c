@@ -1,0 +1,122 @@
+#include "daemon/scene/resource/surface.h"
+
+#include "daemon/scene/resource/transient.h"
+#include "daemon/scene/tree/object.h"
+
+/* Past this many reports, repainting the bounds is likely to be the cheaper. */
+#define MAX_REPORTS 65536
+
+struct surface *surface_create(struct account *account, const struct image *geometry,
+	struct palette *palette, struct fault *fault)
+{
+	struct surface *surface = resource_create(account, BLITD_KIND_SURFACE, sizeof(*surface), fault);
+	if (!surface)
+		return NULL;
+	surface->blank = true;
+	list_init(&surface->uses);
+	list_init(&surface->drafts);
+	list_init(&surface->palette_link);
+	list_init(&surface->review_link);
+	struct image image = *geometry;
+	if (palette) {
+		palette->references++;
+		surface->palette = palette;
+		list_append(&palette->surfaces, &surface->palette_link);
+		image.palette = &palette->table;
+	}
+	surface->pixels = pixels_create(account, &image, NULL, fault);
+	if (!surface->pixels) {
+		resource_unref(&surface->resource);
+		return NULL;
+	}
+	return surface;
+}
+
+void surface_finish(struct surface *surface)
+{
+	list_remove(&surface->palette_link);
+	list_remove(&surface->review_link);
+	palette_unref(surface->palette);
+	pixels_unref(surface->pixels);
+}
+
+struct surface *surface_latest(struct surface *surface)
+{
+	struct surface *latest = surface;
+	while (latest->successor)
+		latest = latest->successor;
+	/* Shorten the chain, so that many objects do not each walk all of it. */
+	for (struct surface *next; surface != latest; surface = next) {
+		next = surface->successor;
+		surface->successor = latest;
+	}
+	return latest;
+}
+
+/* An edge of the larger picture, as the nearest of `side` pixels. */
+static int32_t reduced_edge(int32_t edge, int32_t start, int32_t length, int32_t side)
+{
+	return (int32_t)((((int64_t)edge - start) * side + length / 2) / length);
+}
+
+struct rect surface_crop(const struct surface *surface, struct rect crop)
+{
+	const struct image *image = &surface->pixels->image;
+	const struct properties *properties = &surface->resource.properties;
+	if (!properties_has(properties, BLITD_PROPERTY_STANDS_FOR))
+		return rect_intersect(crop, image_bounds(image));
+	struct rect whole = properties_rect(properties, BLITD_PROPERTY_STANDS_FOR);
+	crop = rect_intersect(crop, whole);
+	int32_t width = rect_width(whole), height = rect_height(whole);
+	if (!width || !height || rect_empty(crop))
+		return (struct rect){0};
+	int32_t x = MIN(reduced_edge(crop.x0, whole.x0, width, image->width), image->width - 1);
+	int32_t y = MIN(reduced_edge(crop.y0, whole.y0, height, image->height), image->height - 1);
+	return (struct rect){x, y, MAX(reduced_edge(crop.x1, whole.x0, width, image->width), x + 1),
+		MAX(reduced_edge(crop.y1, whole.y0, height, image->height), y + 1)};
+}
+
+void surface_use_set(struct surface_use *use, struct object *object, struct surface *surface)
+{
+	if (use->surface == surface)
+		return;
+	if (use->surface) {
+		list_remove(&use->link);
+		if (--use->surface->use_count == 0)
+			transient_review(use->surface);
+		resource_unref(&use->surface->resource);
+	}
+	*use = (struct surface_use){.surface = surface, .object = object};
+	if (surface) {
+		resource_ref(&surface->resource);
+		surface->use_count++;
+		list_append(&surface->uses, &use->link);
+	}
+}
+
+void surface_damage(const struct scene *scene, const struct surface *surface,
+	const struct rect *rects, size_t count, struct rect bounds)
+{
+	if ((uint64_t)count * surface->use_count > MAX_REPORTS) {
+		rects = &bounds;
+		count = 1;
+	}
+	list_for_each (struct surface_use, use, &surface->uses, link) {
+		const struct object *object = use->object;
+		/* Each report has a reduced picture read all that lies under one of its pixels. */
+		if (!object_impl(object)->damage && (int64_t)count > rect_area(object->painted) / 4) {
+			object_damage_part(scene, object, object_impl(object)->showing(object, use, bounds));
+			continue;
+		}
+		for (size_t i = 0; i < count; i++) {
+			if (!object_impl(object)->damage) {
+				object_damage_part(
+					scene, object, object_impl(object)->showing(object, use, rects[i]));
+			} else if (!object_impl(object)->damage(scene, object, use, rects[i],
+						   (int64_t)(MAX_REPORTS / (count * surface->use_count)))) {
+				object_damage_part(scene, object, object->painted);
+				break;
+			}
+		}
+	}
+}

@@ -1,0 +1,31 @@
+/* The course of one property through time. It is plain data, and knows nothing of the scene. */
+#pragma once
+
+#include "daemon/scene/resource/properties.h"
+
+/* No delay or pass is longer, so that sums of times fit. */
+#define MOTION_MAX_TIME (INT64_MAX / 8)
+
+struct motion_step {
+	int64_t end; /* from the start of a pass */
+	int32_t value;
+};
+
+struct motion {
+	enum blitd_property property;
+	enum blitd_ease ease;
+	int64_t start; /* of the first pass; until then the value is `from` */
+	int64_t duration; /* of a pass; 0 only if `passes` is not */
+	uint32_t passes; /* 0 for ever */
+	bool ping_pong;
+	union value from, to;
+	/* A sequence has these in place of `to` and `ease`. */
+	const struct motion_step *steps;
+	size_t step_count;
+};
+
+/* SCENE_NEVER if it has none. */
+int64_t motion_end(const struct motion *motion);
+
+/* Gives the value at a time, and returns the first later time at which it may be another. */
+int64_t motion_sample(const struct motion *motion, int64_t now, union value *value);

@@ -1,0 +1,224 @@
+#include "daemon/server/connection/connection.h"
+
+#include <errno.h>
+#include <linux/sockios.h>
+#include <string.h>
+#include <sys/ioctl.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+/* The kernel rounds a packet up, and adds a header. */
+#define KERNEL_SIZE(packet) (2 * (packet) + 1024)
+/* Below this, the estimate is not worth a system call. */
+#define FEW_IN_SOCKET ((size_t)16 << 10)
+
+void connection_init(struct connection *connection, int fd)
+{
+	*connection = (struct connection){.fd = fd, .passed_fd = -1};
+}
+
+static void close_passed(struct connection *connection)
+{
+	if (connection->passed_fd >= 0)
+		close(connection->passed_fd);
+	connection->passed_fd = -1;
+}
+
+void connection_finish(struct connection *connection)
+{
+	close_passed(connection);
+	close(connection->fd);
+	buffer_finish(&connection->in);
+	buffer_finish(&connection->out);
+}
+
+static void drop_handled(struct connection *connection)
+{
+	buffer_consume(&connection->in, connection->in_done);
+	connection->in_done = 0;
+}
+
+/* With no room for control messages, the kernel closes any descriptors that came along. */
+static enum receive_result read_packet(struct connection *connection, struct fault *fault)
+{
+	struct buffer *in = &connection->in;
+	drop_handled(connection);
+	if (!buffer_reserve(in, BLITD_MAX_PACKET)) {
+		(void)FAIL_NO_MEMORY(fault);
+		return RECEIVE_BROKEN;
+	}
+	ssize_t size = recv(
+		connection->fd, (char *)in->data + in->size, BLITD_MAX_PACKET, MSG_DONTWAIT | MSG_TRUNC);
+	/* A reset only says that the client left events unread. Its last requests are still queued. */
+	if (size < 0 && errno == ECONNRESET)
+		return RECEIVE_MESSAGE;
+	if (size < 0 && (errno == EAGAIN || errno == EINTR))
+		return RECEIVE_NOTHING;
+	if (size <= 0)
+		return RECEIVE_END;
+	if (size > BLITD_MAX_PACKET) {
+		fault_set(fault, BLITD_ERROR_MALFORMED, NULL,
+			"a packet has %zd bytes; send at most %d in each", size, BLITD_MAX_PACKET);
+		return RECEIVE_BROKEN;
+	}
+	in->size += (size_t)size;
+	return RECEIVE_MESSAGE;
+}
+
+enum receive_result connection_receive(
+	struct connection *connection, int *packets, struct wire_header **message, struct fault *fault)
+{
+	for (;;) {
+		size_t available = connection->in.size - connection->in_done;
+		if (available >= sizeof(struct wire_header)) {
+			struct wire_header *header =
+				(void *)((char *)connection->in.data + connection->in_done);
+			if (header->size < sizeof(*header) || header->size % 4 ||
+				header->size > BLITD_MAX_MESSAGE) {
+				fault_set(fault, BLITD_ERROR_MALFORMED, "size",
+					"a malformed message claims %u bytes; start each with its size, a multiple of 4 "
+					"from 8 to %d",
+					header->size, BLITD_MAX_MESSAGE);
+				return RECEIVE_BROKEN;
+			}
+			if (header->size <= available) {
+				connection->in_done += header->size;
+				*message = header;
+				return RECEIVE_MESSAGE;
+			}
+		}
+		enum receive_result result =
+			(*packets)-- > 0 ? read_packet(connection, fault) : RECEIVE_NOTHING;
+		/* Room for one packet stays, since the next read needs it. */
+		if (result == RECEIVE_NOTHING && !available && connection->in.capacity > BLITD_MAX_PACKET) {
+			drop_handled(connection);
+			buffer_finish(&connection->in);
+		}
+		if (result != RECEIVE_MESSAGE)
+			return result;
+	}
+}
+
+bool connection_send(struct connection *connection, enum wire_event event, const void *fields)
+{
+	if (connection->deaf)
+		return true;
+	connection->latest_count = 0;
+	void *out = buffer_add(&connection->out, wire_size(&wire_events[event], fields));
+	if (out)
+		wire_encode(&wire_events[event], fields, out);
+	return out != NULL;
+}
+
+bool connection_send_latest(
+	struct connection *connection, enum wire_event event, const void *fields, uint64_t key)
+{
+	size_t count = connection->latest_count, start = connection->out.size;
+	size_t size = wire_size(&wire_events[event], fields);
+	for (size_t i = count; i-- > 0;) {
+		const struct replaceable *old = &connection->latest[i];
+		if (old->key != key)
+			continue;
+		if (old->size != size || old->start < connection->out_done)
+			break;
+		wire_encode(&wire_events[event], fields, (char *)connection->out.data + old->start);
+		return true;
+	}
+	if (!connection_send(connection, event, fields))
+		return false;
+	if (count < CONNECTION_MAX_STREAMS && !connection->deaf) {
+		connection->latest[count] = (struct replaceable){key, start, size};
+		connection->latest_count = count + 1;
+	}
+	return true;
+}
+
+bool connection_send_fd(
+	struct connection *connection, enum wire_event event, const void *fields, int fd)
+{
+	connection->passed_fd = fd;
+	connection->passed_start = connection->out.size;
+	bool queued = connection_send(connection, event, fields);
+	connection->passed_end = connection->out.size;
+	if (!queued || connection->deaf)
+		close_passed(connection);
+	return queued;
+}
+
+void connection_retract(struct connection *connection, size_t unsent)
+{
+	connection->out.size = connection->out_done + unsent;
+	buffer_fit(&connection->out);
+	connection->latest_count = 0;
+}
+
+static bool send_packet(struct connection *connection)
+{
+	size_t start = connection->out_done;
+	size_t end = MIN(connection->out.size, start + BLITD_MAX_PACKET);
+	struct iovec bytes = {.iov_base = (char *)connection->out.data + start};
+	struct msghdr packet = {.msg_iov = &bytes, .msg_iovlen = 1};
+	union {
+		struct cmsghdr header;
+		char bytes[CMSG_SPACE(sizeof(int))];
+	} control = {.bytes = {0}};
+
+	if (connection->passed_fd >= 0 && start == connection->passed_start) {
+		end = connection->passed_end;
+		control.header = (struct cmsghdr){
+			.cmsg_len = CMSG_LEN(sizeof(int)), .cmsg_level = SOL_SOCKET, .cmsg_type = SCM_RIGHTS};
+		memcpy(CMSG_DATA(&control.header), &connection->passed_fd, sizeof(int));
+		packet.msg_control = &control;
+		packet.msg_controllen = sizeof(control);
+	} else if (connection->passed_fd >= 0) {
+		end = MIN(end, connection->passed_start);
+	}
+	bytes.iov_len = end - start;
+	if (sendmsg(connection->fd, &packet, MSG_DONTWAIT | MSG_NOSIGNAL) < 0)
+		return false;
+	if (packet.msg_control)
+		close_passed(connection);
+	connection->out_done = end;
+	connection->in_socket += KERNEL_SIZE(end - start);
+	return true;
+}
+
+/* A slow reader may never empty the queue. Waiting for half of it keeps the copying linear. */
+static void drop_sent(struct connection *connection)
+{
+	size_t sent = connection->out_done;
+	if (sent < connection_unsent(connection))
+		return;
+	buffer_consume(&connection->out, sent);
+	connection->out_done = connection->latest_count = 0;
+	if (connection->passed_fd >= 0) {
+		connection->passed_start -= sent;
+		connection->passed_end -= sent;
+	}
+}
+
+void connection_flush(struct connection *connection)
+{
+	while (connection_unsent(connection)) {
+		if (send_packet(connection))
+			continue;
+		if (errno == EAGAIN || errno == EINTR)
+			break;
+		/* Let a client that is still there see the end, rather than wait for ever. */
+		shutdown(connection->fd, SHUT_WR);
+		connection->deaf = true;
+		close_passed(connection);
+		connection->out_done = connection->out.size;
+	}
+	drop_sent(connection);
+	if (!connection->out.size)
+		buffer_release(&connection->out);
+	int unread;
+	if (connection->in_socket > FEW_IN_SOCKET && ioctl(connection->fd, SIOCOUTQ, &unread) == 0)
+		connection->in_socket = (size_t)unread;
+}
+
+size_t connection_memory(const struct connection *connection)
+{
+	return connection->in.capacity + connection->out.capacity + connection->in_socket;
+}

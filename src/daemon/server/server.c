@@ -1,0 +1,166 @@
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <sys/socket.h>
+
+#include "daemon/scene/kinds/pointer.h"
+#include "daemon/scene/layout/cost.h"
+#include "daemon/server/private.h"
+#include "util/fixed.h"
+#include "util/log.h"
+
+#define ACCEPTS_PER_TURN 16
+/* For devices, files and administrators. */
+#define SPARE_DESCRIPTORS 192
+#define MOST_CLIENTS 4096
+#define ACCEPT_PAUSE (100 * MILLISECOND)
+
+static void resume_accepting(struct loop_timer *timer)
+{
+	struct server *server = CONTAINER_OF(timer, struct server, accept_pause);
+	loop_modify(server->loop, &server->accepting, EPOLLIN);
+}
+
+static void accept_clients(struct loop_watch *watch, uint32_t events)
+{
+	struct server *server = CONTAINER_OF(watch, struct server, accepting);
+	for (int i = 0; i < ACCEPTS_PER_TURN; i++) {
+		int fd = accept4(watch->fd, NULL, NULL, SOCK_CLOEXEC | SOCK_NONBLOCK);
+		if (fd >= 0) {
+			client_create(server, fd);
+			continue;
+		}
+		/* Out of descriptors or memory the socket stays readable, and the loop would spin. */
+		if (errno != EAGAIN && errno != ECONNABORTED) {
+			loop_modify(server->loop, watch, 0);
+			loop_timer_start(
+				server->loop, &server->accept_pause, loop_now(server->loop) + ACCEPT_PAUSE);
+		}
+		return;
+	}
+}
+
+/* How many connections they allow. Each may also have shared memory on its way. */
+static uint32_t count_descriptors(void)
+{
+	struct rlimit files = {0};
+	getrlimit(RLIMIT_NOFILE, &files);
+	files.rlim_cur = files.rlim_max;
+	setrlimit(RLIMIT_NOFILE, &files);
+	rlim_t spare = MIN(files.rlim_cur / 2, SPARE_DESCRIPTORS);
+	return (uint32_t)MIN((files.rlim_cur - spare) / 2, MOST_CLIENTS);
+}
+
+struct server *server_create(struct loop *loop, struct scene *scene,
+	const struct server_config *config, const struct server_host *host, void *data)
+{
+	struct server *server = calloc(1, sizeof(*server));
+	struct pointer *pointer = pointer_create(scene, config->pointer);
+	if (!server || !pointer) {
+		pointer_destroy(pointer);
+		free(server);
+		log_error("out of memory; stop another program and try again");
+		return NULL;
+	}
+	*server = (struct server){
+		.loop = loop, .scene = scene, .host = host, .data = data, .pointer = pointer};
+	server->limits = config->limits;
+	server->most_clients = count_descriptors();
+	list_init(&server->users);
+	list_init(&server->clients);
+	list_init(&server->viewers);
+	list_init(&server->absentees);
+	server->hold_timer.fd = -1;
+	admins_init(&server->admins, config->admin_group);
+	if (config->inherited_socket >= 0 ? !listener_adopt(&server->listener, config->inherited_socket)
+									  : !listener_init(&server->listener, config->path)) {
+		pointer_destroy(pointer);
+		free(server);
+		return NULL;
+	}
+	handouts_init(&server->handouts);
+	server->accepting = (struct loop_watch){server->listener.fd, accept_clients};
+	server->accept_pause.expired = resume_accepting;
+	server->text_watch = (struct loop_watch){scene_text_fd(scene), server_text_ready};
+	if (!loop_add(loop, &server->accepting, EPOLLIN) ||
+		!loop_add(loop, &server->text_watch, EPOLLIN)) {
+		log_error(
+			"cannot watch the socket: %s; stop another program and try again", strerror(errno));
+		server_destroy(server);
+		return NULL;
+	}
+	scene_set_time_listener(scene, &server_time_listener, server);
+	return server;
+}
+
+void server_destroy(struct server *server)
+{
+	if (!server)
+		return;
+	server_cancel_input(server);
+	list_for_each_safe (struct client, client, &server->clients, link)
+		client_destroy(client);
+	returners_finish(server);
+	pointer_destroy(server->pointer);
+	users_destroy(server);
+	loop_timer_stop(&server->accept_pause);
+	loop_timer_stop(&server->text_retry);
+	loop_remove(server->loop, &server->accepting);
+	loop_remove(server->loop, &server->text_watch);
+	listener_finish(&server->listener);
+	free(server);
+}
+
+void server_note_change(struct server *server)
+{
+	int64_t start = loop_update_now(server->loop);
+	server->host->changed(server->data, ++server->change);
+	server->host_time += loop_update_now(server->loop) - start;
+}
+
+struct pointer *server_pointer(const struct server *server)
+{
+	return server->pointer;
+}
+
+void server_flush(struct server *server)
+{
+	server_retry_text(server);
+	list_for_each (struct client, client, &server->clients, link) {
+		client_flush(client);
+		if (viewer_update(client))
+			client_flush(client);
+		/* It may have requests that were read already, for which its socket will not wake the loop.
+		 */
+		if (client_runnable(client))
+			loop_hurry(server->loop);
+	}
+}
+
+void server_set_watcher(struct server *server, const struct server_watcher *watcher, void *data)
+{
+	server->watcher = watcher;
+	server->watcher_data = data;
+}
+
+bool server_find_output(const struct server *server, const char *name, size_t *output)
+{
+	struct event_output event;
+	for (*output = 0; server->host->describe_output(server->data, *output, &event); ++*output)
+		if (!*name || strcasecmp(name, event.name) == 0)
+			return true;
+	return false;
+}
+
+void server_output_changed(struct server *server, const struct event_output *event)
+{
+	list_for_each (struct client, client, &server->clients, link)
+		if (client->greeted)
+			client_tell(client, WIRE_EVENT_OUTPUT, event, 0);
+	list_for_each (struct user, user, &server->users, link)
+		if (cost_to_spare(server->scene, &user->account) < 0)
+			log_warning("the objects of user %u are past --limit-paint on these outputs, so frames "
+						"may be slow and it can add nothing; hide or remove some",
+				user->account.uid);
+}

@@ -1,0 +1,158 @@
+/* The socket side of the daemon, as the frame loop sees it. */
+#pragma once
+
+#include <sys/types.h>
+
+#include "daemon/scene/resource/properties.h"
+#include "daemon/scene/scene.h"
+#include "util/fault.h"
+#include "util/loop.h"
+
+struct server;
+
+/* All that decides an output's picture, besides the scene. */
+struct server_picture {
+	struct rect area;
+	uint32_t background;
+	bool trails;
+};
+
+/* What the server asks of the rest of the daemon. Outputs are numbered from 0, without gaps. */
+struct server_host {
+	/*
+	 * The scene has changed and reported its damage. Such changes are numbered from 1 up. The host
+	 * may call server_shown() and server_refreshed() from inside this and `step`.
+	 */
+	void (*changed)(void *data, uint64_t change);
+	/* Fills in all but the serial. Returns false past the last output. */
+	bool (*describe_output)(void *data, size_t output, struct event_output *event);
+	/* Returns false past the output's last mode. One that is lost has none. */
+	bool (*describe_mode)(void *data, size_t output, size_t index, struct event_mode *event);
+	/*
+	 * Fills in an entry of `list_outputs`, and points `values`, by property, at those that it has.
+	 * Returns false past the last.
+	 */
+	bool (*describe_settings)(
+		void *data, size_t index, struct event_entry *entry, const union value **values);
+	/* Whether an output was configured by this name, and so can be set before it is there. */
+	bool (*expects_output)(void *data, const char *name);
+	/* Has it expect one that a saved state has settings for, if there is room. */
+	void (*expect_output)(void *data, const char *name);
+	/* Fills in all but `clients` and `objects`. */
+	void (*describe_status)(void *data, struct event_status *event);
+	/*
+	 * With `image->data` NULL, fills in the geometry of a screenshot or fails. Called again with
+	 * memory of that size, fills in the pixels. A palette is valid until the loop turns.
+	 */
+	bool (*screenshot)(void *data, size_t output, enum blitd_source source, struct image *image,
+		struct fault *fault);
+	struct server_picture (*describe_picture)(void *data, size_t output);
+	/* Paints at least `area` of an XRGB8888 image of that picture. */
+	void (*paint_picture)(void *data, size_t output, const struct image *image, struct rect area);
+	/* Moves the manual clock by a time that is not negative, and makes a frame. */
+	bool (*step)(void *data, int64_t time, struct fault *fault);
+	/* Feeds input that has been checked, as a device would. */
+	void (*inject)(void *data, const struct request_inject *request);
+	/* Gives up the displays and the input devices, or takes them back. */
+	void (*lend)(void *data, bool lent);
+	/*
+	 * Drafts a setting, as part of a commit. An empty name means all outputs, and a NULL value the
+	 * one that the daemon started with.
+	 */
+	void (*set_output)(
+		void *data, const char *name, enum blitd_property id, const union value *value);
+	/*
+	 * Checks what is drafted as a whole, and finds the memory for it. What is `restored` need not
+	 * suit the present displays: as after a hot-plug, it waits for one that it does suit.
+	 */
+	bool (*prepare_outputs)(void *data, bool restored, struct fault *fault);
+	/* Ends every commit. If it is accepted, `changed` follows; if not, the drafts are dropped. */
+	void (*end_outputs)(void *data, bool accepted);
+	/* A checked part of a commit that is accepted. */
+	void (*set_output_palette)(
+		void *data, const char *name, size_t first, const uint32_t *colors, size_t count);
+};
+
+struct server_config {
+	const char *path; /* of the socket */
+	int inherited_socket; /* listens already, in place of `path`; or -1 */
+	const char *admin_group; /* must outlive the server */
+	const struct limits *limits; /* likewise; they may change between turns */
+	bool pointer; /* it may show, until a client says otherwise */
+};
+
+/*
+ * Listens at the path, replacing a socket that no daemon holds. On failure logs one line with the
+ * cause and the fix, and returns NULL. The host is not called before the loop's first turn.
+ */
+struct server *server_create(struct loop *loop, struct scene *scene,
+	const struct server_config *config, const struct server_host *host, void *data);
+/* Ends every connection, and removes every resource and the socket. Does not call the host. */
+void server_destroy(struct server *server);
+
+/*
+ * Gives each client with requests a bounded slice. Call it after each turn of the loop, before
+ * painting. Returns true if work remains, in which case the next turn must not block.
+ */
+bool server_work(struct server *server);
+
+/* Counts time that the loop has spent on a user outside its slices, as if it were one. */
+void server_bill(struct server *server, uid_t uid, int64_t spent);
+
+/* Sends queued events. Call it last before each turn of the loop. */
+void server_flush(struct server *server);
+
+/* Passes on what the scene reports. */
+void server_damaged(struct server *server, struct rect area);
+
+/* Every change up to this one is on each active output; with none active, `visible` is false. */
+void server_shown(struct server *server, uint64_t change, bool visible, int64_t time);
+
+/* What the scene does not tell whatever saves it. */
+struct server_watcher {
+	/* Both follow a commit that was applied. */
+	void (*names_removed)(void *data, uid_t uid, const char *pattern);
+	void (*pointer_changed)(void *data);
+	void (*returners_changed)(void *data, uid_t uid);
+};
+
+/* NULL for none. */
+void server_set_watcher(struct server *server, const struct server_watcher *watcher, void *data);
+
+/* The commit under way, if there is one, is not saved until the disk has it too. */
+void server_note_lasting(struct server *server);
+
+struct save_report {
+	uint64_t change, lasting_change; /* saving has ended up to these: in memory, and on the disk */
+	/* How it ended for a user. */
+	bool (*has_saved)(const void *data, uid_t uid, bool lasting, struct fault *fault);
+	const void *data;
+};
+
+void server_saved(struct server *server, const struct save_report *report);
+/*
+ * Whether a connection of this user, or for NULL any, waits for the save of a change after this
+ * one; if `lasting`, on the disk.
+ */
+bool server_awaits_save(
+	const struct server *server, const uid_t *uid, uint64_t change, bool lasting);
+void server_visit_kept(
+	const struct server *server, void (*visit)(void *data, struct resource *resource), void *data);
+bool server_keeps_for_reboot(const struct server *server, uid_t uid);
+
+/* Whether a client follows this output's refreshes, which must then be reported even when idle. */
+bool server_wants_refreshes(const struct server *server, size_t output);
+/* `sequence` counts refreshes, so it jumps over those that were not reported. */
+void server_refreshed(struct server *server, size_t output, uint64_t sequence, int64_t time);
+
+/* Tells every client that an output has appeared or changed. */
+void server_output_changed(struct server *server, const struct event_output *event);
+
+struct pointer *server_pointer(const struct server *server);
+
+/* Brings an event, in the scene's coordinates and with no id or name, to the object it is for. */
+void server_input(struct server *server, const struct event_input *event);
+/* Cancels the touches and releases the keys of objects that have lost them as the scene changed. */
+void server_review_input(struct server *server);
+/* The same for every touch and key. */
+void server_cancel_input(struct server *server);

@@ -1,0 +1,68 @@
+/* The requests that set outputs: checked with the rest of a commit, and passed on if it succeeds.
+ */
+#include "daemon/server/server.h"
+#include "daemon/server/transaction/requests.h"
+
+#define OUTPUT_PALETTE_SIZE 256
+
+const struct scene_view *find_view(struct transaction *transaction, const char *output)
+{
+	if (!check_text(output, BLITD_MAX_NAME, "output", &transaction->fault))
+		return NULL;
+	const struct scene_view *view = scene_find_view(transaction->scene, output);
+	if (!view)
+		fault_set(&transaction->fault, BLITD_ERROR_NOT_FOUND, "output",
+			"there is no output named \"%s\"; `blitctl status` lists them", output);
+	return view;
+}
+
+/* One that a saved state names may come later, as when a native driver replaces the firmware's. */
+static bool knows_output(struct transaction *transaction, const char *name)
+{
+	const struct server_host *host = transaction->host;
+	if (transaction->replaying && !scene_find_view(transaction->scene, name))
+		host->expect_output(transaction->host_data, name);
+	return host->expects_output(transaction->host_data, name) || find_view(transaction, name);
+}
+
+bool run_set_output(struct transaction *transaction, const union request *request)
+{
+	const struct request_set_output *set = &request->set_output;
+	struct fault *fault = &transaction->fault;
+	if (!knows_output(transaction, set->output) || !check_property(set->property, fault))
+		return false;
+	const struct wire_property *property = &wire_properties[set->property];
+	if (!(property->kinds >> BLITD_KIND_OUTPUT & 1))
+		return FAIL(fault, BLITD_ERROR_INVALID, property->key,
+			"an output has no property %s; leave it out, or set it on an object", property->key);
+	union value value;
+	bool given = set->value.size;
+	if (given &&
+		!(read_words(property, set->value, &value, fault) &&
+			value_check(set->property, &value, fault)))
+		return false;
+	transaction->host->set_output(
+		transaction->host_data, set->output, set->property, given ? &value : NULL);
+	return true;
+}
+
+bool check_set_output_palette(struct transaction *transaction, const union request *request)
+{
+	const struct request_set_output_palette *set = &request->set_output_palette;
+	if (!knows_output(transaction, set->output))
+		return false;
+	const struct scene_view *view = scene_find_view(transaction->scene, set->output);
+	if (*set->output && view && !view->palette && !transaction->replaying)
+		return FAIL(&transaction->fault, BLITD_ERROR_INVALID, "output",
+			"%s shows %s, which has no palette; start blitd with --format C8", view->name,
+			view->format->name);
+	return check_entries(set->first, set->entries, OUTPUT_PALETTE_SIZE, &transaction->fault);
+}
+
+bool apply_set_output_palette(struct transaction *transaction, const union request *request)
+{
+	const struct request_set_output_palette *set = &request->set_output_palette;
+	transaction->host->set_output_palette(transaction->host_data, set->output, set->first,
+		set->entries.data, set->entries.size / sizeof(uint32_t));
+	return true;
+}

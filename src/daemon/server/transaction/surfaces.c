@@ -1,0 +1,196 @@
+/* The requests that make, find and lock surfaces. */
+#include <stdio.h>
+#include <string.h>
+
+#include "daemon/server/transaction/requests.h"
+
+/* A new surface has its name from the start, but only its own transaction can find it by that. */
+static bool add_surface(struct transaction *transaction,
+	const struct request_create_surface *create, const struct image *geometry)
+{
+	struct fault *fault = &transaction->fault;
+	const char *name = create->name;
+	struct palette *palette;
+	if (!check_text(name, BLITD_MAX_NAME, "name", fault) ||
+		!choose_palette(transaction, geometry, create->palette_use, create->palette_of, &palette))
+		return false;
+	struct surface *surface = surface_create(transaction->account, geometry, palette, fault);
+	palette_unref(palette);
+	if (!surface)
+		return false;
+	surface->flips = create->flags & BLITD_SURFACE_FLAG_FLIP;
+	struct resource *resource = &surface->resource;
+	bool added = (!*name || resource_set_name(resource, name, fault)) &&
+		handle_bind(transaction, create->id, resource);
+	if (added && *name) {
+		struct name *earlier = names_find(&transaction->new_surfaces, name);
+		if (earlier)
+			names_remove(&transaction->new_surfaces, earlier);
+		names_add(&transaction->new_surfaces, resource->name);
+	}
+	resource_unref(resource);
+	return added;
+}
+
+static bool unknown_format(uint32_t fourcc, struct fault *fault)
+{
+	char known[WIRE_FORMAT_COUNT * 12];
+	size_t length = 0;
+	for (size_t i = 0; i < WIRE_FORMAT_COUNT; i++)
+		length += (size_t)snprintf(
+			known + length, sizeof(known) - length, "%s%s", i ? ", " : "", wire_formats[i].name);
+	return FAIL(fault, BLITD_ERROR_INVALID, "format", "format 0x%08x is unknown; use one of %s",
+		fourcc, known);
+}
+
+static bool check_side(int32_t side, int limit, const char *field, struct fault *fault)
+{
+	return (side > 0 && side <= limit) ||
+		FAIL(fault, side > 0 ? BLITD_ERROR_LIMIT : BLITD_ERROR_INVALID, field,
+			"a surface's %s is %d; use 1 to %d", field, side, limit);
+}
+
+bool run_create_surface(struct transaction *transaction, const union request *request)
+{
+	const struct request_create_surface *create = &request->create_surface;
+	struct fault *fault = &transaction->fault;
+	struct image geometry = {
+		.width = create->width,
+		.height = create->height,
+		.format = wire_format_by_fourcc(create->format),
+	};
+	if (!geometry.format)
+		return unknown_format(create->format, fault);
+	int limit = transaction->account->limits->side;
+	if (!check_side(create->width, limit, "width", fault) ||
+		!check_side(create->height, limit, "height", fault))
+		return false;
+	geometry.pitch = image_pitch(geometry.format, geometry.width);
+	if (create->pitch &&
+		(create->pitch < geometry.pitch || create->pitch % 4 || create->pitch > BLITD_MAX_PITCH))
+		return FAIL(fault, BLITD_ERROR_INVALID, "pitch",
+			"the pitch is %u; use 0, or a multiple of 4 from %zu to %d", create->pitch,
+			geometry.pitch, BLITD_MAX_PITCH);
+	geometry.pitch = MAX(geometry.pitch, create->pitch);
+	return add_surface(transaction, create, &geometry);
+}
+
+bool run_create_screen(struct transaction *transaction, const union request *request)
+{
+	const struct request_create_screen *create = &request->create_screen;
+	const struct scene_view *view = find_view(transaction, create->output);
+	if (!view)
+		return false;
+	struct image geometry = {
+		.pitch = view->pitch,
+		.width = rect_width(view->area),
+		.height = rect_height(view->area),
+		.format = view->format,
+		.palette = view->palette,
+	};
+	const char *name = create->name;
+	if (create->replaces) {
+		const struct draft *old =
+			handle_draft(transaction, create->replaces, "replaces", &transaction->fault);
+		if (!old)
+			return false;
+		name = resource_name(&old->surface->resource);
+	}
+	return add_surface(
+		transaction, &(struct request_create_surface){.id = create->id, .name = name}, &geometry);
+}
+
+static bool publish_name(struct transaction *transaction, uint32_t id)
+{
+	struct resource *resource = handle_peek(transaction, id);
+	return !resource->name ||
+		edit_add_surface(transaction->scene, surface_from(resource), &transaction->fault);
+}
+
+bool name_surface(struct transaction *transaction, const union request *request)
+{
+	return publish_name(transaction, request->create_surface.id);
+}
+
+/* One that replaces a named surface has its name, and so succeeds it as any new surface would. */
+bool name_screen(struct transaction *transaction, const union request *request)
+{
+	const struct request_create_screen *create = &request->create_screen;
+	if (!publish_name(transaction, create->id))
+		return false;
+	if (create->replaces)
+		edit_replace_surface(transaction->scene,
+			surface_from(handle_peek(transaction, create->replaces)),
+			surface_from(handle_peek(transaction, create->id)));
+	return true;
+}
+
+static bool no_such_surface(struct transaction *transaction, const char *name)
+{
+	return FAIL(&transaction->fault, BLITD_ERROR_NOT_FOUND, "name",
+		"there is no surface named \"%s\"; create it first", name);
+}
+
+bool run_find_surface(struct transaction *transaction, const union request *request)
+{
+	const char *text = request->find_surface.name;
+	if (!check_text(text, BLITD_MAX_NAME, "name", &transaction->fault))
+		return false;
+	struct name *name = names_find(&transaction->new_surfaces, text);
+	if (!name)
+		name = names_find(&transaction->account->surfaces, text);
+	return name ? handle_bind(transaction, request->find_surface.id, name->resource)
+				: no_such_surface(transaction, text);
+}
+
+/* The name was looked up on arrival: before earlier removals ran, and before others' commits. */
+bool confirm_surface(struct transaction *transaction, const union request *request)
+{
+	const char *name = request->find_surface.name;
+	const struct name *found = names_find(&transaction->account->surfaces, name);
+	if (!found)
+		return no_such_surface(transaction, name);
+	return found->resource == handle_peek(transaction, request->find_surface.id) ||
+		FAIL(&transaction->fault, BLITD_ERROR_STATE, "name",
+			"another connection has replaced the surface \"%s\" meanwhile; find it again", name);
+}
+
+const struct draft *transaction_lock(
+	struct transaction *transaction, uint32_t id, int *fd, struct fault *fault)
+{
+	if (transaction->fault.error) {
+		*fault = transaction->fault;
+		return NULL;
+	}
+	struct draft *draft = handle_draft(transaction, id, "surface", fault);
+	if (!draft || !draft_check_unlocked(draft, fault) ||
+		!draft_lock(draft, &transaction->drafts, id, fd, fault))
+		return NULL;
+	return draft;
+}
+
+bool run_unlock(struct transaction *transaction, const union request *request)
+{
+	struct fault *fault = &transaction->fault;
+	struct draft *draft = handle_draft(transaction, request->unlock.surface, "surface", fault);
+	if (!draft)
+		return false;
+	if (!draft->locked)
+		return FAIL(
+			fault, BLITD_ERROR_STATE, "surface", "the surface is not locked; lock it first");
+	struct wire_bytes rects = request->unlock.rects;
+	const int32_t(*rect)[4] = rects.data;
+	if (rects.size % sizeof(*rect))
+		return FAIL(fault, BLITD_ERROR_MALFORMED, "rects",
+			"the rectangles take %u bytes; send 16 for each", rects.size);
+	for (size_t i = 0; i < rects.size / sizeof(*rect); i++) {
+		struct rect changed = rect_intersect(image_bounds(&draft->pixels->image),
+			rect_at(rect[i][0], rect[i][1], rect[i][2], rect[i][3]));
+		if (!rect_empty(changed))
+			rect_log_add(&draft->changes, changed);
+	}
+	draft_charge_changes(draft);
+	draft->locked = false;
+	draft->last = request->unlock.flags & BLITD_UNLOCK_LAST;
+	return true;
+}

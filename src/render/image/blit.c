@@ -1,0 +1,249 @@
+/* All but a plain blit is sampled into a strip, which is then blended as a plain one would be. */
+#include "render/image/blit.h"
+
+#include "render/image/alpha_map.h"
+#include "render/pixel/blend.h"
+#include "render/pixel/format.h"
+#include "render/pixel/prefetch.h"
+
+/* Pixels in a strip: a whole tile, yet well within the first-level cache. */
+#define STRIP 2048
+
+struct job {
+	const struct canvas *canvas;
+	const struct blit *blit;
+	struct sampler sampler;
+	struct projection projection;
+	uint8_t blend;
+};
+
+static bool samples_opaque(const struct blit *blit, const struct sampler *sampler)
+{
+	return sampler_opaque(sampler) && (!blit->tinted || blit->tint >= COLOR_ALPHA);
+}
+
+static void sampler_for(struct sampler *sampler, const struct blit *blit)
+{
+	uint8_t filter = blit->placement ? blit->filter : BLITD_FILTER_NEAREST;
+	sampler_init(sampler, blit->source, blit->crop, filter, blit->keying, blit->key);
+}
+
+static uint32_t pixel_under(const struct job *job, int32_t x, int32_t y)
+{
+	return sample_pixel(&job->sampler, projection_point(&job->projection, x, y));
+}
+
+static void blend_strip(const struct job *job, struct rect area, const struct image *strip)
+{
+	const struct canvas *canvas = job->canvas;
+	blend_image(canvas->image, rect_move(area, canvas->dx, canvas->dy), strip, 0, 0, job->blend,
+		job->blit->opacity);
+}
+
+static void sample_area(const struct job *job, struct rect area, uint8_t *to, size_t pitch)
+{
+	for (int32_t y = area.y0; y < area.y1; y++) {
+		sample_colors(&job->sampler, projection_point(&job->projection, area.x0, y),
+			job->projection.per_x, rect_width(area),
+			(uint32_t *)(to + (size_t)(y - area.y0) * pitch));
+	}
+	if (job->blit->tinted)
+		kernels.wash(to, (ptrdiff_t)pitch, rect_width(area), rect_height(area), job->blit->tint, 0);
+}
+
+/* Each way to draw is given a rectangle that is all covered and visible. */
+typedef void draw_way(const struct job *job, struct rect area);
+
+static void draw_direct(const struct job *job, struct rect area)
+{
+	const struct canvas *canvas = job->canvas;
+	sample_area(job, area, image_at(canvas->image, area.x0 + canvas->dx, area.y0 + canvas->dy),
+		canvas->image->pitch);
+}
+
+static void draw_colors(const struct job *job, struct rect area)
+{
+	_Alignas(64) uint32_t colors[STRIP];
+	int32_t width = MIN(rect_width(area), STRIP), height = STRIP / width;
+	const struct image strip = {
+		(uint8_t *)colors, (size_t)width * 4, width, height, FORMAT(ARGB8888), NULL};
+
+	for (int32_t y = area.y0; y < area.y1; y += height) {
+		for (int32_t x = area.x0; x < area.x1; x += width) {
+			struct rect part = rect_intersect(rect_at(x, y, width, height), area);
+			sample_area(job, part, strip.data, strip.pitch);
+			blend_strip(job, part, &strip);
+		}
+	}
+}
+
+static void draw_keyed(const struct job *job, struct rect area)
+{
+	const struct canvas *canvas = job->canvas;
+	const struct blit *blit = job->blit;
+	kernels.copy_keyed(image_at(canvas->image, area.x0 + canvas->dx, area.y0 + canvas->dy),
+		(ptrdiff_t)canvas->image->pitch,
+		image_at(
+			blit->source, blit->crop.x0 + (area.x0 - blit->x), blit->crop.y0 + (area.y0 - blit->y)),
+		(ptrdiff_t)blit->source->pitch, rect_width(area), rect_height(area), job->sampler.key);
+}
+
+/* Indices stay indices, so that they survive wherever those of a plain blit would. */
+static void draw_indices(const struct job *job, struct rect area)
+{
+	_Alignas(4) uint8_t indices[STRIP] = {0};
+	const struct image *source = job->blit->source;
+	const struct image strip = {indices, STRIP, STRIP, 1, source->format, source->palette};
+
+	for (int32_t y = area.y0; y < area.y1; y++) {
+		for (int32_t x = area.x0; x < area.x1; x += STRIP) {
+			struct rect part = rect_intersect(rect_at(x, y, STRIP, 1), area);
+			for (int32_t i = 0; i < rect_width(part); i++)
+				image_write(&strip, i, 0, pixel_under(job, x + i, y));
+			blend_strip(job, part, &strip);
+		}
+	}
+}
+
+static draw_way *choose_way(const struct job *job)
+{
+	const struct blit *blit = job->blit;
+	const struct wire_format *target = job->canvas->image->format;
+	bool copies = job->blend == BLITD_BLEND_COPY;
+	bool hides = job->blend == BLITD_BLEND_OVER && samples_opaque(blit, &job->sampler);
+	bool in_place = blit->opacity == 255 && format_native(target);
+	bool only_keyed = job->sampler.keying && !(blit->placement || blit->mirror || blit->tinted);
+
+	if ((copies || hides) && in_place)
+		return draw_direct;
+	if (job->blend == BLITD_BLEND_OVER && in_place && only_keyed &&
+		blit->source->format == FORMAT(XRGB8888))
+		return draw_keyed;
+	if (copies && format_indexed(target) && format_indexed(blit->source->format) && !blit->tinted &&
+		!job->sampler.bilinear)
+		return draw_indices;
+	return draw_colors;
+}
+
+/* Any other blend leaves a keyed pixel out because it is clear. A copy has to step over it. */
+static void draw_covered(const struct job *job, draw_way *draw, struct rect area)
+{
+	if (!job->sampler.keying || job->blend != BLITD_BLEND_COPY) {
+		draw(job, area);
+		return;
+	}
+	for (int32_t y = area.y0; y < area.y1; y++) {
+		for (int32_t x = area.x0, start = x; x <= area.x1; x++) {
+			if (x < area.x1 && !sampler_keys(&job->sampler, pixel_under(job, x, y)))
+				continue;
+			if (start < x)
+				draw(job, (struct rect){start, y, x, y + 1});
+			start = x + 1;
+		}
+	}
+}
+
+/* A run's pixels arrive from memory while its samples are being taken. */
+static void draw_row(const struct job *job, draw_way *draw, struct rect row)
+{
+	const struct canvas *canvas = job->canvas;
+	for (int32_t x = row.x0; x < row.x1; x += SAMPLE_RUN) {
+		struct rect run = {x, row.y0, MIN(x + SAMPLE_RUN, row.x1), row.y1};
+		if (format_native(canvas->image->format))
+			prefetch_row(image_at(canvas->image, x + canvas->dx, row.y0 + canvas->dy),
+				(size_t)rect_width(run) * 4, false);
+		draw_covered(job, draw, run);
+	}
+}
+
+/* `over` is the quicker, where it gives what a keyed copy would. */
+static uint8_t blend_of(const struct canvas *canvas, const struct blit *blit)
+{
+	bool solid = blit->opacity == 255 && !blit->tinted && blit->filter == BLITD_FILTER_NEAREST &&
+		image_opaque(blit->source) && !format_indexed(canvas->image->format);
+	return blit->keying && blit->blend == BLITD_BLEND_COPY && solid ? BLITD_BLEND_OVER
+																	: blit->blend;
+}
+
+/* Inlined, it would make every plain blit set up its frame. */
+__attribute__((noinline)) static void draw_sampled(
+	const struct canvas *canvas, const struct blit *blit, struct rect area)
+{
+	struct job job = {canvas, blit, .blend = blend_of(canvas, blit)};
+	int32_t width = rect_width(blit->crop), height = rect_height(blit->crop);
+	sampler_for(&job.sampler, blit);
+	if (blit->placement)
+		projection_init(&job.projection, blit->placement, width, height, blit->mirror);
+	else
+		projection_init_unscaled(&job.projection, blit->x, blit->y, width, height, blit->mirror);
+	draw_way *draw = choose_way(&job);
+
+	if (!blit->placement || placement_upright(blit->placement)) {
+		draw_covered(&job, draw, area);
+		return;
+	}
+	for (int32_t y = area.y0; y < area.y1; y++)
+		draw_row(&job, draw,
+			projection_cover(&job.projection, (struct rect){area.x0, y, area.x1, y + 1}));
+}
+
+struct rect blit_bounds(const struct blit *blit)
+{
+	if (!blit->placement)
+		return rect_at(blit->x, blit->y, rect_width(blit->crop), rect_height(blit->crop));
+	return rect_empty(blit->crop) ? (struct rect){0} : placement_bounds(blit->placement);
+}
+
+void raster_blit(const struct canvas *canvas, const struct blit *blit)
+{
+	struct rect area = rect_intersect(blit_bounds(blit), canvas->clip);
+	if (rect_empty(area))
+		return;
+	if (!blit_is_plain(blit)) {
+		draw_sampled(canvas, blit, area);
+		return;
+	}
+	int32_t x = blit->crop.x0 + (area.x0 - blit->x), y = blit->crop.y0 + (area.y0 - blit->y);
+	area = rect_move(area, canvas->dx, canvas->dy);
+	if (blit->source->alpha_map && blit->blend == BLITD_BLEND_OVER &&
+		format_native(canvas->image->format))
+		alpha_map_over(canvas->image, area, blit->source, x, y, blit->opacity);
+	else
+		blend_image(canvas->image, area, blit->source, x, y, blit->blend, blit->opacity);
+}
+
+struct rect blit_showing(const struct blit *blit, struct rect part)
+{
+	int32_t width = rect_width(blit->crop), height = rect_height(blit->crop);
+	part = rect_move(rect_intersect(part, blit->crop), -blit->crop.x0, -blit->crop.y0);
+	if (rect_empty(part))
+		return (struct rect){0};
+	if (blit->mirror & BLITD_MIRROR_X)
+		part = (struct rect){width - part.x1, part.y0, width - part.x0, part.y1};
+	if (blit->mirror & BLITD_MIRROR_Y)
+		part = (struct rect){part.x0, height - part.y1, part.x1, height - part.y0};
+	if (!blit->placement)
+		return rect_move(part, blit->x, blit->y);
+
+	if (blit->filter == BLITD_FILTER_BILINEAR) {
+		part = rect_intersect((struct rect){part.x0 - 1, part.y0 - 1, part.x1 + 1, part.y1 + 1},
+			(struct rect){0, 0, width, height});
+	}
+	struct placement placement = *blit->placement;
+	placement.across = extent_part(placement.across, part.x0, part.x1, width);
+	placement.down = extent_part(placement.down, part.y0, part.y1, height);
+	return placement_bounds(&placement);
+}
+
+bool blit_opaque(const struct blit *blit)
+{
+	if (blit->placement && !placement_upright(blit->placement))
+		return false;
+	if (blit->blend != BLITD_BLEND_OVER)
+		return blit->blend == BLITD_BLEND_COPY && !blit->keying;
+	if (blit_is_plain(blit))
+		return image_opaque(blit->source);
+	struct sampler sampler;
+	sampler_for(&sampler, blit);
+	return samples_opaque(blit, &sampler);
+}

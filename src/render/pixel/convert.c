@@ -1,0 +1,106 @@
+#include "render/pixel/convert.h"
+
+#include "render/pixel/format.h"
+
+/* NULL for a format that takes the general path. */
+struct converters {
+	blit_kernel *load, *store;
+};
+
+static inline struct converters converters_of(const struct wire_format *format)
+{
+	if (format == FORMAT(XRGB8888))
+		return (struct converters){kernels.from_xrgb, kernels.copy};
+	if (format == FORMAT(ARGB8888))
+		return (struct converters){kernels.copy, kernels.copy};
+	if (format == FORMAT(RGB565))
+		return (struct converters){kernels.from_rgb565, kernels.to_rgb565};
+	if (format == FORMAT(XBGR8888))
+		return (struct converters){kernels.swap_opaque, kernels.swap_opaque};
+	if (format == FORMAT(ABGR8888))
+		return (struct converters){kernels.swap, kernels.swap};
+	if (format == FORMAT(RGB888))
+		return (struct converters){kernels.from_rgb888, kernels.to_rgb888};
+	if (format == FORMAT(BGR888))
+		return (struct converters){kernels.from_bgr888, kernels.to_bgr888};
+	if (format == FORMAT(BGR565))
+		return (struct converters){kernels.from_bgr565, kernels.to_bgr565};
+	if (format == FORMAT(XRGB1555))
+		return (struct converters){kernels.from_xrgb1555, kernels.to_xrgb1555};
+	return (struct converters){format == FORMAT(A8) ? kernels.from_a8 : NULL, NULL};
+}
+
+/* The general loops work on copies, which no store can change, so that the masks are decoded once.
+ */
+static void load_any(struct rows to, struct image from, struct rect area)
+{
+	const struct wire_format format = *from.format;
+	from.format = &format;
+	for (int32_t y = area.y0; y < area.y1; y++) {
+		uint32_t *out = rows_at(to, y - area.y0);
+		for (int32_t x = area.x0; x < area.x1; x++)
+			*out++ = image_widen(&from, image_read(&from, x, y));
+	}
+}
+
+static void store_any(struct image to, struct rect area, struct rows from)
+{
+	const struct wire_format format = *to.format;
+	to.format = &format;
+	for (int32_t y = area.y0; y < area.y1; y++) {
+		const uint32_t *in = rows_at(from, y - area.y0);
+		for (int32_t x = area.x0; x < area.x1; x++)
+			image_write(&to, x, y, format_pack(&format, *in++));
+	}
+}
+
+void convert_load(struct rows to, const struct image *from, struct rect area)
+{
+	blit_kernel *load = converters_of(from->format).load;
+	if (load) {
+		load(to.data, to.pitch, image_at(from, area.x0, area.y0), (ptrdiff_t)from->pitch,
+			rect_width(area), rect_height(area));
+	} else if (from->format == FORMAT(C8)) {
+		kernels.expand(to.data, to.pitch, image_at(from, area.x0, area.y0), (ptrdiff_t)from->pitch,
+			rect_width(area), rect_height(area), from->palette->colors);
+	} else {
+		load_any(to, *from, area);
+	}
+}
+
+void convert_store(const struct image *to, struct rect area, struct rows from)
+{
+	blit_kernel *store = converters_of(to->format).store;
+	if (store) {
+		store(image_at(to, area.x0, area.y0), (ptrdiff_t)to->pitch, from.data, from.pitch,
+			rect_width(area), rect_height(area));
+	} else if (format_indexed(to->format)) {
+		convert_store_drawn(to, area, from, NULL);
+	} else {
+		store_any(*to, area, from);
+	}
+}
+
+#define RECENT_BITS 6
+
+/* Pictures repeat their colours, so searches are remembered in a small hash table. */
+void convert_store_drawn(
+	const struct image *to, struct rect area, struct rows from, const struct rows *drawn)
+{
+	uint32_t colors[1 << RECENT_BITS], pixels[1 << RECENT_BITS];
+	uint64_t known = 0;
+
+	for (int32_t y = 0; y < rect_height(area); y++) {
+		for (int32_t x = 0; x < rect_width(area); x++) {
+			if (drawn && !rows_at(*drawn, y)[x])
+				continue;
+			uint32_t color = rows_at(from, y)[x], slot = color * 0x9e3779b1 >> (32 - RECENT_BITS);
+			if (!(known >> slot & 1) || colors[slot] != color) {
+				known |= UINT64_C(1) << slot;
+				colors[slot] = color;
+				pixels[slot] = image_pack(to, color);
+			}
+			image_write(to, area.x0 + x, area.y0 + y, pixels[slot]);
+		}
+	}
+}

@@ -1,0 +1,114 @@
+/*
+ * The part of the vector layer that is the same at every width of x86. The level's file defines
+ * `native`, its integer vector, and X86(), which completes the name of an intrinsic.
+ */
+#pragma once
+
+#include "render/pixel/vector.h"
+
+/* (t + (t >> 8)) >> 8 is the high half of t × 257. */
+ALWAYS_INLINE vector multiply_halves(vector channels, vector factors)
+{
+	native product = X86(mullo_epi16)((native)channels, (native)factors);
+	native t = X86(add_epi16)(product, X86(set1_epi16)(128));
+	return (vector)X86(mulhi_epu16)(t, X86(set1_epi16)(257));
+}
+
+ALWAYS_INLINE vector odd_bytes(vector pixels)
+{
+	return (vector)X86(srli_epi16)((native)pixels, 8);
+}
+
+ALWAYS_INLINE vector multiply(vector pixels, vector factors)
+{
+	return multiply_halves(pixels & 0xff00ff, factors) |
+		multiply_halves(odd_bytes(pixels), factors) << 8;
+}
+
+ALWAYS_INLINE vector multiply_channels(vector a, vector b)
+{
+	return multiply_halves(a & 0xff00ff, b & 0xff00ff) |
+		multiply_halves(odd_bytes(a), odd_bytes(b)) << 8;
+}
+
+ALWAYS_INLINE vector add_saturated(vector a, vector b)
+{
+	return (vector)X86(adds_epu8)((native)a, (native)b);
+}
+
+ALWAYS_INLINE vector distances(vector a, vector b)
+{
+	native rb = X86(sub_epi16)((native)(a & 0xff00ff), (native)(b & 0xff00ff));
+	native ag = X86(sub_epi16)((native)odd_bytes(a), (native)odd_bytes(b));
+	return (vector)X86(madd_epi16)(rb, rb) + (vector)X86(madd_epi16)(ag, ag);
+}
+
+/* A multiply repeats a field's high bits and moves it into place at once. */
+ALWAYS_INLINE vector load_rgb565(const uint8_t *from)
+{
+	vector pixels = load_halves(from);
+	vector rb = (pixels << 16 | pixels << 11) & 0xf800f800, g = pixels & 0x7e0;
+	rb = (vector)X86(mulhi_epu16)((native)rb, X86(set1_epi16)(0x108));
+	g = (vector)X86(mulhi_epu16)((native)g, X86(set1_epi16)(0x2080));
+	return COLOR_ALPHA | rb | g << 8;
+}
+
+/* One multiply-add puts red and blue on either side of green. */
+ALWAYS_INLINE vector narrow_rgb565(vector pixels)
+{
+	native rb = X86(madd_epi16)((native)(pixels & 0xf800f8), X86(set1_epi32)(0x20000004));
+	return ((vector)rb | (pixels & 0xfc00)) >> 5;
+}
+
+ALWAYS_INLINE void store_rgb565(uint8_t *to, vector first, vector second)
+{
+	store_halves(to, narrow_rgb565(first), narrow_rgb565(second));
+}
+
+/* SSE2 has none of these instructions. */
+#if LANES > 4
+#define TOP_BYTE_TWICE(lane) (0x80038003 + (lane) % 4 * 0x40004)
+
+ALWAYS_INLINE vector factors_of(vector pixels)
+{
+	return (vector)X86(shuffle_epi8)((native)pixels, (native)(vector){EACH_LANE(TOP_BYTE_TWICE)});
+}
+
+ALWAYS_INLINE vector least(vector a, vector b)
+{
+	return (vector)X86(min_epu32)((native)a, (native)b);
+}
+
+ALWAYS_INLINE vector lerp_halves(vector first, vector second, vector shares)
+{
+	native gap = X86(sub_epi16)((native)second, (native)first);
+	return (vector)X86(add_epi16)((native)first, X86(mulhrs_epi16)(gap, (native)shares));
+}
+#endif
+
+ALWAYS_INLINE void stream(uint8_t *to, vector pixels);
+
+#define STREAM_MIN_WIDTH 64
+
+/* Whole cache lines bypass the cache, which saves reading them first. The ends of a row cannot. */
+static void present(uint8_t *to, ptrdiff_t to_pitch, const uint8_t *from, ptrdiff_t from_pitch,
+	int32_t width, int32_t height)
+{
+	if (width < STREAM_MIN_WIDTH) {
+		kernels.from_xrgb(to, to_pitch, from, from_pitch, width, height);
+		return;
+	}
+	size_t size = (size_t)width * 4;
+	for (ptrdiff_t y = 0; y < height; y++) {
+		uint8_t *out = to + y * to_pitch;
+		const uint8_t *in = from + y * from_pitch;
+		size_t start = -(uintptr_t)out % CACHE_LINE, end = size - (size - start) % CACHE_LINE;
+		if (start > 0)
+			kernels.from_xrgb(out, 0, in, 0, (int32_t)(start / 4), 1);
+		for (size_t at = start; at < end; at += sizeof(vector))
+			stream(out + at, load(in + at) | COLOR_ALPHA);
+		if (end < size)
+			kernels.from_xrgb(out + end, 0, in + end, 0, (int32_t)((size - end) / 4), 1);
+	}
+	_mm_sfence();
+}

@@ -1,0 +1,11 @@
+/* Fontconfig's list of fonts, made to agree with the files. */
+#pragma once
+
+#include "render/text/font_watch.h"
+
+/*
+ * Replaces fontconfig's current configuration by a new one, with the system's fonts and those in
+ * `folder`, which may be NULL. Each folder is watched from before it is read. If files are
+ * `being_written`, those that changed in the last second are left out.
+ */
+void font_list_load(const char *folder, struct font_watch *watch, bool being_written);

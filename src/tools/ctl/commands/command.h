@@ -1,0 +1,75 @@
+#pragma once
+
+#include "tools/ctl/parse/args.h"
+#include "tools/ctl/session/session.h"
+
+/* Runs one command, whose name is the first of `words`. It may leave edits uncommitted. */
+bool command_execute(struct session *session, char **words, GError **error);
+
+/* Prints the help for one command, or for all if `name` is NULL. */
+bool command_print_help(const char *name, GError **error);
+
+/* Each finds in `args` at least the fixed arguments that its row of the table counts. */
+typedef bool command_function(struct session *session, struct args *args, GError **error);
+
+struct command {
+	const char *name;
+	command_function *function;
+	unsigned fixed; /* The least number of arguments. */
+	const char *usage, *summary, *example;
+};
+
+/* NULL past the last, or for a name that is unknown. */
+const struct command *command_at(size_t index);
+const struct command *command_find(const char *name, GError **error);
+
+/* command.c */
+command_function command_help;
+
+/* create.c */
+command_function command_box, command_group, command_scroll, command_mode7, command_sprite,
+	command_layer, command_cycle, command_text;
+
+/* edit.c */
+command_function command_screen, command_surface, command_set, command_output, command_remove;
+
+/* picture.c */
+command_function command_load, command_image;
+
+/* Each in the file of its name. */
+command_function command_play, command_slideshow, command_stream, command_psplash, command_run,
+	command_complete;
+
+/* palette.c */
+command_function command_palette, command_output_palette;
+
+/* draw.c */
+command_function command_draw, command_drawing;
+void draw_print_help(void);
+const char *draw_primitive_name(size_t index); /* NULL past the last. */
+
+/* animate.c */
+command_function command_animate, command_sequence, command_fade, command_wait;
+
+/* events.c */
+command_function command_events;
+
+/* calibrate.c */
+command_function command_calibrate;
+
+/* inject.c */
+command_function command_inject;
+
+/* seat.c */
+command_function command_modes, command_pointer, command_release, command_acquire;
+
+/* flow.c */
+command_function command_quote, command_begin, command_commit, command_sleep, command_step;
+
+/* query.c */
+command_function command_screenshot, command_status, command_measure, command_overlaps;
+
+/* list.c */
+command_function command_list;
+/* The output command without keys. A NULL `name` means all. */
+bool list_outputs(struct session *session, const char *name, struct args *args, GError **error);

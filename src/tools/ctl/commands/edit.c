@@ -1,0 +1,91 @@
+/* The commands that make surfaces, and that change and remove things. */
+#include <string.h>
+
+#include "tools/ctl/commands/command.h"
+#include "tools/ctl/commands/create.h"
+#include "tools/ctl/parse/failure.h"
+#include "tools/ctl/parse/number.h"
+#include "tools/ctl/session/property.h"
+
+bool command_screen(struct session *session, struct args *args, GError **error)
+{
+	const char *name = args_next(args);
+	/* The key stays unclaimed, so that it places the sprite too. */
+	const char *output = args_peek(args, "output");
+
+	struct blitd *blitd = session_edit(session, NULL);
+	struct blitd_surface *surface = blitd ? blitd_surface_create_screen(blitd, name, output) : NULL;
+	create_tie_surface(surface);
+	return create_adopt_surface(session, name, surface, create_keep(session, args), error) &&
+		create_object_of(
+			session, BLITD_KIND_SPRITE, name, BLITD_PROPERTY_SURFACE, name, args, error);
+}
+
+bool command_surface(struct session *session, struct args *args, GError **error)
+{
+	const char *name = args_next(args);
+	int32_t width;
+	int32_t height;
+	if (!create_check_name(name, error) || !number_parse_int(args_next(args), &width, error) ||
+		!number_parse_int(args_next(args), &height, error))
+		return false;
+	const char *keep = create_keep(session, args);
+	const struct blitd_format_info *format =
+		value_parse_format(args_value(args, "format", "ARGB8888"), error);
+	const char *shared = args_value(args, "palette", NULL);
+	const char *mapped = args_value(args, "palette-map", NULL);
+	const char *stands_for = args_value(args, "stands-for", NULL);
+	if (!format || !args_check(args, error))
+		return false;
+	if (shared && mapped)
+		return fail(error, STATUS_USAGE, "give only one of palette= and palette-map=");
+	const char *other = shared ? shared : mapped;
+	if (other && format->palette_size == 0)
+		return fail(
+			error, STATUS_USAGE, "%s has no palette; give format=C1, C2, C4 or C8", format->name);
+
+	struct blitd *blitd = session_edit(session, NULL);
+	struct blitd_surface *surface = NULL;
+	if (blitd && other)
+		surface = blitd_surface_create_with(blitd, name, width, height, format->fourcc,
+			BLITD_SURFACE_OPTIONS(.palette_of = session_surface(session, other),
+				.palette_use = shared ? BLITD_PALETTE_USE_SHARED : BLITD_PALETTE_USE_MAPPED));
+	else if (blitd)
+		surface = blitd_surface_create(blitd, name, width, height, format->fourcc);
+	return create_adopt_surface(session, name, surface, keep, error) &&
+		(!stands_for ||
+			property_set(
+				session, blitd_as_object(surface), BLITD_PROPERTY_STANDS_FOR, stands_for, error));
+}
+
+bool command_set(struct session *session, struct args *args, GError **error)
+{
+	const char *name = args_next(args);
+	uint32_t kinds;
+	return property_kinds_for(session, name, args, &kinds, error) &&
+		property_set_all(session, session_object(session, name), kinds, args, error);
+}
+
+bool command_output(struct session *session, struct args *args, GError **error)
+{
+	const char *name = args_count_plain(args) > 0 ? args_next(args) : NULL;
+	char **key = args->words;
+	while (*key && !strchr(*key, '='))
+		key++;
+	if (!*key)
+		return list_outputs(session, name, args, error);
+	struct blitd *blitd = session_edit(session, NULL);
+	struct blitd_object *output = blitd ? blitd_output_find(blitd, name) : NULL;
+	bool set = property_set_all(session, output, KIND_BIT(BLITD_KIND_OUTPUT), args, error);
+	blitd_object_release(output);
+	return set;
+}
+
+bool command_remove(struct session *session, struct args *args, GError **error)
+{
+	for (const char *pattern; (pattern = args_next(args));) {
+		if (!session_remove(session, pattern, error))
+			return false;
+	}
+	return true;
+}

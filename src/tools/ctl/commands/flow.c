@@ -1,0 +1,59 @@
+/* The commands of scripts, transactions and time. */
+#include "tools/ctl/commands/command.h"
+#include "tools/ctl/parse/failure.h"
+#include "tools/ctl/parse/number.h"
+#include "tools/ctl/parse/script.h"
+#include "tools/ctl/session/await.h"
+
+bool command_quote(struct session *session, struct args *args, GError **error)
+{
+	g_autofree char *word = script_quote(args_next(args));
+	if (!args_check(args, error))
+		return false;
+	puts(word);
+	return true;
+}
+
+bool command_begin(struct session *session, struct args *args, GError **error)
+{
+	if (!args_check(args, error))
+		return false;
+	if (session->begun)
+		return fail(error, STATUS_USAGE, "the 'begin' of line %u is still open; 'commit' it first",
+			session->begin_line);
+	session->begun = true;
+	session->begin_line = session->line;
+	return true;
+}
+
+bool command_commit(struct session *session, struct args *args, GError **error)
+{
+	return args_check(args, error) && session_commit(session, error);
+}
+
+static bool read_time(struct args *args, int64_t *time, GError **error)
+{
+	return number_parse_time(args_next(args), time, error) && args_check(args, error);
+}
+
+bool command_sleep(struct session *session, struct args *args, GError **error)
+{
+	int64_t time;
+	if (!read_time(args, &time, error) || !session_flush(session, error))
+		return false;
+	int64_t end = await_after(await_now(), time);
+	enum awaited awaited;
+	do
+		awaited = await(session, AWAIT_NO_FILE, end, error);
+	while (awaited == AWAITED_RESTART);
+	return awaited == AWAITED_DONE;
+}
+
+bool command_step(struct session *session, struct args *args, GError **error)
+{
+	int64_t time;
+	if (!read_time(args, &time, error))
+		return false;
+	struct blitd *blitd = session_query(session, error);
+	return blitd && session_check(session, blitd_step(blitd, time), error);
+}

@@ -1,0 +1,134 @@
+/* The list command, and the listing of outputs. */
+#include <stdio.h>
+
+#include "tools/ctl/commands/command.h"
+#include "tools/ctl/session/answer.h"
+#include "tools/ctl/session/property.h"
+
+static void print_entry(const struct blitd_entry *entry)
+{
+	printf("%*s%s ", (int)entry->depth * 2, "", answer_name(blitd_kind_name(entry->kind)));
+	answer_print_word(entry->name);
+	if (entry->kind == BLITD_KIND_SURFACE)
+		printf(" %d %d format=%s", entry->bounds.width, entry->bounds.height,
+			answer_format_name(entry->format));
+	for (const struct blitd_value *value = entry->values; value; value = value->next) {
+		const struct blitd_property_info *info = blitd_property_info(value->property);
+		if (!info || value->is_default || info->type == BLITD_TYPE_BATCH)
+			continue;
+		g_autofree char *text = value_to_text(value);
+		printf(" %s=", info->key);
+		answer_print_word(text);
+	}
+	putchar('\n');
+}
+
+static struct json_object *rect_to_json(struct blitd_rect rect)
+{
+	struct json_object *json = json_object_new_object();
+	answer_add_int(json, "x", rect.x);
+	answer_add_int(json, "y", rect.y);
+	answer_add_int(json, "width", rect.width);
+	answer_add_int(json, "height", rect.height);
+	return json;
+}
+
+static struct json_object *entry_to_json(const struct blitd_entry *entry)
+{
+	struct json_object *json = json_object_new_object();
+	answer_add_text(json, "name", entry->name);
+	answer_add_text(json, "kind", answer_name(blitd_kind_name(entry->kind)));
+
+	/* The empty string is how `set` spells a property that has no value. */
+	const struct blitd_property_info *info;
+	for (enum blitd_property property = 0; (info = blitd_property_info(property)); property++) {
+		if (blitd_kind_name(entry->kind) && property_suits(info, KIND_BIT(entry->kind)))
+			answer_add_text(json, info->key, "");
+	}
+	for (const struct blitd_value *value = entry->values; value; value = value->next) {
+		info = blitd_property_info(value->property);
+		if (info && info->type != BLITD_TYPE_BATCH)
+			json_object_object_add(json, info->key, value_to_json(value));
+	}
+
+	if (entry->kind == BLITD_KIND_SURFACE) {
+		answer_add_int(json, "width", entry->bounds.width);
+		answer_add_int(json, "height", entry->bounds.height);
+		answer_add_text(json, "format", answer_format_name(entry->format));
+	} else {
+		if (entry->kind != BLITD_KIND_OUTPUT)
+			answer_add_int(json, "depth", entry->depth);
+		json_object_object_add(json, "bounds", rect_to_json(entry->bounds));
+	}
+	return json;
+}
+
+bool command_list(struct session *session, struct args *args, GError **error)
+{
+	bool as_json = args_flag(args, "--json");
+	bool surfaces = args_flag(args, "--surfaces");
+	struct blitd *blitd = args_check(args, error) ? session_query(session, error) : NULL;
+	const struct blitd_entry *entry;
+	if (!blitd || !session_check(session, blitd_list(blitd, BLITD_LIST_DEFAULTS, &entry), error))
+		return false;
+
+	/* Entry by entry, since the JSON of a whole scene takes many times its memory. */
+	if (as_json)
+		putchar('[');
+	for (const char *separator = ""; entry; entry = entry->next) {
+		if ((entry->kind == BLITD_KIND_SURFACE) != surfaces)
+			continue;
+		if (as_json) {
+			fputs(separator, stdout);
+			answer_print_json(entry_to_json(entry));
+			separator = ",";
+		} else {
+			print_entry(entry);
+		}
+	}
+	if (as_json)
+		puts("]");
+	return true;
+}
+
+/* Every key is there, so that running the line also undoes what has been set since. */
+static void print_output(const struct blitd_entry *entry)
+{
+	fputs(*entry->name ? "output " : "output", stdout);
+	if (*entry->name)
+		answer_print_word(entry->name);
+	const struct blitd_value *value = entry->values;
+	const struct blitd_property_info *info;
+	for (enum blitd_property property = 0; (info = blitd_property_info(property)); property++) {
+		if (!property_suits(info, KIND_BIT(BLITD_KIND_OUTPUT)))
+			continue;
+		while (value && value->property < property)
+			value = value->next;
+		printf(" %s=", info->key);
+		if (value && value->property == property) {
+			g_autofree char *text = value_to_text(value);
+			answer_print_word(text);
+		}
+	}
+	putchar('\n');
+}
+
+bool list_outputs(struct session *session, const char *name, struct args *args, GError **error)
+{
+	bool as_json = args_flag(args, "--json");
+	struct blitd *blitd = args_check(args, error) ? session_query(session, error) : NULL;
+	const struct blitd_entry *entry;
+	if (!blitd || !session_check(session, blitd_list_outputs(blitd, name, &entry), error))
+		return false;
+	if (!as_json) {
+		for (; entry; entry = entry->next)
+			print_output(entry);
+		return true;
+	}
+	struct json_object *outputs = json_object_new_array();
+	for (; entry; entry = entry->next)
+		json_object_array_add(outputs, entry_to_json(entry));
+	answer_print_json(outputs);
+	putchar('\n');
+	return true;
+}

@@ -1,0 +1,128 @@
+#include "tools/ctl/commands/live.h"
+
+#include "tools/ctl/commands/create.h"
+#include "tools/ctl/parse/failure.h"
+#include "tools/ctl/session/property.h"
+
+static bool check_keys(const struct args *args, enum blitd_kind kind, GError **error)
+{
+	for (char **word = args->words; *word; word++) {
+		if (args_is_claimed(args, *word))
+			continue;
+		const char *text;
+		struct blitd_value value;
+		const struct blitd_property_info *info =
+			property_read_word(args, *word, KIND_BIT(kind), &text, error);
+		if (!info || (*text && !property_parse(info->property, text, &value, error)))
+			return false;
+	}
+	return true;
+}
+
+bool live_begin(struct live *live, enum blitd_kind kind, GError **error)
+{
+	struct session *session = live->session;
+	if (!create_check_name(live->name, error) || !check_keys(&live->args, kind, error))
+		return false;
+	if (session->begun)
+		return fail(error, STATUS_USAGE, "this commits as it goes; 'commit' the 'begin' first");
+	live->maker = g_random_int_range(1, INT32_MAX);
+	return session_flush(session, error) && session_survive(session, error);
+}
+
+/* Until the commit that makes its object is saved, a restart could not tell whose that is. */
+static bool commit(struct live *live, uint32_t stages, GError **error)
+{
+	struct session *session = live->session;
+	if (!live->making) {
+		g_autoptr(GError) failure = NULL;
+		if (session_commit_to(session, stages, &failure))
+			return true;
+		if (failure->code == STATUS_REFUSED &&
+			g_str_equal(blitd_last_failure(session->blitd)->request, "expect"))
+			return fail(error, STATUS_REFUSED,
+				"another command has made \"%s\" since, so this one ends; give each its own name",
+				live->name);
+		g_propagate_error(error, g_steal_pointer(&failure));
+		return false;
+	}
+	blitd_set_int(session_object(session, live->name), BLITD_PROPERTY_MAKER, live->maker);
+	bool done = session_commit_to(session, stages | BLITD_STAGE_SAVED, error);
+	live->made_serial = session->serial;
+	live->saved = !session->unsaved && !g_hash_table_contains(session->unkept, live->name);
+	return done;
+}
+
+bool live_show(struct live *live, uint32_t stages, GError **error)
+{
+	struct session *session = live->session;
+	bool shown = false;
+	g_autoptr(GError) failure = NULL;
+	unsigned tries = 0;
+	session->rebuilds = true;
+	do {
+		g_clear_error(&failure);
+		bool afresh = !live->drawn || live->restarts != session->restarts;
+		if (afresh && session->restored_serial < live->made_serial)
+			live->made_serial = 0;
+		live->drawn = true;
+		live->making = false;
+		live->restarts = session->restarts;
+		shown = live->draw(live, afresh, &failure) && commit(live, stages, &failure);
+	} while (shown ? live->restarts != session->restarts : await_retry(session, failure, &tries));
+	session->rebuilds = false;
+	if (!shown)
+		g_propagate_error(error, g_steal_pointer(&failure));
+	return shown;
+}
+
+bool live_wait(struct live *live, int fd, int64_t deadline, GError **error)
+{
+	for (;;) {
+		live->session->rebuilds = live->drawn;
+		enum awaited awaited = await(live->session, fd, deadline, error);
+		live->session->rebuilds = false;
+		if (awaited != AWAITED_RESTART)
+			return awaited == AWAITED_DONE;
+		if (live->drawn && !live_show(live, BLITD_STAGE_APPLIED, error))
+			return false;
+	}
+}
+
+bool live_is_missing(struct live *live, bool afresh, bool *missing, GError **error)
+{
+	enum blitd_kind kind = BLITD_KIND_SPRITE;
+	if (live->made_serial && afresh && !live->saved &&
+		!session_kind(live->session, live->name, &kind, error))
+		return false;
+	*missing = live->making = !live->made_serial || kind == BLITD_KIND_SURFACE;
+	live->placed = true;
+	if (!*missing)
+		blitd_expect_int(
+			session_object(live->session, live->name), BLITD_PROPERTY_MAKER, live->maker);
+	return true;
+}
+
+bool live_set_surface(struct live *live, struct blitd_surface *surface, bool afresh, GError **error)
+{
+	struct session *session = live->session;
+	struct args args = live->args;
+	bool missing;
+	if (!live_is_missing(live, afresh, &missing, error))
+		return false;
+	if (missing) {
+		session_create(session, live->name, BLITD_KIND_SPRITE);
+		if (!create_set_keys(session, live->name, BLITD_KIND_SPRITE, &args, error))
+			return false;
+	}
+	blitd_set_surface(session_object(session, live->name), BLITD_PROPERTY_SURFACE, surface);
+	return true;
+}
+
+bool live_keep_surface(struct live *live, struct blitd_surface *surface, GError **error)
+{
+	struct args args = live->args;
+	create_tie_surface(surface);
+	return create_set_keep(
+		live->session, blitd_as_object(surface), create_keep(live->session, &args), error);
+}

@@ -1,0 +1,131 @@
+#pragma once
+
+/*
+ * The connection, its open transaction, and the handles of the names that this has used.
+ *
+ * With no daemon, edits get NULL handles, which the library ignores, and the commit fails. So a
+ * mistyped command is told as such whether or not a daemon runs.
+ */
+
+#include <blitd.h>
+#include <glib.h>
+#include <sys/types.h>
+
+#include "tools/ctl/session/census.h"
+#include "tools/ctl/session/kinds.h"
+
+#define SESSION_ALL_STAGES (BLITD_STAGE_APPLIED | BLITD_STAGE_SHOWN | BLITD_STAGE_SAVED)
+#define SESSION_PATIENCE_MS 10000
+/* Enough for a daemon that the line before started, and short enough to bear if there is none. */
+#define SESSION_START_PATIENCE_MS 2000
+
+struct session {
+	const char *socket; /* NULL for the default. */
+	const uid_t *user; /* To act as, or NULL. */
+	enum blitd_priority priority;
+	struct blitd *blitd;
+	char connect_error[BLITD_ERROR_SIZE];
+	bool refused; /* That is a refusal of the user or priority. */
+	GHashTable *objects, *surfaces; /* Handles by name. */
+	GHashTable *drawings; /* Of those that take more lines; they are not in `objects`. */
+	GHashTable *bounds; /* Of surfaces by name, once asked for. */
+	GHashTable *unkept; /* The names of the objects that were made with keep=off. */
+	struct kinds kinds;
+	struct census *census; /* NULL unless one was taken in this transaction. */
+	bool edited; /* The open transaction is not empty. */
+	bool begun; /* Only `commit` commits. */
+	uint32_t begin_line, marked_line;
+
+	int patience_ms; /* How long a command that survives restarts waits for the daemon. */
+	int start_patience_ms; /* How long any command waits for its first connection. */
+	bool survives;
+	bool rebuilds; /* After a restart, the command commits at once what was not kept. */
+	uint32_t edits, commits, restarts; /* So far. A refused commit does not count. */
+	uint32_t serial; /* Of the last commit. */
+	uint32_t restored_serial; /* The last that every restart since then has restored. */
+	char *unsaved; /* Why the last save failed, which has been printed; or NULL. */
+
+	const char *file; /* The script, or NULL. */
+	uint32_t line; /* The line to blame for a failure. */
+	bool (*before_commit)(void *data, GError **error); /* May be NULL. */
+	void *data;
+};
+
+void session_init(struct session *session);
+
+/* Disconnects, which drops the open transaction. */
+void session_finish(struct session *session);
+
+/* Connects if need be. NULL if there is no daemon. `error` may be NULL. */
+struct blitd *session_connect(struct session *session, GError **error);
+
+/* Likewise, for a command that is about to edit. */
+struct blitd *session_edit(struct session *session, GError **error);
+
+/* Likewise, for a command that looks at the scene: outside `begin`, commits first. */
+struct blitd *session_query(struct session *session, GError **error);
+
+/*
+ * For a question about one committed object: outside `begin`, commits first. A name is only looked
+ * up by a commit, which an open `begin` forbids, so the handle is of `aside`, a session of its own.
+ * Finish that whether or not this fails.
+ */
+struct blitd_object *session_query_object(
+	struct session *session, const char *name, struct session *aside, GError **error);
+
+/* Commits and waits until that is shown and saved. If only the save fails, see `unsaved`. */
+bool session_commit(struct session *session, GError **error);
+
+/* Likewise, for a set of stages. */
+bool session_commit_to(struct session *session, uint32_t stages, GError **error);
+
+/* Drops the open transaction. A `begin` stays open. */
+void session_discard(struct session *session);
+
+/* For the rest of a new transaction, missing names and numbers out of range are noticed at once. */
+bool session_take_census(struct session *session, GError **error);
+
+/* Connects, and from now on connects again when the daemon restarts. */
+bool session_survive(struct session *session, GError **error);
+
+/* As blitd_next_event(), but counts a restart and leaves no handle from before it. */
+const struct blitd_event *session_next_event(struct session *session, int timeout_ms);
+
+/* Takes the events that have come, which the library would keep. Fails if the daemon is lost. */
+bool session_drop_events(struct session *session, GError **error);
+
+/* Commits if there are edits outside `begin`. */
+bool session_flush(struct session *session, GError **error);
+
+/* Ends the input: commits, unless a `begin` is open, which fails. */
+bool session_end(struct session *session, GError **error);
+
+/* Turns the library's result into a failure, and blames the line that caused it. */
+bool session_check(struct session *session, enum blitd_result result, GError **error);
+
+/* Fails if a command would read the file `path` from the same standard input as the script. */
+bool session_check_input(const struct session *session, const char *path, GError **error);
+
+/* Handles that last until the transaction ends or their name is given to another. */
+struct blitd_object *session_object(struct session *session, const char *name);
+struct blitd_surface *session_surface(struct session *session, const char *name);
+
+/* Asks the daemon for a surface's size in the open transaction. */
+bool session_surface_bounds(
+	struct session *session, const char *name, struct blitd_rect *bounds, GError **error);
+
+/* As kinds_find(). */
+bool session_kind(struct session *session, const char *name, enum blitd_kind *kind, GError **error);
+
+/* Makes or resets an object. The handle lasts as those above do. */
+struct blitd_object *session_create(
+	struct session *session, const char *name, enum blitd_kind kind);
+
+/* Whether `name` stands for a drawing that this transaction has made. */
+bool session_is_drawing(const struct session *session, const char *name);
+
+/* Takes over the handle of a new surface. */
+void session_add_surface(struct session *session, const char *name, struct blitd_surface *surface);
+
+/* Removes the objects and surfaces whose names match. */
+bool session_remove(struct session *session, const char *pattern, GError **error);

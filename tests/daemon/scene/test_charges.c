@@ -1,0 +1,113 @@
+/* What objects are charged for their memory. */
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+
+#include <cmocka.h>
+
+#include "daemon/scene/edit/edit.h"
+
+static struct scene *scene;
+static struct limits limits;
+static struct account account;
+static struct list owned;
+static struct fault fault;
+static struct surface *surface;
+
+static void ignore_damage(void *data, struct rect area)
+{
+}
+
+static int set_up(void **state)
+{
+	scene = scene_create(ignore_damage, NULL, 1);
+	scene_set_views(scene, &(struct scene_view){.area = {0, 0, 64, 48}}, 1);
+	limits = DEFAULT_LIMITS;
+	account_init(&account, 0, &limits);
+	list_init(&owned);
+	surface =
+		surface_create(&account, &(struct image){NULL, 16, 4, 4, FORMAT(XRGB8888)}, NULL, &fault);
+	return 0;
+}
+
+static int tear_down(void **state)
+{
+	edit_remove_all(scene, &owned);
+	resource_unref(&surface->resource);
+	assert_int_equal(account.used[GOOD_MEMORY], 0);
+	account_finish(&account);
+	scene_destroy(scene);
+	return 0;
+}
+
+static void set(struct resource *resource, enum blitd_property id, union value value)
+{
+	assert_true(edit_set(scene, resource, id, &value, &fault));
+}
+
+static void commit(void)
+{
+	assert_true(edit_check(scene, &fault));
+	edit_apply(scene, &owned);
+}
+
+static struct resource *add_sprite(void)
+{
+	struct resource *sprite = edit_add_object(scene, &account, BLITD_KIND_SPRITE, "", &fault);
+	set(sprite, BLITD_PROPERTY_SURFACE, (union value){.resource = &surface->resource});
+	set(sprite, BLITD_PROPERTY_X, (union value){{0, COORD_ONE}});
+	set(sprite, BLITD_PROPERTY_Y, (union value){{0, COORD_ONE}});
+	commit();
+	return sprite;
+}
+
+static void a_plain_sprite_is_one_small_block(void **state)
+{
+	uint64_t before = account.used[GOOD_MEMORY];
+	add_sprite();
+	assert_int_equal(account.used[GOOD_MEMORY] - before, account_block_size(sizeof(struct object)));
+	/* With malloc's header and its share of the index and the ids, any more passes 300 bytes. */
+	assert_in_range(sizeof(struct object), 0, 264);
+}
+
+static void every_kind_gives_back_all_that_it_took(void **state)
+{
+	for (enum blitd_kind kind = 0; kind < WIRE_KIND_COUNT; kind++) {
+		if (!object_impls[kind])
+			continue;
+		edit_add_object(scene, &account, kind, "", &fault);
+		edit_add_object(scene, &account, kind, "changing", &fault);
+		commit();
+		edit_add_object(scene, &account, kind, "", &fault);
+		assert_true(edit_check(scene, &fault));
+		edit_undo(scene);
+	}
+}
+
+static void an_annex_is_refused_past_the_limit(void **state)
+{
+	struct resource *sprite = add_sprite();
+	set(sprite, BLITD_PROPERTY_ANGLE, (union value){{NUMBER_ONE}});
+	limits.memory = 1;
+	size_t filling = 0;
+	while (account_charge(&account, 16, &fault))
+		filling += 16;
+	assert_false(edit_check(scene, &fault));
+	assert_int_equal(fault.error, BLITD_ERROR_LIMIT);
+	edit_undo(scene);
+
+	set(sprite, BLITD_PROPERTY_X, (union value){{0, 9 * COORD_ONE}});
+	commit();
+	assert_int_equal(object_from(sprite)->x, 9);
+	account_refund(&account, filling);
+}
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		cmocka_unit_test_setup_teardown(a_plain_sprite_is_one_small_block, set_up, tear_down),
+		cmocka_unit_test_setup_teardown(every_kind_gives_back_all_that_it_took, set_up, tear_down),
+		cmocka_unit_test_setup_teardown(an_annex_is_refused_past_the_limit, set_up, tear_down),
+	};
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}
