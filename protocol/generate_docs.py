@@ -1,4 +1,4 @@
-"""Writes the protocol reference: python3 protocol/generate_docs.py > docs/protocol.md"""
+"""Writes the protocol reference: python3 protocol/generate_docs.py > docs/reference/protocol.md"""
 
 import sys
 from collections.abc import Iterable, Iterator, Sequence

@@ -2,14 +2,14 @@ scdoc = find_program('scdoc', required: get_option('man-pages'), native: true, d
 
 # Each page, and the part of the manual that is its body.
 pages = {
-	'blitctl.1': ['../blitctl.md'],
+	'blitctl.1': ['../reference/blitctl.md'],
 	'blitd-demo.1': [],
-	'blitd.8': ['../daemon.md'],
-	'blitd.conf.5': ['../configuration.md'],
-	'libblitd.3': ['../library.md'],
+	'blitd.8': ['../reference/daemon.md'],
+	'blitd.conf.5': ['../operating/configuration.md'],
+	'libblitd.3': ['../guide/library.md'],
 }
 if sdl.found()
-	pages += {'blitd-view.1': ['../viewer.md']}
+	pages += {'blitd-view.1': ['../guide/viewer.md']}
 endif
 
 foreach page, body : pages

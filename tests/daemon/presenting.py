@@ -1,4 +1,4 @@
-"""How a picture reaches the panel, by the definitions of docs/present.md."""
+"""How a picture reaches the panel, by the definitions of docs/concepts/present.md."""
 
 from fractions import Fraction
 

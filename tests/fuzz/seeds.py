@@ -100,7 +100,7 @@ def flic(rng):
 
 def script(rng):
     """The manual's own commands."""
-    for page in sorted(ROOT.glob("docs/*.md")):
+    for page in sorted(ROOT.glob("docs/**/*.md")):
         if lines := re.findall(r"^blitctl (.*\n)", page.read_text(), re.MULTILINE):
             yield "".join(lines).encode()
 

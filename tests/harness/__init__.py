@@ -1,4 +1,4 @@
-"""What the end-to-end tests share. docs/testing.md describes it."""
+"""What the end-to-end tests share. docs/hacking/testing.md describes it."""
 
 import os
 from pathlib import Path

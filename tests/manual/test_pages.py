@@ -13,7 +13,7 @@ from harness import PATIENCE, ROOT, pixels
 from harness.daemon import SANITIZER_REPORT, wait_until
 from harness.installation import CFLAGS
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 
 # What a block with these words takes for granted.
 GIVEN = {
@@ -79,7 +79,7 @@ def furnish(folder):
         red.save(folder / name)
     red.quantize().save(folder / "world.png")
     red.save(folder / "intro.gif", save_all=True, append_images=[blue], duration=20)
-    (folder / "first.c").write_text(blocks(ROOT / "docs/library.md", "c")[0][1])
+    (folder / "first.c").write_text(blocks(ROOT / "docs/guide/library.md", "c")[0][1])
 
 
 @pages_with("sh", "blitctl")
@@ -120,7 +120,7 @@ def test_the_c_compiles(page, installed):
 def test_the_bytes_of_the_protocol_example_are_exact(daemon):
     sent, answered = (
         bytes.fromhex("".join(line[:11] for line in text.splitlines()))
-        for _, text in blocks(ROOT / "docs/protocol.md", "hex"))
+        for _, text in blocks(ROOT / "docs/reference/protocol.md", "hex"))
     client = daemon.connect(hello=False)
     client.socket.send(sent)
     received = b""
@@ -142,4 +142,5 @@ def test_links_lead_somewhere_and_the_readme_has_every_page():
             assert target.exists(), f"{page.name}: {path}"
             assert not anchor or anchor in anchors(target), f"{page.name}: {path}#{anchor}"
     readme = PAGES[0].read_text()
-    assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in readme] == []
+    assert [page.name for page in PAGES[1:]
+            if f"({page.relative_to(ROOT)})" not in readme] == []

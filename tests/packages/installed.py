@@ -44,7 +44,8 @@ def check_compiling(root, folder):
         "pkg-config", "--cflags", "--libs", "blitd-image",
         f"--define-variable=prefix={header.parents[1]}",
         env={**os.environ, "PKG_CONFIG_PATH": str(description.parent)})
-    program = re.search(r"```c\n(.*?)```", (ROOT / "docs/library.md").read_text(), re.DOTALL)[1]
+    page = (ROOT / "docs/guide/library.md").read_text()
+    program = re.search(r"```c\n(.*?)```", page, re.DOTALL)[1]
     output("cc", "-Wall", "-Werror", "-o", folder / "first", "-x", "c", "-", *flags.split(),
            input="#include <blitd-image.h>\n" + program)
 

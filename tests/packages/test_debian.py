@@ -38,7 +38,7 @@ def test_the_client_library_needs_only_libc():
     assert re.fullmatch(r"libc6 [^,]*", output("dpkg-deb", "-f", debs()["libblitd0"], "Depends"))
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/installing.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/operating/installing.md"])
 def test_the_line_for_a_device_brings_no_desktop_and_no_compiler(page):
     [words] = re.findall(r"^sudo apt (install .*\.deb)$", (ROOT / page).read_text(), re.MULTILINE)
     on_an_empty_system = "--simulate -o Dir::State::Status=/dev/null -o Dir::Cache::pkgcache="

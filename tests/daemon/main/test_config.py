@@ -141,7 +141,8 @@ def test_a_file_that_cannot_be_read(file):
 
 def test_the_samples_are_valid(file):
     sample = (ROOT / "src/daemon/main/blitd.conf").read_text()
-    manual = re.search(r"```ini\n(.*?)```", (ROOT / "docs/configuration.md").read_text(), re.S)[1]
+    page = (ROOT / "docs/operating/configuration.md").read_text()
+    manual = re.search(r"```ini\n(.*?)```", page, re.S)[1]
     for text in re.sub(r"^#(?=\S)", "", sample, flags=re.M), manual, "font-dir = " + "a" * 187:
         file.write_text(text)
         assert check(file, status=0).stdout == f"{file} is valid\n"

@@ -1,4 +1,4 @@
-/* The defaults that follow from a machine's memory, as docs/limits.md lists them. */
+/* The defaults that follow from a machine's memory, as docs/operating/limits.md lists them. */
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stddef.h>

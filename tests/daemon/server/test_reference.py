@@ -5,5 +5,5 @@ from harness import ROOT
 
 
 def test_the_reference_is_up_to_date():
-    assert (ROOT / "docs/protocol.md").read_text() == generate_docs.render(), \
-        "run: python3 protocol/generate_docs.py > docs/protocol.md"
+    assert (ROOT / "docs/reference/protocol.md").read_text() == generate_docs.render(), \
+        "run: python3 protocol/generate_docs.py > docs/reference/protocol.md"

@@ -3,7 +3,7 @@ first_program = executable(
 	'first-program',
 	custom_target(
 		'first-program.c',
-		input: '../../../docs/library.md',
+		input: '../../../docs/guide/library.md',
 		output: 'first-program.c',
 		command: [
 			find_program('sed'),

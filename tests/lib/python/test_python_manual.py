@@ -1,4 +1,4 @@
-"""The programs of docs/python.md, and the instrument panel, run as their reader would."""
+"""The programs of docs/guide/python.md, and the instrument panel, run as their reader would."""
 
 import os
 import re
@@ -9,7 +9,8 @@ from contextlib import contextmanager
 from harness import PATIENCE, ROOT, pixels, wire
 from harness.daemon import wait_until
 
-FIRST, *REST = re.findall(r"```python\n(.*?)```", (ROOT / "docs/python.md").read_text(), re.DOTALL)
+PAGE = (ROOT / "docs/guide/python.md").read_text()
+FIRST, *REST = re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL)
 
 
 @contextmanager

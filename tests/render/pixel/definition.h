@@ -1,4 +1,4 @@
-/* The rules of docs/formats.md, a bit and a channel at a time. */
+/* The rules of docs/reference/formats.md, a bit and a channel at a time. */
 #pragma once
 
 #include <limits.h>

@@ -1,4 +1,4 @@
-/* What each user may have, and all of them together. docs/limits.md says why. */
+/* What each user may have, and all of them together. docs/operating/limits.md says why. */
 #pragma once
 
 #include <stdint.h>

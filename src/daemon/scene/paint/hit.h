@@ -1,6 +1,6 @@
 /*
  * Which object input is meant for. Where several users ask, one that can be seen comes before one
- * that cannot: docs/input.md has the rule. Positions are 24.8, in the scene's coordinates.
+ * that cannot: docs/concepts/input.md has the rule. Positions are 24.8, in the scene's coordinates.
  */
 #pragma once
 

@@ -6,7 +6,7 @@
         blitd.Text(display, "Hello", x="50%", y="50%", anchor="center", size=96)
         input()
 
-The manual is docs/python.md, or /usr/share/doc/blitd/python.md.
+The manual is docs/guide/python.md, or /usr/share/doc/blitd/guide/python.md.
 """
 
 from ._canvas import Canvas, Gradient, Paint
