@@ -7,6 +7,7 @@
 #include <sys/un.h>
 #include <unistd.h>
 
+#include "daemon/main/options.h"
 #include "render/pixel/simd.h"
 #include "target.h"
 #include "util/log.h"

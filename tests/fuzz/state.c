@@ -1,5 +1,6 @@
 /* A saved state, through to composition. Its checksums are mended, or nothing would get past them.
  */
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 

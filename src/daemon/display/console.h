@@ -1,7 +1,7 @@
 /* Decides who has the displays and the input devices: blitd, another console, or a borrower. */
 #pragma once
 
-#include "daemon/main/options.h"
+#include "daemon/display/options.h"
 
 struct console;
 

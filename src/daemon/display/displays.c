@@ -1,5 +1,6 @@
 #include "daemon/display/displays.h"
 
+#include <stdio.h>
 #include <string.h>
 
 #include "util/log.h"

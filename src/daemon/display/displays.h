@@ -1,7 +1,7 @@
 /* Every display that has been seen, and the part of the scene that each one shows. */
 #pragma once
 
-#include "daemon/main/options.h"
+#include "daemon/display/options.h"
 #include "daemon/output/output.h"
 #include "daemon/scene/layout/site.h"
 #include "daemon/scene/scene.h"

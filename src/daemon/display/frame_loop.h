@@ -1,7 +1,7 @@
 /* Joins the scene to the outputs, and both to the server. */
 #pragma once
 
-#include "daemon/main/options.h"
+#include "daemon/display/options.h"
 
 struct displays;
 struct frame_loop;

@@ -1,5 +1,7 @@
 /* Changing a display's mode, which its back end does by removing the scanout and adding it again.
  */
+#include <stdio.h>
+
 #include "daemon/display/displays.h"
 #include "daemon/output/backend/mode_choice.h"
 #include "util/log.h"

@@ -1,4 +1,5 @@
 /* What clients are told of a display: what it is, and how that differs from what they heard. */
+#include <stdio.h>
 #include <string.h>
 
 #include "daemon/display/displays.h"

@@ -4,6 +4,7 @@
 
 #include "daemon/display/frame_loop.h"
 #include "daemon/main/config_file.h"
+#include "daemon/main/options.h"
 
 struct config {
 	struct options options;
