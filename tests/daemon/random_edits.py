@@ -246,7 +246,8 @@ class Editor:
     def replace_object(self):
         if node := self.pick([node for node in self.model.nodes if node.name]):
             node.kind = self.kind()
-            node.values = {name: node.values[name] for name in {"z", "parent"} & node.values.keys()}
+            node.values = {name: value for name, value in node.values.items()
+                           if name in ("z", "parent", "ttl", "expire", "fallback")}
             self.furnish(node)
 
     def set_property(self):

@@ -35,10 +35,11 @@ def test_a_socket_in_a_folder_that_cannot_be_made(socket_folder):
     assert "create its folder" in result.stderr
 
 
-def test_a_state_folder_that_cannot_be_made(socket_folder):
-    result = run(BLITD, *command_line(socket=socket_folder / "socket", state_dir="/dev/null/a"),
-                 socket=socket_folder / "socket", status=1)
-    assert "give --state-dir a folder" in result.stderr
+def test_a_state_folder_that_cannot_be_made(start_daemon):
+    daemon = start_daemon(state_dir="/dev/null/a")
+    assert "give --state-dir a folder" in daemon.log
+    assert "/dev/null/a" in daemon.ctl("box", "a", status=1).stderr
+    assert [entry.name for entry in daemon.connect().list()] == ["a"]
 
 
 def test_a_mistyped_keyboard_layout_gives_way_to_us(start_daemon):
