@@ -7,7 +7,7 @@ subdir('state')
 displays_source = files(
 	'display/displays.c',
 	'display/modes.c',
-	'display/news.c',
+	'display/output_events.c',
 	'display/picture.c',
 	'display/power.c',
 	'display/settings.c',
@@ -20,7 +20,7 @@ install_data('main/blitd.conf', install_dir: get_option('datadir') / 'doc/blitd/
 
 libsystemd = dependency('libsystemd', required: get_option('systemd'))
 service = declare_dependency(
-	sources: libsystemd.found() ? files('main/fd_store.c', 'main/service.c') : files('main/service_none.c'),
+	sources: libsystemd.found() ? files('main/systemd_store.c', 'main/service.c') : files('main/service_none.c'),
 	dependencies: libsystemd,
 )
 

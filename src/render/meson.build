@@ -5,8 +5,8 @@ raster = declare_dependency(
 	link_with: static_library(
 		'raster',
 		'batch/batch.c',
+		'batch/element_cost.c',
 		'batch/fills.c',
-		'batch/piece_cost.c',
 		'batch/primitives.c',
 		'batch/primitives_basic.c',
 		'batch/primitives_blit.c',

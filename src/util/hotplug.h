@@ -1,4 +1,4 @@
-/* udev's news of the devices of one subsystem. */
+/* udev's events for the devices of one subsystem. */
 #pragma once
 
 #include <libudev.h>

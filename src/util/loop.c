@@ -137,7 +137,7 @@ static bool set_alarm(struct loop *loop)
 	return true;
 }
 
-void loop_turn(struct loop *loop, bool block)
+void loop_iterate(struct loop *loop, bool block)
 {
 	int timeout = set_alarm(loop) && block && !loop->hurried ? -1 : 0;
 	loop->hurried = false;

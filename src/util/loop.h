@@ -38,14 +38,14 @@ void loop_timer_stop(struct loop_timer *timer);
 bool loop_timer_running(const struct loop_timer *timer);
 
 /* Waits, if `block`, until something is ready, and runs the callbacks of all that is. */
-void loop_turn(struct loop *loop, bool block);
+void loop_iterate(struct loop *loop, bool block);
 
-/* Keeps the next turn from waiting. */
+/* Keeps the next iteration from waiting. */
 void loop_hurry(struct loop *loop);
 
-/* The time at which this turn began: CLOCK_MONOTONIC in nanoseconds, or the manual clock. */
+/* The time at which this iteration began: CLOCK_MONOTONIC in nanoseconds, or the manual clock. */
 int64_t loop_now(const struct loop *loop);
-/* Reads the clock again, after long work within a turn. */
+/* Reads the clock again, after long work within an iteration. */
 int64_t loop_update_now(struct loop *loop);
 
 /* Nanoseconds on one of the system's clocks, also when the loop's own is manual. */
@@ -63,5 +63,5 @@ int64_t loop_read_watch(struct loop *loop, struct stopwatch start);
 /* Moves the manual clock, and runs the timers that are then due. */
 void loop_advance(struct loop *loop, int64_t duration);
 
-/* Turns so far. */
+/* Iterations so far. */
 uint64_t loop_wakeups(const struct loop *loop);

@@ -13,17 +13,17 @@ struct pool {
 	pthread_cond_t wanted, finished;
 	pool_job *job; /* NULL once the work has run out */
 	void *data;
-	int lanes, working;
+	int started, working;
 	bool stopping;
 	int count;
 	pthread_t threads[];
 };
 
-static _Thread_local int lane;
+static _Thread_local int worker_index;
 
-int pool_lane(void)
+int pool_worker_index(void)
 {
-	return lane;
+	return worker_index;
 }
 
 int pool_default_size(void)
@@ -52,7 +52,7 @@ static void *serve(void *data)
 	struct pool *pool = data;
 	pthread_setname_np(pthread_self(), "blitd-paint");
 	pthread_mutex_lock(&pool->lock);
-	lane = ++pool->lanes;
+	worker_index = ++pool->started;
 	while (!pool->stopping) {
 		if (pool->job)
 			take_part(pool);

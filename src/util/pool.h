@@ -22,4 +22,4 @@ void pool_destroy(struct pool *pool);
 void pool_run(struct pool *pool, pool_job *job, void *data);
 
 /* For choosing working memory: below its pool's size, and 0 on any thread that is not a pool's. */
-int pool_lane(void);
+int pool_worker_index(void);

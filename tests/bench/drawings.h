@@ -17,7 +17,7 @@ enum drawing_kind {
 	DRAW_OVER,
 	DRAW_KEYED,
 	DRAW_SCALED, /* about the middle of the screen, over it */
-	DRAW_TURNED_SCREEN,
+	DRAW_ROTATED_SCREEN,
 };
 
 struct drawing_job {

@@ -31,9 +31,9 @@ static void *create(const void *parameters, const struct image *screen)
 	cairo_t *cairo = stage->cairo = cairo_create(target);
 	cairo_surface_destroy(target);
 	cairo_set_antialias(cairo, CAIRO_ANTIALIAS_NONE);
-	if (job->kind == DRAW_COPY || job->kind == DRAW_TURNED_SCREEN)
+	if (job->kind == DRAW_COPY || job->kind == DRAW_ROTATED_SCREEN)
 		cairo_set_operator(cairo, CAIRO_OPERATOR_SOURCE);
-	if (job->kind == DRAW_TURNED_SCREEN)
+	if (job->kind == DRAW_ROTATED_SCREEN)
 		cairo_set_matrix(cairo, &(cairo_matrix_t){0, 1, -1, 0, SCREEN_WIDTH, 0});
 	if (job->kind == DRAW_SCALED) {
 		cairo_translate(cairo, SCREEN_WIDTH / 2.0, SCREEN_HEIGHT / 2.0);

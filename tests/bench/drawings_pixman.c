@@ -60,7 +60,7 @@ static void *create(const void *parameters, const struct image *screen)
 	pixman_image_set_indexed(stage->source, &stage->palette);
 	if (drawing->job.kind == DRAW_SCALED)
 		scale_source(stage);
-	if (drawing->job.kind == DRAW_TURNED_SCREEN)
+	if (drawing->job.kind == DRAW_ROTATED_SCREEN)
 		set_transform(
 			stage, &(struct pixman_f_transform){{{0, 1, 0}, {-1, 0, SCREEN_WIDTH}, {0, 0, 1}}});
 	return stage;

@@ -42,7 +42,7 @@ static bool turn(struct rig *rig, int fd)
 {
 	static char events[BLITD_MAX_PACKET];
 	loop_hurry(rig->loop);
-	frame_loop_turn(rig->frames);
+	frame_loop_iterate(rig->frames);
 	ssize_t size;
 	while ((size = recv(fd, events, sizeof(events), MSG_DONTWAIT)) > 0)
 		continue;

@@ -1,4 +1,4 @@
-/* A whole headless daemon in this process, turned by hand. Its limits keep each input quick. */
+/* A whole headless daemon in this process, rotated by hand. Its limits keep each input quick. */
 #pragma once
 
 #include "daemon/display/frame_loop.h"

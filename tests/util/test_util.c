@@ -77,7 +77,7 @@ static void a_timer_expires_once_a_turn(void **state)
 	assert_int_equal(repeater.expiries, 0);
 	loop_advance(repeater.loop, 1);
 	assert_int_equal(repeater.expiries, 1);
-	loop_turn(repeater.loop, true);
+	loop_iterate(repeater.loop, true);
 	assert_int_equal(repeater.expiries, 2);
 	loop_destroy(repeater.loop);
 }

@@ -265,8 +265,8 @@ static bool check_margins(const struct display *display, struct fault *fault)
 	const int32_t *mode = settings->draft[BLITD_PROPERTY_MODE].word;
 	int32_t panel[] = {
 		mode[0] ? mode[0] : display->panel.width, mode[1] ? mode[1] : display->panel.height};
-	int turned = settings_config(settings, settings->draft).mapping.quarters % 2;
-	int32_t width = panel[turned], height = panel[!turned];
+	int rotated = settings_config(settings, settings->draft).mapping.quarters % 2;
+	int32_t width = panel[rotated], height = panel[!rotated];
 	return (margin->word[0] + margin->word[2] < width &&
 			   margin->word[1] + margin->word[3] < height) ||
 		FAIL(fault, BLITD_ERROR_INVALID, "margin",

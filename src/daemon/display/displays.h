@@ -3,7 +3,7 @@
 
 #include "daemon/display/options.h"
 #include "daemon/output/output.h"
-#include "daemon/scene/layout/site.h"
+#include "daemon/scene/layout/geometry.h"
 #include "daemon/scene/scene.h"
 
 /* It outlives its scanout, so that the scene keeps its shape while a cable is out. */
@@ -88,12 +88,12 @@ void display_follow_power(struct display *display);
  * Where in the scene a place on a panel lies, given in 16.16 fractions of it. Without a display of
  * that name it is the first that is present.
  */
-struct position displays_locate(
+struct offset displays_locate(
 	const struct displays *displays, const char *name, int32_t across, int32_t down);
-struct position displays_middle(const struct displays *displays);
+struct offset displays_middle(const struct displays *displays);
 /* Moves a position by 16.16 upright pixels of its panel, as far as some display shows it. */
-struct position displays_slide(
-	const struct displays *displays, struct position from, int32_t dx, int32_t dy);
+struct offset displays_slide(
+	const struct displays *displays, struct offset from, int32_t dx, int32_t dy);
 
 /* Whether its backlight can be set as drafted, and setting it. */
 bool display_check_backlight(const struct display *display, struct fault *fault);
@@ -110,7 +110,7 @@ static inline bool display_changing_mode(const struct display *display)
 }
 
 /* Gives the next event that clients are owed, or returns false. */
-bool display_take_news(struct display *display, struct event_output *event);
+bool display_take_event(struct display *display, struct event_output *event);
 
 /* As `describe_mode`, `expects_output` and `expect_output` in struct server_host. */
 bool displays_describe_mode(

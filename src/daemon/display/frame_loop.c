@@ -153,7 +153,7 @@ static void tell_clients(struct frame_loop *frames)
 {
 	struct event_output event;
 	for (size_t i = 0; i < frames->displays.count; i++)
-		while (display_take_news(&frames->displays.all[i], &event))
+		while (display_take_event(&frames->displays.all[i], &event))
 			server_output_changed(frames->server, &event);
 }
 
@@ -404,7 +404,7 @@ bool frame_loop_reconfigure(
 }
 
 /* Frames that overrun would leave clients one slice each between them, so they get a share. */
-static void paint_in_turn(struct frame_loop *frames)
+static void paint_if_due(struct frame_loop *frames)
 {
 	int64_t start = loop_update_now(frames->loop);
 	if (frames->busy && start < frames->clients_until)
@@ -417,16 +417,16 @@ static void paint_in_turn(struct frame_loop *frames)
 		frames->clients_until = end + (end - start) / 4;
 }
 
-void frame_loop_turn(struct frame_loop *frames)
+void frame_loop_iterate(struct frame_loop *frames)
 {
 	review_hold(frames);
-	paint_in_turn(frames);
+	paint_if_due(frames);
 	plan_wake(frames);
 	state_update(frames->state, frames->last_change);
 	/* Flushing may find a client dead, and so change the scene after it was painted. */
 	uint64_t painted = frames->last_change;
 	server_flush(frames->server);
-	loop_turn(frames->loop, !frames->busy && frames->last_change == painted);
+	loop_iterate(frames->loop, !frames->busy && frames->last_change == painted);
 	/* Animations can be what overruns. */
 	if (loop_now(frames->loop) >= frames->clients_until)
 		advance_scene(frames);

@@ -21,4 +21,4 @@ bool frame_loop_reconfigure(
 	struct frame_loop *frames, const struct options *options, struct fault *fault);
 
 /* Paints and flips what is damaged, sleeps until there is work, and serves the clients. */
-void frame_loop_turn(struct frame_loop *frames);
+void frame_loop_iterate(struct frame_loop *frames);

@@ -25,7 +25,7 @@ struct frame_loop {
 	bool holding; /* the picture of the daemon before is still on screen */
 	bool watched; /* an output is active */
 	int64_t clients_until; /* while they have work, no frame starts before this */
-	bool busy; /* the next turn must not sleep */
+	bool busy; /* the next iteration must not sleep */
 	bool stopping;
 };
 

@@ -11,7 +11,7 @@
 #define HAND_TIME (100 * MILLISECOND)
 
 struct finger {
-	struct position at;
+	struct offset at;
 	int32_t device_x, device_y;
 };
 
@@ -23,7 +23,7 @@ struct seat {
 	struct input *input;
 	struct finger fingers[MAX_FINGERS]; /* a lifting finger does not say where it is */
 	struct finger tablet; /* of the last absolute pointer */
-	struct position pointer;
+	struct offset pointer;
 	bool pointer_placed;
 	int pointer_idle; /* milliseconds */
 	struct loop_timer pointer_timer;
@@ -97,19 +97,19 @@ static void feed(struct seat *seat, const struct event_input *event)
 		server_input(seat->server, event);
 }
 
-static void feed_at(struct seat *seat, struct event_input *event, struct position at)
+static void feed_at(struct seat *seat, struct event_input *event, struct offset at)
 {
 	event->x = at.x;
 	event->y = at.y;
 	feed(seat, event);
 }
 
-static bool same_pixel(struct position a, struct position b)
+static bool same_pixel(struct offset a, struct offset b)
 {
 	return a.x >> 8 == b.x >> 8 && a.y >> 8 == b.y >> 8;
 }
 
-static void move_pointer(struct seat *seat, struct event_input *event, struct position to)
+static void move_pointer(struct seat *seat, struct event_input *event, struct offset to)
 {
 	bool moved = !seat->pointer_placed || !same_pixel(seat->pointer, to);
 	seat->pointer = to;
@@ -121,7 +121,7 @@ static void move_pointer(struct seat *seat, struct event_input *event, struct po
 	feed_at(seat, event, to);
 }
 
-static struct position pointer_position(struct seat *seat)
+static struct offset pointer_position(struct seat *seat)
 {
 	if (!seat->pointer_placed)
 		seat->pointer = displays_middle(seat->displays);
@@ -216,7 +216,7 @@ void seat_inject(struct seat *seat, const struct request_inject *request)
 		return;
 	}
 	bool is_wheel = action == BLITD_ACTION_WHEEL;
-	struct position at = {request->x, request->y};
+	struct offset at = {request->x, request->y};
 	struct event_input event = {
 		.time = loop_now(seat->loop),
 		.action = action,

@@ -67,7 +67,7 @@ static bool serve(struct loop *loop, struct config *config, struct signals *sign
 	log_debug("listening at %s, with vector level %s", options->socket, simd_selected());
 	while (!signals->stop) {
 		service_report(service, frame_loop_displays(frames));
-		frame_loop_turn(frames);
+		frame_loop_iterate(frames);
 		if (signals->reload)
 			config_reload(config, frames);
 		signals->reload = false;

@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 #include "daemon/display/displays.h"
-#include "daemon/main/fd_store.h"
+#include "daemon/main/systemd_store.h"
 #include "util/fixed.h"
 #include "util/log.h"
 
@@ -21,7 +21,7 @@ struct status_line {
 struct service {
 	struct loop *loop;
 	bool managed; /* systemd listens */
-	struct fd_store store;
+	struct systemd_store store;
 	struct loop_timer watchdog;
 	int64_t feed_interval;
 	struct status_line status; /* as last sent */
@@ -62,7 +62,7 @@ static void take_descriptors(struct service *service, struct options *options)
 	int count = sd_listen_fds_with_names(false, &names);
 	for (int i = 0; i < count; i++) {
 		int fd = SD_LISTEN_FDS_START + i;
-		if (fd_store_inherit(&service->store, service->loop, fd, names[i])) {
+		if (systemd_store_inherit(&service->store, service->loop, fd, names[i])) {
 			log_debug("the last picture is held by %s", names[i]);
 		} else if (options->inherited_socket < 0) {
 			options->inherited_socket = fd;
@@ -86,10 +86,10 @@ struct service *service_create(struct loop *loop, struct options *options)
 	*service = (struct service){.loop = loop,
 		.managed = getenv("NOTIFY_SOCKET") != NULL,
 		.watchdog.expired = feed_watchdog};
-	fd_store_init(&service->store);
+	systemd_store_init(&service->store);
 	take_descriptors(service, options);
 	if (service->managed)
-		options->display.keeper = &service->store.keeper;
+		options->display.fd_store = &service->store.fd_store;
 	options->display.unattended = service->managed;
 	start_watchdog(service);
 	return service;
@@ -100,7 +100,7 @@ void service_destroy(struct service *service)
 	if (!service)
 		return;
 	loop_timer_stop(&service->watchdog);
-	fd_store_finish(&service->store);
+	systemd_store_finish(&service->store);
 	free(service);
 }
 

@@ -48,7 +48,8 @@ static void refresh_timer_expired(struct loop_timer *timer)
 
 static void wake(struct loop_timer *timer)
 {
-	/* Waking is enough: output_update() follows, once this turn's requests are in the picture. */
+	/* Waking is enough: output_update() follows, once this iteration's requests are in the picture.
+	 */
 }
 
 static bool is_indexed(const struct output *output)

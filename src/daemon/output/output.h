@@ -57,7 +57,8 @@ uint64_t output_shown(const struct output *output);
 
 /*
  * Makes a frame if there is damage and the display is ready for one, or sees that the loop wakes
- * when it is. Call it before each turn. While `followed`, refreshes are reported without flips too.
+ * when it is. Call it before each iteration. While `followed`, refreshes are reported without flips
+ * too.
  */
 void output_update(struct output *output, bool followed);
 /* In its place, while the output is to keep what it shows. */

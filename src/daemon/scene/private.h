@@ -6,24 +6,24 @@
 #include "daemon/scene/tree/object.h"
 #include "util/buffer.h"
 
-enum touch {
-	TOUCH_LISTED = 1 << 0, /* it is in scene.touched, which holds a reference */
-	TOUCH_ADDED = 1 << 1,
-	TOUCH_REMOVED = 1 << 2,
-	TOUCH_OWNER = 1 << 3, /* the editing connection has created it, or done so again */
-	TOUCH_PARENT = 1 << 4,
-	TOUCH_LOOK = 1 << 5, /* it needs object_update() */
-	TOUCH_KEEP = 1 << 6,
-	TOUCH_COST = 1 << 7, /* it may cost more or less to paint, or need an annex */
-	TOUCH_PLACE = 1 << 8, /* its x or y has changed, so it needs object_shift() */
-	TOUCH_SURFACE = 1 << 9, /* it is one */
-	TOUCH_SCALE = 1 << 10, /* it may have begun to scale its children */
-	TOUCH_USERS = 1 << 11, /* all that show it have been touched */
-	TOUCH_UPDATE = TOUCH_LOOK | TOUCH_PLACE,
+enum dirty {
+	DIRTY_LISTED = 1 << 0, /* it is in scene.dirty, which holds a reference */
+	DIRTY_ADDED = 1 << 1,
+	DIRTY_REMOVED = 1 << 2,
+	DIRTY_OWNER = 1 << 3, /* the editing connection has created it, or done so again */
+	DIRTY_PARENT = 1 << 4,
+	DIRTY_LOOK = 1 << 5, /* it needs object_update() */
+	DIRTY_KEEP = 1 << 6,
+	DIRTY_COST = 1 << 7, /* it may cost more or less to paint, or need an annex */
+	DIRTY_PLACE = 1 << 8, /* its x or y has changed, so it needs object_shift() */
+	DIRTY_SURFACE = 1 << 9, /* it is one */
+	DIRTY_SCALE = 1 << 10, /* it may have begun to scale its children */
+	DIRTY_USERS = 1 << 11, /* all that show it have been marked dirty */
+	DIRTY_UPDATE = DIRTY_LOOK | DIRTY_PLACE,
 };
 
 /* An object that shows in the rectangle being painted. */
-struct stroke {
+struct paint_item {
 	union {
 		const struct object *object;
 		const struct image *image; /* if `plain`: all that the object does is lay this over */
@@ -62,31 +62,31 @@ struct scene {
 
 	/* Scratch space with room for every object, so that painting never allocates. */
 	size_t scratch_room;
-	size_t lanes; /* the room is there once for each pool_lane() */
+	size_t workers; /* the room is there once for each pool_worker_index() */
 	struct index_hit *hits;
-	struct stroke *strokes;
+	struct paint_item *items;
 
 	/* The open edit. */
-	struct resource *touched, **touched_end;
-	enum touch touches; /* all that has been done to any of them */
+	struct resource *dirty, **dirty_end;
+	enum dirty any_dirty; /* all that has been done to any of them */
 	struct buffer undo, old_costs;
 	size_t names_matched;
 };
 
-static inline struct resource *first_touched(struct resource *resource, enum touch how)
+static inline struct resource *first_dirty(struct resource *resource, enum dirty how)
 {
-	while (resource && !(resource->touched & how))
-		resource = resource->next_touched;
+	while (resource && !(resource->dirty & how))
+		resource = resource->next_dirty;
 	return resource;
 }
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): `item` declares a variable */
 /* The list can be far larger than the cache, so it is not walked unless something in it is wanted.
  */
-#define for_each_touched(item, scene, how) \
+#define for_each_dirty(item, scene, how) \
 	for (struct resource *item = \
-			 first_touched((scene)->touches & (how) ? (scene)->touched : NULL, how); \
-		item; item = first_touched(item->next_touched, how))
+			 first_dirty((scene)->any_dirty & (how) ? (scene)->dirty : NULL, how); \
+		item; item = first_dirty(item->next_dirty, how))
 /* NOLINTEND(bugprone-macro-parentheses) */
 
 static inline void resource_note_change(const struct scene *scene, struct resource *resource)
@@ -113,16 +113,19 @@ bool annexes_reserve(struct scene *scene, struct fault *fault);
 /* Numbers the ages from 0 again, in the same order. No edit may be open. */
 void scene_close_age_gaps(struct scene *scene);
 
-/* The frame of a top-level object. Returns false if it names an absent output. */
-bool scene_frame_for(const struct scene *scene, const struct object *object, struct frame *frame);
+/* The parent box of a top-level object. Returns false if it names an absent output. */
+bool scene_parent_box_for(
+	const struct scene *scene, const struct object *object, struct parent_box *outer);
 
-/* The frame that any attached object lies in, as last applied. Returns false likewise. */
-bool object_frame(const struct scene *scene, const struct object *object, struct frame *frame);
-/* Its site in that frame. */
-void object_find_site(const struct scene *scene, const struct object *object, struct site *site);
+/* The parent box that any attached object lies in, as last applied. Returns false likewise. */
+bool object_parent_box(
+	const struct scene *scene, const struct object *object, struct parent_box *outer);
+/* Its geometry in that box. */
+void object_find_geometry(
+	const struct scene *scene, const struct object *object, struct geometry *geometry);
 
-/* The frame that it will lie in once the open edit is applied. It may not be too deep. */
-struct frame object_wanted_frame(const struct scene *scene, const struct object *object);
+/* The parent box that it will lie in once the open edit is applied. It may not be too deep. */
+struct parent_box object_wanted_parent_box(const struct scene *scene, const struct object *object);
 
 /* By the kind that it is painted as: one that is about to change has an update of its own. */
 static inline bool object_tracks_parent(const struct object *object)
@@ -145,7 +148,7 @@ struct rect object_touch_area(const struct object *object);
 void scene_aim_cameras(struct scene *scene);
 
 /* Notes what the open edit has done to a resource. */
-void edit_touch(struct scene *scene, struct resource *resource, enum touch how);
+void edit_mark_dirty(struct scene *scene, struct resource *resource, enum dirty how);
 
 /* The last part of edit_set(), for animations. The target and the value must have been checked. */
 bool edit_store(struct scene *scene, struct resource *resource, enum blitd_property id,

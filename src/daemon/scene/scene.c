@@ -16,7 +16,7 @@ struct scene *scene_create(scene_damage_handler *damaged, void *data, int thread
 	}
 	scene->damaged = damaged;
 	scene->data = data;
-	scene->lanes = (size_t)threads;
+	scene->workers = (size_t)threads;
 	scene->root_annex.container = &scene->top_level;
 	scene->root.annex = &scene->root_annex;
 	container_init(&scene->top_level);
@@ -25,7 +25,7 @@ struct scene *scene_create(scene_damage_handler *damaged, void *data, int thread
 	list_init(&scene->cameras);
 	list_init(&scene->key_takers);
 	list_init(&scene->transients);
-	scene->touched_end = &scene->touched;
+	scene->dirty_end = &scene->dirty;
 	return scene;
 }
 
@@ -38,7 +38,7 @@ void scene_destroy(struct scene *scene)
 	buffer_finish(&scene->undo);
 	buffer_finish(&scene->old_costs);
 	free(scene->hits);
-	free(scene->strokes);
+	free(scene->items);
 	free(scene);
 }
 
@@ -77,17 +77,17 @@ bool scene_reserve_scratch(struct scene *scene, size_t count, struct fault *faul
 	if (count <= scene->scratch_room)
 		return true;
 	size_t room = MAX(scene->scratch_room * 2, count + 64);
-	struct index_hit *hits = reallocarray(NULL, 2 * room, scene->lanes * sizeof(*hits));
-	struct stroke *strokes = reallocarray(NULL, room, scene->lanes * sizeof(*strokes));
-	if (!hits || !strokes) {
+	struct index_hit *hits = reallocarray(NULL, 2 * room, scene->workers * sizeof(*hits));
+	struct paint_item *items = reallocarray(NULL, room, scene->workers * sizeof(*items));
+	if (!hits || !items) {
 		free(hits);
-		free(strokes);
+		free(items);
 		return FAIL_NO_MEMORY(fault);
 	}
 	free(scene->hits);
-	free(scene->strokes);
+	free(scene->items);
 	scene->hits = hits;
-	scene->strokes = strokes;
+	scene->items = items;
 	scene->scratch_room = room;
 	return true;
 }

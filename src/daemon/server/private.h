@@ -15,11 +15,12 @@ struct user {
 	struct account account;
 	struct list link; /* in server.users */
 	size_t connections;
-	size_t contenders; /* of those, for this turn's slice */
+	size_t contenders; /* of those, for this iteration's slice */
 	size_t buffered; /* bytes in their queues */
-	int64_t turn_time[BLITD_PRIORITY_HIGH + 1]; /* that those of each have had in this turn */
+	int64_t
+		iteration_time[BLITD_PRIORITY_HIGH + 1]; /* that those of each have had in this iteration */
 	int64_t active_until; /* a while after its last request, or change on the screen */
-	size_t news; /* events that they have been told since the last turn */
+	size_t events; /* that they have been sent since the last iteration */
 	uint32_t damages_seen; /* of its account's */
 	int64_t in_debt_until; /* for the time that it has held up the loop */
 	struct loop_timer rest; /* while it runs, their requests wait */
@@ -47,7 +48,7 @@ struct server {
 	struct handouts handouts;
 	uint32_t client_count;
 	int slice_shift; /* how often slices have been halved to suit the processor */
-	int64_t turn_start;
+	int64_t iteration_start;
 	int64_t host_time; /* of the slice under way: what the host took over its changes */
 	uint32_t most_clients; /* past this many, descriptors are left for administrators */
 	int64_t quiet_until; /* no dropped client is logged before this */
@@ -66,8 +67,8 @@ struct client {
 	struct share share;
 	size_t buffered; /* its part of the user's */
 	size_t charged; /* to the user, for itself and its queues */
-	size_t unread; /* bytes of news queued since it last took a packet */
-	bool due; /* for a slice in this turn */
+	size_t unread; /* bytes of events queued since it last took a packet */
+	bool due; /* for a slice in this iteration */
 	bool greeted;
 	bool has_work; /* its socket is readable, or it used up its last slice */
 	bool doomed; /* it ends at the next server_work() */
@@ -81,7 +82,7 @@ struct client {
 	bool listens; /* to the events of all its user's objects */
 	struct list waits;
 	struct viewer *viewer; /* once it has watched */
-	struct buffer unshown, unsaved; /* struct promise, oldest first */
+	struct buffer unshown, unsaved; /* struct pending_reply, oldest first */
 	bool lasting; /* one of its commits concerns the disk, and is not known to be there */
 	bool committed; /* at least once */
 	uint32_t last_commit; /* its serial */
@@ -104,7 +105,7 @@ typedef bool query_handler(
 	struct client *client, const union request *request, struct fault *fault);
 
 /* A commit that is yet to be answered. */
-struct promise {
+struct pending_reply {
 	uint64_t change;
 	uint32_t serial;
 	bool lasting; /* it waits for the disk too */
@@ -116,7 +117,7 @@ void server_note_change(struct server *server);
 /* The number of the output with this name, or of the first for an empty one. */
 bool server_find_output(const struct server *server, const char *name, size_t *output);
 
-/* promises.c */
+/* requests/commit.c */
 
 query_handler answer_commit;
 

@@ -50,15 +50,15 @@ static struct event_input own_event(
 		.device = ""};
 }
 
-static struct position place_of(const struct event_input *event)
+static struct offset place_of(const struct event_input *event)
 {
-	return (struct position){event->x, event->y};
+	return (struct offset){event->x, event->y};
 }
 
-static struct position point_at(
+static struct offset point_at(
 	struct server *server, const struct object *object, struct event_input event)
 {
-	struct position local = object_localise(server->scene, object, place_of(&event));
+	struct offset local = object_localise(server->scene, object, place_of(&event));
 	event.x = local.x;
 	event.y = local.y;
 	deliver(server, object, resource_name(&object->resource), event);

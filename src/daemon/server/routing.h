@@ -18,7 +18,7 @@ struct grab {
 	uint32_t contact;
 	uint32_t code; /* the button that began it */
 	uint32_t buttons; /* a bit for each that is down */
-	struct position local; /* as last heard */
+	struct offset local; /* as last heard */
 };
 
 /* A key or button that is down, or an axis that is off centre. */

@@ -1,7 +1,8 @@
 /*
- * Whose requests are read, and how many. Each turn gives every user with work one slice, which its
- * connections share, so more connections buy nothing. Turns follow each other until the next frame.
- * A commit or a query is not cut in slices, so a user that overruns with one rests afterwards.
+ * Whose requests are read, and how many. Each iteration gives every user with work one slice, which
+ * its connections share, so more connections buy nothing. Iterations follow each other until the
+ * next frame. A commit or a query is not cut in slices, so a user that overruns with one rests
+ * afterwards.
  */
 #include <string.h>
 
@@ -22,7 +23,7 @@
 /* So much debt is let pass, for a program that sets up its scene. */
 #define CREDIT (6 * SECOND)
 /* Nanoseconds that queueing one event counts for. */
-#define NEWS_TIME 400
+#define EVENT_TIME 400
 
 static bool is_resting(const struct client *client)
 {
@@ -51,7 +52,7 @@ static bool has_rival(const struct server *server, const struct user *user, int6
 static void make_pay(struct server *server, struct user *user, int64_t spent)
 {
 	int64_t now = loop_now(server->loop);
-	if (spent <= OVERLONG || !has_rival(server, user, server->turn_start))
+	if (spent <= OVERLONG || !has_rival(server, user, server->iteration_start))
 		return;
 	user->in_debt_until = MAX(user->in_debt_until, now) + (spent - OVERLONG) * DEBT_FACTOR;
 	int64_t end = MAX(now + spent * REST_FACTOR, user->in_debt_until - CREDIT);
@@ -94,7 +95,8 @@ static int64_t by_priority(const struct client *client, int64_t amount)
 static void serve(struct server *server, struct client *client)
 {
 	uint32_t priority = client->priority;
-	int64_t time_left = by_priority(client, MOST_SLICE_TIME) - client->user->turn_time[priority];
+	int64_t time_left =
+		by_priority(client, MOST_SLICE_TIME) - client->user->iteration_time[priority];
 	if (time_left <= 0)
 		return;
 	int64_t contenders = (int64_t)MAX(client->user->contenders, 1);
@@ -107,13 +109,13 @@ static void serve(struct server *server, struct client *client)
 	user->account.share = NULL;
 
 	int64_t spent = stop_watch(server, start), elapsed = loop_now(server->loop) - start.now;
-	user->turn_time[priority] += elapsed;
+	user->iteration_time[priority] += elapsed;
 	user->active_until = loop_now(server->loop) + SECOND;
 	if (client->has_work)
 		fit_slices(server, elapsed * contenders);
 	if (!client->admin)
 		make_pay(server, user, spent);
-	/* The connections that it has left no time for come first in the next turn. */
+	/* The connections that it has left no time for come first in the next iteration. */
 	if (elapsed >= time_left) {
 		list_remove(&client->link);
 		list_append(&server->clients, &client->link);
@@ -131,18 +133,19 @@ static void see_off(struct server *server, struct client *client)
 		loop_timer_start(server->loop, &server->accept_pause, 0);
 }
 
-static void begin_turn(struct server *server)
+static void begin_iteration(struct server *server)
 {
 	int64_t now = loop_now(server->loop);
 	/* What animations send is work outside any slice. */
 	list_for_each (struct user, user, &server->users, link) {
-		make_pay(server, user, MIN((int64_t)user->news * NEWS_TIME, now - server->turn_start));
-		user->news = 0;
+		make_pay(
+			server, user, MIN((int64_t)user->events * EVENT_TIME, now - server->iteration_start));
+		user->events = 0;
 	}
-	server->turn_start = now;
+	server->iteration_start = now;
 	list_for_each (struct user, user, &server->users, link) {
 		user->contenders = 0;
-		memset(user->turn_time, 0, sizeof(user->turn_time));
+		memset(user->iteration_time, 0, sizeof(user->iteration_time));
 		if (user->account.damages != user->damages_seen)
 			user->active_until = now + SECOND;
 		user->damages_seen = user->account.damages;
@@ -155,7 +158,7 @@ static void begin_turn(struct server *server)
 
 bool server_work(struct server *server)
 {
-	begin_turn(server);
+	begin_iteration(server);
 	for (uint32_t priority = BLITD_PRIORITY_HIGH + 1; priority-- > 0;) {
 		list_for_each_safe (struct client, client, &server->clients, link) {
 			if (client->due && client->priority == priority) {

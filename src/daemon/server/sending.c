@@ -5,7 +5,7 @@
 
 /* With this much unsent, or this many commits unanswered, its requests wait. */
 #define CONGESTED_BYTES ((size_t)64 << 10)
-#define MAX_PROMISES 4096
+#define MAX_PENDING_REPLIES 4096
 #define MAX_UNREAD ((size_t)1 << 20)
 /* Queues no larger than this are what any connection needs. */
 #define FREE_BUFFERS ((size_t)256 << 10)
@@ -102,7 +102,7 @@ void client_refund(struct client *client)
 	client->buffered = client->charged = 0;
 }
 
-/* Half a message and news cannot be refused, so past the limit the connection ends. */
+/* Half a message and an event cannot be refused, so past the limit the connection ends. */
 static void weigh_queues(struct client *client)
 {
 	/* Not an initialiser, which would clear the whole text for every event. */
@@ -119,7 +119,7 @@ void client_tell(struct client *client, enum wire_event event, const void *field
 	size_t unsent = connection_unsent(connection);
 	if (client->doomed)
 		return;
-	client->user->news++;
+	client->user->events++;
 	if (!key || !blocked)
 		client_send(client, event, fields);
 	else if (!connection_send_latest(connection, event, fields, key))
@@ -149,7 +149,8 @@ bool client_congested(const struct client *client)
 {
 	return connection_unsent(&client->connection) > CONGESTED_BYTES ||
 		client->connection.passed_fd >= 0 ||
-		MAX(client->unshown.size, client->unsaved.size) >= MAX_PROMISES * sizeof(struct promise);
+		MAX(client->unshown.size, client->unsaved.size) >=
+		MAX_PENDING_REPLIES * sizeof(struct pending_reply);
 }
 
 void client_flush(struct client *client)

@@ -10,7 +10,7 @@
 #include "util/fixed.h"
 #include "util/log.h"
 
-#define ACCEPTS_PER_TURN 16
+#define ACCEPTS_PER_ITERATION 16
 /* For devices, files and administrators. */
 #define SPARE_DESCRIPTORS 192
 #define MOST_CLIENTS 4096
@@ -25,7 +25,7 @@ static void resume_accepting(struct loop_timer *timer)
 static void accept_clients(struct loop_watch *watch, uint32_t events)
 {
 	struct server *server = CONTAINER_OF(watch, struct server, accepting);
-	for (int i = 0; i < ACCEPTS_PER_TURN; i++) {
+	for (int i = 0; i < ACCEPTS_PER_ITERATION; i++) {
 		int fd = accept4(watch->fd, NULL, NULL, SOCK_CLOEXEC | SOCK_NONBLOCK);
 		if (fd >= 0) {
 			client_create(server, fd);

@@ -42,7 +42,7 @@ struct server_host {
 	void (*describe_status)(void *data, struct event_status *event);
 	/*
 	 * With `image->data` NULL, fills in the geometry of a screenshot or fails. Called again with
-	 * memory of that size, fills in the pixels. A palette is valid until the loop turns.
+	 * memory of that size, fills in the pixels. A palette is valid until the loop iterates.
 	 */
 	bool (*screenshot)(void *data, size_t output, enum blitd_source source, struct image *image,
 		struct fault *fault);
@@ -77,13 +77,13 @@ struct server_config {
 	const char *path; /* of the socket */
 	int inherited_socket; /* listens already, in place of `path`; or -1 */
 	const char *admin_group; /* must outlive the server */
-	const struct limits *limits; /* likewise; they may change between turns */
+	const struct limits *limits; /* likewise; they may change between iterations */
 	bool pointer; /* it may show, until a client says otherwise */
 };
 
 /*
  * Listens at the path, replacing a socket that no daemon holds. On failure logs one line with the
- * cause and the fix, and returns NULL. The host is not called before the loop's first turn.
+ * cause and the fix, and returns NULL. The host is not called before the loop's first iteration.
  */
 struct server *server_create(struct loop *loop, struct scene *scene,
 	const struct server_config *config, const struct server_host *host, void *data);
@@ -91,15 +91,15 @@ struct server *server_create(struct loop *loop, struct scene *scene,
 void server_destroy(struct server *server);
 
 /*
- * Gives each client with requests a bounded slice. Call it after each turn of the loop, before
- * painting. Returns true if work remains, in which case the next turn must not block.
+ * Gives each client with requests a bounded slice. Call it after each iteration of the loop, before
+ * painting. Returns true if work remains, in which case the next iteration must not block.
  */
 bool server_work(struct server *server);
 
 /* Counts time that the loop has spent on a user outside its slices, as if it were one. */
 void server_bill(struct server *server, uid_t uid, int64_t spent);
 
-/* Sends queued events. Call it last before each turn of the loop. */
+/* Sends queued events. Call it last before each iteration of the loop. */
 void server_flush(struct server *server);
 
 /* Passes on what the scene reports. */

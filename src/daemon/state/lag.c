@@ -187,7 +187,7 @@ static void take_mention_along(void *walk, uint32_t *id, enum mention mention)
 	item->due = true;
 	list_remove(&item->in[TIER_DISK].link);
 	list_append(&item->part->in[TIER_DISK].unsaved, &item->in[TIER_DISK].link);
-	item->part->in[TIER_DISK].news = true;
+	item->part->in[TIER_DISK].changed = true;
 }
 
 void lag_choose(struct lag *lag, const struct tracker *tracker, struct part *part,

@@ -253,7 +253,7 @@ static void restore_user(struct restorer *restorer, struct item **items, size_t 
 }
 
 /* The outputs' settings come first of all, since the scene takes its size from them. */
-static uint64_t turn_of(const struct record *record)
+static uint64_t rank_of(const struct record *record)
 {
 	bool is_setting = record->kind == RECORD_OUTPUTS || record->kind == RECORD_POWER;
 	return is_setting ? 0 : (uint64_t)record->uid + 1;
@@ -263,8 +263,8 @@ static int compare(const void *a, const void *b)
 {
 	const struct record *ours = (*(struct item *const *)a)->record;
 	const struct record *theirs = (*(struct item *const *)b)->record;
-	if (turn_of(ours) != turn_of(theirs))
-		return turn_of(ours) < turn_of(theirs) ? -1 : 1;
+	if (rank_of(ours) != rank_of(theirs))
+		return rank_of(ours) < rank_of(theirs) ? -1 : 1;
 	if (ours->kind != theirs->kind)
 		return ours->kind < theirs->kind ? -1 : 1;
 	/* A name goes to the first that has it, and a setting is that of the last. */
@@ -300,7 +300,7 @@ void restore(struct tracker *tracker, struct server *server, const struct folder
 		log_error("out of memory, so the scene is not restored; it stays saved for the next start");
 	for (size_t first = 0, end = 0; first < count; first = end) {
 		const struct record *record = items[first]->record;
-		while (end < count && turn_of(items[end]->record) == turn_of(record))
+		while (end < count && rank_of(items[end]->record) == rank_of(record))
 			end++;
 		struct fault fault;
 		restorer.replay = replay_begin(server, record->uid, &fault);

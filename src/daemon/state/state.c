@@ -31,7 +31,7 @@ struct state {
 	struct tracker tracker;
 	struct store *stores[TIER_COUNT], store_memory[TIER_COUNT]; /* NULL for a folder not given */
 	struct loop_timer gathering_timer;
-	bool gathering; /* there is news, and the timer has been started for it */
+	bool gathering; /* there are changes, and the timer has been started for it */
 	bool restored; /* until then a save would wipe out the last one */
 	bool stopping; /* for good, so that no picture is to be held for anyone */
 	bool on_trial;
@@ -290,7 +290,7 @@ static void refresh(struct state *state)
 		pointer_changed(state);
 	}
 	list_for_each (struct part, part, &tracker->parts, link) {
-		if (!part->news)
+		if (!part->changed)
 			continue;
 		struct stopwatch watch = loop_start_watch(state->loop);
 		tracker_refresh(tracker, part, (uint64_t)state->config.limits->saved << 20);
@@ -339,19 +339,20 @@ static bool is_awaited(const struct state *state, const struct store *store, con
 
 static bool is_due(struct state *state)
 {
-	bool tracker_news = tracker_has_news(&state->tracker), news = tracker_news, urgent = false;
+	bool tracker_changed = tracker_has_changes(&state->tracker), changed = tracker_changed,
+		 urgent = false;
 	for_each_store (store, state) {
 		if (!is_idle(store))
 			continue;
 		list_for_each (struct part, part, &state->tracker.parts, link)
 			if (part->in[store->tier].outcome != PART_SAVED && is_awaited(state, store, &part->uid))
 				store_retry(store, part);
-		bool has_news = store_has_news(store);
-		news |= has_news;
+		bool has_changes = store_has_changes(store);
+		changed |= has_changes;
 		urgent |= store_is_urgent(store) ||
-			((tracker_news || has_news) && is_awaited(state, store, NULL));
+			((tracker_changed || has_changes) && is_awaited(state, store, NULL));
 	}
-	if (urgent || !news)
+	if (urgent || !changed)
 		return urgent;
 	if (!state->gathering)
 		loop_timer_start(
@@ -380,8 +381,8 @@ static bool has_saved(const void *data, uid_t uid, bool lasting, struct fault *f
 static uint64_t saved_change(struct state *state, enum tier tier, uint64_t last_change)
 {
 	struct store *store = state->stores[tier];
-	if (is_idle(store) && !memory_is_busy(state) && !store_has_news(store) &&
-		!tracker_has_news(&state->tracker))
+	if (is_idle(store) && !memory_is_busy(state) && !store_has_changes(store) &&
+		!tracker_has_changes(&state->tracker))
 		store->saved_change = last_change;
 	return store ? store->saved_change : last_change;
 }
@@ -409,14 +410,14 @@ static void save_at_last(struct state *state, bool has_successor)
 	finish_saves(state);
 	state->stopping = !has_successor;
 	list_for_each (struct part, part, &state->tracker.parts, link) {
-		part->news |= part->error != 0;
+		part->changed |= part->error != 0;
 		if (state->stopping && part->in[TIER_MEMORY].size)
 			tracker_note_user(&state->tracker, part->uid);
 	}
 	save(state, 0, true);
 	finish_saves(state);
 	/* That may have found a picture damaged. */
-	if (state->stores[TIER_DISK] && store_has_news(state->stores[TIER_DISK])) {
+	if (state->stores[TIER_DISK] && store_has_changes(state->stores[TIER_DISK])) {
 		save(state, 0, true);
 		finish_saves(state);
 	}

@@ -8,7 +8,7 @@ struct state;
 
 struct state_config {
 	const char *state_dir, *persist_dir; /* borrowed; either may be NULL */
-	const struct limits *limits; /* borrowed; they may change between turns */
+	const struct limits *limits; /* borrowed; they may change between iterations */
 	bool manual_clock; /* so no time passes while the daemon is down */
 	/*
 	 * Adds the requests that set the outputs, with a `commit` after those of each: the settings
@@ -40,5 +40,6 @@ void state_end_trial(struct state *state);
 
 void state_note_outputs(struct state *state);
 
-/* Starts the saves that are due, and tells the server of those done. Call it before each turn. */
+/* Starts the saves that are due, and tells the server of those done. Call it before each iteration.
+ */
 void state_update(struct state *state, uint64_t last_change);

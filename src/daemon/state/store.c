@@ -93,12 +93,12 @@ static int64_t retry_interval(const struct store *store)
 static void note_outcome(
 	struct store *store, struct holding *holding, enum outcome outcome, int error)
 {
-	bool news = holding->outcome != outcome;
+	bool differs = holding->outcome != outcome;
 	holding->outcome = outcome;
 	holding->error = error;
 	if (outcome == PART_FAILED)
 		start_once(store, &store->retry_timer, retry_interval(store));
-	if (!news)
+	if (!differs)
 		return;
 	char whose[48] = "blitd's own settings";
 	if (holding->part->uid != OWN_UID)
@@ -235,7 +235,7 @@ static bool wants_saving(const struct store *store, const struct holding *holdin
 	/* Another user may have made room. */
 	if (holding->outcome == PART_OVER_LIMIT && !is_over_limit(store, holding))
 		return true;
-	return holding->retry || (holding->news && holding->outcome != PART_FAILED) ||
+	return holding->retry || (holding->changed && holding->outcome != PART_FAILED) ||
 		(holding->part->error && holding->outcome == PART_SAVED);
 }
 
@@ -244,7 +244,7 @@ bool store_is_urgent(const struct store *store)
 	return store->phase == STORE_IDLE && (store->scrub_is_due || store->writer.scrub_id);
 }
 
-bool store_has_news(const struct store *store)
+bool store_has_changes(const struct store *store)
 {
 	for_each_holding (holding, store)
 		if (wants_saving(store, holding))
@@ -337,7 +337,7 @@ static void collect(struct store *store, struct holding *holding, bool last)
 		note_outcome(store, holding, PART_OVER_LIMIT, 0);
 	else
 		fill_update(store, holding, last);
-	holding->news = holding->retry = false;
+	holding->changed = holding->retry = false;
 }
 
 void store_collect(struct store *store, uint64_t change, const struct instant *now, bool last)
@@ -366,7 +366,7 @@ void store_collect(struct store *store, uint64_t change, const struct instant *n
 void store_retry(struct store *store, struct part *part)
 {
 	part->in[store->tier].retry |= part->in[store->tier].outcome != PART_SAVED;
-	part->news |= part->error != 0;
+	part->changed |= part->error != 0;
 }
 
 static void retry_failed(struct loop_timer *timer)
@@ -380,7 +380,7 @@ static void retry_failed(struct loop_timer *timer)
 static void review_lagging(struct loop_timer *timer)
 {
 	for_each_holding (holding, CONTAINER_OF(timer, struct store, review_timer))
-		holding->news |= !list_empty(&holding->unsaved);
+		holding->changed |= !list_empty(&holding->unsaved);
 }
 
 static void ask_for_scrub(struct loop_timer *timer)

@@ -40,7 +40,7 @@ bool store_init(struct store *store, struct loop *loop, struct tracker *tracker,
 void store_finish(struct store *store);
 
 /* Whether an idle store has something to look at. */
-bool store_has_news(const struct store *store);
+bool store_has_changes(const struct store *store);
 /* Whether that is more than a change to the scene, and should not wait for others to gather. */
 bool store_is_urgent(const struct store *store);
 

@@ -152,7 +152,7 @@ static void mark_dirty(struct item *item)
 {
 	if (list_empty(&item->dirty_link))
 		list_append(&item->part->dirty, &item->dirty_link);
-	item->part->news = true;
+	item->part->changed = true;
 }
 
 static uid_t uid_of(const void *subject, enum subject_type type)
@@ -218,7 +218,7 @@ void item_mark_unsaved(const struct tracker *tracker, struct item *item, enum ti
 		return;
 	if (list_empty(&item->in[tier].link))
 		list_append(&item->part->in[tier].unsaved, &item->in[tier].link);
-	item->part->in[tier].news = true;
+	item->part->in[tier].changed = true;
 	item->changed |= tier == TIER_DISK;
 }
 
@@ -435,10 +435,10 @@ struct item *tracker_note_user(struct tracker *tracker, uid_t uid)
 	return note(tracker, part ? find_or_add(tracker, part, SUBJECT_USER) : NULL, true);
 }
 
-bool tracker_has_news(const struct tracker *tracker)
+bool tracker_has_changes(const struct tracker *tracker)
 {
 	list_for_each (struct part, part, &tracker->parts, link)
-		if (part->news)
+		if (part->changed)
 			return true;
 	return tracker->forgetful;
 }
@@ -572,7 +572,7 @@ void tracker_refresh(struct tracker *tracker, struct part *part, uint64_t limit)
 		tracker_note_user(tracker, part->uid);
 		refresh_dirty(tracker, part, UINT64_MAX);
 	}
-	part->news = false;
+	part->changed = false;
 }
 
 void tracker_init(struct tracker *tracker)

@@ -77,7 +77,7 @@ enum outcome {
 struct holding {
 	struct part *part;
 	struct list unsaved;
-	bool news; /* that list has grown since it was last looked at */
+	bool changed; /* that list has grown since it was last looked at */
 	uint64_t size, saved_size; /* as last encoded and as last written, by the limit's measure */
 
 	/* store.c */
@@ -94,7 +94,7 @@ struct part {
 	uid_t uid;
 	struct list dirty; /* items that have changed since they were encoded */
 	struct list frozen;
-	bool news; /* `dirty` has grown since the last refresh */
+	bool changed; /* `dirty` has grown since the last refresh */
 	bool advanced; /* a record has changed since that of the user did */
 	int error; /* why some items are still dirty: ENOMEM, or EFBIG for the limit */
 	uint64_t record_size;
@@ -153,7 +153,7 @@ struct item *tracker_note_palette(struct tracker *tracker, struct palette *palet
 struct item *tracker_note_own(struct tracker *tracker, struct own_subject *subject);
 struct item *tracker_note_user(struct tracker *tracker, uid_t uid);
 
-bool tracker_has_news(const struct tracker *tracker);
+bool tracker_has_changes(const struct tracker *tracker);
 
 /*
  * Brings a part's records up to the scene, as far as they alone stay within a limit in bytes. No

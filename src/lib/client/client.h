@@ -106,12 +106,12 @@ struct events {
 };
 
 /* A commit whose answers have not all arrived. */
-struct promise {
+struct pending_reply {
 	uint32_t serial, stages;
 };
 
-struct promises {
-	struct promise *items;
+struct pending_replies {
+	struct pending_reply *items;
 	size_t count, capacity;
 };
 
@@ -166,7 +166,7 @@ struct blitd {
 	struct failure last_failure, loss;
 	struct blitd_event disconnected;
 	struct handles handles;
-	struct promises promises;
+	struct pending_replies replies;
 	struct events events;
 	struct output *outputs; /* those that were removed too */
 	const struct blitd_output *first_output;

@@ -161,7 +161,7 @@ void blitd_disconnect(struct blitd *blitd)
 	overlaps_destroy(blitd->overlaps);
 	mapping_finish(&blitd->screenshot);
 	watch_finish(&blitd->watch);
-	free(blitd->promises.items);
+	free(blitd->replies.items);
 	free(blitd->inbox.data);
 	free(blitd);
 }

@@ -80,7 +80,7 @@ static int resume(struct blitd *blitd)
 bool reconnect(struct blitd *blitd)
 {
 	blitd_discard(blitd);
-	blitd->promises.count = 0;
+	blitd->replies.count = 0;
 	handles_forget(&blitd->handles);
 	outputs_forget(blitd);
 	watch_rest(&blitd->watch);

@@ -10,25 +10,25 @@ uint32_t next_serial(struct blitd *blitd)
 	return blitd->serial;
 }
 
-static bool promises_add(struct promises *promises, struct promise promise)
+static bool replies_add(struct pending_replies *replies, struct pending_reply reply)
 {
-	if (promises->count == promises->capacity) {
-		size_t capacity = promises->capacity * 2 + 8;
-		struct promise *items = reallocarray(promises->items, capacity, sizeof(*items));
+	if (replies->count == replies->capacity) {
+		size_t capacity = replies->capacity * 2 + 8;
+		struct pending_reply *items = reallocarray(replies->items, capacity, sizeof(*items));
 		if (!items)
 			return false;
-		promises->items = items;
-		promises->capacity = capacity;
+		replies->items = items;
+		replies->capacity = capacity;
 	}
-	promises->items[promises->count++] = promise;
+	replies->items[replies->count++] = reply;
 	return true;
 }
 
-static struct promise *promises_find(const struct promises *promises, uint32_t serial)
+static struct pending_reply *replies_find(const struct pending_replies *replies, uint32_t serial)
 {
-	for (size_t i = 0; i < promises->count; i++)
-		if (promises->items[i].serial == serial)
-			return &promises->items[i];
+	for (size_t i = 0; i < replies->count; i++)
+		if (replies->items[i].serial == serial)
+			return &replies->items[i];
 	return NULL;
 }
 
@@ -51,13 +51,13 @@ static uint32_t stages_of(const struct blitd_event *event)
 
 void transaction_answer(struct blitd *blitd, const struct blitd_event *answer)
 {
-	struct promises *promises = &blitd->promises;
-	struct promise *promise = promises_find(promises, answer->serial);
-	if (promise) {
-		promise->stages &= ~stages_of(answer);
-		if (!promise->stages) {
-			const struct promise *last = &promises->items[--promises->count];
-			memmove(promise, promise + 1, (size_t)(last - promise) * sizeof(*promise));
+	struct pending_replies *replies = &blitd->replies;
+	struct pending_reply *reply = replies_find(replies, answer->serial);
+	if (reply) {
+		reply->stages &= ~stages_of(answer);
+		if (!reply->stages) {
+			const struct pending_reply *last = &replies->items[--replies->count];
+			memmove(reply, reply + 1, (size_t)(last - reply) * sizeof(*reply));
 		}
 	}
 	if (answer->type == BLITD_EVENT_REFUSED && answer->serial)
@@ -101,7 +101,7 @@ uint32_t blitd_commit(struct blitd *blitd, uint32_t stages)
 				.type = BLITD_EVENT_REFUSED, .serial = serial, .failure = &blitd->mistake.view});
 		blitd_discard(blitd);
 	} else {
-		if (stages && !promises_add(&blitd->promises, (struct promise){serial, stages}))
+		if (stages && !replies_add(&blitd->replies, (struct pending_reply){serial, stages}))
 			fail_connection_for_memory(blitd);
 		screens_commit(blitd, serial);
 		outbox_add(blitd, WIRE_REQUEST_COMMIT, &(struct request_commit){serial, stages});
@@ -112,9 +112,8 @@ uint32_t blitd_commit(struct blitd *blitd, uint32_t stages)
 
 enum blitd_result blitd_wait(struct blitd *blitd, uint32_t serial, enum blitd_stage stage)
 {
-	const struct promise *promise;
-	while (!blitd->lost && (promise = promises_find(&blitd->promises, serial)) &&
-		promise->stages & stage)
+	const struct pending_reply *reply;
+	while (!blitd->lost && (reply = replies_find(&blitd->replies, serial)) && reply->stages & stage)
 		inbox_read(blitd, -1);
 
 	/* Take the answer out of the queue, and with it that of the stage before. */

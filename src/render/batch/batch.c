@@ -2,7 +2,7 @@
 
 #include "render/batch/fills.h"
 #include "render/batch/primitives.h"
-#include "render/shape/sheaf.h"
+#include "render/shape/line_batch.h"
 #include "util/inline.h"
 
 static const char *first_missing_field(const struct wire_message *message, size_t size)
@@ -119,9 +119,9 @@ bool primitive_run_with(const struct primitive_ops *ops, const void *primitive,
 bool batch_run(const struct batch *batch, struct batch_cursor *cursor, const struct canvas *canvas,
 	struct rect_log *damage, int64_t *budget)
 {
-	struct sheaf sheaf;
-	sheaf.count = 0;
-	struct runner runner = {batch->images, canvas, damage, *budget, NULL, batch->spare, &sheaf};
+	struct line_batch lines;
+	lines.count = 0;
+	struct runner runner = {batch->images, canvas, damage, *budget, NULL, batch->spare, &lines};
 	struct rect clip = rect_intersect(cursor->clip, canvas->clip);
 
 	while (cursor->offset < batch->size) {
@@ -130,8 +130,8 @@ bool batch_run(const struct batch *batch, struct batch_cursor *cursor, const str
 		size_t size = wire_primitive_size(*header), filled = 0;
 		bool finished = true;
 
-		if (sheaf.count && ops != &line_ops && ops != &lines_ops)
-			sheaf_flush(&sheaf, canvas->image);
+		if (lines.count && ops != &line_ops && ops != &lines_ops)
+			line_batch_flush(&lines, canvas->image);
 		if (ops == &rect_ops && cursor->progress.rows == 0)
 			filled = fills_of_singles(
 				(const void *)header, batch->size - cursor->offset, &runner, &clip);
@@ -151,8 +151,8 @@ bool batch_run(const struct batch *batch, struct batch_cursor *cursor, const str
 		if (runner.budget <= 0)
 			break;
 	}
-	if (sheaf.count)
-		sheaf_flush(&sheaf, canvas->image);
+	if (lines.count)
+		line_batch_flush(&lines, canvas->image);
 	*budget = runner.budget;
 	return cursor->offset >= batch->size;
 }

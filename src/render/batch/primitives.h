@@ -23,7 +23,7 @@ struct runner {
 	int64_t budget;
 	const struct gradient *gradient; /* while a `gradient` draws its primitive; else NULL */
 	uint8_t *spare; /* the batch's */
-	struct sheaf *sheaf; /* thin lines that are yet to be drawn; or NULL */
+	struct line_batch *lines; /* thin lines that are yet to be drawn; or NULL */
 };
 
 /* Each is given the primitive's struct. */

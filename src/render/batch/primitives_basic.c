@@ -1,8 +1,8 @@
 /* The clip, and the primitives made of whole rows and columns, or of one line. */
 #include "render/batch/primitives.h"
 #include "render/path/path.h"
+#include "render/shape/line_batch.h"
 #include "render/shape/shapes.h"
-#include "render/shape/sheaf.h"
 #include "render/shape/span.h"
 
 static void draw_filled(const void *primitive, struct runner *runner, const struct rect *area)
@@ -78,12 +78,12 @@ static void draw_line(const void *primitive, struct runner *runner, const struct
 	struct paint paint = paint_of(primitive, runner);
 	if (!is_thin(primitive)) {
 		struct stroked_line line = stroked_line_of(primitive);
-		if (runner->sheaf)
-			sheaf_flush(runner->sheaf, canvas.image);
+		if (runner->lines)
+			line_batch_flush(runner->lines, canvas.image);
 		account_traced(runner, *area, raster_stroked_line(&canvas, &line, &paint));
 		return;
 	}
-	struct rect drawn = raster_line(&canvas, line_of(primitive), &paint, runner->sheaf);
+	struct rect drawn = raster_line(&canvas, line_of(primitive), &paint, runner->lines);
 	if (!rect_empty(drawn))
 		account(runner, drawn, MAX(rect_width(drawn), rect_height(drawn)));
 }

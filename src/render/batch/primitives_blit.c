@@ -1,6 +1,6 @@
 #include <string.h>
 
-#include "render/batch/pieces.h"
+#include "render/batch/elements.h"
 #include "render/batch/primitives.h"
 #include "render/image/blit.h"
 
@@ -96,10 +96,10 @@ static struct rect bounds_blit(const void *primitive, const struct runner *runne
 	return blit_bounds(&blit);
 }
 
-struct rect piece_showing(const struct piece *piece, struct rect part)
+struct rect element_showing(const struct element *element, struct rect part)
 {
 	struct placement placement;
-	struct blit blit = blit_of(piece->primitive, &piece->source, &placement);
+	struct blit blit = blit_of(element->primitive, &element->source, &placement);
 	return blit_showing(&blit, part);
 }
 

@@ -1,8 +1,8 @@
 /* The primitives that stand for others: runs, and the gradient. */
 #include <string.h>
 
+#include "render/batch/elements.h"
 #include "render/batch/fills.h"
-#include "render/batch/pieces.h"
 #include "render/batch/primitives.h"
 #include "render/shape/gradient.h"
 #include "render/shape/span.h"
@@ -13,20 +13,20 @@ struct run {
 	const struct wire_paint *paint;
 	int32_t stroke;
 	const int32_t *values;
-	size_t words, stride; /* in all, and of an element */
+	size_t words, stride; /* in all, and of an entry */
 };
 
 /* `pixel`, `line` and `rect` are all the start of this. */
-struct __attribute__((may_alias)) element {
+struct __attribute__((may_alias)) run_entry {
 	uint32_t header;
 	struct wire_paint paint;
 	int32_t values[4];
 	int32_t stroke;
 };
 
-_Static_assert(offsetof(struct element, stroke) == offsetof(struct primitive_line, stroke) &&
-		offsetof(struct element, stroke) == offsetof(struct primitive_rect, stroke),
-	"an element is laid out as the primitive that it stands for");
+_Static_assert(offsetof(struct run_entry, stroke) == offsetof(struct primitive_line, stroke) &&
+		offsetof(struct run_entry, stroke) == offsetof(struct primitive_rect, stroke),
+	"an entry is laid out as the primitive that it stands for");
 
 static struct run run_of(const void *primitive)
 {
@@ -44,11 +44,11 @@ static struct run run_of(const void *primitive)
 	return (struct run){WIRE_PRIMITIVE_RECT, &rects->paint, rects->stroke, rects->rects, words, 4};
 }
 
-static inline struct element element_at(const struct run *run, size_t index)
+static inline struct run_entry entry_at(const struct run *run, size_t index)
 {
 	const int32_t *values = run->values + index * run->stride;
-	return (struct element){
-		.header = wire_primitive_header(run->opcode, sizeof(struct element)),
+	return (struct run_entry){
+		.header = wire_primitive_header(run->opcode, sizeof(struct run_entry)),
 		.paint = *run->paint,
 		.values = {values[0], values[1], values[run->stride - 2], values[run->stride - 1]},
 		.stroke = run->stroke,
@@ -69,31 +69,31 @@ static bool check_run(void *primitive, const struct checker *checker)
 	if (!check_paint(primitive, checker))
 		return false;
 
-	/* Only a smooth element has a limit of its own. */
+	/* Only a smooth entry has a limit of its own. */
 	if (!is_smooth(primitive))
 		return true;
 	for (size_t i = 0; i < run.words / run.stride; i++) {
-		struct element element = element_at(&run, i);
-		if (!primitive_ops[run.opcode]->check(&element, checker))
+		struct run_entry entry = entry_at(&run, i);
+		if (!primitive_ops[run.opcode]->check(&entry, checker))
 			return false;
 	}
 	return true;
 }
 
-static bool run_elements(const void *primitive, struct runner *runner, const struct rect *clip,
+static bool run_entries(const void *primitive, struct runner *runner, const struct rect *clip,
 	struct batch_progress *progress)
 {
 	struct run run = run_of(primitive);
 	size_t count = run.words / run.stride;
 
 	while (progress->element < count) {
-		struct element element = element_at(&run, progress->element);
+		struct run_entry entry = entry_at(&run, progress->element);
 		size_t filled = 0;
 		if (run.opcode == WIRE_PRIMITIVE_RECT && progress->rows == 0)
 			filled = fills_of_run(primitive, progress->element, count, runner, clip);
 		if (filled)
 			progress->element += (uint32_t)filled;
-		else if (primitive_run(&element, runner, clip, progress))
+		else if (primitive_run(&entry, runner, clip, progress))
 			*progress = (struct batch_progress){.element = progress->element + 1};
 		if (runner->budget <= 0)
 			break;
@@ -185,9 +185,9 @@ static bool run_gradient(const void *primitive, struct runner *runner, const str
 	return done;
 }
 
-const struct primitive_ops pixels_ops = {.check = check_run, .run = run_elements};
-const struct primitive_ops lines_ops = {.check = check_run, .run = run_elements};
-const struct primitive_ops rects_ops = {.check = check_run, .run = run_elements};
+const struct primitive_ops pixels_ops = {.check = check_run, .run = run_entries};
+const struct primitive_ops lines_ops = {.check = check_run, .run = run_entries};
+const struct primitive_ops rects_ops = {.check = check_run, .run = run_entries};
 const struct primitive_ops gradient_ops = {.check = check_gradient, .run = run_gradient};
 
 static const struct primitive_ops *ops_of(const uint32_t *primitive)
@@ -195,65 +195,65 @@ static const struct primitive_ops *ops_of(const uint32_t *primitive)
 	return primitive_ops[wire_primitive_opcode(*primitive)];
 }
 
-size_t piece_count(const void *primitive)
+size_t element_count(const void *primitive)
 {
 	const struct primitive_ops *ops = ops_of(shape_of(primitive));
-	if (ops->run != run_elements)
+	if (ops->run != run_entries)
 		return ops->draw || ops->run;
 	struct run run = run_of(shape_of(primitive));
 	return run.words / run.stride;
 }
 
-/* The piece as a plain primitive, which may lie in `element`. */
-static const uint32_t *single_of(const struct piece *piece, struct element *element)
+/* The element as a plain primitive, which may lie in `entry`. */
+static const uint32_t *single_of(const struct element *element, struct run_entry *entry)
 {
-	const uint32_t *shape = shape_of(piece->primitive);
-	if (ops_of(shape)->run != run_elements)
+	const uint32_t *shape = shape_of(element->primitive);
+	if (ops_of(shape)->run != run_entries)
 		return shape;
 	struct run run = run_of(shape);
-	*element = element_at(&run, piece->number);
-	return &element->header;
+	*entry = entry_at(&run, element->number);
+	return &entry->header;
 }
 
-struct rect piece_bounds(const struct piece *piece)
+struct rect element_bounds(const struct element *element)
 {
-	struct element element;
-	const uint32_t *single = single_of(piece, &element);
-	return ops_of(single)->bounds(single, &(struct runner){.images = &piece->source});
+	struct run_entry entry;
+	const uint32_t *single = single_of(element, &entry);
+	return ops_of(single)->bounds(single, &(struct runner){.images = &element->source});
 }
 
-int64_t piece_cost(const struct piece *piece, int64_t scale, int64_t screen)
+int64_t element_cost(const struct element *element, int64_t scale, int64_t screen)
 {
-	struct element element;
-	return single_cost(piece, single_of(piece, &element), scale, screen);
+	struct run_entry entry;
+	return single_cost(element, single_of(element, &entry), scale, screen);
 }
 
-bool piece_clears(const struct piece *piece)
+bool element_clears(const struct element *element)
 {
-	return ops_of(shape_of(piece->primitive)) == &clear_ops;
+	return ops_of(shape_of(element->primitive)) == &clear_ops;
 }
 
-bool piece_clears_opaquely(const struct piece *piece)
+bool element_clears_opaquely(const struct element *element)
 {
-	if (ops_of(piece->primitive) != &clear_ops)
+	if (ops_of(element->primitive) != &clear_ops)
 		return false;
-	struct paint paint = paint_of(piece->primitive, &(struct runner){0});
+	struct paint paint = paint_of(element->primitive, &(struct runner){0});
 	return paint_replaces(&paint);
 }
 
-bool piece_is_text(const struct piece *piece)
+bool element_is_text(const struct element *element)
 {
-	return ops_of(shape_of(piece->primitive)) == &text_ops;
+	return ops_of(shape_of(element->primitive)) == &text_ops;
 }
 
-void piece_draw(const struct piece *piece, const struct canvas *canvas)
+void element_draw(const struct element *element, const struct canvas *canvas)
 {
-	struct runner runner = {.images = &piece->source, .canvas = canvas, .budget = INT64_MAX};
+	struct runner runner = {.images = &element->source, .canvas = canvas, .budget = INT64_MAX};
 	struct gradient gradient;
-	struct element element;
-	if (shape_of(piece->primitive) != piece->primitive) {
-		read_gradient(piece->primitive, &gradient);
+	struct run_entry entry;
+	if (shape_of(element->primitive) != element->primitive) {
+		read_gradient(element->primitive, &gradient);
 		runner.gradient = &gradient;
 	}
-	primitive_run(single_of(piece, &element), &runner, &canvas->clip, &(struct batch_progress){0});
+	primitive_run(single_of(element, &entry), &runner, &canvas->clip, &(struct batch_progress){0});
 }

@@ -1,4 +1,4 @@
-/* Pictures drawn into a canvas: as they are, or stretched, turned, keyed and tinted. */
+/* Pictures drawn into a canvas: as they are, or stretched, rotated, keyed and tinted. */
 #pragma once
 
 #include "render/image/blit_place.h"

@@ -12,8 +12,8 @@
 
 /* Bits of fraction. They leave room for any distance within the reach. */
 #define EXTENT_BITS 16
-#define TURN_BITS 28
-#define DISTANCE_BITS (TURN_BITS + 8)
+#define ROTATION_BITS 28
+#define DISTANCE_BITS (ROTATION_BITS + 8)
 
 /* Where extents saturate; and nearer in, past the corners of the reach. */
 #define EXTENT_FAR (INT64_C(1) << (31 + EXTENT_BITS))
@@ -22,16 +22,16 @@
 /* More than rounding can take from a point, so that one exactly on an edge falls the right way. */
 #define NUDGE (UINT64_C(1) << (SAMPLE_BITS - 24))
 
-struct turn {
+struct rotation {
 	int64_t cos, sin;
 };
 
-static struct turn turn_of(int32_t angle)
+static struct rotation rotation_of(int32_t angle)
 {
-	const int32_t excess = TRIG_ONE >> TURN_BITS;
+	const int32_t excess = TRIG_ONE >> ROTATION_BITS;
 	if (angle == 0)
-		return (struct turn){1 << TURN_BITS, 0};
-	return (struct turn){trig_cos(angle) / excess, trig_sin(angle) / excess};
+		return (struct rotation){1 << ROTATION_BITS, 0};
+	return (struct rotation){trig_cos(angle) / excess, trig_sin(angle) / excess};
 }
 
 static struct extent extent_within(struct extent extent, int64_t far)
@@ -65,8 +65,8 @@ static struct extent project(struct extent extent, int64_t factor)
 {
 	int64_t ends[] = {extent.from, extent.to};
 	for (size_t i = 0; i < LENGTH(ends); i++) {
-		int64_t low = ends[i] & ((1 << TURN_BITS) - 1);
-		ends[i] = (ends[i] >> TURN_BITS) * factor + (low * factor >> TURN_BITS);
+		int64_t low = ends[i] & ((1 << ROTATION_BITS) - 1);
+		ends[i] = (ends[i] >> ROTATION_BITS) * factor + (low * factor >> ROTATION_BITS);
 	}
 	return (struct extent){MIN(ends[0], ends[1]), MAX(ends[0], ends[1])};
 }
@@ -86,12 +86,12 @@ struct rect placement_bounds(const struct placement *placement)
 	if (across.from >= across.to || down.from >= down.to)
 		return (struct rect){0};
 
-	struct turn turn = turn_of(placement->angle);
-	struct extent x[] = {project(across, turn.cos), project(down, -turn.sin)};
-	struct extent y[] = {project(across, turn.sin), project(down, turn.cos)};
+	struct rotation rotation = rotation_of(placement->angle);
+	struct extent x[] = {project(across, rotation.cos), project(down, -rotation.sin)};
+	struct extent y[] = {project(across, rotation.sin), project(down, rotation.cos)};
 	/* A rounded sine and cosine are not quite a rotation. */
 	int64_t size = llabs(across.from) + llabs(across.to) + llabs(down.from) + llabs(down.to);
-	int64_t slack = placement_upright(placement) ? 0 : 4 + (size >> (TURN_BITS - 3));
+	int64_t slack = placement_upright(placement) ? 0 : 4 + (size >> (ROTATION_BITS - 3));
 	return (struct rect){
 		first_pixel(placement->x, x[0].from + x[1].from - slack),
 		first_pixel(placement->y, y[0].from + y[1].from - slack),
@@ -163,9 +163,10 @@ static struct ramp ramp_of(
 void projection_init(struct projection *projection, const struct placement *placement,
 	int32_t width, int32_t height, uint8_t mirror)
 {
-	struct turn turn = turn_of(placement->angle);
-	struct projection_side across = side_of(placement, placement->across, turn.cos, turn.sin);
-	struct projection_side down = side_of(placement, placement->down, -turn.sin, turn.cos);
+	struct rotation rotation = rotation_of(placement->angle);
+	struct projection_side across =
+		side_of(placement, placement->across, rotation.cos, rotation.sin);
+	struct projection_side down = side_of(placement, placement->down, -rotation.sin, rotation.cos);
 	struct ramp u = ramp_of(&across, placement->across, width, mirror & BLITD_MIRROR_X);
 	struct ramp v = ramp_of(&down, placement->down, height, mirror & BLITD_MIRROR_Y);
 	*projection = (struct projection){

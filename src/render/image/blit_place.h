@@ -12,7 +12,7 @@ struct extent {
 };
 
 /*
- * A picture is stretched over a rectangle, which is then turned about the pivot. It covers the
+ * A picture is stretched over a rectangle, which is then rotated about the pivot. It covers the
  * pixels whose centres fall inside. A centre on an edge counts as just to the right of it, or
  * below.
  */
@@ -47,7 +47,7 @@ struct projection {
 	struct sample_point origin, per_x, per_y;
 };
 
-/* For a picture of this size, turned over by an enum blitd_mirror. The bounds may not be empty. */
+/* For a picture of this size, rotated over by an enum blitd_mirror. The bounds may not be empty. */
 void projection_init(struct projection *projection, const struct placement *placement,
 	int32_t width, int32_t height, uint8_t mirror);
 

@@ -28,13 +28,13 @@ static FT_Pos narrow(int64_t coord)
 	return (FT_Pos)((coord + 2) >> 2);
 }
 
-static FT_Vector vector_at(const struct outline *outline, struct position point)
+static FT_Vector vector_at(const struct outline *outline, struct offset point)
 {
 	return (FT_Vector){narrow(point.x - (int64_t)outline->bounds.x0 * COORD_ONE),
 		narrow(point.y - (int64_t)outline->bounds.y0 * COORD_ONE)};
 }
 
-void outline_point(struct outline *outline, struct position point)
+void outline_point(struct outline *outline, struct offset point)
 {
 	outline->tags[outline->shape.n_points] = FT_CURVE_TAG_ON;
 	outline->points[outline->shape.n_points++] = vector_at(outline, point);
@@ -42,15 +42,15 @@ void outline_point(struct outline *outline, struct position point)
 
 /* FreeType would flatten a cubic to within an eighth of a pixel, which shows. These chords stray by
  * a 32nd. */
-void outline_arc(struct outline *outline, struct position centre, int64_t radius_x,
-	int64_t radius_y, int64_t from, int64_t sweep)
+void outline_arc(struct outline *outline, struct offset centre, int64_t radius_x, int64_t radius_y,
+	int64_t from, int64_t sweep)
 {
 	int64_t step = DEGREES(29) / (square_root((uint64_t)MAX(radius_x, radius_y) / COORD_ONE) + 1);
 	int64_t chords = radius_x > 0 ? sweep / step + 1 : 0;
 	for (int64_t i = 0; i <= chords; i++) {
 		struct heading out = heading_at(i ? from + sweep * i / chords : from);
 		outline_point(outline,
-			(struct position){
+			(struct offset){
 				centre.x + trig_scale(radius_x, out.x), centre.y + trig_scale(radius_y, out.y)});
 	}
 }
@@ -66,7 +66,7 @@ void outline_begin_hole(struct outline *outline)
 }
 
 void outline_line(
-	struct outline *outline, struct position from, struct position to, int64_t width, uint8_t cap)
+	struct outline *outline, struct offset from, struct offset to, int64_t width, uint8_t cap)
 {
 	static const FT_Stroker_LineCap caps[] = {
 		[BLITD_CAP_BUTT] = FT_STROKER_LINECAP_BUTT,

@@ -22,7 +22,7 @@ static int64_t scale_up(int64_t a, int64_t b, int64_t c, int64_t *lack)
 
 /* Finds the rows that an edge crosses, and returns whether there are any. */
 static bool edge_init(
-	struct edge *edge, const struct mask *mask, struct position from, struct position to)
+	struct edge *edge, const struct mask *mask, struct offset from, struct offset to)
 {
 	edge->row = mask_row(mask, MIN(from.y, to.y));
 	edge->end = mask_row(mask, MAX(from.y, to.y));
@@ -32,9 +32,9 @@ static bool edge_init(
 
 /* Puts it on the first of them. */
 static void edge_start(
-	struct edge *edge, const struct mask *mask, struct position from, struct position to)
+	struct edge *edge, const struct mask *mask, struct offset from, struct offset to)
 {
-	struct position top = from.y < to.y ? from : to;
+	struct offset top = from.y < to.y ? from : to;
 	int64_t width = (to.x - from.x) * edge->winding;
 
 	edge->height = llabs(to.y - from.y);
@@ -55,7 +55,7 @@ static inline int32_t edge_advance(struct edge *edge, const struct mask *mask)
 }
 
 /* The samples of a row that lie in a circle; if there are none, both ends are at its centre. */
-static void chord(const struct mask *mask, int32_t row, struct position centre, int64_t radius,
+static void chord(const struct mask *mask, int32_t row, struct offset centre, int64_t radius,
 	int32_t ends[static 2])
 {
 	int64_t dy = llabs(mask_y(mask, row) - centre.y);
@@ -91,7 +91,7 @@ void mask_ring(struct mask *mask, const struct ring *ring)
 }
 
 void mask_convex(
-	struct mask *mask, const struct position *corners, size_t count, const struct ring *ring)
+	struct mask *mask, const struct offset *corners, size_t count, const struct ring *ring)
 {
 	int32_t lefts[MASK_ROWS], rights[MASK_ROWS];
 	int32_t first = mask->rows, end = 0;
@@ -136,7 +136,7 @@ static bool gather_edges(
 	int32_t kept = 0;
 
 	for (size_t i = 0, before = count - 1; i < count; before = i++) {
-		struct position from = position_at(points, before), to = position_at(points, i);
+		struct offset from = position_at(points, before), to = position_at(points, i);
 		struct edge edge;
 		if (MAX(from.y, to.y) < mask->low.y || MIN(from.y, to.y) > mask->high.y ||
 			MIN(from.x, to.x) >= mask->high.x || !edge_init(&edge, mask, from, to))

@@ -8,12 +8,12 @@ static struct rows rows_upwards(const struct image *image)
 	return (struct rows){image_at(image, 0, image->height - 1), -(ptrdiff_t)image->pitch};
 }
 
-void image_turn(const struct image *to, const struct image *from, int quarters)
+void image_rotate(const struct image *to, const struct image *from, int quarters)
 {
 	struct rows out = quarters == 3 ? rows_upwards(to) : image_rows(to, 0, 0);
 	struct rows in = quarters == 3 ? image_rows(from, 0, 0) : rows_upwards(from);
-	blit_kernel *turn = quarters == 2 ? kernels.reverse : kernels.transpose;
-	turn(out.data, out.pitch, in.data, in.pitch, to->width, to->height);
+	blit_kernel *rotate = quarters == 2 ? kernels.reverse : kernels.transpose;
+	rotate(out.data, out.pitch, in.data, in.pitch, to->width, to->height);
 }
 
 void row_smooth(uint32_t *restrict to, const uint32_t *restrict from, int32_t width)

@@ -3,8 +3,9 @@
 
 #include "render/pixel/image.h"
 
-/* Writes `from`, turned clockwise by 1 to 3 quarters, into another image of just the right size. */
-void image_turn(const struct image *to, const struct image *from, int quarters);
+/* Writes `from`, rotated clockwise by 1 to 3 quarters, into another image of just the right size.
+ */
+void image_rotate(const struct image *to, const struct image *from, int quarters);
 
 /* Averages each channel with that of the next pixel, rounding down. Reads `width` + 1 pixels. */
 void row_smooth(uint32_t *restrict to, const uint32_t *restrict from, int32_t width);

@@ -1,4 +1,4 @@
-/* The kernels of every vector level that turn, smooth and double a picture. */
+/* The kernels of every vector level that rotate, smooth and double a picture. */
 #pragma once
 
 #include "render/pixel/vector.h"

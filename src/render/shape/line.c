@@ -6,7 +6,7 @@
 
 #include "render/pixel/format.h"
 #include "render/pixel/prefetch.h"
-#include "render/shape/sheaf.h"
+#include "render/shape/line_batch.h"
 #include "render/shape/span.h"
 
 #define BAND_ROWS 32
@@ -40,48 +40,48 @@ ALWAYS_INLINE int32_t step(struct walk *walk)
 }
 
 /* The same pixels, from the other end. */
-static struct strand reversed(struct strand strand)
+static struct partial_line reversed(struct partial_line partial)
 {
-	int64_t steps = strand.count - 1,
-			error = strand.error + strand.limit + (steps - 1) * strand.gain;
-	strand.at += (ptrdiff_t)(steps * strand.major + error / strand.limit * strand.minor);
-	strand.major = -strand.major;
-	strand.minor = -strand.minor;
-	strand.error = strand.gain - 1 - (int32_t)(error % strand.limit);
-	return strand;
+	int64_t steps = partial.count - 1,
+			error = partial.error + partial.limit + (steps - 1) * partial.gain;
+	partial.at += (ptrdiff_t)(steps * partial.major + error / partial.limit * partial.minor);
+	partial.major = -partial.major;
+	partial.minor = -partial.minor;
+	partial.error = partial.gain - 1 - (int32_t)(error % partial.limit);
+	return partial;
 }
 
-static struct strand strand_of(const struct image *image, struct walk walk, uint32_t pixel)
+static struct partial_line partial_of(const struct image *image, struct walk walk, uint32_t pixel)
 {
 	const ptrdiff_t bytes = 4, pitch = (ptrdiff_t)image->pitch;
-	struct strand strand = {walk.x * bytes + walk.y * pitch,
+	struct partial_line partial = {walk.x * bytes + walk.y * pitch,
 		walk.major_x * bytes + walk.major_y * pitch, walk.minor_x * bytes + walk.minor_y * pitch,
 		walk.count, walk.error, walk.gain, walk.limit, pixel};
-	return walk.minor_y < 0 ? reversed(strand) : strand;
+	return walk.minor_y < 0 ? reversed(partial) : partial;
 }
 
 /* Draws it as far as the row that starts at `end`. */
-static struct strand draw_strand(struct strand strand, uint8_t *data, ptrdiff_t end)
+static struct partial_line draw_partial(struct partial_line partial, uint8_t *data, ptrdiff_t end)
 {
-	for (; strand.count > 0 && strand.at < end; strand.count--) {
-		prefetch(data + strand.at, true);
-		pixel_store(data + strand.at, 4, strand.pixel);
-		strand.at +=
-			strand.major + (strand.minor & step_by(&strand.error, strand.gain, strand.limit));
+	for (; partial.count > 0 && partial.at < end; partial.count--) {
+		prefetch(data + partial.at, true);
+		pixel_store(data + partial.at, 4, partial.pixel);
+		partial.at +=
+			partial.major + (partial.minor & step_by(&partial.error, partial.gain, partial.limit));
 	}
-	return strand;
+	return partial;
 }
 
-void sheaf_flush(struct sheaf *sheaf, const struct image *image)
+void line_batch_flush(struct line_batch *lines, const struct image *image)
 {
 	const ptrdiff_t band = BAND_ROWS * (ptrdiff_t)image->pitch;
-	for (ptrdiff_t end = band; sheaf->count; end += band) {
+	for (ptrdiff_t end = band; lines->count; end += band) {
 		size_t kept = 0;
-		for (size_t i = 0; i < sheaf->count; i++) {
-			sheaf->strands[kept] = draw_strand(sheaf->strands[i], image->data, end);
-			kept += sheaf->strands[kept].count > 0;
+		for (size_t i = 0; i < lines->count; i++) {
+			lines->partials[kept] = draw_partial(lines->partials[i], image->data, end);
+			kept += lines->partials[kept].count > 0;
 		}
-		sheaf->count = kept;
+		lines->count = kept;
 	}
 }
 
@@ -112,21 +112,21 @@ static void walk_painting(const struct canvas *canvas, struct walk walk, const s
 	}
 }
 
-static void draw(
-	const struct canvas *canvas, struct walk walk, const struct paint *paint, struct sheaf *sheaf)
+static void draw(const struct canvas *canvas, struct walk walk, const struct paint *paint,
+	struct line_batch *lines)
 {
 	const struct wire_format *format = canvas->image->format;
 	bool replaces = paint_replaces(paint);
 
-	if (sheaf && replaces && format->bits == 32 && (sheaf->count || walk.count > BAND_ROWS)) {
-		sheaf->strands[sheaf->count++] =
-			strand_of(canvas->image, walk, format_pack(format, paint->color));
-		if (sheaf->count == SHEAF_LINES)
-			sheaf_flush(sheaf, canvas->image);
+	if (lines && replaces && format->bits == 32 && (lines->count || walk.count > BAND_ROWS)) {
+		lines->partials[lines->count++] =
+			partial_of(canvas->image, walk, format_pack(format, paint->color));
+		if (lines->count == LINE_BATCH_SIZE)
+			line_batch_flush(lines, canvas->image);
 		return;
 	}
-	if (sheaf)
-		sheaf_flush(sheaf, canvas->image);
+	if (lines)
+		line_batch_flush(lines, canvas->image);
 	if (replaces && format->bits == 32)
 		walk_with(PLOT_STORE32, canvas->image, walk, format_pack(format, paint->color));
 	else if (replaces && format->bits == 16)
@@ -142,8 +142,8 @@ static struct rect transpose(struct rect r)
 	return (struct rect){r.y0, r.x0, r.y1, r.x1};
 }
 
-struct rect raster_line(
-	const struct canvas *canvas, struct line line, const struct paint *paint, struct sheaf *sheaf)
+struct rect raster_line(const struct canvas *canvas, struct line line, const struct paint *paint,
+	struct line_batch *lines)
 {
 	/* Swap axes and ends until the line runs down y. */
 	bool flat = abs(line.x1 - line.x0) > abs(line.y1 - line.y0);
@@ -179,7 +179,7 @@ struct rect raster_line(
 		.gain = (int32_t)(2 * minor),
 		.limit = (int32_t)limit,
 	};
-	draw(canvas, walk, paint, sheaf);
+	draw(canvas, walk, paint, lines);
 
 	struct rect drawn = {MIN(x, last_x), y, MAX(x, last_x) + 1, y + walk.count};
 	return flat ? transpose(drawn) : drawn;

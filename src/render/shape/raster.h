@@ -47,8 +47,8 @@ static inline int64_t line_step_reaching(int64_t offset, int64_t major, int64_t 
 	return ((2 * offset - 1) * major + 2 * minor - 1) / (2 * minor);
 }
 
-struct sheaf;
+struct line_batch;
 
-/* Returns the bounds of what it drew, or left in `sheaf` for later. That may be NULL. */
-struct rect raster_line(
-	const struct canvas *canvas, struct line line, const struct paint *paint, struct sheaf *sheaf);
+/* Returns the bounds of what it drew, or left in `lines` for later. That may be NULL. */
+struct rect raster_line(const struct canvas *canvas, struct line line, const struct paint *paint,
+	struct line_batch *lines);

@@ -1,7 +1,7 @@
 #include <math.h>
 
-#include "render/shape/pen.h"
 #include "render/shape/shapes.h"
+#include "render/shape/span_writer.h"
 #include "util/fixed.h"
 #include "util/inline.h"
 
@@ -98,20 +98,20 @@ static struct columns overlap(struct columns a, struct columns b)
 static struct drawn fill(
 	const struct canvas *canvas, struct rounded shape, struct rect area, const struct paint *paint)
 {
-	struct patch patches[PEN_PATCHES];
-	struct pen pen = pen_of(canvas, paint, patches);
+	struct patch patches[SPAN_WRITER_PATCHES];
+	struct span_writer writer = span_writer_of(canvas, paint, patches);
 	int32_t straight = MAX(coord_to_pixel(shape.y0 + shape.radius_y), area.y0);
 	int32_t straight_end = MIN(coord_to_pixel(shape.y1 - shape.radius_y), area.y1);
 
 	for (int32_t y = area.y0, rows; y < area.y1; y += rows) {
 		struct columns row = row_within(&shape, y);
 		rows = y == straight ? MAX(straight_end - y, 1) : 1;
-		pen_fill(&pen, y, rows, row.x0, row.x1);
+		span_writer_fill(&writer, y, rows, row.x0, row.x1);
 		/* The last row is the same, if it lies as far below the middle. */
 		if (y < straight && ((int64_t)y + area.y1) * COORD_ONE == shape.y0 + shape.y1)
-			pen_fill(&pen, --area.y1, 1, row.x0, row.x1);
+			span_writer_fill(&writer, --area.y1, 1, row.x0, row.x1);
 	}
-	return pen_flush(&pen);
+	return span_writer_flush(&writer);
 }
 
 static struct rounded inset(const struct rounded *shape, int64_t by)
@@ -127,8 +127,8 @@ static struct rounded inset(const struct rounded *shape, int64_t by)
 static struct drawn outline(const struct canvas *canvas, const struct rounded *shape,
 	struct rect area, int32_t stroke, const struct paint *paint)
 {
-	struct patch patches[PEN_PATCHES];
-	struct pen pen = pen_of(canvas, paint, patches);
+	struct patch patches[SPAN_WRITER_PATCHES];
+	struct span_writer writer = span_writer_of(canvas, paint, patches);
 	struct rounded inner = inset(shape, (int64_t)stroke * COORD_ONE);
 	struct columns above = row_of(shape, area.y0 - 1), row = row_of(shape, area.y0);
 
@@ -138,12 +138,12 @@ static struct drawn outline(const struct canvas *canvas, const struct rounded *s
 		struct columns hole = overlap(overlap(row_of(&inner, y), interior), overlap(above, below));
 		if (hole.x0 >= hole.x1)
 			hole = (struct columns){row.x1, row.x1};
-		pen_fill(&pen, y, 1, row.x0, hole.x0);
-		pen_fill(&pen, y, 1, hole.x1, row.x1);
+		span_writer_fill(&writer, y, 1, row.x0, hole.x0);
+		span_writer_fill(&writer, y, 1, hole.x1, row.x1);
 		above = row;
 		row = below;
 	}
-	return pen_flush(&pen);
+	return span_writer_flush(&writer);
 }
 
 struct drawn raster_rounded(const struct canvas *canvas, const struct rounded *shape,

@@ -1,7 +1,7 @@
 #include <stdlib.h>
 
-#include "render/shape/pen.h"
 #include "render/shape/shapes.h"
+#include "render/shape/span_writer.h"
 #include "util/fixed.h"
 
 /* Where an edge crosses a row's centre: exactly x - excess / height, with x rounded up. */
@@ -70,8 +70,8 @@ struct drawn raster_triangle(
 	sort_pair(&corners[1], &corners[2]);
 	sort_pair(&corners[0], &corners[1]);
 
-	struct patch patches[PEN_PATCHES];
-	struct pen pen = pen_of(canvas, paint, patches);
+	struct patch patches[SPAN_WRITER_PATCHES];
+	struct span_writer writer = span_writer_of(canvas, paint, patches);
 	for (int half = 0; half < 2; half++) {
 		int32_t y = MAX(coord_to_pixel(corners[half].y), canvas->clip.y0);
 		int32_t end = MIN(coord_to_pixel(corners[half + 1].y), canvas->clip.y1);
@@ -81,8 +81,8 @@ struct drawn raster_triangle(
 		struct edge other = edge_at(corners[half], corners[half + 1], y);
 		for (; y < end; y++) {
 			int32_t a = edge_next(&longest), b = edge_next(&other);
-			pen_fill(&pen, y, 1, MIN(a, b), MAX(a, b));
+			span_writer_fill(&writer, y, 1, MIN(a, b), MAX(a, b));
 		}
 	}
-	return pen_flush(&pen);
+	return span_writer_flush(&writer);
 }

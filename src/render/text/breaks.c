@@ -51,7 +51,7 @@ static int merit_of_cut(const char *at, bool right_to_left)
 	return FRIBIDI_IS_LETTER(type) && (bool)FRIBIDI_IS_RTL(type) == right_to_left ? 3 : 2;
 }
 
-size_t breaks_piece(const char *text, size_t most, bool right_to_left)
+size_t breaks_segment(const char *text, size_t most, bool right_to_left)
 {
 	size_t size = strnlen(text, most + 1);
 	if (size <= most)

@@ -11,14 +11,14 @@
 #define TEXT_MAX_AREA (4096 * 4096)
 
 /* In bytes. */
-#define TEXT_MAX_PIECE 256
+#define TEXT_MAX_SEGMENT 256
 
 enum text_task {
 	TEXT_RENDER,
 	TEXT_MEASURE, /* no masks */
-	TEXT_DIVIDE, /* one line of any length, into pieces that are rendered on their own */
-	TEXT_RENDER_PIECE,
-	TEXT_RENDER_PIECE_RTL,
+	TEXT_DIVIDE, /* one line of any length, into segments that are rendered on their own */
+	TEXT_RENDER_SEGMENT,
+	TEXT_RENDER_SEGMENT_RTL,
 };
 
 /* Has no padding, so that it can be compared as bytes. */
@@ -37,7 +37,7 @@ struct text_spec {
 	struct text_style style;
 };
 
-struct text_piece {
+struct text_segment {
 	uint32_t start, size; /* in bytes */
 	int32_t x, width;
 };
@@ -47,8 +47,8 @@ struct text_result {
 	/* A8, and of one size, which may be 0. The outline also covers the letters. */
 	struct image letters, outline;
 	int32_t x, y; /* of the masks, from the top left of the text */
-	struct text_piece *pieces; /* from left to right */
-	size_t piece_count;
+	struct text_segment *segments; /* from left to right */
+	size_t segment_count;
 	bool right_to_left;
 	size_t needs; /* unless 0, there is nothing else: setting it takes room for so many bytes */
 };

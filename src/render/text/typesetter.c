@@ -18,8 +18,8 @@
 /* No line of text that is cut short needs more characters to fill it. */
 #define MAX_LAST_LINE 4096
 
-/* A piece has about as many bytes as there are ems in this many pixels. */
-#define PIECE_WIDTH 8192
+/* A segment has about as many bytes as there are ems in this many pixels. */
+#define SEGMENT_WIDTH 8192
 
 /* What Pango's layout takes for a byte of text, if each is a line or a run of its own. */
 #define LAYOUT_BYTES 512
@@ -265,7 +265,7 @@ static PangoAttrList *wrapping_attributes(const char *text)
 	for (guint start = 0; text[start];) {
 		PangoAttribute *run = pango_attr_fallback_new(TRUE);
 		run->start_index = start;
-		start += (guint)breaks_piece(text + start, TEXT_MAX_PIECE, false);
+		start += (guint)breaks_segment(text + start, TEXT_MAX_SEGMENT, false);
 		run->end_index = start;
 		pango_attr_list_insert(attributes, run);
 	}
@@ -275,8 +275,9 @@ static PangoAttrList *wrapping_attributes(const char *text)
 static PangoLayout *lay_out(PangoContext *context, const struct text_spec *spec)
 {
 	int32_t task = spec->style.task;
-	if (task == TEXT_RENDER_PIECE || task == TEXT_RENDER_PIECE_RTL)
-		return excerpt(context, spec->text, strlen(spec->text), task == TEXT_RENDER_PIECE_RTL, "");
+	if (task == TEXT_RENDER_SEGMENT || task == TEXT_RENDER_SEGMENT_RTL)
+		return excerpt(
+			context, spec->text, strlen(spec->text), task == TEXT_RENDER_SEGMENT_RTL, "");
 	PangoLayout *layout = pango_layout_new(context);
 	if (!spec->style.width) {
 		pango_layout_set_text(layout, spec->text, -1);
@@ -320,46 +321,46 @@ static bool set_page(struct fonts *fonts, const struct text_spec *spec, size_t r
 	return done;
 }
 
-static void line_up_pieces(struct text_result *result)
+static void line_up_segments(struct text_result *result)
 {
-	struct text_piece *pieces = result->pieces;
-	for (size_t i = 0; result->right_to_left && i < result->piece_count / 2; i++) {
-		struct text_piece other = pieces[result->piece_count - 1 - i];
-		pieces[result->piece_count - 1 - i] = pieces[i];
-		pieces[i] = other;
+	struct text_segment *segments = result->segments;
+	for (size_t i = 0; result->right_to_left && i < result->segment_count / 2; i++) {
+		struct text_segment other = segments[result->segment_count - 1 - i];
+		segments[result->segment_count - 1 - i] = segments[i];
+		segments[i] = other;
 	}
-	for (size_t i = 0; i < result->piece_count; i++) {
-		pieces[i].x = result->width;
-		result->width = MIN(result->width + pieces[i].width, RECT_FAR);
+	for (size_t i = 0; i < result->segment_count; i++) {
+		segments[i].x = result->width;
+		result->width = MIN(result->width + segments[i].width, RECT_FAR);
 	}
 }
 
 static bool divide(PangoContext *context, const struct text_spec *spec, struct text_result *result,
 	struct fault *fault)
 {
-	size_t most = CLAMP(PIECE_WIDTH * COORD_ONE / spec->style.size, 4, TEXT_MAX_PIECE);
+	size_t most = CLAMP(SEGMENT_WIDTH * COORD_ONE / spec->style.size, 4, TEXT_MAX_SEGMENT);
 	result->right_to_left = breaks_right_to_left(spec->text);
 	result->lines = 1;
-	struct buffer pieces = {0};
+	struct buffer segments = {0};
 	int32_t descent = 0;
 	size_t start = 0;
 	do {
-		struct text_piece *piece = buffer_add(&pieces, sizeof(*piece));
-		result->pieces = pieces.data;
-		if (!piece)
+		struct text_segment *segment = buffer_add(&segments, sizeof(*segment));
+		result->segments = segments.data;
+		if (!segment)
 			return FAIL_NO_MEMORY(fault);
-		size_t size = breaks_piece(spec->text + start, most, result->right_to_left);
+		size_t size = breaks_segment(spec->text + start, most, result->right_to_left);
 		g_autoptr(PangoLayout) layout =
 			excerpt(context, spec->text + start, size, result->right_to_left, "");
 		struct placed_line line = place_line(pango_layout_get_line_readonly(layout, 0), 0);
-		*piece = (struct text_piece){(uint32_t)start, (uint32_t)size, 0, line.width};
-		result->piece_count++;
+		*segment = (struct text_segment){(uint32_t)start, (uint32_t)size, 0, line.width};
+		result->segment_count++;
 		result->baseline = MAX(result->baseline, line.baseline);
 		descent = MAX(descent, line.bottom - line.baseline);
 		start += size;
 	} while (spec->text[start]);
 	result->height = result->baseline + descent;
-	line_up_pieces(result);
+	line_up_segments(result);
 	return true;
 }
 

@@ -12,7 +12,7 @@
 
 static void check_both_ways(const struct mapping *mapping)
 {
-	struct rect frame = mapping_turn(mapping, mapping->frame);
+	struct rect frame = mapping_rotate(mapping, mapping->frame);
 	assert_true(rect_contains(rect_at(0, 0, WIDTH, HEIGHT), frame));
 	for (int32_t y = -1; y <= HEIGHT; y++) {
 		for (int32_t x = -1; x <= WIDTH; x++) {
@@ -22,7 +22,7 @@ static void check_both_ways(const struct mapping *mapping)
 			struct rect nearest =
 				rect_at(CLAMP(x, frame.x0, frame.x1 - 1), CLAMP(y, frame.y0, frame.y1 - 1), 1, 1);
 			assert_true(rect_contains(
-				mapping_turn(mapping, mapping_scale(mapping, rect_at(u, v, 1, 1))), nearest));
+				mapping_rotate(mapping, mapping_scale(mapping, rect_at(u, v, 1, 1))), nearest));
 		}
 	}
 }

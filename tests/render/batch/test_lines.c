@@ -8,12 +8,12 @@
 
 #include "render/batch/primitives.h"
 #include "render/pixel/simd.h"
-#include "render/shape/sheaf.h"
+#include "render/shape/line_batch.h"
 #include "trial.h"
 
 #define WIDTH 150
 #define HEIGHT 100
-#define MOST_LINES (SHEAF_LINES * 2)
+#define MOST_LINES (LINE_BATCH_SIZE * 2)
 #define BATCHES 40
 
 static struct arena drawn_arena, expected_arena;
@@ -37,15 +37,15 @@ static void a_batch_equals_its_lines(void **state)
 {
 	static struct primitive_line lines[MOST_LINES];
 	for (int i = 0; i < BATCHES; i++) {
-		bool fills_a_sheaf = i % 8 == 0;
-		size_t count = (size_t)(fills_a_sheaf ? MOST_LINES : random_between(&rng, 1, 100));
+		bool fills_a_batch = i % 8 == 0;
+		size_t count = (size_t)(fills_a_batch ? MOST_LINES : random_between(&rng, 1, 100));
 		struct image drawn = random_picture(&rng, drawn_arena, FORMAT(ARGB8888), WIDTH, HEIGHT);
 		struct image expected = clone_picture(expected_arena, &drawn);
 		struct canvas canvas = moved_canvas(&expected);
 		for (size_t j = 0; j < count; j++) {
-			struct runner without_sheaf = {.canvas = &canvas, .budget = INT64_MAX};
-			lines[j] = random_line(fills_a_sheaf ? UINT32_MAX : 20);
-			primitive_run(&lines[j], &without_sheaf, &canvas.clip, &(struct batch_progress){0});
+			struct runner unbatched = {.canvas = &canvas, .budget = INT64_MAX};
+			lines[j] = random_line(fills_a_batch ? UINT32_MAX : 20);
+			primitive_run(&lines[j], &unbatched, &canvas.clip, &(struct batch_progress){0});
 		}
 
 		struct batch batch = {.data = lines, .size = count * sizeof(lines[0])};

@@ -1,7 +1,7 @@
 /* What a back end provides: displays, each with buffers that it can show. */
 #pragma once
 
-#include "daemon/output/backend/keeper.h"
+#include "daemon/output/backend/fd_store.h"
 #include "render/pixel/image.h"
 #include "util/fault.h"
 #include "util/loop.h"
@@ -102,7 +102,7 @@ struct backend_config {
 	int buffer_count;
 	int headless_outputs; /* exactly this many, so 0 is none */
 	bool manual_clock;
-	struct keeper *keeper;
+	struct fd_store *fd_store;
 	bool unattended; /* nobody would start it again, so a missing connector is waited for */
 	bool fallback; /* fbdev skips the framebuffers of DRM cards, and waits whatever goes wrong */
 };

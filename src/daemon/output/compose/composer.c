@@ -63,7 +63,7 @@ void composer_damage(struct composer *composer, struct rect area)
 	if (composer->shadow)
 		tiles_mark(&composer->shadow->dirty, area);
 	else
-		tiles_mark(&composer->changed, mapping_turn(&composer->mapping, area));
+		tiles_mark(&composer->changed, mapping_rotate(&composer->mapping, area));
 }
 
 static void start_afresh(struct composer *composer)
@@ -139,13 +139,13 @@ static size_t gather_cheaply(struct tiles *tiles, struct rect *rects)
 	return tiles_gather(tiles, most ? INT32_MAX : PAINT_SLACK, rects);
 }
 
-static void paint_shadow(void *data, struct rect piece)
+static void paint_shadow(void *data, struct rect block)
 {
 	const struct composer *composer = data;
 	const struct output_config *config = &composer->config;
 	uint32_t background = config->trails && !composer->wipe ? 0 : config->background | OPAQUE;
 	struct canvas canvas = {&composer->shadow->image, -composer->x, -composer->y,
-		rect_move(piece, composer->x, composer->y)};
+		rect_move(block, composer->x, composer->y)};
 	composer->paint(composer->data, &canvas, background, NULL);
 }
 
@@ -156,8 +156,7 @@ static void update_shadow(struct composer *composer)
 	/* Without a background, what is translucent thickens wherever it is painted again. */
 	size_t count = config->trails ? tiles_gather(&shadow->dirty, 0, shadow->rects)
 								  : gather_cheaply(&shadow->dirty, shadow->rects);
-	chore_share(
-		&(struct chore){shadow->rects, count, false, paint_shadow, composer}, composer->pool);
+	job_run(&(struct job){shadow->rects, count, false, paint_shadow, composer}, composer->pool);
 	for (size_t i = 0; i < count; i++) {
 		composer->pixels_composed += (uint64_t)rect_area(shadow->rects[i]);
 		tiles_mark(

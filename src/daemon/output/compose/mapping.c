@@ -59,8 +59,8 @@ struct rect mapping_scale(const struct mapping *mapping, struct rect logical)
 	return rect_move(area, mapping->frame.x0, mapping->frame.y0);
 }
 
-/* The size is that of the whole after turning. */
-static struct rect turn(struct rect r, int quarters, int32_t width, int32_t height)
+/* The size is that of the whole after rotating. */
+static struct rect rotate(struct rect r, int quarters, int32_t width, int32_t height)
 {
 	switch (quarters) {
 	case 1:
@@ -74,16 +74,16 @@ static struct rect turn(struct rect r, int quarters, int32_t width, int32_t heig
 	}
 }
 
-struct rect mapping_turn(const struct mapping *mapping, struct rect upright)
+struct rect mapping_rotate(const struct mapping *mapping, struct rect upright)
 {
-	return turn(upright, mapping->quarters, mapping->panel_width, mapping->panel_height);
+	return rotate(upright, mapping->quarters, mapping->panel_width, mapping->panel_height);
 }
 
 struct rect mapping_unturn(const struct mapping *mapping, struct rect panel)
 {
 	if (mapping->quarters % 2)
-		return turn(panel, 4 - mapping->quarters, mapping->panel_height, mapping->panel_width);
-	return mapping_turn(mapping, panel);
+		return rotate(panel, 4 - mapping->quarters, mapping->panel_height, mapping->panel_width);
+	return mapping_rotate(mapping, panel);
 }
 
 bool mapping_locate(const struct mapping *mapping, int32_t *x, int32_t *y)

@@ -1,7 +1,7 @@
 /*
  * Where a picture lies on a panel. There are three kinds of coordinates: the picture's own, which
  * are logical; upright ones, which are the panel's pixels as the viewer sees them; and the panel's,
- * which are those of its buffers. The picture is scaled into a frame, and then all is turned.
+ * which are those of its buffers. The picture is scaled into a frame, and then all is rotated.
  */
 #pragma once
 
@@ -31,11 +31,11 @@ struct mapping mapping_make(
 struct rect mapping_scale(const struct mapping *mapping, struct rect logical);
 
 /* From upright coordinates to the panel's, and back. */
-struct rect mapping_turn(const struct mapping *mapping, struct rect upright);
+struct rect mapping_rotate(const struct mapping *mapping, struct rect upright);
 struct rect mapping_unturn(const struct mapping *mapping, struct rect panel);
 
 /*
- * Turns a pixel of the panel into the one of the picture that it shows. Outside the frame it gives
+ * Maps a pixel of the panel to the one of the picture that it shows. Outside the frame it gives
  * the nearest, and returns false.
  */
 bool mapping_locate(const struct mapping *mapping, int32_t *x, int32_t *y);

@@ -12,35 +12,35 @@ struct presenting {
 };
 
 /* Rows a power of two apart would compete for a few sets of the cache when read downwards. */
-static struct image scratch_for(void *pixels, struct rect area, bool turned)
+static struct image scratch_for(void *pixels, struct rect area, bool rotated)
 {
-	size_t pitch = piece_pitch(rect_width(area)) | (turned ? CACHE_LINE : 0);
+	size_t pitch = block_pitch(rect_width(area)) | (rotated ? CACHE_LINE : 0);
 	return (struct image){pixels, pitch, rect_width(area), rect_height(area), FORMAT(XRGB8888)};
 }
 
-static void present_piece(void *data, struct rect piece)
+static void present_block(void *data, struct rect block)
 {
 	const struct presenting *job = data;
 	const struct painter *painter = job->painter;
-	alignas(CACHE_LINE) uint32_t pixels[PIECE_PIXELS];
-	struct rect clip = job->quarters ? mapping_unturn(painter->mapping, piece) : piece;
+	alignas(CACHE_LINE) uint32_t pixels[BLOCK_PIXELS];
+	struct rect clip = job->quarters ? mapping_unturn(painter->mapping, block) : block;
 	struct image scratch = scratch_for(pixels, clip, job->quarters), picture = scratch;
-	/* A tint would write to what is lent, and turning reads a scratch faster. */
+	/* A tint would write to what is lent, and rotating reads a scratch faster. */
 	painter->paint(painter->data, &(struct canvas){&scratch, -clip.x0, -clip.y0, clip},
 		painter->tint || job->quarters ? NULL : &picture);
 	if (painter->tint)
 		kernels.fill_over(
 			scratch.data, (ptrdiff_t)scratch.pitch, scratch.width, scratch.height, painter->tint);
 	if (job->quarters) {
-		picture = scratch_for(pixels + PIECE_PIXELS / 2, piece, true);
-		image_turn(&picture, &scratch, job->quarters);
+		picture = scratch_for(pixels + BLOCK_PIXELS / 2, block, true);
+		image_rotate(&picture, &scratch, job->quarters);
 	}
-	image_present(job->buffer, piece.x0, piece.y0, &picture, &painter->options);
+	image_present(job->buffer, block.x0, block.y0, &picture, &painter->options);
 }
 
 void present_areas(const struct painter *painter, const struct image *buffer,
 	const struct rect *areas, size_t count)
 {
 	struct presenting job = {painter, buffer, painter->mapping ? painter->mapping->quarters : 0};
-	chore_share(&(struct chore){areas, count, job.quarters, present_piece, &job}, painter->pool);
+	job_run(&(struct job){areas, count, job.quarters, present_block, &job}, painter->pool);
 }

@@ -1,8 +1,8 @@
 /* How painted pixels reach a buffer that must not be read. */
 #pragma once
 
+#include "daemon/output/compose/job.h"
 #include "daemon/output/compose/mapping.h"
-#include "daemon/output/compose/share.h"
 #include "render/shape/raster.h"
 
 /* The upright picture that a buffer shows. */
@@ -13,7 +13,7 @@ struct painter {
 	 */
 	void (*paint)(void *data, const struct canvas *canvas, struct image *loan);
 	void *data;
-	const struct mapping *mapping; /* says how it is turned; NULL if it is not */
+	const struct mapping *mapping; /* says how it is rotated; NULL if it is not */
 	uint32_t tint; /* premultiplied, and laid over it */
 	struct present_options options;
 	struct pool *pool; /* whose threads may call `paint` too; or NULL */
@@ -26,6 +26,6 @@ static inline struct canvas canvas_from(const struct canvas *canvas, int32_t x, 
 		canvas->image, canvas->dx - x, canvas->dy - y, rect_move(canvas->clip, x, y)};
 }
 
-/* Paints areas of a buffer that do not overlap, a piece at a time. Never allocates. */
+/* Paints areas of a buffer that do not overlap, a block at a time. Never allocates. */
 void present_areas(const struct painter *painter, const struct image *buffer,
 	const struct rect *areas, size_t count);

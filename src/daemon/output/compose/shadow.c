@@ -4,7 +4,7 @@
 #include <string.h>
 #include <sys/mman.h>
 
-#include "daemon/output/compose/share.h"
+#include "daemon/output/compose/job.h"
 #include "render/pixel/reshape.h"
 
 struct shadow *shadow_create(int32_t width, int32_t height)
@@ -12,7 +12,7 @@ struct shadow *shadow_create(int32_t width, int32_t height)
 	struct shadow *shadow = calloc(1, sizeof(*shadow));
 	if (!shadow)
 		return NULL;
-	shadow->image = (struct image){NULL, piece_pitch(width), width, height, FORMAT(XRGB8888)};
+	shadow->image = (struct image){NULL, block_pitch(width), width, height, FORMAT(XRGB8888)};
 	void *pixels = mmap(NULL, image_size(&shadow->image), PROT_READ | PROT_WRITE,
 		MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
 	if (pixels != MAP_FAILED) {
@@ -58,7 +58,7 @@ struct run {
 	int32_t first; /* even, if doubled */
 	int32_t count;
 	bool consecutive;
-	int32_t offsets[PIECE_WIDTH + 1]; /* from `first` */
+	int32_t offsets[BLOCK_WIDTH + 1]; /* from `first` */
 };
 
 /* A column past the end of the frame repeats the last. */
@@ -79,7 +79,7 @@ static void run_init(struct run *run, const struct mapping *mapping, int32_t x, 
 static void show_row(uint32_t *to, const struct image *picture, const struct run *run, int32_t y,
 	bool doubled, bool smooth)
 {
-	uint32_t twice[PIECE_WIDTH + 4], picked[PIECE_WIDTH + 1];
+	uint32_t twice[BLOCK_WIDTH + 4], picked[BLOCK_WIDTH + 1];
 	const uint32_t *from = twice;
 	if (doubled)
 		row_scale2x(
@@ -125,5 +125,5 @@ struct rect shadow_reach(const struct mapping *mapping, bool smooth, struct rect
 			MIN(logical.x1 + 1, mapping->width), MIN(logical.y1 + 1, mapping->height)};
 	struct rect area = mapping_scale(mapping, logical);
 	area.x0 = MAX(area.x0 - smooth, mapping->frame.x0);
-	return mapping_turn(mapping, area);
+	return mapping_rotate(mapping, area);
 }

@@ -17,7 +17,7 @@ void shadow_destroy(struct shadow *shadow);
 
 /*
  * Writes every pixel in the clip of an XRGB8888 canvas with upright coordinates: the picture,
- * scaled and perhaps smoothed, or black outside its frame. The clip is at most a piece wide.
+ * scaled and perhaps smoothed, or black outside its frame. The clip is at most a block wide.
  */
 void shadow_show(const struct shadow *shadow, const struct mapping *mapping, bool smooth,
 	const struct canvas *canvas);

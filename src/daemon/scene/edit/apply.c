@@ -19,32 +19,32 @@ static void follow_successors(struct object *object)
 static void replace_surfaces(struct scene *scene)
 {
 	bool any = false;
-	for_each_touched (resource, scene, TOUCH_SURFACE) {
+	for_each_dirty (resource, scene, DIRTY_SURFACE) {
 		if (!surface_from(resource)->successor)
 			continue;
 		any = true;
 		edit_renew_users(scene, surface_from(resource));
 		list_for_each (struct surface_use, use, &surface_from(resource)->uses, link) {
-			edit_touch(scene, &use->object->resource, TOUCH_LOOK);
+			edit_mark_dirty(scene, &use->object->resource, DIRTY_LOOK);
 			resource_note_change(scene, &use->object->resource);
 		}
 	}
 	if (!any)
 		return;
-	for_each_touched (resource, scene, TOUCH_LOOK)
+	for_each_dirty (resource, scene, DIRTY_LOOK)
 		follow_successors(object_from(resource));
 }
 
 /* All leave before any arrive: moving them one by one could pass through a cycle. */
 static void move_objects(struct scene *scene)
 {
-	for_each_touched (resource, scene, TOUCH_PARENT) {
+	for_each_dirty (resource, scene, DIRTY_PARENT) {
 		struct object *object = object_from(resource);
 		bool was_visible = object->opacity;
 		object_detach(scene, object);
 		timing_note_update(scene, object, was_visible);
 	}
-	for_each_touched (resource, scene, TOUCH_PARENT) {
+	for_each_dirty (resource, scene, DIRTY_PARENT) {
 		struct object *parent = object_wanted_parent(object_from(resource));
 		object_attach(object_from(resource), parent ? parent : &scene->root);
 	}
@@ -55,9 +55,9 @@ static void update_from_top(struct scene *scene, struct object *object)
 {
 	if (object->parent != &scene->root)
 		update_from_top(scene, object->parent);
-	if (object->resource.touched & TOUCH_LOOK)
+	if (object->resource.dirty & DIRTY_LOOK)
 		object_update(scene, object);
-	else if (object->resource.touched & TOUCH_PLACE)
+	else if (object->resource.dirty & DIRTY_PLACE)
 		object_shift(scene, object);
 }
 
@@ -66,7 +66,7 @@ static void find_owner(struct resource *resource, struct list *owned)
 {
 	struct list *kept = &resource->account->kept;
 	struct list *owner = resource_is_kept(resource) ? kept : owned;
-	if (owner != kept && resource->owner != kept && !(resource->touched & TOUCH_OWNER))
+	if (owner != kept && resource->owner != kept && !(resource->dirty & DIRTY_OWNER))
 		return;
 	list_remove(&resource->owner_link);
 	list_append(owner, &resource->owner_link);
@@ -80,15 +80,15 @@ void edit_apply(struct scene *scene, struct list *owned)
 	move_objects(scene);
 	animations_apply(scene);
 	lifetimes_apply(scene);
-	for_each_touched (resource, scene, TOUCH_REMOVED)
+	for_each_dirty (resource, scene, DIRTY_REMOVED)
 		if (resource->live)
 			resource_destroy(scene, resource);
-	for_each_touched (resource, scene, TOUCH_LISTED) {
+	for_each_dirty (resource, scene, DIRTY_LISTED) {
 		if (!resource->live)
 			continue;
-		if (resource->touched & (TOUCH_OWNER | TOUCH_KEEP))
+		if (resource->dirty & (DIRTY_OWNER | DIRTY_KEEP))
 			find_owner(resource, owned);
-		if (resource->touched & TOUCH_UPDATE)
+		if (resource->dirty & DIRTY_UPDATE)
 			update_from_top(scene, object_from(resource));
 	}
 	edit_close(scene);

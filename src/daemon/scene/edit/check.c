@@ -44,7 +44,7 @@ static bool fits_under(const struct object *object, int depth)
 		return false;
 	if (object->annex->container) {
 		list_for_each (struct object, child, &object->annex->container->children, sibling_link)
-			if (!(child->resource.touched & TOUCH_PARENT) && !fits_under(child, depth + 1))
+			if (!(child->resource.dirty & DIRTY_PARENT) && !fits_under(child, depth + 1))
 				return false;
 	}
 	return true;
@@ -70,8 +70,7 @@ static bool check_keep(const struct object *object, struct fault *fault)
 static bool check_children_kept(const struct object *object, struct fault *fault)
 {
 	const struct resource *resource = &object->resource;
-	if (!object->annex->container || !(resource->touched & TOUCH_KEEP) ||
-		resource_is_kept(resource))
+	if (!object->annex->container || !(resource->dirty & DIRTY_KEEP) || resource_is_kept(resource))
 		return true;
 	list_for_each (struct object, child, &object->annex->container->children, sibling_link)
 		if (!check_keep(child, fault))
@@ -81,11 +80,11 @@ static bool check_children_kept(const struct object *object, struct fault *fault
 
 bool edit_check(struct scene *scene, struct fault *fault)
 {
-	for_each_touched (resource, scene, TOUCH_PARENT | TOUCH_OWNER | TOUCH_KEEP) {
+	for_each_dirty (resource, scene, DIRTY_PARENT | DIRTY_OWNER | DIRTY_KEEP) {
 		if (resource_is_surface(resource))
 			continue;
 		const struct object *object = object_from(resource);
-		if (resource->touched & TOUCH_PARENT && !fits_under(object, object_wanted_depth(object)))
+		if (resource->dirty & DIRTY_PARENT && !fits_under(object, object_wanted_depth(object)))
 			return too_deep(object, fault);
 		if (!check_keep(object, fault) || !check_children_kept(object, fault))
 			return false;

@@ -22,22 +22,22 @@ struct undo {
 	bool was_set;
 };
 
-void edit_touch(struct scene *scene, struct resource *resource, enum touch how)
+void edit_mark_dirty(struct scene *scene, struct resource *resource, enum dirty how)
 {
-	if (!resource->touched) {
-		how |= resource_is_surface(resource) ? TOUCH_SURFACE : 0;
-		*scene->touched_end = resource_ref(resource);
-		scene->touched_end = &resource->next_touched;
+	if (!resource->dirty) {
+		how |= resource_is_surface(resource) ? DIRTY_SURFACE : 0;
+		*scene->dirty_end = resource_ref(resource);
+		scene->dirty_end = &resource->next_dirty;
 	}
-	resource->touched |= TOUCH_LISTED | how;
-	scene->touches |= TOUCH_LISTED | how;
+	resource->dirty |= DIRTY_LISTED | how;
+	scene->any_dirty |= DIRTY_LISTED | how;
 }
 
 bool edit_is_gone(const struct resource *resource)
 {
 	/* A longer chain is refused by edit_check(). */
 	for (int depth = 0; resource && depth <= BLITD_MAX_DEPTH; depth++) {
-		if (!resource->live || resource->touched & TOUCH_REMOVED)
+		if (!resource->live || resource->dirty & DIRTY_REMOVED)
 			return true;
 		resource = properties_resource(&resource->properties, BLITD_PROPERTY_PARENT);
 	}
@@ -46,9 +46,9 @@ bool edit_is_gone(const struct resource *resource)
 
 void edit_remove(struct scene *scene, struct resource *resource)
 {
-	if (!resource->live || resource->touched & TOUCH_REMOVED)
+	if (!resource->live || resource->dirty & DIRTY_REMOVED)
 		return;
-	edit_touch(scene, resource, TOUCH_REMOVED);
+	edit_mark_dirty(scene, resource, DIRTY_REMOVED);
 	resource_list_name(resource, false);
 }
 
@@ -103,38 +103,38 @@ static bool prepare_parent(
 {
 	if (!edit_check_parent(object, parent, fault))
 		return false;
-	/* Its first child needs a frame, which only an update works out. */
+	/* Its first child needs a parent box, which only an update works out. */
 	if (!parent->annex->container || !parent->annex->container->count)
-		edit_touch(scene, &parent->resource, TOUCH_LOOK);
+		edit_mark_dirty(scene, &parent->resource, DIRTY_LOOK);
 	return object_reserve_container(parent, fault);
 }
 
-static enum touch touch_for(enum blitd_property id)
+static enum dirty dirty_for(enum blitd_property id)
 {
 	switch (id) {
 	case BLITD_PROPERTY_X:
 	case BLITD_PROPERTY_Y:
-		return TOUCH_PLACE;
+		return DIRTY_PLACE;
 	case BLITD_PROPERTY_Z:
-		return TOUCH_LOOK;
+		return DIRTY_LOOK;
 	case BLITD_PROPERTY_KEEP:
-		return TOUCH_COST | TOUCH_KEEP;
+		return DIRTY_COST | DIRTY_KEEP;
 	case BLITD_PROPERTY_MAKER:
 	case BLITD_PROPERTY_TRANSIENT:
 		return 0;
 	case BLITD_PROPERTY_PARENT:
-		return TOUCH_COST | TOUCH_LOOK | TOUCH_PARENT;
+		return DIRTY_COST | DIRTY_LOOK | DIRTY_PARENT;
 	case BLITD_PROPERTY_LOGICAL_SIZE:
-		return TOUCH_COST | TOUCH_LOOK | TOUCH_SCALE;
+		return DIRTY_COST | DIRTY_LOOK | DIRTY_SCALE;
 	default:
-		return TOUCH_COST | TOUCH_LOOK;
+		return DIRTY_COST | DIRTY_LOOK;
 	}
 }
 
-static void touch_users(struct scene *scene, const struct surface *surface)
+static void mark_users_dirty(struct scene *scene, const struct surface *surface)
 {
 	list_for_each (struct surface_use, use, &surface->uses, link)
-		edit_touch(scene, &use->object->resource, TOUCH_LOOK | TOUCH_COST);
+		edit_mark_dirty(scene, &use->object->resource, DIRTY_LOOK | DIRTY_COST);
 }
 
 bool edit_store(struct scene *scene, struct resource *resource, enum blitd_property id,
@@ -164,9 +164,9 @@ bool edit_store(struct scene *scene, struct resource *resource, enum blitd_prope
 	if (id == BLITD_PROPERTY_TRANSIENT)
 		transient_review(surface_from(resource));
 	bool is_crop_basis = id == BLITD_PROPERTY_STANDS_FOR;
-	if (is_crop_basis && !(resource->touched & TOUCH_USERS))
-		touch_users(scene, surface_from(resource));
-	edit_touch(scene, resource, is_crop_basis ? TOUCH_USERS : touch_for(id));
+	if (is_crop_basis && !(resource->dirty & DIRTY_USERS))
+		mark_users_dirty(scene, surface_from(resource));
+	edit_mark_dirty(scene, resource, is_crop_basis ? DIRTY_USERS : dirty_for(id));
 	return true;
 }
 
@@ -216,11 +216,11 @@ bool edit_set(struct scene *scene, struct resource *resource, enum blitd_propert
 }
 
 /* Takes over the caller's reference, as the scene's. */
-static void bring_to_life(struct scene *scene, struct resource *resource, enum touch how)
+static void bring_to_life(struct scene *scene, struct resource *resource, enum dirty how)
 {
 	resource->live = true;
 	resource_list_name(resource, true);
-	edit_touch(scene, resource, TOUCH_ADDED | TOUCH_OWNER | TOUCH_COST | how);
+	edit_mark_dirty(scene, resource, DIRTY_ADDED | DIRTY_OWNER | DIRTY_COST | how);
 }
 
 static bool reset(
@@ -239,7 +239,7 @@ static bool reset(
 	resource_note_change(scene, resource);
 	animations_stop(scene, object_from(resource), WIRE_PROPERTY_COUNT);
 	lifetime_renew(scene, object_from(resource));
-	edit_touch(scene, resource, TOUCH_OWNER | TOUCH_LOOK | TOUCH_COST);
+	edit_mark_dirty(scene, resource, DIRTY_OWNER | DIRTY_LOOK | DIRTY_COST);
 	return true;
 }
 
@@ -263,7 +263,7 @@ struct resource *edit_add_object(struct scene *scene, struct account *account, e
 		resource_unref(resource);
 		return NULL;
 	}
-	bring_to_life(scene, resource, TOUCH_PARENT | TOUCH_LOOK);
+	bring_to_life(scene, resource, DIRTY_PARENT | DIRTY_LOOK);
 	return resource;
 }
 
@@ -285,7 +285,7 @@ bool edit_add_surface(struct scene *scene, struct surface *surface, struct fault
 
 void edit_replace_surface(struct scene *scene, struct surface *old, struct surface *surface)
 {
-	edit_touch(scene, &old->resource, 0);
+	edit_mark_dirty(scene, &old->resource, 0);
 	if (!old->successor)
 		old->successor = surface;
 }
@@ -300,17 +300,17 @@ void edit_forget_undo(struct scene *scene)
 
 void edit_close(struct scene *scene)
 {
-	while (scene->touched) {
-		struct resource *resource = scene->touched;
-		scene->touched = resource->next_touched;
-		resource->next_touched = NULL;
-		resource->touched = 0;
+	while (scene->dirty) {
+		struct resource *resource = scene->dirty;
+		scene->dirty = resource->next_dirty;
+		resource->next_dirty = NULL;
+		resource->dirty = 0;
 		if (resource_is_surface(resource))
 			surface_from(resource)->successor = NULL;
 		resource_unref(resource);
 	}
-	scene->touched_end = &scene->touched;
-	scene->touches = 0;
+	scene->dirty_end = &scene->dirty;
+	scene->any_dirty = 0;
 	scene->names_matched = 0;
 	buffer_clear(&scene->undo);
 	buffer_clear(&scene->old_costs);
@@ -321,7 +321,7 @@ void edit_close(struct scene *scene)
 /* It keeps its name, so that a commit which waits for text can add it again. */
 static void withdraw_surface(struct resource *resource)
 {
-	if (!(resource->touched & TOUCH_REMOVED))
+	if (!(resource->dirty & DIRTY_REMOVED))
 		resource_list_name(resource, false);
 	resource->live = false;
 	resource_unref(resource);
@@ -347,12 +347,12 @@ void edit_undo(struct scene *scene)
 				undo->property, properties_value(properties, undo->property), resource->account);
 		properties_put(properties, undo->property, undo->was_set ? &undo->value : NULL);
 	}
-	for_each_touched (resource, scene, TOUCH_ADDED | TOUCH_REMOVED) {
-		if (resource->touched & TOUCH_ADDED && resource_is_surface(resource))
+	for_each_dirty (resource, scene, DIRTY_ADDED | DIRTY_REMOVED) {
+		if (resource->dirty & DIRTY_ADDED && resource_is_surface(resource))
 			withdraw_surface(resource);
-		else if (resource->touched & TOUCH_ADDED)
+		else if (resource->dirty & DIRTY_ADDED)
 			resource_destroy(scene, resource);
-		else if (resource->touched & TOUCH_REMOVED)
+		else if (resource->dirty & DIRTY_REMOVED)
 			resource_list_name(resource, true);
 	}
 	edit_close(scene);

@@ -12,20 +12,22 @@ struct box {
 	bool smooth;
 };
 
-static struct shape box_update(struct scene *scene, struct object *object, const struct site *site)
+static struct shape box_update(
+	struct scene *scene, struct object *object, const struct geometry *geometry)
 {
-	struct size size = site->size;
+	struct size size = geometry->size;
 	struct box *box = OBJECT_STATE(struct box, object);
 	box->paint = (struct paint){
 		.color = color_premultiply((uint32_t)object_word(object, BLITD_PROPERTY_COLOR)),
 		.blend = (uint8_t)object_word(object, BLITD_PROPERTY_BLEND),
 	};
 	int32_t stroke = object_word(object, BLITD_PROPERTY_STROKE);
-	box->stroke = stroke ? (int32_t)CLAMP(coord_to_pixel(scale_evenly(stroke >> 8, site->scale)), 1,
-							   OBJECT_REACH / 2)
-						 : 0;
+	box->stroke = stroke
+		? (int32_t)CLAMP(
+			  coord_to_pixel(scale_evenly(stroke >> 8, geometry->scale)), 1, OBJECT_REACH / 2)
+		: 0;
 	box->radius = (int32_t)MIN(
-		scale_evenly(object_word(object, BLITD_PROPERTY_RADIUS) >> 8, site->scale), INT32_MAX);
+		scale_evenly(object_word(object, BLITD_PROPERTY_RADIUS) >> 8, geometry->scale), INT32_MAX);
 	box->smooth = object_word(object, BLITD_PROPERTY_SMOOTH);
 	bool solid = box->paint.blend == BLITD_BLEND_COPY ||
 		(box->paint.blend == BLITD_BLEND_OVER && box->paint.color >> 24 == 255);

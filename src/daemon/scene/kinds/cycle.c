@@ -1,15 +1,15 @@
-/* An object that paints nothing, and turns a range of its surface's palette while it is shown. */
+/* An object that paints nothing, and rotates a range of its surface's palette while it is shown. */
 #include "daemon/scene/private.h"
 
 struct cycle {
 	struct surface_use use;
-	struct palette_turn turn;
+	struct palette_rotation rotation;
 	struct scene *scene;
 };
 
-static int32_t turn_shift(const struct palette_turn *turn)
+static int32_t rotation_shift(const struct palette_rotation *rotation)
 {
-	const struct object *object = CONTAINER_OF(turn, struct cycle, turn)->use.object;
+	const struct object *object = CONTAINER_OF(rotation, struct cycle, rotation)->use.object;
 	return object_visible(object) ? object_word(object, BLITD_PROPERTY_SHIFT) : 0;
 }
 
@@ -26,12 +26,13 @@ static void let_go(struct object *object)
 	if (!cycle->use.surface)
 		return;
 	cycle_review(object);
-	list_remove(&cycle->turn.link);
+	list_remove(&cycle->rotation.link);
 	cycle->scene->timeline.cycles--;
 	surface_use_set(&cycle->use, object, NULL);
 }
 
-static struct shape update(struct scene *scene, struct object *object, const struct site *site)
+static struct shape update(
+	struct scene *scene, struct object *object, const struct geometry *geometry)
 {
 	struct cycle *cycle = ANNEX_STATE(struct cycle, object);
 	struct surface *surface = object_surface(object, BLITD_PROPERTY_SURFACE);
@@ -39,15 +40,15 @@ static struct shape update(struct scene *scene, struct object *object, const str
 		let_go(object);
 	if (surface && surface != cycle->use.surface) {
 		surface_use_set(&cycle->use, object, surface);
-		list_init(&cycle->turn.link);
+		list_init(&cycle->rotation.link);
 		if (surface->palette)
-			list_append(&surface->palette->turns, &cycle->turn.link);
+			list_append(&surface->palette->rotations, &cycle->rotation.link);
 		scene->timeline.cycles++;
 	}
 	cycle->scene = scene;
-	cycle->turn.first = (uint16_t)object_word(object, BLITD_PROPERTY_FIRST);
-	cycle->turn.count = (uint16_t)object_word(object, BLITD_PROPERTY_COUNT);
-	cycle->turn.shift = turn_shift;
+	cycle->rotation.first = (uint16_t)object_word(object, BLITD_PROPERTY_FIRST);
+	cycle->rotation.count = (uint16_t)object_word(object, BLITD_PROPERTY_COUNT);
+	cycle->rotation.shift = rotation_shift;
 	cycle_review(object);
 	return (struct shape){0};
 }

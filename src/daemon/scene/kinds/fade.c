@@ -8,7 +8,8 @@ struct fade {
 	uint32_t goal; /* 0 or 255 in each channel */
 };
 
-static struct shape fade_update(struct scene *scene, struct object *object, const struct site *site)
+static struct shape fade_update(
+	struct scene *scene, struct object *object, const struct geometry *geometry)
 {
 	static const enum blitd_property channels[] = {
 		BLITD_PROPERTY_RED, BLITD_PROPERTY_GREEN, BLITD_PROPERTY_BLUE};

@@ -29,11 +29,11 @@ static int32_t along_map(const struct object *object, enum blitd_property id, in
 	return (int32_t)CLAMP(length, INT32_MIN, INT32_MAX);
 }
 
-static struct position on_map(const struct object *plane, const struct object *object,
+static struct offset on_map(const struct object *plane, const struct object *object,
 	enum blitd_property x, enum blitd_property y)
 {
 	const struct surface *map = object_surface(plane, BLITD_PROPERTY_SURFACE);
-	return (struct position){along_map(object, x, map ? map->pixels->image.width : 0),
+	return (struct offset){along_map(object, x, map ? map->pixels->image.width : 0),
 		along_map(object, y, map ? map->pixels->image.height : 0)};
 }
 
@@ -45,7 +45,7 @@ static int32_t stretched(int32_t height, struct scale scale)
 
 static struct floor_view view_of(const struct object *plane, struct size size, struct scale scale)
 {
-	struct position camera = on_map(plane, plane, BLITD_PROPERTY_CAMERA_X, BLITD_PROPERTY_CAMERA_Y);
+	struct offset camera = on_map(plane, plane, BLITD_PROPERTY_CAMERA_X, BLITD_PROPERTY_CAMERA_Y);
 	int32_t angle = object_word(plane, BLITD_PROPERTY_ANGLE);
 	int64_t focus = object_value(plane, BLITD_PROPERTY_FOCUS)
 		? object_length(plane, BLITD_PROPERTY_FOCUS, size.width, scale.x) / (COORD_ONE / 2)
@@ -77,9 +77,9 @@ static struct floor floor_of(const struct object *plane)
 	};
 }
 
-static void mode7_arrange(const struct object *plane, struct site *site)
+static void mode7_arrange(const struct object *plane, struct geometry *geometry)
 {
-	site->clip = rect_intersect(site->clip, site->inner.area);
+	geometry->clip = rect_intersect(geometry->clip, geometry->inner.area);
 }
 
 static int32_t order_of(int64_t depth, int32_t z)
@@ -91,28 +91,28 @@ static int32_t order_of(int64_t depth, int32_t z)
 }
 
 static bool sight_of(const struct object *plane, const struct object *child,
-	const struct frame *inner, struct floor_sight *sight)
+	const struct parent_box *inner, struct floor_sight *sight)
 {
 	struct size size = {rect_width(inner->area), rect_height(inner->area)};
 	struct floor_view view = view_of(plane, size, inner->scale);
-	struct position place = on_map(plane, child, BLITD_PROPERTY_X, BLITD_PROPERTY_Y);
+	struct offset place = on_map(plane, child, BLITD_PROPERTY_X, BLITD_PROPERTY_Y);
 	return floor_project(&view, place.x, place.y, sight);
 }
 
 static void mode7_hold(const struct object *plane, const struct object *child,
-	const struct frame *inner, struct spot *spot)
+	const struct parent_box *inner, struct position *position)
 {
 	struct floor_sight sight;
 	if (!sight_of(plane, child, inner, &sight)) {
-		spot->visible = false;
+		position->visible = false;
 		return;
 	}
-	spot->x = sight.x;
-	spot->y = sight.y;
-	spot->scale = (struct scale){sight.scale, stretched(sight.scale, inner->scale)};
-	spot->z = order_of(sight.depth, spot->z);
+	position->x = sight.x;
+	position->y = sight.y;
+	position->scale = (struct scale){sight.scale, stretched(sight.scale, inner->scale)};
+	position->z = order_of(sight.depth, position->z);
 	int32_t cut = plane->kind == BLITD_KIND_MODE7 ? OBJECT_STATE(struct guard, plane)->cut : NO_CUT;
-	spot->visible &= cut == NO_CUT || spot->z < cut;
+	position->visible &= cut == NO_CUT || position->z < cut;
 }
 
 /* Whether it would show, were it not hidden. */
@@ -134,7 +134,7 @@ static int32_t find_cut(const struct scene *scene, const struct object *plane, i
 			scene->hits[count++] = (struct index_hit){child->node.order, &child->node};
 	index_sort(scene->hits, count);
 
-	const struct frame *inner = &plane->annex->container->frame;
+	const struct parent_box *inner = &plane->annex->container->inner;
 	const struct envelope estimated = cost_envelope(plane, cost_envelope_around(scene, plane));
 	for (size_t i = 0; i < count; i++) {
 		const struct object *child = object_of_node(scene->hits[i].node);
@@ -170,12 +170,13 @@ static int64_t review(struct scene *scene, struct ticker *ticker)
 	return SCENE_NEVER;
 }
 
-static struct shape mode7_update(struct scene *scene, struct object *plane, const struct site *site)
+static struct shape mode7_update(
+	struct scene *scene, struct object *plane, const struct geometry *geometry)
 {
 	struct mode7 *mode7 = ANNEX_STATE(struct mode7, plane);
 	surface_use_set(&mode7->map, plane, object_surface(plane, BLITD_PROPERTY_SURFACE));
 	surface_use_set(&mode7->beyond, plane, object_surface(plane, BLITD_PROPERTY_BEYOND));
-	mode7->scale = site->scale;
+	mode7->scale = geometry->scale;
 	struct guard *guard = OBJECT_STATE(struct guard, plane);
 	if (!guard->ticker.tick) {
 		guard->ticker.tick = review;

@@ -69,7 +69,7 @@ struct pointer_look pointer_look(const struct pointer *pointer)
 {
 	const struct object *sprite = object_from(pointer->sprite);
 	struct surface *surface = object_surface(sprite, BLITD_PROPERTY_SURFACE);
-	struct position hot = object_anchor(sprite, sprite->size, SCALE_ONE);
+	struct offset hot = object_anchor(sprite, sprite->size, SCALE_ONE);
 	return (struct pointer_look){object_word(sprite, BLITD_PROPERTY_OPACITY) != 0,
 		surface == pointer->arrow ? NULL : surface, hot.x / COORD_ONE, hot.y / COORD_ONE};
 }
@@ -126,7 +126,7 @@ static union value from_edge(int32_t coord, int32_t edge)
 }
 
 /* Without the memory to move, it stays until the next try. */
-void pointer_show(struct pointer *pointer, struct position at)
+void pointer_show(struct pointer *pointer, struct offset at)
 {
 	struct rect first = scene_find_view(pointer->scene, "")->area;
 	struct fault fault;

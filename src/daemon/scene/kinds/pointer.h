@@ -11,7 +11,7 @@ struct pointer *pointer_create(struct scene *scene, bool enabled);
 void pointer_destroy(struct pointer *pointer);
 
 /* Each is a whole edit. `at` is in the scene's coordinates. */
-void pointer_show(struct pointer *pointer, struct position at);
+void pointer_show(struct pointer *pointer, struct offset at);
 void pointer_hide(struct pointer *pointer);
 
 struct pointer_look {

@@ -25,7 +25,7 @@ static struct rect world_of(const struct object *plane, struct scale scale)
 
 /* A world too small for the plane lies at its top left. */
 static struct camera confine(
-	const struct object *plane, const struct frame *view, int64_t x, int64_t y)
+	const struct object *plane, const struct parent_box *view, int64_t x, int64_t y)
 {
 	struct rect world = world_of(plane, view->scale);
 	x = MAX(MIN(x, world.x1 - rect_width(view->area)), world.x0);
@@ -42,20 +42,20 @@ static int32_t asked_for(
 	return coord_to_pixel(CLAMP(coord, -far, far));
 }
 
-static struct camera camera_of(const struct object *plane, const struct frame *view)
+static struct camera camera_of(const struct object *plane, const struct parent_box *view)
 {
 	return confine(plane, view,
 		asked_for(plane, BLITD_PROPERTY_CAMERA_X, rect_width(view->area), view->scale.x),
 		asked_for(plane, BLITD_PROPERTY_CAMERA_Y, rect_height(view->area), view->scale.y));
 }
 
-static void scroll_arrange(const struct object *plane, struct site *site)
+static void scroll_arrange(const struct object *plane, struct geometry *geometry)
 {
-	struct camera camera = camera_of(plane, &site->inner);
-	site->scroll_x = camera.x;
-	site->scroll_y = camera.y;
-	site->clip = rect_intersect(world_of(plane, site->scale),
-		rect_move(rect_intersect(site->clip, site->inner.area), camera.x, camera.y));
+	struct camera camera = camera_of(plane, &geometry->inner);
+	geometry->scroll_x = camera.x;
+	geometry->scroll_y = camera.y;
+	geometry->clip = rect_intersect(world_of(plane, geometry->scale),
+		rect_move(rect_intersect(geometry->clip, geometry->inner.area), camera.x, camera.y));
 }
 
 /* How far a layer is carried along with the camera, in 24.8. */
@@ -65,13 +65,13 @@ static int64_t lag(const struct object *layer, enum blitd_property ratio, int32_
 }
 
 static void scroll_hold(const struct object *plane, const struct object *child,
-	const struct frame *inner, struct spot *spot)
+	const struct parent_box *inner, struct position *position)
 {
 	if (object_wanted_impl(child) != &layer_impl)
 		return;
 	struct camera camera = camera_of(plane, inner);
-	spot->x += lag(child, BLITD_PROPERTY_RATIO_X, camera.x);
-	spot->y += lag(child, BLITD_PROPERTY_RATIO_Y, camera.y);
+	position->x += lag(child, BLITD_PROPERTY_RATIO_X, camera.x);
+	position->y += lag(child, BLITD_PROPERTY_RATIO_Y, camera.y);
 }
 
 static void scroll_finish(struct object *plane)
@@ -83,7 +83,7 @@ static void scroll_finish(struct object *plane)
 }
 
 static struct shape scroll_update(
-	struct scene *scene, struct object *plane, const struct site *site)
+	struct scene *scene, struct object *plane, const struct geometry *geometry)
 {
 	struct scroll *scroll = OBJECT_STATE(struct scroll, plane);
 	if (!object_other(plane, BLITD_PROPERTY_FOLLOW))
@@ -149,7 +149,7 @@ static void aim(struct scene *scene, struct object *plane)
 	x += target->annex->scroll_x + target->size.width / 2;
 	y += target->annex->scroll_y + target->size.height / 2;
 
-	struct frame view = plane->annex->container->frame;
+	struct parent_box view = plane->annex->container->inner;
 	const union slot *zone = object_value(plane, BLITD_PROPERTY_DEAD_ZONE);
 	struct camera camera = confine(plane, &view,
 		keep_in_zone(plane->annex->scroll_x, x, plane->size.width,

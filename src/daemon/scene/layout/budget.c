@@ -52,7 +52,7 @@ static bool same_envelope(struct envelope a, struct envelope b)
 		a.removed == b.removed && a.scaled == b.scaled && a.restless == b.restless;
 }
 
-/* A child that the edit has moved here is touched, and so has its own turn. */
+/* A child that the edit has moved here is dirty, and so is assessed on its own. */
 static bool assess(
 	struct scene *scene, struct object *object, struct envelope outer, int64_t screen)
 {
@@ -74,15 +74,15 @@ static bool assess(
 	return true;
 }
 
-static bool assess_touched(struct scene *scene, int64_t screen)
+static bool assess_dirty(struct scene *scene, int64_t screen)
 {
-	for_each_touched (resource, scene, TOUCH_SURFACE) {
+	for_each_dirty (resource, scene, DIRTY_SURFACE) {
 		if (!surface_from(resource)->successor)
 			continue;
 		list_for_each (struct surface_use, use, &surface_from(resource)->uses, link)
-			edit_touch(scene, &use->object->resource, TOUCH_COST);
+			edit_mark_dirty(scene, &use->object->resource, DIRTY_COST);
 	}
-	for_each_touched (resource, scene, TOUCH_COST | TOUCH_REMOVED) {
+	for_each_dirty (resource, scene, DIRTY_COST | DIRTY_REMOVED) {
 		struct object *object = object_from(resource);
 		if (!resource_is_surface(resource) &&
 			!assess(scene, object, cost_envelope_around(scene, object), screen))
@@ -94,7 +94,7 @@ static bool assess_touched(struct scene *scene, int64_t screen)
 bool edit_check_cost(struct scene *scene, struct account *account, struct fault *fault)
 {
 	int64_t before = account->paint_cost, screen = screen_area(scene);
-	if (!assess_touched(scene, screen))
+	if (!assess_dirty(scene, screen))
 		return !fault || FAIL_NO_MEMORY(fault);
 	int64_t limit = limit_of(account, screen);
 	screen = limit / account->limits->paint;

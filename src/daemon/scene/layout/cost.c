@@ -125,9 +125,10 @@ struct envelope cost_envelope_around(const struct scene *scene, const struct obj
 	const struct object *parent = object_wanted_parent(object);
 	if (parent)
 		return cost_envelope(parent, cost_envelope_around(scene, parent));
-	struct frame frame;
-	scene_frame_for(scene, object, &frame);
-	return (struct envelope){rect_width(frame.area), rect_height(frame.area), NUMBER_ONE, true};
+	struct parent_box outer_box;
+	scene_parent_box_for(scene, object, &outer_box);
+	return (struct envelope){
+		rect_width(outer_box.area), rect_height(outer_box.area), NUMBER_ONE, true};
 }
 
 /* Its own box, with the scale that it is given. */
@@ -135,7 +136,7 @@ static struct envelope box_of(const struct object *object, struct envelope outer
 {
 	struct envelope box = outer;
 	box.shown &= object_word(object, BLITD_PROPERTY_VISIBLE) != 0;
-	box.removed |= (object->resource.touched & TOUCH_REMOVED) != 0;
+	box.removed |= (object->resource.dirty & DIRTY_REMOVED) != 0;
 	box.width = side_of(object, BLITD_PROPERTY_WIDTH, outer.width, outer.scale);
 	box.height = side_of(object, BLITD_PROPERTY_HEIGHT, outer.height, outer.scale);
 	if (object->resource.kind != BLITD_KIND_SPRITE)
@@ -184,8 +185,8 @@ static int64_t sprite_cost(const struct object *sprite, struct envelope box, int
 	int64_t scale = most(sprite, BLITD_PROPERTY_SCALE);
 	int64_t width = enlarged(enlarged(box.width, scale), most(sprite, BLITD_PROPERTY_SCALE_X));
 	int64_t height = enlarged(enlarged(box.height, scale), most(sprite, BLITD_PROPERTY_SCALE_Y));
-	bool turned = !is_always(sprite, BLITD_PROPERTY_ANGLE, 0);
-	bool sampled = turned || !is_always(sprite, BLITD_PROPERTY_SCALE, NUMBER_ONE) ||
+	bool rotated = !is_always(sprite, BLITD_PROPERTY_ANGLE, 0);
+	bool sampled = rotated || !is_always(sprite, BLITD_PROPERTY_SCALE, NUMBER_ONE) ||
 		width > size.width + 1 || height > size.height + 1;
 	const struct surface *surface = surface_latest(object_surface(sprite, BLITD_PROPERTY_SURFACE));
 	bool plain =
@@ -193,7 +194,7 @@ static int64_t sprite_cost(const struct object *sprite, struct envelope box, int
 	int64_t weight = plain ? 1 : CONVERTED;
 	int64_t pictures = object_value(sprite, BLITD_PROPERTY_TRANSITION) ? 2 : 1;
 	/* Each row of its bounds is looked at, even where little of it is. */
-	int64_t rows = turned ? MIN(width + height, BLITD_MAX_SIDE) * OBJECT_COST / 8 : 0;
+	int64_t rows = rotated ? MIN(width + height, BLITD_MAX_SIDE) * OBJECT_COST / 8 : 0;
 	return (MIN(width * height, screen) * (sampled ? SAMPLED : weight) + rows) * pictures;
 }
 

@@ -34,7 +34,7 @@ void object_follow_input(struct scene *scene, struct object *object, enum blitd_
 		list_append(&scene->key_takers, &object->annex->key_link);
 }
 
-static struct rect pixel_at(struct position at)
+static struct rect pixel_at(struct offset at)
 {
 	return rect_at(at.x >> 8, at.y >> 8, 1, 1);
 }
@@ -134,7 +134,7 @@ static struct object *hit(struct object *object, struct rect pixel, struct index
 	return rect_contains(object_touch_area(object), own) ? object : NULL;
 }
 
-struct object *scene_hit(const struct scene *scene, struct position at)
+struct object *scene_hit(const struct scene *scene, struct offset at)
 {
 	if (!scene->object_count)
 		return NULL;
@@ -165,7 +165,7 @@ bool object_takes_touches(const struct object *object)
 		(object->input == BLITD_INPUT_TOUCH || object->input == BLITD_INPUT_ALL);
 }
 
-bool object_is_at(const struct object *object, struct position at)
+bool object_is_at(const struct object *object, struct offset at)
 {
 	struct rect area = object_touch_area(object);
 	for (; object->parent; object = object->parent)
@@ -178,16 +178,16 @@ static int32_t to_units(int64_t coord, int32_t scale)
 	return (int32_t)CLAMP(coord * NUMBER_ONE / MAX(scale, 1), INT32_MIN, INT32_MAX);
 }
 
-struct position object_localise(
-	const struct scene *scene, const struct object *object, struct position at)
+struct offset object_localise(
+	const struct scene *scene, const struct object *object, struct offset at)
 {
-	struct site site;
-	object_find_site(scene, object, &site);
-	int64_t x = site.inner.area.x0, y = site.inner.area.y0;
+	struct geometry geometry;
+	object_find_geometry(scene, object, &geometry);
+	int64_t x = geometry.inner.area.x0, y = geometry.inner.area.y0;
 	for (; object->parent; object = object->parent) {
 		x += object->x;
 		y += object->y;
 	}
-	return (struct position){to_units(at.x - x * COORD_ONE, site.inner.scale.x),
-		to_units(at.y - y * COORD_ONE, site.inner.scale.y)};
+	return (struct offset){to_units(at.x - x * COORD_ONE, geometry.inner.scale.x),
+		to_units(at.y - y * COORD_ONE, geometry.inner.scale.y)};
 }

@@ -7,7 +7,7 @@
 #include "daemon/scene/tree/object.h"
 
 /* The object there that asks for touches or blocks them, or NULL. */
-struct object *scene_hit(const struct scene *scene, struct position at);
+struct object *scene_hit(const struct scene *scene, struct offset at);
 
 /* The visible object that asks for keys, or NULL. */
 struct object *scene_key_focus(const struct scene *scene);
@@ -16,8 +16,8 @@ struct object *scene_key_focus(const struct scene *scene);
 bool object_takes_touches(const struct object *object);
 
 /* Whether a touch there would reach it, were nothing in front. */
-bool object_is_at(const struct object *object, struct position at);
+bool object_is_at(const struct object *object, struct offset at);
 
 /* A position as its children would give it in `x` and `y`. It must be in the scene. */
-struct position object_localise(
-	const struct scene *scene, const struct object *object, struct position at);
+struct offset object_localise(
+	const struct scene *scene, const struct object *object, struct offset at);

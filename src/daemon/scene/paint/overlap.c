@@ -14,14 +14,14 @@
 
 struct part {
 	struct index_node node;
-	struct stroke stroke;
+	struct paint_item item;
 };
 
 struct search {
 	const struct scene *scene;
 	const struct object *subject;
 	struct buffer parts; /* struct part: the subject and its descendants */
-	struct buffer others; /* struct stroke */
+	struct buffer others; /* struct paint_item */
 	struct index index; /* of the parts */
 	struct index_hit *hits;
 	int64_t work;
@@ -45,20 +45,20 @@ static bool is_above(const struct object *object, const struct object *below)
 static bool list_object(
 	struct search *search, const struct object *object, const struct context *own, bool in_subject)
 {
-	struct stroke stroke;
-	if (!stroke_init(&stroke, object, own))
+	struct paint_item item;
+	if (!paint_item_init(&item, object, own))
 		return true;
 	if (in_subject) {
 		struct part *part = buffer_add(&search->parts, sizeof(*part));
 		if (part)
-			*part = (struct part){.stroke = stroke};
+			*part = (struct part){.item = item};
 		return part != NULL;
 	}
 	if (object->annex->container && is_above(object, search->subject))
 		return true;
-	struct stroke *other = buffer_add(&search->others, sizeof(*other));
+	struct paint_item *other = buffer_add(&search->others, sizeof(*other));
 	if (other)
-		*other = stroke;
+		*other = item;
 	return other != NULL;
 }
 
@@ -90,20 +90,21 @@ static bool index_parts(struct search *search)
 	struct part *parts = search->parts.data;
 	size_t count = search->parts.size / sizeof(*parts);
 	for (size_t i = 0; i < count; i++)
-		index_place(&search->index, &parts[i].node, parts[i].stroke.clip);
+		index_place(&search->index, &parts[i].node, parts[i].item.clip);
 	search->hits = reallocarray(NULL, 2 * count + 1, sizeof(*search->hits));
 	return search->hits != NULL;
 }
 
-static bool share_a_pixel(struct search *search, const struct stroke *a, const struct stroke *b)
+static bool share_a_pixel(
+	struct search *search, const struct paint_item *a, const struct paint_item *b)
 {
 	struct rect area = rect_intersect(a->clip, b->clip);
 	for (int32_t y = area.y0; y < area.y1 && search->work <= MAX_WORK; y += TRACE_SIDE) {
 		for (int32_t x = area.x0; x < area.x1 && search->work <= MAX_WORK; x += TRACE_SIDE) {
 			struct rect patch = rect_intersect(rect_at(x, y, TRACE_SIDE, TRACE_SIDE), area);
 			bool by_a[TRACE_SIDE * TRACE_SIDE] = {0}, by_b[TRACE_SIDE * TRACE_SIDE] = {0};
-			search->work += stroke_trace(search->scene, a, patch, 1, by_a);
-			search->work += stroke_trace(search->scene, b, patch, 1, by_b);
+			search->work += paint_item_trace(search->scene, a, patch, 1, by_a);
+			search->work += paint_item_trace(search->scene, b, patch, 1, by_b);
 			for (int64_t i = 0; i < rect_area(patch); i++)
 				if (by_a[i] && by_b[i])
 					return true;
@@ -112,13 +113,13 @@ static bool share_a_pixel(struct search *search, const struct stroke *a, const s
 	return false;
 }
 
-static bool overlaps_subject(struct search *search, const struct stroke *other, bool by_pixel)
+static bool overlaps_subject(struct search *search, const struct paint_item *other, bool by_pixel)
 {
 	size_t count = index_search(&search->index, other->clip, search->hits);
 	search->work += (int64_t)count * PAIR_COST;
 	for (size_t i = 0; i < count; i++) {
 		const struct part *part = CONTAINER_OF(search->hits[i].node, struct part, node);
-		if (!by_pixel || share_a_pixel(search, &part->stroke, other))
+		if (!by_pixel || share_a_pixel(search, &part->item, other))
 			return true;
 	}
 	return false;
@@ -132,7 +133,7 @@ static bool find(struct search *search, bool by_pixel, struct buffer *found, str
 		!index_parts(search))
 		return FAIL_NO_MEMORY(fault);
 
-	const struct stroke *others = search->others.data;
+	const struct paint_item *others = search->others.data;
 	for (size_t i = 0; i < search->others.size / sizeof(*others); i++) {
 		if (overlaps_subject(search, &others[i], by_pixel)) {
 			const struct object **slot = buffer_add(found, sizeof(struct object *));

@@ -16,7 +16,7 @@
 
 struct walk {
 	struct rect uncovered; /* by opaque objects in front; in the scene's coordinates */
-	struct stroke *stroke; /* the next free one */
+	struct paint_item *item; /* the next free one */
 	struct rect largest; /* of the holes that they make in it */
 };
 
@@ -37,21 +37,21 @@ static struct rect trim(struct rect area, struct rect cover)
 	return area;
 }
 
-static struct stroke stroke_of(
+static struct paint_item paint_item_of(
 	const struct object *object, const struct context *own, struct rect clip, uint8_t opacity)
 {
 	int32_t x, y;
 	const struct image *image =
 		object_impl(object)->plain ? object_impl(object)->plain(object, &x, &y) : NULL;
 	if (image)
-		return (struct stroke){.image = image, clip, own->x - x, own->y - y, opacity, true};
-	return (struct stroke){.object = object, clip, own->x, own->y, opacity, false};
+		return (struct paint_item){.image = image, clip, own->x - x, own->y - y, opacity, true};
+	return (struct paint_item){.object = object, clip, own->x, own->y, opacity, false};
 }
 
 /* The clip, in the object's or the image's coordinates. */
-static struct rect own_clip(const struct stroke *stroke)
+static struct rect own_clip(const struct paint_item *item)
 {
-	return rect_move(stroke->clip, -stroke->x, -stroke->y);
+	return rect_move(item->clip, -item->x, -item->y);
 }
 
 static void list_object(struct walk *walk, const struct object *object, const struct context *own)
@@ -61,12 +61,12 @@ static void list_object(struct walk *walk, const struct object *object, const st
 	uint8_t opacity = number_to_alpha(own->opacity);
 	if (rect_empty(clip) || !opacity)
 		return;
-	struct stroke *stroke = walk->stroke;
-	*stroke = stroke_of(object, own, clip, opacity);
+	struct paint_item *item = walk->item;
+	*item = paint_item_of(object, own, clip, opacity);
 	enum alpha_kind alpha = object->opaque ? ALPHA_SOLID : ALPHA_MIXED;
-	if (stroke->plain && stroke->image->alpha_map)
-		alpha = alpha_map_kind(stroke->image->alpha_map, own_clip(stroke));
-	walk->stroke += alpha != ALPHA_CLEAR;
+	if (item->plain && item->image->alpha_map)
+		alpha = alpha_map_kind(item->image->alpha_map, own_clip(item));
+	walk->item += alpha != ALPHA_CLEAR;
 	if (alpha == ALPHA_SOLID && opacity == 255) {
 		struct rect rest = trim(walk->uncovered, clip);
 		if (rect_equal(rest, walk->uncovered) && rect_area(clip) > rect_area(walk->largest))
@@ -116,30 +116,30 @@ static void paint_background(
 	raster_fill(canvas, (struct rect){area.x0, hole.y1, area.x1, area.y1}, &paint);
 }
 
-/* The stroke is opaque, and the only one. */
-static bool lend(const struct stroke *stroke, struct image *loan)
+/* The item is opaque, and the only one. */
+static bool lend(const struct paint_item *item, struct image *loan)
 {
-	if (!stroke->plain || !format_native(stroke->image->format))
+	if (!item->plain || !format_native(item->image->format))
 		return false;
-	struct rect part = own_clip(stroke);
-	loan->data = image_at(stroke->image, part.x0, part.y0);
-	loan->pitch = stroke->image->pitch;
+	struct rect part = own_clip(item);
+	loan->data = image_at(item->image, part.x0, part.y0);
+	loan->pitch = item->image->pitch;
 	return true;
 }
 
-static void paint_stroke(
-	const struct stroke *stroke, const struct canvas *canvas, struct index_hit *hits)
+static void draw_item(
+	const struct paint_item *item, const struct canvas *canvas, struct index_hit *hits)
 {
-	struct rect clip = own_clip(stroke), area = rect_move(stroke->clip, canvas->dx, canvas->dy);
-	if (!stroke->plain) {
-		struct canvas own = {canvas->image, canvas->dx + stroke->x, canvas->dy + stroke->y, clip};
-		object_impl(stroke->object)
-			->paint(stroke->object, &(struct painting){own, stroke->opacity, hits});
-	} else if (stroke->image->alpha_map) {
-		alpha_map_over(canvas->image, area, stroke->image, clip.x0, clip.y0, stroke->opacity);
+	struct rect clip = own_clip(item), area = rect_move(item->clip, canvas->dx, canvas->dy);
+	if (!item->plain) {
+		struct canvas own = {canvas->image, canvas->dx + item->x, canvas->dy + item->y, clip};
+		object_impl(item->object)
+			->paint(item->object, &(struct painting){own, item->opacity, hits});
+	} else if (item->image->alpha_map) {
+		alpha_map_over(canvas->image, area, item->image, clip.x0, clip.y0, item->opacity);
 	} else {
-		blend_image(canvas->image, area, stroke->image, clip.x0, clip.y0, BLITD_BLEND_OVER,
-			stroke->opacity);
+		blend_image(
+			canvas->image, area, item->image, clip.x0, clip.y0, BLITD_BLEND_OVER, item->opacity);
 	}
 }
 
@@ -147,19 +147,19 @@ void scene_paint(
 	const struct scene *scene, const struct canvas *canvas, uint32_t background, struct image *loan)
 {
 	struct walk walk = {canvas->clip};
-	struct stroke *strokes = NULL;
+	struct paint_item *items = NULL;
 	struct index_hit *hits = NULL;
 	if (scene->object_count) {
-		size_t skipped = (size_t)pool_lane() * scene->scratch_room;
-		walk.stroke = strokes = scene->strokes + skipped;
+		size_t skipped = (size_t)pool_worker_index() * scene->scratch_room;
+		walk.item = items = scene->items + skipped;
 		hits = scene->hits + 2 * skipped;
 		struct context root = {.clip = canvas->clip, .opacity = NUMBER_ONE};
 		list_children(&walk, &scene->top_level, &root, hits);
-		if (loan && walk.stroke == strokes + 1 && rect_empty(walk.uncovered) && lend(strokes, loan))
+		if (loan && walk.item == items + 1 && rect_empty(walk.uncovered) && lend(items, loan))
 			return;
 	}
 	if (background && !rect_empty(walk.uncovered))
 		paint_background(canvas, walk.uncovered, walk.largest, background);
-	while (walk.stroke != strokes)
-		paint_stroke(--walk.stroke, canvas, hits);
+	while (walk.item != items)
+		draw_item(--walk.item, canvas, hits);
 }

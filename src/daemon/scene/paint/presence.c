@@ -12,7 +12,7 @@
 struct search {
 	const struct scene *scene;
 	const struct account *account;
-	struct stroke *end; /* of those listed in the scene's scratch, from front to back */
+	struct paint_item *end; /* of those listed in the scene's scratch, from front to back */
 	int64_t work;
 };
 
@@ -29,21 +29,21 @@ static void list_children(struct search *search, const struct container *contain
 		struct context own = context_within(parent, object);
 		if (object->annex->container)
 			list_children(search, object->annex->container, &own, hits + i);
-		struct stroke stroke;
-		if (stroke_init(&stroke, object, &own))
-			*search->end++ = stroke;
+		struct paint_item item;
+		if (paint_item_init(&item, object, &own))
+			*search->end++ = item;
 	}
 }
 
-static bool shows(struct search *search, const struct stroke *stroke)
+static bool shows(struct search *search, const struct paint_item *item)
 {
-	struct rect area = stroke->clip;
+	struct rect area = item->clip;
 	for (int32_t y = area.y0; y < area.y1; y += TRACE_SIDE) {
 		for (int32_t x = area.x0; x < area.x1 && search->work <= MAX_WORK; x += TRACE_SIDE) {
 			struct rect patch = rect_intersect(rect_at(x, y, TRACE_SIDE, TRACE_SIDE), area);
 			bool changed[TRACE_SIDE * TRACE_SIDE];
 			memset(changed, false, (size_t)rect_area(patch));
-			search->work += stroke_trace(search->scene, stroke, patch, LEAST_CHANGE, changed);
+			search->work += paint_item_trace(search->scene, item, patch, LEAST_CHANGE, changed);
 			if (memchr(changed, true, (size_t)rect_area(patch)))
 				return true;
 		}
@@ -54,12 +54,12 @@ static bool shows(struct search *search, const struct stroke *stroke)
 static const struct object *find_in(struct search *search, struct rect area)
 {
 	const struct scene *scene = search->scene;
-	search->end = scene->strokes;
+	search->end = scene->items;
 	list_children(search, &scene->top_level, &(struct context){.clip = area, .opacity = NUMBER_ONE},
 		scene->hits);
-	for (const struct stroke *stroke = scene->strokes; stroke < search->end; stroke++)
-		if (shows(search, stroke))
-			return object_top_level(stroke->object);
+	for (const struct paint_item *item = scene->items; item < search->end; item++)
+		if (shows(search, item))
+			return object_top_level(item->object);
 	return NULL;
 }
 

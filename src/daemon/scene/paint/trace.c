@@ -7,16 +7,17 @@
 /* In pixels, for painting a patch however small. */
 #define PATCH_COST 64
 
-bool stroke_init(struct stroke *stroke, const struct object *object, const struct context *own)
+bool paint_item_init(
+	struct paint_item *item, const struct object *object, const struct context *own)
 {
-	*stroke = (struct stroke){
+	*item = (struct paint_item){
 		.object = object,
 		.clip = rect_intersect(rect_move(object->painted, own->x, own->y), own->clip),
 		.x = own->x,
 		.y = own->y,
 		.opacity = number_to_alpha(own->opacity),
 	};
-	return !rect_empty(stroke->clip) && stroke->opacity;
+	return !rect_empty(item->clip) && item->opacity;
 }
 
 /* Each channel of the ground is 0 or 255, so the bits that differ are the distance from it. */
@@ -26,8 +27,8 @@ static uint8_t distance(uint32_t color, uint32_t ground)
 	return MAX(MAX(red, green), (uint8_t)(color ^ ground));
 }
 
-int64_t stroke_trace(const struct scene *scene, const struct stroke *stroke, struct rect patch,
-	uint8_t least, bool *changed)
+int64_t paint_item_trace(const struct scene *scene, const struct paint_item *item,
+	struct rect patch, uint8_t least, bool *changed)
 {
 	static const uint32_t grounds[] = {COLOR_ALPHA, UINT32_MAX};
 	_Alignas(64) uint32_t colors[TRACE_SIDE * TRACE_SIDE];
@@ -35,17 +36,17 @@ int64_t stroke_trace(const struct scene *scene, const struct stroke *stroke, str
 	const struct image image = {
 		(uint8_t *)colors, (size_t)width * 4, width, height, FORMAT(XRGB8888), NULL};
 	const struct painting painting = {
-		.canvas = {&image, stroke->x - patch.x0, stroke->y - patch.y0,
-			rect_move(patch, -stroke->x, -stroke->y)},
-		.opacity = stroke->opacity,
+		.canvas = {&image, item->x - patch.x0, item->y - patch.y0,
+			rect_move(patch, -item->x, -item->y)},
+		.opacity = item->opacity,
 		.hits = scene->hits,
 	};
-	int64_t work = stroke->object->kind == BLITD_KIND_DRAWING
-		? drawing_work(stroke->object, painting.canvas.clip, painting.hits)
+	int64_t work = item->object->kind == BLITD_KIND_DRAWING
+		? drawing_work(item->object, painting.canvas.clip, painting.hits)
 		: 0;
 	for (size_t pass = 0; pass < LENGTH(grounds); pass++) {
 		kernels.fill(image.data, (ptrdiff_t)image.pitch, width, height, grounds[pass]);
-		object_impl(stroke->object)->paint(stroke->object, &painting);
+		object_impl(item->object)->paint(item->object, &painting);
 		for (int32_t i = 0; i < width * height; i++)
 			changed[i] |= distance(colors[i], grounds[pass]) >= least;
 		work += PATCH_COST + rect_area(patch);

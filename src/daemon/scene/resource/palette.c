@@ -33,13 +33,13 @@ static void resolve(const struct palette *palette, const struct palette_draft *d
 	}
 }
 
-static void apply_turn(const struct palette_turn *turn, struct color_table *table)
+static void apply_rotation(const struct palette_rotation *rotation, struct color_table *table)
 {
-	int32_t count = MIN(turn->count, (int32_t)table->count - turn->first);
+	int32_t count = MIN(rotation->count, (int32_t)table->count - rotation->first);
 	if (count <= 0)
 		return;
-	int32_t shift = turn->shift(turn) % count + count;
-	uint32_t before[LENGTH(table->colors)], *range = table->colors + turn->first;
+	int32_t shift = rotation->shift(rotation) % count + count;
+	uint32_t before[LENGTH(table->colors)], *range = table->colors + rotation->first;
 	memcpy(before, range, (size_t)count * sizeof(*range));
 	for (int32_t i = 0; i < count; i++)
 		range[(i + shift) % count] = before[i];
@@ -55,8 +55,8 @@ static void work_out_table(const struct palette *palette, struct color_table *ta
 			table->opaque &= table->colors[i] >> 24 == 255;
 		}
 	}
-	list_for_each (struct palette_turn, turn, &palette->turns, link)
-		apply_turn(turn, table);
+	list_for_each (struct palette_rotation, rotation, &palette->rotations, link)
+		apply_rotation(rotation, table);
 }
 
 struct palette *palette_create(struct account *account, const struct color_table *table,
@@ -67,7 +67,7 @@ struct palette *palette_create(struct account *account, const struct color_table
 		return NULL;
 	*palette = (struct palette){.plain = *table, .account = account, .references = 1, .base = base};
 	list_init(&palette->surfaces);
-	list_init(&palette->turns);
+	list_init(&palette->rotations);
 	list_init(&palette->drafts);
 	list_init(&palette->mapped);
 	list_init(&palette->base_link);
@@ -131,7 +131,7 @@ static void refresh(struct palette *palette, const struct palette_draft *draft, 
 		palette->table = table;
 		list_for_each (struct surface, surface, &palette->surfaces, palette_link)
 			list_for_each (struct surface_use, use, &surface->uses, link)
-				edit_touch(scene, &use->object->resource, TOUCH_LOOK);
+				edit_mark_dirty(scene, &use->object->resource, DIRTY_LOOK);
 	}
 	list_for_each (struct palette, mapped, &palette->mapped, base_link)
 		refresh(mapped, NULL, scene);

@@ -6,16 +6,16 @@
 #include "render/pixel/image.h"
 
 /* A range of entries whose colours are shown moved up, wrapping round. */
-struct palette_turn {
-	struct list link; /* in palette.turns */
+struct palette_rotation {
+	struct list link; /* in palette.rotations */
 	uint16_t first, count;
-	int32_t (*shift)(const struct palette_turn *turn);
+	int32_t (*shift)(const struct palette_rotation *rotation);
 };
 
 struct palette {
 	struct color_table plain; /* as it was set */
-	struct color_table table; /* as it is shown: after its base's turns, and then its own */
-	struct list turns;
+	struct color_table table; /* as it is shown: after its base's rotations, and then its own */
+	struct list rotations;
 	struct alarm review;
 	struct account *account;
 	uint32_t references;
@@ -52,7 +52,7 @@ struct palette_draft *palette_draft(
 const struct color_table *palette_view(
 	struct palette *palette, struct list *open, struct fault *fault);
 
-/* Has `table` follow the turns, when the scene next advances. */
+/* Has `table` follow the rotations, when the scene next advances. */
 void palette_review(struct palette *palette, struct scene *scene);
 
 /* Makes the edits part of the scene's open edit, and cannot fail. The draft must still be freed. */

@@ -80,7 +80,7 @@ void resource_destroy(struct scene *scene, struct resource *resource)
 		transient_review_namesake(resource);
 		object_finish(scene, object_from(resource));
 	}
-	if (!(resource->touched & TOUCH_REMOVED))
+	if (!(resource->dirty & DIRTY_REMOVED))
 		resource_list_name(resource, false);
 	resource->live = false;
 	resource_note_change(scene, resource);

@@ -12,14 +12,14 @@ struct resource {
 	struct name *name; /* or NULL */
 	struct list owner_link; /* in its connection's list, or its account's `kept` */
 	const struct list *owner; /* that list */
-	struct resource *next_touched;
+	struct resource *next_dirty;
 	struct properties properties;
 	uint32_t references;
 	uint32_t creator_id; /* what the last connection to create it called it */
 	uint32_t cost; /* of painting an object, as its user is charged */
 	uint8_t kind; /* enum blitd_kind */
 	uint8_t watchers; /* see struct scene_watcher */
-	uint16_t touched : 15; /* enum touch: what the open edit has done to it */
+	uint16_t dirty : 15; /* enum dirty: what the open edit has done to it */
 	bool live : 1;
 };
 

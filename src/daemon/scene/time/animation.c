@@ -37,11 +37,12 @@ static void animation_destroy(struct animation *animation)
 
 static struct length present_side(const struct scene *scene, const struct object *object, bool wide)
 {
-	struct frame outer = object_wanted_frame(scene, object);
-	struct site site;
-	object_locate(object, &outer, &site);
-	int64_t side = (int64_t)(wide ? site.size.width : site.size.height) * COORD_ONE * NUMBER_ONE;
-	side /= MAX(wide ? site.scale.x : site.scale.y, 1);
+	struct parent_box outer = object_wanted_parent_box(scene, object);
+	struct geometry geometry;
+	object_locate(object, &outer, &geometry);
+	int64_t side =
+		(int64_t)(wide ? geometry.size.width : geometry.size.height) * COORD_ONE * NUMBER_ONE;
+	side /= MAX(wide ? geometry.scale.x : geometry.scale.y, 1);
 	return (struct length){.offset = (int32_t)MIN(side, INT32_MAX)};
 }
 
@@ -88,7 +89,7 @@ bool edit_animate(struct scene *scene, struct resource *resource, const struct m
 	if (motion->steps)
 		animation->motion.steps =
 			memcpy(animation->steps, motion->steps, motion->step_count * sizeof(*motion->steps));
-	edit_touch(scene, resource, TOUCH_COST);
+	edit_mark_dirty(scene, resource, DIRTY_COST);
 	animations_stop(scene, object, id);
 	list_append(&object->annex->timing->animations, &animation->link);
 	/* Starts come before stops, so that a wait lasts through a takeover. */
@@ -107,7 +108,7 @@ void animations_stop(struct scene *scene, const struct object *object, enum blit
 			animation_destroy(animation);
 		else if (list_empty(&animation->edit_link))
 			list_append(&scene->timeline.edited, &animation->edit_link);
-		edit_touch(scene, &object->annex->timing->object->resource, TOUCH_COST);
+		edit_mark_dirty(scene, &object->annex->timing->object->resource, DIRTY_COST);
 	}
 }
 
@@ -153,7 +154,7 @@ void object_visit_motions(const struct object *object, motion_visitor *visit, vo
 	}
 }
 
-static bool same_place(const struct site *a, const struct site *b)
+static bool same_place(const struct geometry *a, const struct geometry *b)
 {
 	return a->x == b->x && a->y == b->y && a->z == b->z && a->visible == b->visible &&
 		a->size.width == b->size.width && a->size.height == b->size.height &&
@@ -184,25 +185,25 @@ static void write_value(
 	bool unseen = id == BLITD_PROPERTY_OPACITY && fade_unseen(object, value->word[0]);
 	bool moves = id == BLITD_PROPERTY_X || id == BLITD_PROPERTY_Y;
 	bool places = moves || id == BLITD_PROPERTY_WIDTH || id == BLITD_PROPERTY_HEIGHT;
-	if (places && !(object->resource.touched & TOUCH_UPDATE)) {
-		struct site before, after;
-		object_find_site(scene, object, &before);
+	if (places && !(object->resource.dirty & DIRTY_UPDATE)) {
+		struct geometry before, after;
+		object_find_geometry(scene, object, &before);
 		properties_put(properties, id, value);
-		object_find_site(scene, object, &after);
+		object_find_geometry(scene, object, &after);
 		unseen = same_place(&before, &after) &&
-			(!object->annex->container || frame_equal(&before.inner, &after.inner));
+			(!object->annex->container || parent_box_equal(&before.inner, &after.inner));
 	}
 	properties_put(properties, id, value);
 	if (!unseen)
-		edit_touch(scene, &object->resource, moves ? TOUCH_PLACE : TOUCH_LOOK);
+		edit_mark_dirty(scene, &object->resource, moves ? DIRTY_PLACE : DIRTY_LOOK);
 }
 
 /* Not its own `opacity` field: one that has faded out or been culled may be on its way back. */
 static bool could_show(const struct scene *scene, const struct object *object)
 {
-	struct frame frame;
+	struct parent_box frame;
 	return object_word(object, BLITD_PROPERTY_VISIBLE) && !lifetime_hides(object) &&
-		object_shown(object->parent) && object_frame(scene, object, &frame);
+		object_shown(object->parent) && object_parent_box(scene, object, &frame);
 }
 
 void animations_ring(struct scene *scene, struct alarm *alarm)

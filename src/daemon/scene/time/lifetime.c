@@ -23,7 +23,7 @@ static void claim(struct scene *scene, struct object *fallback, bool expired, in
 	fallback->annex->timing->lifetime.named += (uint32_t)change;
 	fallback->annex->timing->lifetime.needed += expired ? (uint32_t)change : 0;
 	if (lifetime_hides(fallback) != was_hidden)
-		edit_touch(scene, &fallback->resource, TOUCH_LOOK);
+		edit_mark_dirty(scene, &fallback->resource, DIRTY_LOOK);
 }
 
 static void set_state(
@@ -37,7 +37,7 @@ static void set_state(
 	if (lifetime->fallback)
 		resource_unref(&lifetime->fallback->resource);
 	if (expired != lifetime->expired)
-		edit_touch(scene, &owner_of(lifetime)->resource, TOUCH_LOOK);
+		edit_mark_dirty(scene, &owner_of(lifetime)->resource, DIRTY_LOOK);
 	lifetime->fallback = fallback;
 	lifetime->expired = expired;
 }

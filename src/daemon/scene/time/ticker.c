@@ -36,7 +36,7 @@ static void ring_alarms(struct scene *scene)
 		if (alarm && alarm->due <= scene->now) {
 			alarm_stop(alarm);
 			alarm->ring(scene, alarm);
-		} else if (scene->touched) {
+		} else if (scene->dirty) {
 			edit_apply(scene, NULL);
 		} else {
 			return;

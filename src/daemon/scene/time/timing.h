@@ -70,5 +70,5 @@ bool lifetime_hides(const struct object *object);
 
 /* cycle.c */
 
-/* Has its palette look again at whether and how far it turns. */
+/* Has its palette look again at whether and how far it rotates. */
 void cycle_review(const struct object *object);

@@ -47,13 +47,13 @@ static bool under_scale(const struct object *object)
 	return false;
 }
 
-/* Children that this edit has moved have their own turn. */
+/* Children that this edit has moved are seen to on their own. */
 static bool provide_tree(struct object *object, bool scaled, struct fault *fault)
 {
 	const struct container *container = object->annex->container;
 	if (container && (scaled || scales_children(object))) {
 		list_for_each (struct object, child, &container->children, sibling_link)
-			if (!(child->resource.touched & TOUCH_PARENT) && !provide_tree(child, true, fault))
+			if (!(child->resource.dirty & DIRTY_PARENT) && !provide_tree(child, true, fault))
 				return false;
 	}
 	return provide(object, scaled, fault);
@@ -61,11 +61,11 @@ static bool provide_tree(struct object *object, bool scaled, struct fault *fault
 
 bool annexes_reserve(struct scene *scene, struct fault *fault)
 {
-	for_each_touched (resource, scene, TOUCH_COST) {
+	for_each_dirty (resource, scene, DIRTY_COST) {
 		if (resource_is_surface(resource))
 			continue;
 		struct object *object = object_from(resource);
-		bool done = resource->touched & (TOUCH_OWNER | TOUCH_PARENT | TOUCH_SCALE)
+		bool done = resource->dirty & (DIRTY_OWNER | DIRTY_PARENT | DIRTY_SCALE)
 			? provide_tree(object, under_scale(object), fault)
 			: provide(object, false, fault);
 		if (!done)

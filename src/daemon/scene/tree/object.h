@@ -5,7 +5,7 @@
  */
 #pragma once
 
-#include "daemon/scene/layout/site.h"
+#include "daemon/scene/layout/geometry.h"
 #include "daemon/scene/resource/surface.h"
 #include "daemon/scene/scene.h"
 #include "daemon/scene/tree/index.h"
@@ -28,15 +28,15 @@ struct painting {
 
 /* One kind of object. Any operation may be NULL. */
 struct object_impl {
-	/* These three work out its site, and read nothing but properties. */
+	/* These three work out its geometry, and read nothing but properties. */
 
 	/* Fills in the sides that are unknown. Any that it leaves are the parent's. */
 	void (*measure)(const struct object *object, struct scale scale, struct measure *measure);
 	/* Changes `scroll`, `clip` and `inner`. */
-	void (*arrange)(const struct object *object, struct site *site);
-	/* Moves a child from the spot that its properties give it. */
-	void (*hold)(const struct object *object, const struct object *child, const struct frame *inner,
-		struct spot *spot);
+	void (*arrange)(const struct object *object, struct geometry *geometry);
+	/* Moves a child from the position that its properties give it. */
+	void (*hold)(const struct object *object, const struct object *child,
+		const struct parent_box *inner, struct position *position);
 	/* Whether every change to it moves all of its children; whether it moves with every change to
 	 * its parent. */
 	bool moves_children, tracks_parent;
@@ -44,8 +44,9 @@ struct object_impl {
 	/* Whether its properties let it do without an annex, under a scale or not. NULL for never. */
 	bool (*compact)(const struct object *object, bool scaled);
 
-	/* Works out `state` from the properties and its site. It cannot fail. */
-	struct shape (*update)(struct scene *scene, struct object *object, const struct site *site);
+	/* Works out `state` from the properties and its geometry. It cannot fail. */
+	struct shape (*update)(
+		struct scene *scene, struct object *object, const struct geometry *geometry);
 	void (*paint)(const struct object *object, const struct painting *painting);
 	/* If all it paints is an image as it is, with `over`: that image, and which point is at 0, 0.
 	 */
@@ -84,7 +85,7 @@ struct envelope {
 
 struct container {
 	struct list children; /* object.sibling_link; those that track their parent come first */
-	struct frame frame;
+	struct parent_box inner; /* what its children lie in */
 	struct envelope envelope; /* with which their costs were estimated */
 	size_t count;
 	struct index index; /* of those that paint or take touches */

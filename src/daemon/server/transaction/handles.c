@@ -12,7 +12,7 @@
 #define ADDRESS_BITS 64
 
 /* Which way a key leads from this depth. No two addresses scramble alike. */
-static bool turn(const struct resource *resource, uint32_t id, int depth)
+static bool branch(const struct resource *resource, uint32_t id, int depth)
 {
 	uint64_t scrambled = (uintptr_t)resource * UINT64_C(0x9e3779b97f4a7c15);
 	return (depth < ADDRESS_BITS ? scrambled >> (ADDRESS_BITS - 1 - depth)
@@ -31,7 +31,7 @@ static void tree_add(struct transaction *transaction, uint32_t id)
 			*link = id;
 			id = above;
 		}
-		link = &handles[*link].below[turn(handles[id].resource, id, depth)];
+		link = &handles[*link].below[branch(handles[id].resource, id, depth)];
 	}
 	*link = id;
 	handles[id].below[0] = handles[id].below[1] = 0;
@@ -42,7 +42,7 @@ static void tree_remove(struct transaction *transaction, uint32_t id)
 	struct handle *handles = transaction->handles.data, gap = handles[id];
 	uint32_t *link = &transaction->top_id;
 	for (int depth = 0; *link != id; depth++)
-		link = &handles[*link].below[turn(gap.resource, id, depth)];
+		link = &handles[*link].below[branch(gap.resource, id, depth)];
 	/* The lower of the two ids under the gap moves up, and leaves a gap of its own. */
 	while (gap.below[0] || gap.below[1]) {
 		bool side = !gap.below[0] || (gap.below[1] && gap.below[1] < gap.below[0]);
@@ -61,7 +61,7 @@ uint32_t handle_find(const struct transaction *transaction, const struct resourc
 	const struct handle *handles = transaction->handles.data;
 	uint32_t id = transaction->top_id;
 	for (int depth = 0; id && handles[id].resource != resource; depth++)
-		id = handles[id].below[turn(resource, 0, depth)];
+		id = handles[id].below[branch(resource, 0, depth)];
 	return id;
 }
 

@@ -107,7 +107,7 @@ class Display:
                     f"the daemon speaks version {event.version}, not {VERSION}; upgrade it"))
         elif isinstance(event, events.Output):
             output = self._outputs.setdefault(event.name, Output(self, event.name))
-            output._news = event
+            output._event = event
             if event.change == "removed":
                 del self._outputs[event.name]
             if self._version and not event.serial:

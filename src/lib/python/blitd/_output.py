@@ -20,8 +20,8 @@ class Mode:
 
 class Output(OutputSettings):
     """A display. Reading a setting asks the daemon; changing one is for administrators."""
-    __slots__ = ("_news",)
-    _news: events.Output
+    __slots__ = ("_event",)
+    _event: events.Output
 
     def _read(self, name: str) -> Any:
         # The daemon has not seen what an open transaction sets. An edit lives until it is answered.
@@ -32,47 +32,47 @@ class Output(OutputSettings):
 
     @property
     def state(self) -> OutputState:
-        return self._news.state
+        return self._event.state
 
     @property
     def x(self) -> int:
-        return self._news.x
+        return self._event.x
 
     @property
     def y(self) -> int:
-        return self._news.y
+        return self._event.y
 
     @property
     def width(self) -> int:
         """Of the logical size, as is `height`."""
-        return self._news.width
+        return self._event.width
 
     @property
     def height(self) -> int:
-        return self._news.height
+        return self._event.height
 
     @property
     def pitch(self) -> int:
         """Of the scanout buffer, as is `format`."""
-        return self._news.pitch
+        return self._event.pitch
 
     @property
     def format(self) -> str:
-        return _formats.name_of(self._news.format)
+        return _formats.name_of(self._event.format)
 
     @property
     def refresh(self) -> float:
         """In hertz."""
-        return self._news.refresh / 1000
+        return self._event.refresh / 1000
 
     @property
     def backend(self) -> str:
-        return self._news.backend
+        return self._event.backend
 
     @property
     def method(self) -> str:
         """How it shows a frame, such as "atomic"."""
-        return self._news.method
+        return self._event.method
 
     def modes(self) -> list[Mode]:
         answer = self._session.ask(lambda serial: requests.modes(serial, self._name), collects=True)

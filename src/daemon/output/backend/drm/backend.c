@@ -106,7 +106,7 @@ static void release_card(struct drm_backend *backend, struct held_card *held)
 	loop_timer_stop(&held->retry);
 	list_remove(&held->link);
 	if (!held->card.handed_over)
-		keeper_tell(backend->context.config.keeper, held->card.buffer_fd, KEEPER_CLOSING);
+		fd_store_notify(backend->context.config.fd_store, held->card.buffer_fd, FD_STORE_CLOSING);
 	drm_card_finish(&held->card);
 	free(held);
 }
@@ -134,12 +134,12 @@ static void acquire_card(struct drm_backend *backend, struct held_card *held)
 /* The display of the blitd before may be in standby, so its card is still in use. */
 static void adopt_card(struct held_card *held)
 {
-	struct keeper *keeper = held->context->config.keeper;
-	if (!keeper_has_inherited(keeper, held->card.buffer_fd))
+	struct fd_store *fd_store = held->context->config.fd_store;
+	if (!fd_store_has_inherited(fd_store, held->card.buffer_fd))
 		return;
 	log_info("the display of %s is lost; waiting for it", held->card.path);
-	keeper_tell(keeper, held->card.buffer_fd, KEEPER_SHOWING);
-	keeper_tell(keeper, held->card.buffer_fd, KEEPER_SHOWN);
+	fd_store_notify(fd_store, held->card.buffer_fd, FD_STORE_SHOWING);
+	fd_store_notify(fd_store, held->card.buffer_fd, FD_STORE_SHOWN);
 	held->in_use = true;
 }
 

@@ -225,7 +225,7 @@ static void note_mode_set(struct drm_display *display)
 		if (!other->mode_is_set && !other->off)
 			return;
 	}
-	keeper_tell(display->context->config.keeper, card->buffer_fd, KEEPER_SHOWN);
+	fd_store_notify(display->context->config.fd_store, card->buffer_fd, FD_STORE_SHOWN);
 }
 
 static enum scanout_result flip(
@@ -246,7 +246,7 @@ static enum scanout_result flip(
 		palette = NULL;
 
 	if (!display->mode_is_set)
-		keeper_tell(display->context->config.keeper, card->buffer_fd, KEEPER_SHOWING);
+		fd_store_notify(display->context->config.fd_store, card->buffer_fd, FD_STORE_SHOWING);
 	bool wipes = card->modeset_wipes && !display->mode_is_set;
 	int error = commit(display, framebuffer, palette, changed, count);
 	struct loop *loop = display->context->loop;

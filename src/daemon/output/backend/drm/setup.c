@@ -47,11 +47,11 @@ static struct drm_display *try_mode(struct setup *setup, const struct drm_connec
 static bool await_room(struct setup *setup)
 {
 	struct drm_card *card = setup->card;
-	struct keeper *keeper = setup->context->config.keeper;
+	struct fd_store *fd_store = setup->context->config.fd_store;
 	int64_t now = loop_update_now(setup->context->loop);
-	if (keeper_has_inherited(keeper, card->buffer_fd)) {
+	if (fd_store_has_inherited(fd_store, card->buffer_fd)) {
 		log_info("letting go of the last picture on %s, to make room", card->path);
-		keeper_tell(keeper, card->buffer_fd, KEEPER_CROWDED);
+		fd_store_notify(fd_store, card->buffer_fd, FD_STORE_CROWDED);
 		card->room_deadline = now + RELEASE_PATIENCE;
 	}
 	return now < card->room_deadline;

@@ -145,7 +145,7 @@ void drawing_request_text(struct text_hold *hold, const struct object *object, s
 }
 
 static struct shape drawing_update(
-	struct scene *scene, struct object *object, const struct site *site)
+	struct scene *scene, struct object *object, const struct geometry *geometry)
 {
 	struct drawing *drawing = ANNEX_STATE(struct drawing, object);
 	const union slot *value = object_value(object, BLITD_PROPERTY_BATCH);
@@ -155,18 +155,18 @@ static struct shape drawing_update(
 		return (struct shape){0};
 	if (!drawing->original)
 		drawing->original = retained_ref(value->batch);
-	struct retained *scaled = follow_scale(scene, object, site->scale);
+	struct retained *scaled = follow_scale(scene, object, geometry->scale);
 	/* Even while it is not shown, the original must follow the replacement of its surfaces. */
 	if (scaled)
 		retained_attach(drawing->original, NULL);
 	drawing->retained = scaled ? scaled : drawing->original;
 	retained_attach(drawing->retained, object);
 
-	struct scale scale = drawing->scale = scaled ? SCALE_ONE : site->scale;
+	struct scale scale = drawing->scale = scaled ? SCALE_ONE : geometry->scale;
 	if (scale.x <= 0 || scale.y <= 0)
 		return (struct shape){0};
-	drawing->box = (struct rect){0, 0, unit_at(site->size.width - 1, scale.x) + 1,
-		unit_at(site->size.height - 1, scale.y) + 1};
+	drawing->box = (struct rect){0, 0, unit_at(geometry->size.width - 1, scale.x) + 1,
+		unit_at(geometry->size.height - 1, scale.y) + 1};
 	struct shape shape = retained_shape(drawing->retained, drawing->box);
 	return (struct shape){pixels_of(shape.bounds, scale), shape.opaque && !is_scaled(drawing)};
 }

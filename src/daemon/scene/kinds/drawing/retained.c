@@ -6,10 +6,10 @@
 #include "daemon/scene/kinds/text/text_batch.h"
 #include "daemon/scene/private.h"
 #include "render/batch/batch.h"
-#include "render/batch/pieces.h"
+#include "render/batch/elements.h"
 #include "render/batch/text.h"
 
-/* One piece. Its node's bounds are cut to its clip, so drawing it needs no other. */
+/* One element. Its node's bounds are cut to its clip, so drawing it needs no other. */
 struct item {
 	struct index_node node;
 	const void *primitive;
@@ -51,11 +51,11 @@ static size_t source_count(const struct retained *retained)
 	return retained->sources.size / sizeof(struct source);
 }
 
-static struct piece piece_of(const struct item *item)
+static struct element element_of(const struct item *item)
 {
 	/* Looked up each time, since publishing may give a surface other pixels. */
 	const struct image *image = item->source ? &item->source->surface->pixels->image : item->mask;
-	return (struct piece){item->primitive, item->number, image};
+	return (struct element){item->primitive, item->number, image};
 }
 
 static bool add_source(void *data, uint32_t *slot, struct fault *fault)
@@ -83,13 +83,13 @@ static bool make_room(struct retained *retained, struct scene *scene, struct fau
 	const struct batch *batch = &retained->batch;
 	size_t count = 0;
 	for (size_t at = 0; at < batch->size; at += wire_primitive_size(*primitive_at(batch, at)))
-		count += piece_count(primitive_at(batch, at));
+		count += element_count(primitive_at(batch, at));
 	int limit = retained->account->limits->pieces;
 	if (count > (size_t)limit)
 		return FAIL(fault, BLITD_ERROR_LIMIT, "batch",
 			"a drawing holds at most %d shapes, not %zu; draw them into a surface", limit, count);
 	size_t charge = retained->sources.capacity + retained->masks.capacity +
-		2 * count * (sizeof(struct index_node *) + scene->lanes * sizeof(struct index_hit));
+		2 * count * (sizeof(struct index_node *) + scene->workers * sizeof(struct index_hit));
 	if (!account_charge(retained->account, charge, fault))
 		return false;
 	retained->charge = charge;
@@ -102,24 +102,24 @@ static bool make_room(struct retained *retained, struct scene *scene, struct fau
 
 static struct rect place(struct retained *retained, struct item *item, struct rect clip)
 {
-	struct piece piece = piece_of(item);
-	index_place(&retained->index, &item->node, rect_intersect(piece_bounds(&piece), clip));
+	struct element element = element_of(item);
+	index_place(&retained->index, &item->node, rect_intersect(element_bounds(&element), clip));
 	return item->node.bounds;
 }
 
 static void add_shape(struct retained *retained, struct item *item, struct rect clip)
 {
-	struct piece piece = piece_of(item);
-	struct rect *around = piece_clears(&piece) ? &retained->clears : &retained->shapes;
+	struct element element = element_of(item);
+	struct rect *around = element_clears(&element) ? &retained->clears : &retained->shapes;
 	*around = rect_union(*around, place(retained, item, clip));
-	if (piece_clears_opaquely(&piece))
+	if (element_clears_opaquely(&element))
 		retained->opaque = clip;
 }
 
 /* Text whose mask is not ready has no slot, and draws nothing. */
 static void take_mask(struct retained *retained, struct item *item, size_t offset)
 {
-	if (!piece_is_text(&(struct piece){.primitive = item->primitive}))
+	if (!element_is_text(&(struct element){.primitive = item->primitive}))
 		return;
 	struct primitive_text *text = batch_next_text(&retained->batch, &offset);
 	if (text->slot < text_masks_count(&retained->masks)) {
@@ -139,8 +139,8 @@ static void build_items(struct retained *retained)
 		const uint32_t *primitive = primitive_at(batch, at);
 		uint32_t opcode = wire_primitive_opcode(*primitive);
 		if (opcode == WIRE_PRIMITIVE_CLIP || opcode == WIRE_PRIMITIVE_UNCLIP)
-			clip = piece_bounds(&(struct piece){.primitive = primitive});
-		for (size_t i = 0, count = piece_count(primitive); i < count; i++, item++) {
+			clip = element_bounds(&(struct element){.primitive = primitive});
+		for (size_t i = 0, count = element_count(primitive); i < count; i++, item++) {
 			*item = (struct item){.node.order = (uint64_t)(item - retained->items),
 				.primitive = primitive,
 				.number = (uint32_t)i};
@@ -241,10 +241,10 @@ int64_t retained_cost(const struct retained *retained, int64_t scale, int64_t bo
 	int64_t cost = 0;
 	for (size_t i = 0; i < retained->item_count && cost < INT64_MAX / 2; i++) {
 		const struct item *item = &retained->items[i];
-		struct piece piece = piece_of(item);
+		struct element element = element_of(item);
 		if (item->source)
-			piece.source = &surface_latest(item->source->surface)->pixels->image;
-		cost += piece_cost(&piece, scale, piece_clears(&piece) ? box : screen);
+			element.source = &surface_latest(item->source->surface)->pixels->image;
+		cost += element_cost(&element, scale, element_clears(&element) ? box : screen);
 	}
 	return cost;
 }
@@ -310,12 +310,12 @@ void retained_draw(const struct retained *retained, const struct canvas *canvas,
 	size_t count = index_search(&retained->index, canvas->clip, hits);
 	for (size_t i = 0; i < count; i++) {
 		const struct item *item = CONTAINER_OF(hits[i].node, struct item, node);
-		struct piece piece = piece_of(item);
+		struct element element = element_of(item);
 		struct canvas clipped = *canvas;
 		clipped.clip = rect_intersect(canvas->clip, item->node.bounds);
-		if (piece_clears(&piece))
+		if (element_clears(&element))
 			clipped.clip = rect_intersect(clipped.clip, box);
-		piece_draw(&piece, &clipped);
+		element_draw(&element, &clipped);
 	}
 }
 
@@ -324,9 +324,9 @@ int64_t retained_work(const struct retained *retained, struct rect clip, struct 
 	int64_t work = 0;
 	for (size_t i = index_search(&retained->index, clip, hits); i-- > 0;) {
 		const struct item *item = CONTAINER_OF(hits[i].node, struct item, node);
-		struct piece piece = piece_of(item);
+		struct element element = element_of(item);
 		int64_t area = rect_area(rect_intersect(clip, item->node.bounds));
-		work += piece_cost(&piece, 0, 0) + MIN(area, INT32_MAX);
+		work += element_cost(&element, 0, 0) + MIN(area, INT32_MAX);
 	}
 	return work;
 }
@@ -334,6 +334,6 @@ int64_t retained_work(const struct retained *retained, struct rect clip, struct 
 struct rect retained_showing(const struct surface_use *use, struct rect part)
 {
 	const struct item *item = CONTAINER_OF(use, struct source, use)->item;
-	struct piece piece = piece_of(item);
-	return rect_intersect(piece_showing(&piece, part), item->node.bounds);
+	struct element element = element_of(item);
+	return rect_intersect(element_showing(&element, part), item->node.bounds);
 }

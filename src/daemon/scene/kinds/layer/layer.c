@@ -67,8 +67,8 @@ static void layer_measure(const struct object *object, struct scale scale, struc
 static struct rect view_of(const struct scene *scene, const struct object *object)
 {
 	const struct object *parent = object->parent;
-	struct frame frame;
-	object_frame(scene, object, &frame);
+	struct parent_box frame;
+	object_parent_box(scene, object, &frame);
 	return rect_move(
 		frame.area, parent->annex->scroll_x - object->x, parent->annex->scroll_y - object->y);
 }
@@ -89,21 +89,21 @@ static struct rect rect_of(struct range across, struct range down)
 }
 
 static struct shape layer_update(
-	struct scene *scene, struct object *object, const struct site *site)
+	struct scene *scene, struct object *object, const struct geometry *geometry)
 {
 	struct layer *layer = ANNEX_STATE(struct layer, object);
 	surface_use_set(&layer->surface, object, object_surface(object, BLITD_PROPERTY_SURFACE));
 	surface_use_set(&layer->tiles, object, object_surface(object, BLITD_PROPERTY_TILES));
-	layer->scale = site->scale;
+	layer->scale = geometry->scale;
 	struct layer_picture picture = picture_of(object);
-	if (!picture.sheet || !site->scale.x || !site->scale.y)
+	if (!picture.sheet || !geometry->scale.x || !geometry->scale.y)
 		return (struct shape){0};
 
 	struct rect view = view_of(scene, object);
-	struct range across = cover(&picture.across, (struct range){view.x0, view.x1}, site->size.width,
-		object_value(object, BLITD_PROPERTY_WIDTH));
-	struct range down = cover(&picture.down, (struct range){view.y0, view.y1}, site->size.height,
-		object_value(object, BLITD_PROPERTY_HEIGHT));
+	struct range across = cover(&picture.across, (struct range){view.x0, view.x1},
+		geometry->size.width, object_value(object, BLITD_PROPERTY_WIDTH));
+	struct range down = cover(&picture.down, (struct range){view.y0, view.y1},
+		geometry->size.height, object_value(object, BLITD_PROPERTY_HEIGHT));
 	struct sampler sampler;
 	sampler_init(&sampler, picture.sheet, image_bounds(picture.sheet), BLITD_FILTER_NEAREST,
 		picture.keying, picture.key);

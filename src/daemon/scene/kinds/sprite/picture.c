@@ -66,7 +66,7 @@ static void set_crop(struct picture *picture, struct rect crop)
 		(struct crop){(uint16_t)crop.x0, (uint16_t)crop.y0, (uint16_t)crop.x1, (uint16_t)crop.y1};
 }
 
-/* Where the crop lies in the box, before it is scaled and turned. */
+/* Where the crop lies in the box, before it is scaled and rotated. */
 static struct rect content_of(const struct picture *picture)
 {
 	return fit_content(crop_size(picture), picture->box, picture->fit);
@@ -131,23 +131,23 @@ static int32_t scale_of(const struct object *sprite, enum blitd_property axis)
 }
 
 static void take_placement(
-	struct picture *picture, const struct object *sprite, const struct site *site)
+	struct picture *picture, const struct object *sprite, const struct geometry *geometry)
 {
-	picture->box = site->size;
+	picture->box = geometry->size;
 	picture->scale_x = scale_of(sprite, BLITD_PROPERTY_SCALE_X);
 	picture->scale_y = scale_of(sprite, BLITD_PROPERTY_SCALE_Y);
 	picture->angle = object_word(sprite, BLITD_PROPERTY_ANGLE) % (360 * NUMBER_ONE);
 	struct size size = crop_size(picture);
-	picture->placed =
-		!only_fitted(picture) || site->size.width != size.width || site->size.height != size.height;
+	picture->placed = !only_fitted(picture) || geometry->size.width != size.width ||
+		geometry->size.height != size.height;
 	if (!picture->placed)
 		return;
-	picture->pivot = object_anchor(sprite, site->size, site->scale);
+	picture->pivot = object_anchor(sprite, geometry->size, geometry->scale);
 	picture->fit = (unsigned)object_word(sprite, BLITD_PROPERTY_FIT);
 	/* No clip can cut a slanted edge, so what would spill over is cropped off instead. */
 	if (picture->fit == BLITD_FIT_COVER && picture->angle % (90 * NUMBER_ONE)) {
 		set_crop(picture,
-			rect_move(fit_content(site->size, size, BLITD_FIT_CONTAIN), picture->crop.x0,
+			rect_move(fit_content(geometry->size, size, BLITD_FIT_CONTAIN), picture->crop.x0,
 				picture->crop.y0));
 		picture->fit = BLITD_FIT_STRETCH;
 	}
@@ -239,11 +239,12 @@ static void take_reduction(struct picture *picture, const struct picture *old,
 		reduce(&sampler, &picture->reduced->image, image_bounds(&geometry));
 }
 
-void picture_update(struct picture *picture, const struct object *sprite, const struct site *site)
+void picture_update(
+	struct picture *picture, const struct object *sprite, const struct geometry *geometry)
 {
 	const struct picture old = *picture;
 	set_crop(picture, wanted_crop(sprite));
-	take_placement(picture, sprite, site);
+	take_placement(picture, sprite, geometry);
 	take_look(picture, sprite);
 	if (picture->placed || picture->reduced)
 		take_reduction(picture, &old, object_surface(sprite, BLITD_PROPERTY_SURFACE),

@@ -1,4 +1,4 @@
-/* What a sprite shows: a surface, fitted to its box, then scaled and turned about its anchor. */
+/* What a sprite shows: a surface, fitted to its box, then scaled and rotated about its anchor. */
 #pragma once
 
 #include "daemon/scene/tree/object.h"
@@ -15,12 +15,12 @@ struct picture {
 	struct pixels *reduced; /* a smaller copy of the crop, keyed already, that stands in for it */
 	struct crop crop;
 	uint8_t blend;
-	bool placed : 1; /* it is stretched, scaled or turned */
+	bool placed : 1; /* it is stretched, scaled or rotated */
 	bool adorned : 1; /* it is placed, mirrored, keyed or tinted; otherwise the rest is unused */
 	unsigned mirror : 2, filter : 1, keying : 2, fit : 2;
 	uint32_t key, tint;
 	int32_t scale_x, scale_y, angle;
-	struct position pivot;
+	struct offset pivot;
 	struct size box;
 };
 
@@ -28,7 +28,8 @@ struct picture {
 void picture_measure(const struct object *sprite, struct scale scale, struct measure *measure);
 
 /* Follows a sprite's properties. For another surface than last time, finish it first. */
-void picture_update(struct picture *picture, const struct object *sprite, const struct site *site);
+void picture_update(
+	struct picture *picture, const struct object *sprite, const struct geometry *geometry);
 void picture_finish(struct picture *picture);
 
 /* `surface` is the one that it was updated for. It may be NULL for a shape. */

@@ -117,7 +117,7 @@ static void begin_fade(struct scene *scene, struct object *object, struct pictur
 }
 
 static struct shape sprite_update(
-	struct scene *scene, struct object *object, const struct site *site)
+	struct scene *scene, struct object *object, const struct geometry *geometry)
 {
 	struct sprite *sprite = OBJECT_STATE(struct sprite, object);
 	struct surface *surface = object_surface(object, BLITD_PROPERTY_SURFACE);
@@ -127,7 +127,7 @@ static struct shape sprite_update(
 		picture_finish(&picture);
 		surface_use_set(&sprite->use, object, surface);
 	}
-	picture_update(&picture, object, site);
+	picture_update(&picture, object, geometry);
 	store_picture(object, &picture);
 	struct shape shape = picture_shape(&picture, surface);
 	struct cross_fade *fade = fade_of(object);

@@ -10,13 +10,13 @@
 #define MAX_SPEED (INT64_C(1) << 23)
 #define MAX_STEP (INT64_C(1) << 39)
 
-/* Pieces this many pixels out of sight are rendered ahead of need. */
+/* Segments this many pixels out of sight are rendered ahead of need. */
 #define LOOKAHEAD 512
 
-/* A line, and the masks of some of its pieces. */
+/* A line, and the masks of some of its segments. */
 struct reel {
 	struct text_layout *line;
-	struct text_layout **pieces;
+	struct text_layout **segments;
 	size_t first, count; /* those that are held, which may wrap around the end */
 };
 
@@ -31,7 +31,7 @@ struct marquee {
 	int64_t time; /* at which it had that place; SCENE_NEVER before the first tick */
 };
 
-/* Pieces in the order that they pass, repeats included. */
+/* Segments in the order that they pass, repeats included. */
 struct run {
 	size_t first, count;
 	int64_t start; /* of the repeat that `first` is in */
@@ -53,13 +53,13 @@ static int64_t wrap(int64_t value, int64_t period)
 	return (value % period + period) % period;
 }
 
-/* The last piece that starts by `x`, which is within one period. */
-static size_t piece_at(const struct text_result *result, int64_t x)
+/* The last segment that starts by `x`, which is within one period. */
+static size_t segment_at(const struct text_result *result, int64_t x)
 {
 	size_t low = 0;
-	for (size_t high = result->piece_count; high - low > 1;) {
+	for (size_t high = result->segment_count; high - low > 1;) {
 		size_t middle = (low + high) / 2;
-		*(result->pieces[middle].x <= x ? &low : &high) = middle;
+		*(result->segments[middle].x <= x ? &low : &high) = middle;
 	}
 	return low;
 }
@@ -72,30 +72,30 @@ static struct run run_between(
 	int64_t overhang = 2 * em_of(line) + TEXT_MAX_OUTLINE;
 	int64_t from = left - overhang + offset, to = right + overhang + offset;
 	int64_t start = from - wrap(from, period), repeats = (to - start) / period;
-	size_t first = piece_at(result, from - start), last = piece_at(result, wrap(to, period));
+	size_t first = segment_at(result, from - start), last = segment_at(result, wrap(to, period));
 	return (struct run){
-		first, (size_t)repeats * result->piece_count + last + 1 - first, start - offset};
+		first, (size_t)repeats * result->segment_count + last + 1 - first, start - offset};
 }
 
-/* The pieces to hold, each once. */
+/* The segments to hold, each once. */
 static struct run run_needed(
 	const struct text_layout *line, int64_t place, int32_t left, int32_t right)
 {
 	struct run run = run_between(line, place, left - LOOKAHEAD, right + LOOKAHEAD);
-	run.count = MIN(run.count, text_layout_result(line)->piece_count);
+	run.count = MIN(run.count, text_layout_result(line)->segment_count);
 	return run;
 }
 
-static struct text_spec spec_of_piece(
-	const struct text_layout *line, size_t index, char text[static TEXT_MAX_PIECE + 1])
+static struct text_spec spec_of_segment(
+	const struct text_layout *line, size_t index, char text[static TEXT_MAX_SEGMENT + 1])
 {
 	const struct text_result *result = text_layout_result(line);
-	const struct text_piece *piece = &result->pieces[index];
+	const struct text_segment *segment = &result->segments[index];
 	struct text_spec spec = *text_layout_spec(line);
-	memcpy(text, spec.text + piece->start, piece->size);
-	text[piece->size] = '\0';
+	memcpy(text, spec.text + segment->start, segment->size);
+	text[segment->size] = '\0';
 	spec.text = text;
-	spec.style.task = result->right_to_left ? TEXT_RENDER_PIECE_RTL : TEXT_RENDER_PIECE;
+	spec.style.task = result->right_to_left ? TEXT_RENDER_SEGMENT_RTL : TEXT_RENDER_SEGMENT;
 	return spec;
 }
 
@@ -104,9 +104,9 @@ bool marquee_request(const struct marquee *marquee, struct text_hold *hold,
 {
 	struct run run = run_needed(line, marquee ? marquee->place : 0, left, right);
 	for (size_t i = run.first; i < run.first + run.count; i++) {
-		char text[TEXT_MAX_PIECE + 1];
+		char text[TEXT_MAX_SEGMENT + 1];
 		struct text_spec spec =
-			spec_of_piece(line, i % text_layout_result(line)->piece_count, text);
+			spec_of_segment(line, i % text_layout_result(line)->segment_count, text);
 		if (!text_hold_add(hold, &spec, fault))
 			return false;
 	}
@@ -115,26 +115,26 @@ bool marquee_request(const struct marquee *marquee, struct text_hold *hold,
 
 static size_t reel_size(const struct text_layout *line)
 {
-	return text_layout_result(line)->piece_count * sizeof(struct text_layout *);
+	return text_layout_result(line)->segment_count * sizeof(struct text_layout *);
 }
 
 static void reel_init(struct reel *reel, struct account *account, struct text_layout *line)
 {
 	struct fault ignored;
-	reel->pieces = account_alloc(account, reel_size(line), &ignored);
-	if (reel->pieces)
+	reel->segments = account_alloc(account, reel_size(line), &ignored);
+	if (reel->segments)
 		reel->line = text_layout_ref(line);
 }
 
-/* Lets go of the pieces outside a run. */
+/* Lets go of the segments outside a run. */
 static void reel_keep(struct reel *reel, struct run run)
 {
-	size_t total = text_layout_result(reel->line)->piece_count;
+	size_t total = text_layout_result(reel->line)->segment_count;
 	for (size_t i = reel->first; i < reel->first + reel->count; i++) {
 		if ((i + total - run.first) % total < run.count)
 			continue;
-		text_layout_unref(reel->pieces[i % total]);
-		reel->pieces[i % total] = NULL;
+		text_layout_unref(reel->segments[i % total]);
+		reel->segments[i % total] = NULL;
 	}
 	reel->first = run.first;
 	reel->count = run.count;
@@ -145,12 +145,12 @@ static void reel_finish(struct reel *reel, struct account *account)
 	if (!reel->line)
 		return;
 	reel_keep(reel, (struct run){0});
-	account_free(account, reel->pieces, reel_size(reel->line));
+	account_free(account, reel->segments, reel_size(reel->line));
 	text_layout_unref(reel->line);
 	*reel = (struct reel){0};
 }
 
-/* Requests what the reel needs at the present place. Returns a piece that is pending, or NULL. */
+/* Requests what the reel needs at the present place. Returns a segment that is pending, or NULL. */
 static struct text_layout *reel_wind(struct reel *reel, const struct marquee *marquee)
 {
 	if (!reel->line)
@@ -158,16 +158,16 @@ static struct text_layout *reel_wind(struct reel *reel, const struct marquee *ma
 	reel_keep(reel, run_needed(reel->line, marquee->place, marquee->left, marquee->right));
 	struct text_layout *pending = NULL;
 	for (size_t i = reel->first; i < reel->first + reel->count; i++) {
-		size_t index = i % text_layout_result(reel->line)->piece_count;
-		if (!reel->pieces[index]) {
-			char text[TEXT_MAX_PIECE + 1];
-			struct text_spec spec = spec_of_piece(reel->line, index, text);
+		size_t index = i % text_layout_result(reel->line)->segment_count;
+		if (!reel->segments[index]) {
+			char text[TEXT_MAX_SEGMENT + 1];
+			struct text_spec spec = spec_of_segment(reel->line, index, text);
 			struct fault ignored;
-			reel->pieces[index] = text_layout_request(
+			reel->segments[index] = text_layout_request(
 				marquee->scene, marquee->object->resource.account, &spec, false, &ignored);
 		}
-		if (!pending && text_layout_pending(reel->pieces[index]))
-			pending = reel->pieces[index];
+		if (!pending && text_layout_pending(reel->segments[index]))
+			pending = reel->segments[index];
 	}
 	return pending;
 }
@@ -269,11 +269,11 @@ void marquee_visit(
 	const struct text_result *line = text_layout_result(reel->line);
 	struct run run = run_between(reel->line, marquee->place, left, right);
 	for (size_t i = run.first; i < run.first + run.count; i++) {
-		size_t index = i % line->piece_count;
-		const struct text_result *piece = text_layout_result(reel->pieces[index]);
-		int64_t start = run.start + (int64_t)(i / line->piece_count) * period_of(reel->line);
-		if (piece)
-			visit(data, piece, rect_saturate(start + line->pieces[index].x),
-				line->baseline - piece->baseline);
+		size_t index = i % line->segment_count;
+		const struct text_result *segment = text_layout_result(reel->segments[index]);
+		int64_t start = run.start + (int64_t)(i / line->segment_count) * period_of(reel->line);
+		if (segment)
+			visit(data, segment, rect_saturate(start + line->segments[index].x),
+				line->baseline - segment->baseline);
 	}
 }

@@ -1,4 +1,4 @@
-/* One long line that runs through a box. Only the pieces in sight, and the next, have masks. */
+/* One long line that runs through a box. Only the segments in sight, and the next, have masks. */
 #pragma once
 
 #include "daemon/scene/kinds/text/text_layout.h"
@@ -26,12 +26,12 @@ struct marquee_phase {
 struct marquee_phase marquee_phase(const struct marquee *marquee);
 void marquee_set_phase(struct marquee *marquee, struct marquee_phase phase);
 
-/* Adds to the hold the pieces that marquee_update() would need. `marquee` may be NULL. */
+/* Adds to the hold the segments that marquee_update() would need. `marquee` may be NULL. */
 bool marquee_request(const struct marquee *marquee, struct text_hold *hold,
 	const struct text_layout *line, int32_t left, int32_t right, struct fault *fault);
 
-typedef void marquee_visitor(void *data, const struct text_result *piece, int32_t x, int32_t y);
+typedef void marquee_visitor(void *data, const struct text_result *segment, int32_t x, int32_t y);
 
-/* Visits, from left to right, each piece that may have ink between these two. */
+/* Visits, from left to right, each segment that may have ink between these two. */
 void marquee_visit(
 	const struct marquee *marquee, int32_t left, int32_t right, marquee_visitor *visit, void *data);

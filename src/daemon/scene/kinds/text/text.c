@@ -98,8 +98,8 @@ static void text_measure(const struct object *object, struct scale scale, struct
 		measure->height = ((result ? result->height : 0) + padding) * COORD_ONE;
 }
 
-bool text_request(struct text_hold *hold, const struct object *object, const struct frame *outer,
-	struct scale scale, struct fault *fault)
+bool text_request(struct text_hold *hold, const struct object *object,
+	const struct parent_box *outer, struct scale scale, struct fault *fault)
 {
 	struct measure given = object_given_measure(object, outer->area, scale);
 	struct text_spec spec = spec_of(object, scale, given);
@@ -131,7 +131,8 @@ static void follow(struct scene *scene, struct object *object, const struct text
 	}
 }
 
-static void update_marquee(struct scene *scene, struct object *object, const struct site *site)
+static void update_marquee(
+	struct scene *scene, struct object *object, const struct geometry *geometry)
 {
 	struct label *label = ANNEX_STATE(struct label, object);
 	if (!label->shown || text_layout_spec(label->shown)->style.task != TEXT_DIVIDE) {
@@ -143,8 +144,8 @@ static void update_marquee(struct scene *scene, struct object *object, const str
 		label->marquee = marquee_create(scene, object);
 	if (label->marquee)
 		marquee_update(label->marquee, label->shown,
-			scaled(object, BLITD_PROPERTY_MARQUEE, site->scale), -label->padding,
-			site->size.width - label->padding);
+			scaled(object, BLITD_PROPERTY_MARQUEE, geometry->scale), -label->padding,
+			geometry->size.width - label->padding);
 }
 
 /* Of the letters, their outline and their shadow. */
@@ -165,29 +166,30 @@ static struct rect ink_bounds(const struct label *label, struct size box)
 		: ink;
 }
 
-static struct shape text_update(struct scene *scene, struct object *object, const struct site *site)
+static struct shape text_update(
+	struct scene *scene, struct object *object, const struct geometry *geometry)
 {
 	struct label *label = ANNEX_STATE(struct label, object);
-	struct frame outer;
-	object_frame(scene, object, &outer);
+	struct parent_box outer;
+	object_parent_box(scene, object, &outer);
 	struct text_spec spec =
-		spec_of(object, site->scale, object_given_measure(object, outer.area, site->scale));
+		spec_of(object, geometry->scale, object_given_measure(object, outer.area, geometry->scale));
 	follow(scene, object, &spec);
-	label->padding = padding_of(object, site->scale);
+	label->padding = padding_of(object, geometry->scale);
 	label->shadow =
-		(int32_t)CLAMP(scale_evenly(object_word(object, BLITD_PROPERTY_SHADOW), site->scale),
+		(int32_t)CLAMP(scale_evenly(object_word(object, BLITD_PROPERTY_SHADOW), geometry->scale),
 			-MAX_SHADOW, MAX_SHADOW);
-	label->radius = (int32_t)MIN(scaled(object, BLITD_PROPERTY_RADIUS, site->scale), INT32_MAX);
-	update_marquee(scene, object, site);
+	label->radius = (int32_t)MIN(scaled(object, BLITD_PROPERTY_RADIUS, geometry->scale), INT32_MAX);
+	update_marquee(scene, object, geometry);
 
-	struct rect ink = ink_bounds(label, site->size);
-	struct rect box = {0, 0, site->size.width, site->size.height};
+	struct rect ink = ink_bounds(label, geometry->size);
+	struct rect box = {0, 0, geometry->size.width, geometry->size.height};
 	uint32_t alpha = (uint32_t)object_word(object, BLITD_PROPERTY_BACKGROUND) >> 24;
 	struct rect bounds = alpha ? rect_union(box, ink) : ink;
 	return (struct shape){bounds, alpha == 255 && !label->radius && rect_equal(bounds, box)};
 }
 
-/* One coat of paint, which goes over every piece before the next coat does. */
+/* One coat of paint, which goes over every segment before the next coat does. */
 struct coat {
 	const struct canvas *canvas;
 	struct paint paint;
@@ -195,12 +197,12 @@ struct coat {
 	bool outlined;
 };
 
-static void coat_piece(void *data, const struct text_result *piece, int32_t x, int32_t y)
+static void coat_segment(void *data, const struct text_result *segment, int32_t x, int32_t y)
 {
 	const struct coat *coat = data;
 	raster_mask(coat->canvas,
-		coat->outlined && piece->outline.data ? &piece->outline : &piece->letters,
-		x + piece->x + coat->offset, y + piece->y + coat->offset, &coat->paint);
+		coat->outlined && segment->outline.data ? &segment->outline : &segment->letters,
+		x + segment->x + coat->offset, y + segment->y + coat->offset, &coat->paint);
 }
 
 static struct paint paint_from(
@@ -219,13 +221,13 @@ static void apply_coat(const struct object *object, const struct painting *paint
 	struct coat coat = {&canvas, paint_from(object, painting, color), label->padding + shift,
 		color != BLITD_PROPERTY_COLOR};
 	if (!label->marquee) {
-		coat_piece(&coat, text_layout_result(label->shown), 0, 0);
+		coat_segment(&coat, text_layout_result(label->shown), 0, 0);
 		return;
 	}
 	struct rect clip = canvas.clip = rect_intersect(canvas.clip, ink_bounds(label, object->size));
 	if (!rect_empty(clip))
 		marquee_visit(
-			label->marquee, clip.x0 - coat.offset, clip.x1 - coat.offset, coat_piece, &coat);
+			label->marquee, clip.x0 - coat.offset, clip.x1 - coat.offset, coat_segment, &coat);
 }
 
 static void text_paint(const struct object *object, const struct painting *painting)

@@ -5,8 +5,8 @@
 #include "daemon/scene/tree/object.h"
 
 /* Adds to the hold what the object will need inside this frame. */
-bool text_request(struct text_hold *hold, const struct object *object, const struct frame *outer,
-	struct scale scale, struct fault *fault);
+bool text_request(struct text_hold *hold, const struct object *object,
+	const struct parent_box *outer, struct scale scale, struct fault *fault);
 
 /*
  * Adds to the hold the layouts that applying the open edit would ask for. Since one text's size can

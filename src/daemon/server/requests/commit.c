@@ -5,8 +5,8 @@ bool answer_commit(struct client *client, const union request *request, struct f
 {
 	struct transaction *transaction = &client->transaction;
 	uint32_t serial = request->commit.serial, stages = request->commit.stages;
-	if (!buffer_reserve(&client->unshown, sizeof(struct promise)) ||
-		!buffer_reserve(&client->unsaved, sizeof(struct promise))) {
+	if (!buffer_reserve(&client->unshown, sizeof(struct pending_reply)) ||
+		!buffer_reserve(&client->unsaved, sizeof(struct pending_reply))) {
 		(void)FAIL_NO_MEMORY(fault);
 		transaction_fail(transaction, fault);
 	}
@@ -21,16 +21,16 @@ bool answer_commit(struct client *client, const union request *request, struct f
 	}
 	if (stages & BLITD_STAGE_APPLIED)
 		client_send(client, WIRE_EVENT_APPLIED, &(struct event_applied){serial});
-	struct promise promise = {client->server->change + 1, serial};
+	struct pending_reply reply = {client->server->change + 1, serial};
 	if (stages & BLITD_STAGE_SHOWN)
-		*(struct promise *)buffer_add(&client->unshown, sizeof(promise)) = promise;
+		*(struct pending_reply *)buffer_add(&client->unshown, sizeof(reply)) = reply;
 	client->committed = true;
 	client->last_commit = serial;
 	server_note_change(client->server);
 	client->lasting |= client->server->lasting;
-	promise.lasting = client->lasting;
+	reply.lasting = client->lasting;
 	if (stages & BLITD_STAGE_SAVED)
-		*(struct promise *)buffer_add(&client->unsaved, sizeof(promise)) = promise;
+		*(struct pending_reply *)buffer_add(&client->unsaved, sizeof(reply)) = reply;
 	return true;
 }
 
@@ -39,42 +39,42 @@ void server_note_lasting(struct server *server)
 	server->lasting = true;
 }
 
-static size_t promise_count(const struct buffer *promises)
+static size_t reply_count(const struct buffer *replies)
 {
-	return promises->size / sizeof(struct promise);
+	return replies->size / sizeof(struct pending_reply);
 }
 
 void server_shown(struct server *server, uint64_t change, bool visible, int64_t time)
 {
 	list_for_each (struct client, client, &server->clients, link) {
-		const struct promise *first = client->unshown.data;
+		const struct pending_reply *first = client->unshown.data;
 		size_t count = 0;
-		for (; count < promise_count(&client->unshown) && first[count].change <= change; count++)
+		for (; count < reply_count(&client->unshown) && first[count].change <= change; count++)
 			client_send(client, WIRE_EVENT_SHOWN,
 				&(struct event_shown){first[count].serial, visible, time});
 		buffer_consume(&client->unshown, count * sizeof(*first));
 	}
 }
 
-static bool has_ended(const struct promise *promise, const struct save_report *report)
+static bool has_ended(const struct pending_reply *reply, const struct save_report *report)
 {
-	return promise->change <= report->change &&
-		(!promise->lasting || promise->change <= report->lasting_change);
+	return reply->change <= report->change &&
+		(!reply->lasting || reply->change <= report->lasting_change);
 }
 
 static void answer_saves(struct client *client, const struct save_report *report)
 {
-	const struct promise *first = client->unsaved.data;
+	const struct pending_reply *first = client->unsaved.data;
 	size_t count = 0;
-	for (; count < promise_count(&client->unsaved) && has_ended(&first[count], report); count++) {
-		const struct promise *promise = &first[count];
+	for (; count < reply_count(&client->unsaved) && has_ended(&first[count], report); count++) {
+		const struct pending_reply *reply = &first[count];
 		struct fault fault;
 		bool saved =
-			report->has_saved(report->data, client->user->account.uid, promise->lasting, &fault);
+			report->has_saved(report->data, client->user->account.uid, reply->lasting, &fault);
 		client_send(client, WIRE_EVENT_SAVED,
 			&(struct event_saved){
-				promise->serial, saved ? 0 : fault.error, saved ? "" : fault.message});
-		if (saved && promise->serial == client->last_commit)
+				reply->serial, saved ? 0 : fault.error, saved ? "" : fault.message});
+		if (saved && reply->serial == client->last_commit)
 			client->lasting = false;
 	}
 	buffer_consume(&client->unsaved, count * sizeof(*first));
@@ -86,15 +86,16 @@ void server_saved(struct server *server, const struct save_report *report)
 		answer_saves(client, report);
 }
 
-/* A connection's commits stay lasting until one is saved, so its last promise speaks for all. */
+/* A connection's commits stay lasting until one is saved, so its last reply speaks for all. */
 bool server_awaits_save(
 	const struct server *server, const uid_t *uid, uint64_t change, bool lasting)
 {
 	list_for_each (struct client, client, &server->clients, link) {
-		size_t count = promise_count(&client->unsaved);
+		size_t count = reply_count(&client->unsaved);
 		if (!count || (uid && client->user->account.uid != *uid))
 			continue;
-		const struct promise *last = (const struct promise *)client->unsaved.data + count - 1;
+		const struct pending_reply *last =
+			(const struct pending_reply *)client->unsaved.data + count - 1;
 		if (last->change > change && (last->lasting || !lasting))
 			return true;
 	}

@@ -85,7 +85,7 @@ static enum blitd_output_change state_change(uint32_t from, uint32_t to)
 										   : BLITD_OUTPUT_CHANGE_PAUSED;
 }
 
-bool display_take_news(struct display *display, struct event_output *event)
+bool display_take_event(struct display *display, struct event_output *event)
 {
 	struct event_output *told = &display->told;
 	if (display_changing_mode(display))

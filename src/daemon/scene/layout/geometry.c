@@ -23,14 +23,14 @@ static int32_t to_pixel(int64_t coord)
 	return coord_to_pixel(within_reach(coord));
 }
 
-struct position object_anchor(const struct object *object, struct size size, struct scale scale)
+struct offset object_anchor(const struct object *object, struct size size, struct scale scale)
 {
 	const union slot *anchor = object_value(object, BLITD_PROPERTY_ANCHOR);
 	if (!anchor)
-		return (struct position){0};
+		return (struct offset){0};
 	int64_t x = resolve(&anchor[0].length, size.width, scale.x);
 	int64_t y = resolve(&anchor[1].length, size.height, scale.y);
-	return (struct position){
+	return (struct offset){
 		(int32_t)CLAMP(x, INT32_MIN, INT32_MAX), (int32_t)CLAMP(y, INT32_MIN, INT32_MAX)};
 }
 
@@ -56,10 +56,10 @@ struct rect fit_content(struct size content, struct size box, enum blitd_fit fit
 		(box.width - size.width) / 2, (box.height - size.height) / 2, size.width, size.height);
 }
 
-static struct spot find_spot(const struct object *object, const struct frame *outer)
+static struct position find_position(const struct object *object, const struct parent_box *outer)
 {
 	struct rect area = outer->area;
-	struct spot spot = {
+	struct position position = {
 		.x = (int64_t)area.x0 * COORD_ONE + outer->slack.x +
 			object_length(object, BLITD_PROPERTY_X, rect_width(area), outer->scale.x),
 		.y = (int64_t)area.y0 * COORD_ONE + outer->slack.y +
@@ -70,8 +70,8 @@ static struct spot find_spot(const struct object *object, const struct frame *ou
 	};
 	const struct object *parent = object_wanted_parent(object);
 	if (parent && object_wanted_impl(parent)->hold)
-		object_wanted_impl(parent)->hold(parent, object, outer, &spot);
-	return spot;
+		object_wanted_impl(parent)->hold(parent, object, outer, &position);
+	return position;
 }
 
 static int64_t given_side(
@@ -120,44 +120,47 @@ static int32_t slack_of(int64_t coord, int32_t scale)
 	return scale == NUMBER_ONE ? 0 : (int32_t)(coord - (int64_t)coord_to_pixel(coord) * COORD_ONE);
 }
 
-void object_locate(const struct object *object, const struct frame *outer, struct site *site)
+void object_locate(
+	const struct object *object, const struct parent_box *outer, struct geometry *geometry)
 {
-	struct spot spot = find_spot(object, outer);
-	struct measure measure = find_measure(object, outer->area, spot.scale);
+	struct position position = find_position(object, outer);
+	struct measure measure = find_measure(object, outer->area, position.scale);
 	struct size size = {to_pixel(measure.width), to_pixel(measure.height)};
-	struct position anchor = object_anchor(object, size, spot.scale);
-	int64_t x = within_reach(spot.x - anchor.x), y = within_reach(spot.y - anchor.y);
+	struct offset anchor = object_anchor(object, size, position.scale);
+	int64_t x = within_reach(position.x - anchor.x), y = within_reach(position.y - anchor.y);
 	/* Under a scale both edges are rounded, so that neighbours stay neighbours. */
-	if (spot.scale.x != NUMBER_ONE)
+	if (position.scale.x != NUMBER_ONE)
 		size.width = coord_to_pixel(x + within_reach(measure.width)) - coord_to_pixel(x);
-	if (spot.scale.y != NUMBER_ONE)
+	if (position.scale.y != NUMBER_ONE)
 		size.height = coord_to_pixel(y + within_reach(measure.height)) - coord_to_pixel(y);
-	*site = (struct site){
+	*geometry = (struct geometry){
 		.x = coord_to_pixel(x),
 		.y = coord_to_pixel(y),
-		.z = spot.z,
+		.z = position.z,
 		.size = size,
-		.scale = spot.scale,
-		.visible = spot.visible,
-		.clip = find_clip(object, spot.scale),
-		.inner = {.area = {0, 0, size.width, size.height}, .scale = spot.scale},
+		.scale = position.scale,
+		.visible = position.visible,
+		.clip = find_clip(object, position.scale),
+		.inner = {.area = {0, 0, size.width, size.height}, .scale = position.scale},
 	};
 	/* Children start from the true corner, so that an edge which they share rounds alike. */
 	if (!object_wanted_impl(object)->hold)
-		site->inner.slack = (struct position){slack_of(x, spot.scale.x), slack_of(y, spot.scale.y)};
+		geometry->inner.slack =
+			(struct offset){slack_of(x, position.scale.x), slack_of(y, position.scale.y)};
 	if (object_wanted_impl(object)->arrange)
-		object_wanted_impl(object)->arrange(object, site);
+		object_wanted_impl(object)->arrange(object, geometry);
 }
 
-bool object_relocate(const struct object *object, const struct frame *outer, int32_t *x, int32_t *y)
+bool object_relocate(
+	const struct object *object, const struct parent_box *outer, int32_t *x, int32_t *y)
 {
 	const struct object *parent = object_wanted_parent(object);
 	if (outer->scale.x != NUMBER_ONE || outer->scale.y != NUMBER_ONE ||
 		(parent && object_wanted_impl(parent)->hold))
 		return false;
-	struct spot spot = find_spot(object, outer);
-	struct position anchor = object_anchor(object, object->size, spot.scale);
-	*x = to_pixel(spot.x - anchor.x);
-	*y = to_pixel(spot.y - anchor.y);
+	struct position position = find_position(object, outer);
+	struct offset anchor = object_anchor(object, object->size, position.scale);
+	*x = to_pixel(position.x - anchor.x);
+	*y = to_pixel(position.y - anchor.y);
 	return true;
 }

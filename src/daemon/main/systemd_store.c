@@ -1,4 +1,4 @@
-#include "daemon/main/fd_store.h"
+#include "daemon/main/systemd_store.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -20,7 +20,7 @@ static dev_t device_of(int fd)
 	return fstat(fd, &node) == 0 ? node.st_rdev : 0;
 }
 
-static void keep(struct fd_store *store, int fd, dev_t device)
+static void keep(struct systemd_store *store, int fd, dev_t device)
 {
 	for (size_t i = 0; i < store->count; i++)
 		if (store->cards[i].device == device && !store->cards[i].inherited)
@@ -28,36 +28,37 @@ static void keep(struct fd_store *store, int fd, dev_t device)
 	char message[64];
 	snprintf(message, sizeof(message), "FDSTORE=1\nFDPOLL=0\nFDNAME=" NAME_PREFIX "%u",
 		store->next_serial);
-	if (store->count < FD_STORE_MAX && sd_pid_notify_with_fds(0, false, message, &fd, 1) > 0)
+	if (store->count < SYSTEMD_STORE_MAX && sd_pid_notify_with_fds(0, false, message, &fd, 1) > 0)
 		store->cards[store->count++] = (struct stored_card){device, store->next_serial++, false};
 	else
 		log_warning("systemd does not take the card, so a restart will blink; see its log");
 }
 
 /* Moves the last one into the gap, so callers count down. */
-static void drop(struct fd_store *store, size_t index)
+static void drop(struct systemd_store *store, size_t index)
 {
 	sd_notifyf(false, "FDSTOREREMOVE=1\nFDNAME=" NAME_PREFIX "%u", store->cards[index].serial);
 	store->cards[index] = store->cards[--store->count];
 }
 
-static void tell(struct keeper *keeper, int fd, enum keeper_news news)
+static void notify(struct fd_store *fd_store, int fd, enum fd_store_event event)
 {
-	struct fd_store *store = CONTAINER_OF(keeper, struct fd_store, keeper);
+	struct systemd_store *store = CONTAINER_OF(fd_store, struct systemd_store, fd_store);
 	dev_t device = device_of(fd);
-	if (news == KEEPER_SHOWING) {
+	if (event == FD_STORE_SHOWING) {
 		keep(store, fd, device);
 		return;
 	}
 	for (size_t i = store->count; i-- > 0;)
 		if (store->cards[i].device == device &&
-			(store->cards[i].inherited || news == KEEPER_CLOSING))
+			(store->cards[i].inherited || event == FD_STORE_CLOSING))
 			drop(store, i);
 }
 
-static bool has_inherited(const struct keeper *keeper, int fd)
+static bool has_inherited(const struct fd_store *fd_store, int fd)
 {
-	const struct fd_store *store = CONTAINER_OF(keeper, const struct fd_store, keeper);
+	const struct systemd_store *store =
+		CONTAINER_OF(fd_store, const struct systemd_store, fd_store);
 	for (size_t i = 0; i < store->count; i++)
 		if (store->cards[i].inherited && store->cards[i].device == device_of(fd))
 			return true;
@@ -66,29 +67,29 @@ static bool has_inherited(const struct keeper *keeper, int fd)
 
 static void expired(struct loop_timer *timer)
 {
-	struct fd_store *store = CONTAINER_OF(timer, struct fd_store, expiry);
+	struct systemd_store *store = CONTAINER_OF(timer, struct systemd_store, expiry);
 	for (size_t i = store->count; i-- > 0;)
 		if (store->cards[i].inherited)
 			drop(store, i);
 }
 
-void fd_store_init(struct fd_store *store)
+void systemd_store_init(struct systemd_store *store)
 {
-	*store = (struct fd_store){.keeper = {tell, has_inherited}, .expiry.expired = expired};
+	*store = (struct systemd_store){.fd_store = {notify, has_inherited}, .expiry.expired = expired};
 }
 
-void fd_store_finish(struct fd_store *store)
+void systemd_store_finish(struct systemd_store *store)
 {
 	loop_timer_stop(&store->expiry);
 }
 
-bool fd_store_inherit(struct fd_store *store, struct loop *loop, int fd, const char *name)
+bool systemd_store_inherit(struct systemd_store *store, struct loop *loop, int fd, const char *name)
 {
 	if (strncmp(name, NAME_PREFIX, strlen(NAME_PREFIX)) != 0)
 		return false;
 	unsigned serial = (unsigned)strtoul(name + strlen(NAME_PREFIX), NULL, 10);
 	store->next_serial = MAX(store->next_serial, serial + 1);
-	if (store->count < FD_STORE_MAX)
+	if (store->count < SYSTEMD_STORE_MAX)
 		store->cards[store->count++] = (struct stored_card){device_of(fd), serial, true};
 	loop_timer_start(loop, &store->expiry, loop_now(loop) + INHERITED_LIFETIME);
 	/* systemd's own copy is what keeps the picture. */

@@ -13,7 +13,7 @@ struct size {
 };
 
 /* In 24.8. */
-struct position {
+struct offset {
 	int32_t x, y;
 };
 
@@ -35,27 +35,27 @@ static inline bool scale_equal(struct scale a, struct scale b)
 }
 
 /* What children are placed in, in their parent's own coordinates. */
-struct frame {
+struct parent_box {
 	struct rect area;
 	struct scale scale;
-	struct position slack; /* from the area's top left to where that was before rounding */
+	struct offset slack; /* from the area's top left to where that was before rounding */
 };
 
-static inline bool frame_equal(const struct frame *a, const struct frame *b)
+static inline bool parent_box_equal(const struct parent_box *a, const struct parent_box *b)
 {
 	return rect_equal(a->area, b->area) && scale_equal(a->scale, b->scale) &&
 		a->slack.x == b->slack.x && a->slack.y == b->slack.y;
 }
 
 /* Where its anchor goes, and how large it is there. */
-struct spot {
+struct position {
 	int64_t x, y; /* 24.8 */
 	struct scale scale;
 	int32_t z;
 	bool visible;
 };
 
-struct site {
+struct geometry {
 	int32_t x, y, z; /* of its box, in the parent's coordinates */
 	struct size size;
 	struct scale scale;
@@ -63,15 +63,16 @@ struct site {
 	/* In its own coordinates, which put the top left of its box at `scroll`. */
 	int32_t scroll_x, scroll_y;
 	struct rect clip;
-	struct frame inner;
+	struct parent_box inner;
 };
 
-/* `outer` is the `inner` of its parent's site, or its output's area. */
-void object_locate(const struct object *object, const struct frame *outer, struct site *site);
+/* `outer` is the `inner` of its parent's geometry, or its output's area. */
+void object_locate(
+	const struct object *object, const struct parent_box *outer, struct geometry *geometry);
 
-/* Only the x and y of its site, if those properties can have changed nothing else of it. */
+/* Only the x and y of its geometry, if those properties can have changed nothing else of it. */
 bool object_relocate(
-	const struct object *object, const struct frame *outer, int32_t *x, int32_t *y);
+	const struct object *object, const struct parent_box *outer, int32_t *x, int32_t *y);
 
 /* A length property in 24.8 pixels, as part of `whole`. 0 if it is unset. */
 int64_t object_length(
@@ -82,7 +83,7 @@ struct measure object_given_measure(
 	const struct object *object, struct rect area, struct scale scale);
 
 /* The anchor, measured from the top left of a box of this size. */
-struct position object_anchor(const struct object *object, struct size size, struct scale scale);
+struct offset object_anchor(const struct object *object, struct size size, struct scale scale);
 
 /* Where content goes, centred, in a box. It may reach outside. */
 struct rect fit_content(struct size content, struct size box, enum blitd_fit fit);

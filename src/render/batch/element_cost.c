@@ -1,7 +1,7 @@
-/* Roughly what a piece costs to draw, in pixels blended once. Thin shapes cost their length. */
+/* Roughly what an element costs to draw, in pixels blended once. Thin shapes cost their length. */
 #include <stdlib.h>
 
-#include "render/batch/pieces.h"
+#include "render/batch/elements.h"
 #include "util/fixed.h"
 
 /* For each pixel along an edge, beside its area. */
@@ -71,20 +71,20 @@ static struct measures measure(const uint32_t *single, struct rect bounds)
 	}
 }
 
-static int64_t weight_of(const struct piece *piece, const uint32_t *single)
+static int64_t weight_of(const struct element *element, const uint32_t *single)
 {
 	const struct primitive_blit *blit = (const void *)single;
 	bool sampled = wire_primitive_opcode(*single) == WIRE_PRIMITIVE_BLIT &&
 		(blit->angle || blit->scale_x != NUMBER_ONE || blit->scale_y != NUMBER_ONE);
 	bool shaded = wire_primitive_opcode(*single) == WIRE_PRIMITIVE_TRIANGLE ||
-		wire_primitive_opcode(*(const uint32_t *)piece->primitive) == WIRE_PRIMITIVE_GRADIENT;
+		wire_primitive_opcode(*(const uint32_t *)element->primitive) == WIRE_PRIMITIVE_GRADIENT;
 	return sampled || shaded ? SHADED : 1;
 }
 
 int64_t single_cost(
-	const struct piece *piece, const uint32_t *single, int64_t scale, int64_t screen)
+	const struct element *element, const uint32_t *single, int64_t scale, int64_t screen)
 {
-	struct rect bounds = piece_bounds(piece);
+	struct rect bounds = element_bounds(element);
 	if (rect_empty(bounds))
 		return POINT_COST;
 	bounds = (struct rect){0, 0, MIN(rect_width(bounds), 2 * BLITD_MAX_SIDE),
@@ -94,6 +94,6 @@ int64_t single_cost(
 	int64_t times = MIN((scale + 4095) >> 12, INT64_C(16) * BLITD_MAX_SIDE);
 	int64_t widened = MIN(MIN(measures.area, INT64_C(1) << 36) * times, INT64_C(1) << 44);
 	int64_t area = MIN(widened * times >> 8, screen * MAX(measures.points, 1));
-	return area * weight_of(piece, single) + (measures.edge * times >> 4) * EDGE_COST +
+	return area * weight_of(element, single) + (measures.edge * times >> 4) * EDGE_COST +
 		(measures.points + 1) * POINT_COST;
 }
