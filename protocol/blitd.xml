@@ -326,7 +326,7 @@
   <property id="4" name="height" type="length" of="object" animates="true">Unset, a sprite's or layer's is its picture's and any other's is its parent's.</property>
   <property id="5" name="anchor" type="point" of="object" default="0">The point of the object that x and y place.</property>
   <property id="6" name="visible" type="switch" of="object" default="1">Whether it and its children are painted.</property>
-  <property id="7" name="opacity" type="number" of="object" default="1" min="0" max="1" animates="true">Multiplies into it and into each child.</property>
+  <property id="7" name="opacity" type="number" of="object" default="1" min="0" max="1" animates="true">It and its children fade as one picture, so they do not show through each other.</property>
   <property id="8" name="parent" type="object" of="object" stays="true">The object whose box it is placed in, and above which it is painted. Unset, it is top-level.</property>
   <property id="9" name="output" type="string" of="object">The output that a top-level object is placed on. Unset, the first.</property>
   <property id="10" name="clip" type="rect" of="object" animates="true">Nothing is painted outside this rectangle, measured from the object's top left.</property>

@@ -18,6 +18,7 @@ raster = declare_dependency(
 		'image/blit.c',
 		'image/blit_place.c',
 		'image/floor.c',
+		'image/mix.c',
 		'path/outline.c',
 		'path/path.c',
 		'path/path_arc.c',

@@ -222,26 +222,36 @@ def paint(nodes, outputs, output):
         home = next((o for o in outputs if o.name == node.get("output")), outputs[0])
         return home.x - output.x, home.y - output.y, home.width, home.height
 
-    def paint_children(parent, frame, clip, opacity):
-        children = [node for node in nodes if node.get("parent") is parent]
-        for node in sorted(children, key=lambda node: node.get("z", 0)):
-            if node.get("visible", True):
-                paint_node(node, frame or frame_of(node), clip, opacity)
+    def children_of(parent):
+        return sorted((node for node in nodes if node.get("parent") is parent),
+                      key=lambda node: node.get("z", 0))
 
-    def paint_node(node, frame, clip, opacity):
-        rect = place(node, frame)
-        opacity = (opacity * round(node.get("opacity", 1) * 65536) + 32768) >> 16
-        alpha = (255 * opacity + 32768) >> 16
-        if node.get("clip"):
-            x, y, width, height = node.get("clip")
-            clip = clip & pixels.mask(target.shape, rect[0] + x, rect[1] + y, width, height)
+    def paint_children(parent, frame, clip):
+        for node in children_of(parent):
+            if node.get("visible", True):
+                paint_node(node, frame or frame_of(node), clip)
+
+    def paint_itself(node, rect, clip, alpha):
         if KINDS[node.kind].paint and alpha:
             area, source = KINDS[node.kind].paint(node, target.shape, rect)
             area = area & clip
             source = pixels.scale(source[area] if np.ndim(source) else source, alpha)
             target[area] = pixels.BLENDS[node.get("blend", "over")](source, target[area])
             target[area] |= pixels.OPAQUE  # a screen has no alpha for the next blend to read
-        paint_children(node, rect, clip, opacity)
 
-    paint_children(None, None, True, 65536)
+    def paint_node(node, frame, clip):
+        rect = place(node, frame)
+        alpha = (255 * round(node.get("opacity", 1) * 65536) + 32768) >> 16
+        if node.get("clip"):
+            x, y, width, height = node.get("clip")
+            clip = clip & pixels.mask(target.shape, rect[0] + x, rect[1] + y, width, height)
+        if not children_of(node):
+            paint_itself(node, rect, clip, alpha)
+            return
+        under = target.copy()
+        paint_itself(node, rect, clip, 255)
+        paint_children(node, rect, clip)
+        target[:] = pixels.over(pixels.scale(target, alpha), under)
+
+    paint_children(None, None, True)
     return target

@@ -33,6 +33,7 @@ scene = declare_dependency(
 		'layout/layout.c',
 		'layout/text_predict.c',
 		'paint/hit.c',
+		'paint/item.c',
 		'paint/overlap.c',
 		'paint/paint.c',
 		'paint/presence.c',

@@ -1,6 +1,7 @@
 /* What the scene's own files share. */
 #pragma once
 
+#include "daemon/scene/paint/item.h"
 #include "daemon/scene/resource/watch.h"
 #include "daemon/scene/time/timing.h"
 #include "daemon/scene/tree/object.h"
@@ -20,18 +21,6 @@ enum dirty {
 	DIRTY_SCALE = 1 << 10, /* it may have begun to scale its children */
 	DIRTY_USERS = 1 << 11, /* all that show it have been marked dirty */
 	DIRTY_UPDATE = DIRTY_LOOK | DIRTY_PLACE,
-};
-
-/* An object that shows in the rectangle being painted. */
-struct paint_item {
-	union {
-		const struct object *object;
-		const struct image *image; /* if `plain`: all that the object does is lay this over */
-	};
-	struct rect clip; /* in the scene's coordinates */
-	int32_t x, y; /* of the object's or the image's origin, likewise */
-	uint8_t opacity;
-	bool plain;
 };
 
 struct scene {
@@ -63,8 +52,8 @@ struct scene {
 	/* Scratch space with room for every object, so that painting never allocates. */
 	size_t scratch_room;
 	size_t workers; /* the room is there once for each pool_worker_index() */
-	struct index_hit *hits;
-	struct paint_item *items;
+	struct index_hit *hits; /* two for each object */
+	struct paint_item *items; /* likewise */
 
 	/* The open edit. */
 	struct resource *dirty, **dirty_end;

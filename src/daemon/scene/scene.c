@@ -78,7 +78,7 @@ bool scene_reserve_scratch(struct scene *scene, size_t count, struct fault *faul
 		return true;
 	size_t room = MAX(scene->scratch_room * 2, count + 64);
 	struct index_hit *hits = reallocarray(NULL, 2 * room, scene->workers * sizeof(*hits));
-	struct paint_item *items = reallocarray(NULL, room, scene->workers * sizeof(*items));
+	struct paint_item *items = reallocarray(NULL, 2 * room, scene->workers * sizeof(*items));
 	if (!hits || !items) {
 		free(hits);
 		free(items);

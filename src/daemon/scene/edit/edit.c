@@ -104,7 +104,7 @@ static bool prepare_parent(
 	if (!edit_check_parent(object, parent, fault))
 		return false;
 	/* Its first child needs a parent box, which only an update works out. */
-	if (!parent->annex->container || !parent->annex->container->count)
+	if (!object_has_children(parent))
 		edit_mark_dirty(scene, &parent->resource, DIRTY_LOOK);
 	return object_reserve_container(parent, fault);
 }

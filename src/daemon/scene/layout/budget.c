@@ -49,7 +49,8 @@ void object_set_cost(struct object *object, uint32_t cost)
 static bool same_envelope(struct envelope a, struct envelope b)
 {
 	return a.width == b.width && a.height == b.height && a.scale == b.scale && a.shown == b.shown &&
-		a.removed == b.removed && a.scaled == b.scaled && a.restless == b.restless;
+		a.removed == b.removed && a.scaled == b.scaled && a.restless == b.restless &&
+		a.mixes == b.mixes;
 }
 
 /* A child that the edit has moved here is dirty, and so is assessed on its own. */

@@ -172,6 +172,7 @@ struct envelope cost_envelope(const struct object *object, struct envelope outer
 	if (object->resource.kind == BLITD_KIND_MODE7)
 		envelope.scale *= BILLBOARD_SCALE;
 	envelope.scale = MIN(envelope.scale, MAX_SCALE);
+	envelope.mixes += !is_always(object, BLITD_PROPERTY_OPACITY, NUMBER_ONE);
 	envelope.restless |= envelope.shown && stirs_children(object, outer.scaled);
 	envelope.scaled |= logical || object->resource.kind == BLITD_KIND_MODE7;
 	return envelope;
@@ -287,5 +288,8 @@ int64_t cost_estimate(const struct object *object, struct envelope outer, int64_
 	int64_t updating = outer.restless ? UPDATE_COST : 0;
 	if (!box.shown)
 		return updating + hidden_cost(object, box);
-	return (is_animated(object) ? ANIMATED_COST : updating) + shown_cost(object, box, screen);
+	/* Each translucent ancestor mixes its pixels again. The first is in the margin of the estimate.
+	 */
+	return (is_animated(object) ? ANIMATED_COST : updating) +
+		shown_cost(object, box, screen) * MAX(outer.mixes, 1);
 }

@@ -11,7 +11,7 @@ static bool may_have_text(const struct text_hold *hold, const struct object *obj
 {
 	return object->resource.kind == BLITD_KIND_TEXT ||
 		object->resource.kind == BLITD_KIND_DRAWING ||
-		(hold->account->layouts && object->annex->container && object->annex->container->count);
+		(hold->account->layouts && object_has_children(object));
 }
 
 /* Children that the edit has marked dirty get a visit of their own. */

@@ -8,7 +8,7 @@
 struct context {
 	struct rect clip;
 	int32_t x, y;
-	int32_t opacity;
+	int32_t opacity; /* the product of its own and its ancestors' */
 };
 
 static inline struct context context_within(

@@ -6,7 +6,6 @@
 #include "daemon/scene/paint/context.h"
 #include "daemon/scene/private.h"
 #include "render/image/alpha_map.h"
-#include "render/pixel/blend.h"
 #include "render/pixel/format.h"
 #include "util/fixed.h"
 #include "util/pool.h"
@@ -44,14 +43,9 @@ static struct paint_item paint_item_of(
 	const struct image *image =
 		object_impl(object)->plain ? object_impl(object)->plain(object, &x, &y) : NULL;
 	if (image)
-		return (struct paint_item){.image = image, clip, own->x - x, own->y - y, opacity, true};
-	return (struct paint_item){.object = object, clip, own->x, own->y, opacity, false};
-}
-
-/* The clip, in the object's or the image's coordinates. */
-static struct rect own_clip(const struct paint_item *item)
-{
-	return rect_move(item->clip, -item->x, -item->y);
+		return (struct paint_item){
+			.image = image, clip, own->x - x, own->y - y, opacity, PAINT_IMAGE};
+	return (struct paint_item){.object = object, clip, own->x, own->y, opacity, PAINT_OBJECT};
 }
 
 static void list_object(struct walk *walk, const struct object *object, const struct context *own)
@@ -64,8 +58,8 @@ static void list_object(struct walk *walk, const struct object *object, const st
 	struct paint_item *item = walk->item;
 	*item = paint_item_of(object, own, clip, opacity);
 	enum alpha_kind alpha = object->opaque ? ALPHA_SOLID : ALPHA_MIXED;
-	if (item->plain && item->image->alpha_map)
-		alpha = alpha_map_kind(item->image->alpha_map, own_clip(item));
+	if (item->type == PAINT_IMAGE && item->image->alpha_map)
+		alpha = alpha_map_kind(item->image->alpha_map, paint_item_own_clip(item));
 	walk->item += alpha != ALPHA_CLEAR;
 	if (alpha == ALPHA_SOLID && opacity == 255) {
 		struct rect rest = trim(walk->uncovered, clip);
@@ -83,6 +77,28 @@ static void prefetch_object(const struct object *object)
 }
 
 static void list_children(struct walk *walk, const struct container *container,
+	const struct context *parent, struct index_hit *hits);
+
+/* With any opacity, it and its children are listed at full opacity, and hide only each other. */
+static void list_parent(
+	struct walk *walk, const struct object *object, struct context own, struct index_hit *hits)
+{
+	uint8_t opacity = number_to_alpha(own.opacity);
+	if (!opacity)
+		return;
+	own.opacity = NUMBER_ONE;
+	struct rect clip = rect_intersect(own.clip, walk->uncovered);
+	struct walk inner = {clip, walk->item}, *listing = opacity == 255 ? walk : &inner;
+	list_children(listing, object->annex->container, &own, hits);
+	list_object(listing, object, &own);
+	if (listing == walk || inner.item == walk->item)
+		return;
+	*inner.item = (struct paint_item){
+		.count = (size_t)(inner.item - walk->item), clip, .opacity = opacity, PAINT_SUBTREE};
+	walk->item = inner.item + 1;
+}
+
+static void list_children(struct walk *walk, const struct container *container,
 	const struct context *parent, struct index_hit *hits)
 {
 	struct rect area = rect_intersect(parent->clip, walk->uncovered);
@@ -94,9 +110,10 @@ static void list_children(struct walk *walk, const struct container *container,
 			prefetch_object(object_of_node(hits[i - PREFETCH_AHEAD].node));
 		const struct object *object = object_of_node(hits[i].node);
 		struct context own = context_within(parent, object);
-		if (object->annex->container)
-			list_children(walk, object->annex->container, &own, hits + i);
-		list_object(walk, object, &own);
+		if (object_has_children(object))
+			list_parent(walk, object, own, hits + i);
+		else
+			list_object(walk, object, &own);
 	}
 }
 
@@ -119,28 +136,12 @@ static void paint_background(
 /* The item is opaque, and the only one. */
 static bool lend(const struct paint_item *item, struct image *loan)
 {
-	if (!item->plain || !format_native(item->image->format))
+	if (item->type != PAINT_IMAGE || !format_native(item->image->format))
 		return false;
-	struct rect part = own_clip(item);
+	struct rect part = paint_item_own_clip(item);
 	loan->data = image_at(item->image, part.x0, part.y0);
 	loan->pitch = item->image->pitch;
 	return true;
-}
-
-static void draw_item(
-	const struct paint_item *item, const struct canvas *canvas, struct index_hit *hits)
-{
-	struct rect clip = own_clip(item), area = rect_move(item->clip, canvas->dx, canvas->dy);
-	if (!item->plain) {
-		struct canvas own = {canvas->image, canvas->dx + item->x, canvas->dy + item->y, clip};
-		object_impl(item->object)
-			->paint(item->object, &(struct painting){own, item->opacity, hits});
-	} else if (item->image->alpha_map) {
-		alpha_map_over(canvas->image, area, item->image, clip.x0, clip.y0, item->opacity);
-	} else {
-		blend_image(
-			canvas->image, area, item->image, clip.x0, clip.y0, BLITD_BLEND_OVER, item->opacity);
-	}
 }
 
 void scene_paint(
@@ -150,9 +151,9 @@ void scene_paint(
 	struct paint_item *items = NULL;
 	struct index_hit *hits = NULL;
 	if (scene->object_count) {
-		size_t skipped = (size_t)pool_worker_index() * scene->scratch_room;
+		size_t skipped = (size_t)pool_worker_index() * 2 * scene->scratch_room;
 		walk.item = items = scene->items + skipped;
-		hits = scene->hits + 2 * skipped;
+		hits = scene->hits + skipped;
 		struct context root = {.clip = canvas->clip, .opacity = NUMBER_ONE};
 		list_children(&walk, &scene->top_level, &root, hits);
 		if (loan && walk.item == items + 1 && rect_empty(walk.uncovered) && lend(items, loan))
@@ -160,6 +161,6 @@ void scene_paint(
 	}
 	if (background && !rect_empty(walk.uncovered))
 		paint_background(canvas, walk.uncovered, walk.largest, background);
-	while (walk.item != items)
-		draw_item(--walk.item, canvas, hits);
+	if (items)
+		paint_items_draw(items, (size_t)(walk.item - items), canvas, hits);
 }

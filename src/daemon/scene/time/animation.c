@@ -164,12 +164,9 @@ static bool same_place(const struct geometry *a, const struct geometry *b)
 /* Takes a new opacity without an update, if every pixel stays as it is. */
 static bool fade_unseen(struct object *object, int32_t opacity)
 {
-	if (object->annex->container || !object->opacity || !opacity ||
+	if (!object->opacity || !opacity ||
 		number_to_alpha(opacity) != number_to_alpha(object->opacity))
 		return false;
-	for (const struct object *above = object->parent; above->parent; above = above->parent)
-		if (above->opacity != NUMBER_ONE)
-			return false;
 	object->opacity = opacity;
 	return true;
 }

@@ -92,8 +92,11 @@ void object_detach(const struct scene *scene, struct object *object)
 	object->opacity = 0;
 	object_refile(object);
 	list_remove(&object->sibling_link);
-	object->parent->annex->container->count--;
+	struct object *parent = object->parent;
 	object->parent = NULL;
+	/* Without children, its opacity is applied in another way. */
+	if (!--parent->annex->container->count && parent->parent && parent->opacity != NUMBER_ONE)
+		object_damage(scene, parent);
 }
 
 void object_drop_kind(struct object *object)

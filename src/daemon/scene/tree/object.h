@@ -22,7 +22,7 @@ struct shape {
 /* What a kind is given to paint with. */
 struct painting {
 	struct canvas canvas; /* in its own coordinates, clipped to its shape */
-	uint8_t opacity; /* includes its ancestors', and is not 0 */
+	uint8_t opacity; /* is not 0 */
 	struct index_hit *hits; /* scratch for index_search() */
 };
 
@@ -80,6 +80,7 @@ struct envelope {
 	int64_t width, height, scale;
 	bool shown, removed;
 	bool scaled; /* the scale may be other than 1 */
+	uint8_t mixes; /* ancestors that may be translucent */
 	bool restless; /* an animation may have it laid out again in every frame */
 };
 
@@ -148,6 +149,11 @@ _Static_assert(2 * WIRE_PROPERTY_COUNT < UINT8_MAX, "each may have two animation
 static inline bool object_has_annex(const struct object *object)
 {
 	return object->annex != &no_annex;
+}
+
+static inline bool object_has_children(const struct object *object)
+{
+	return object->annex->container && object->annex->container->count;
 }
 
 /* That of the kind that it is painted as. NULL until it is first updated. */

@@ -5,10 +5,9 @@
  */
 #include "daemon/scene/kinds/drawing/drawing.h"
 
-#include <string.h>
-
 #include "daemon/scene/kinds/drawing/retained.h"
 #include "daemon/scene/private.h"
+#include "render/image/mix.h"
 #include "render/pixel/blend.h"
 #include "render/pixel/kernels.h"
 
@@ -175,28 +174,15 @@ static struct shape drawing_update(
 typedef void paint_way(const struct drawing *drawing, const struct painting *painting,
 	struct rect part, struct image *scratch);
 
-static void replay(const struct drawing *drawing, const struct painting *painting,
-	struct rect units, const struct image *scratch)
-{
-	const struct canvas canvas = {scratch, -units.x0, -units.y0, units};
-	retained_draw(drawing->retained, &canvas, drawing->box, painting->hits);
-}
-
 static void paint_mixed(const struct drawing *drawing, const struct painting *painting,
 	struct rect part, struct image *scratch)
 {
-	const struct canvas *canvas = &painting->canvas;
-	uint8_t *under = image_at(canvas->image, part.x0 + canvas->dx, part.y0 + canvas->dy);
-	uint8_t coverage[SIDE];
-	memset(coverage, painting->opacity, sizeof(coverage));
-
-	scratch->format = canvas->image->format;
-	kernels.copy(scratch->data, (ptrdiff_t)scratch->pitch, under, (ptrdiff_t)canvas->image->pitch,
-		rect_width(part), rect_height(part));
-	replay(drawing, painting, part, scratch);
-	for (int32_t y = 0; y < rect_height(part); y++, under += canvas->image->pitch)
-		kernels.mix_covered(
-			under, (const uint32_t *)image_at(scratch, 0, y), coverage, rect_width(part));
+	struct canvas under = painting->canvas;
+	under.clip = part;
+	struct image copy;
+	struct canvas canvas = mix_begin(&under, (uint32_t *)scratch->data, &copy);
+	retained_draw(drawing->retained, &canvas, drawing->box, painting->hits);
+	mix_end(&under, &copy, painting->opacity);
 }
 
 static void paint_scaled(const struct drawing *drawing, const struct painting *painting,
@@ -207,7 +193,8 @@ static void paint_scaled(const struct drawing *drawing, const struct painting *p
 	struct rect units = units_of(part, scale);
 	kernels.fill(
 		scratch->data, (ptrdiff_t)scratch->pitch, rect_width(units), rect_height(units), 0);
-	replay(drawing, painting, units, scratch);
+	retained_draw(drawing->retained, &(struct canvas){scratch, -units.x0, -units.y0, units},
+		drawing->box, painting->hits);
 
 	int32_t columns[SIDE], width = rect_width(part);
 	uint32_t colors[SIDE];

@@ -109,7 +109,7 @@ class Object(Node):
     visible: Property[bool, bool] = Property(6)
     """Whether it and its children are painted."""
     opacity: Property[float, float] = Property(7)
-    """Multiplies into it and into each child."""
+    """It and its children fade as one picture, so they do not show through each other."""
     parent: Property[Object | None, Object | None] = Property(8)
     """The object whose box it is placed in, and above which it is painted. Unset, it is top-
     level."""
