@@ -1,10 +1,12 @@
 /* Races blitd against its peers. It fails if their pictures differ, and never for a time. */
+#include <err.h>
 #include <getopt.h>
 #include <stdio.h>
 #include <string.h>
 
 #include "bench/report.h"
 #include "bench/subject.h"
+#include "render/path/path.h"
 #include "render/pixel/simd.h"
 
 static const char usage[] =
@@ -68,6 +70,8 @@ int main(int argc, char **argv)
 		}
 	}
 	wanted = argv + optind;
+	if (!raster_reserve_paths(1))
+		err(1, "no memory for paths");
 	if (!simd_select(level)) {
 		fprintf(stderr, "blitd-bench: this processor has no level '%s'; use auto", level);
 		for (size_t i = 0; simd_available(i); i++)

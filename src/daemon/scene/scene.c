@@ -3,11 +3,12 @@
 
 #include "daemon/scene/layout/cost.h"
 #include "daemon/scene/private.h"
+#include "render/path/path.h"
 #include "render/text/worker.h"
 
 struct scene *scene_create(scene_damage_handler *damaged, void *data, int threads)
 {
-	struct scene *scene = calloc(1, sizeof(*scene));
+	struct scene *scene = raster_reserve_paths(threads) ? calloc(1, sizeof(*scene)) : NULL;
 	if (scene)
 		scene->text_worker = text_worker_create();
 	if (!scene || !scene->text_worker) {

@@ -28,13 +28,13 @@ static FT_Pos narrow(int64_t coord)
 	return (FT_Pos)((coord + 2) >> 2);
 }
 
-static FT_Vector vector_at(const struct outline *outline, struct offset point)
+static FT_Vector vector_at(const struct outline *outline, struct position point)
 {
 	return (FT_Vector){narrow(point.x - (int64_t)outline->bounds.x0 * COORD_ONE),
 		narrow(point.y - (int64_t)outline->bounds.y0 * COORD_ONE)};
 }
 
-void outline_point(struct outline *outline, struct offset point)
+void outline_point(struct outline *outline, struct position point)
 {
 	outline->tags[outline->shape.n_points] = FT_CURVE_TAG_ON;
 	outline->points[outline->shape.n_points++] = vector_at(outline, point);
@@ -42,15 +42,15 @@ void outline_point(struct outline *outline, struct offset point)
 
 /* FreeType would flatten a cubic to within an eighth of a pixel, which shows. These chords stray by
  * a 32nd. */
-void outline_arc(struct outline *outline, struct offset centre, int64_t radius_x, int64_t radius_y,
-	int64_t from, int64_t sweep)
+void outline_arc(struct outline *outline, struct position centre, int64_t radius_x,
+	int64_t radius_y, int64_t from, int64_t sweep)
 {
 	int64_t step = DEGREES(29) / (square_root((uint64_t)MAX(radius_x, radius_y) / COORD_ONE) + 1);
 	int64_t chords = radius_x > 0 ? sweep / step + 1 : 0;
 	for (int64_t i = 0; i <= chords; i++) {
 		struct heading out = heading_at(i ? from + sweep * i / chords : from);
 		outline_point(outline,
-			(struct offset){
+			(struct position){
 				centre.x + trig_scale(radius_x, out.x), centre.y + trig_scale(radius_y, out.y)});
 	}
 }
@@ -66,7 +66,7 @@ void outline_begin_hole(struct outline *outline)
 }
 
 void outline_line(
-	struct outline *outline, struct offset from, struct offset to, int64_t width, uint8_t cap)
+	struct outline *outline, struct position from, struct position to, int64_t width, uint8_t cap)
 {
 	static const FT_Stroker_LineCap caps[] = {
 		[BLITD_CAP_BUTT] = FT_STROKER_LINECAP_BUTT,
@@ -75,8 +75,7 @@ void outline_line(
 	};
 	struct workspace *workspace = workspace_get();
 
-	if (workspace &&
-		workspace_stroke(workspace, vector_at(outline, from), vector_at(outline, to),
+	if (workspace_stroke(workspace, vector_at(outline, from), vector_at(outline, to),
 			narrow(width / 2), caps[cap]))
 		FT_Stroker_Export(workspace->stroker, &outline->shape);
 }
@@ -122,7 +121,7 @@ struct rect outline_fill(
 	struct rect area =
 		rect_move(rect_intersect(outline->bounds, canvas->clip), -target.x, -target.y);
 
-	for (int32_t x = area.x0; workspace && x < area.x1; x += COLUMN_WIDTH) {
+	for (int32_t x = area.x0; x < area.x1; x += COLUMN_WIDTH) {
 		FT_Raster_Params params = {
 			.flags = FT_RASTER_FLAG_AA | FT_RASTER_FLAG_DIRECT | FT_RASTER_FLAG_CLIP,
 			.gray_spans = paint_spans,

@@ -26,11 +26,11 @@ struct outline {
 /* Returns false if nothing in `bounds` shows on the canvas, or they are past the limit. */
 bool outline_init(struct outline *outline, const struct canvas *canvas, struct rect bounds);
 
-void outline_point(struct outline *outline, struct offset point);
+void outline_point(struct outline *outline, struct position point);
 
 /* A line to the start of a clockwise piece of an ellipse, then that piece: a turn at most. */
-void outline_arc(struct outline *outline, struct offset centre, int64_t radius_x, int64_t radius_y,
-	int64_t from, int64_t sweep);
+void outline_arc(struct outline *outline, struct position centre, int64_t radius_x,
+	int64_t radius_y, int64_t from, int64_t sweep);
 
 void outline_end_contour(struct outline *outline);
 
@@ -39,7 +39,7 @@ void outline_begin_hole(struct outline *outline);
 
 /* The whole contour of a stroked line. */
 void outline_line(
-	struct outline *outline, struct offset from, struct offset to, int64_t width, uint8_t cap);
+	struct outline *outline, struct position from, struct position to, int64_t width, uint8_t cap);
 
 /* Returns the bounds of what it drew. */
 struct rect outline_fill(

@@ -20,13 +20,13 @@ static int64_t reach_of(const struct path *path, const struct paint *paint)
 	return stroke_reach(width_of(path), paint, true, path->count > 2);
 }
 
-static bool same_position(struct offset a, struct offset b)
+static bool same_position(struct position a, struct position b)
 {
 	return a.x == b.x && a.y == b.y;
 }
 
 /* The points differ. */
-static struct heading heading_between(struct offset from, struct offset to)
+static struct heading heading_between(struct position from, struct position to)
 {
 	int64_t dx = to.x - from.x, dy = to.y - from.y;
 
@@ -39,7 +39,7 @@ static struct heading heading_between(struct offset from, struct offset to)
 }
 
 /* Where a closed path arrives at its first point from; that point itself if it has no other. */
-static struct offset last_corner(const struct path *path)
+static struct position last_corner(const struct path *path)
 {
 	size_t i = path->count - 1;
 	while (i > 0 && same_position(position_at(path->points, i), position_at(path->points, 0)))
@@ -52,11 +52,11 @@ static void trace_stroke(struct mask *mask, const void *shape, const struct pain
 	const struct path *path = shape;
 	const struct nib nib = nib_of(mask, width_of(path), paint);
 	int64_t reach = reach_of(path, paint);
-	struct offset at = position_at(path->points, 0);
-	struct offset before = path->closed ? last_corner(path) : at;
+	struct position at = position_at(path->points, 0);
+	struct position before = path->closed ? last_corner(path) : at;
 
 	for (size_t i = 1; i < path->count + path->closed; i++) {
-		struct offset next = position_at(path->points, i < path->count ? i : 0);
+		struct position next = position_at(path->points, i < path->count ? i : 0);
 		if (same_position(at, next))
 			continue;
 		if (!mask_misses(mask, at, next, reach)) {
@@ -84,7 +84,7 @@ static void trace_thin(struct mask *mask, const void *shape, const struct paint 
 	const struct path *path = shape;
 
 	for (size_t i = 0, before = 0; i < path->count; before = i++) {
-		struct offset from = position_at(path->points, before), to = position_at(path->points, i);
+		struct position from = position_at(path->points, before), to = position_at(path->points, i);
 		if (!mask_misses(mask, from, to, COORD_ONE))
 			stroke_thin(mask, from, to);
 	}
@@ -124,8 +124,8 @@ int64_t raster_path_cost(const struct path *path, const struct paint *paint, str
 	int64_t rows = 0, pixels = 0;
 
 	for (size_t i = 1; i < path->count + path->closed; i++) {
-		struct offset a = position_at(path->points, i - 1);
-		struct offset b = position_at(path->points, i < path->count ? i : 0);
+		struct position a = position_at(path->points, i - 1);
+		struct position b = position_at(path->points, i < path->count ? i : 0);
 		struct rect box = rect_intersect(area,
 			pixels_under(MIN(a.x, b.x) - half, MIN(a.y, b.y) - half, MAX(a.x, b.x) + half + 1,
 				MAX(a.y, b.y) + half));
@@ -158,7 +158,7 @@ struct rect raster_stroked_line(
 {
 	int32_t ends[4];
 	struct path path = path_of_line(line, ends);
-	struct offset from = position_at(ends, 0), to = position_at(ends, 1);
+	struct position from = position_at(ends, 0), to = position_at(ends, 1);
 	struct outline outline;
 
 	/* Rounded to FreeType's 64ths, the ends of a stubby line would turn it visibly. */

@@ -2,13 +2,19 @@
  * Smooth shapes, strokes, arcs and polygons. Coordinates are 24.8 and continuous: pixel x spans x
  * to x + 1. Each call touches a pixel at most once, and returns the bounds of what it drew.
  *
- * The bounds of a smooth shape must pass raster_smooth_fits(), or nothing is drawn. Nor is anything
- * if the thread's working memory, which is kept from call to call, cannot be had.
+ * The bounds of a smooth shape must pass raster_smooth_fits(), or nothing is drawn. A path has at
+ * most BLITD_MAX_POINTS points.
  */
 #pragma once
 
 #include "render/shape/shapes.h"
 #include "util/fault.h"
+
+/*
+ * Must succeed before a path is drawn, by any of a pool of so many workers or else by one thread.
+ * The memory is kept until the process ends. Returns false when there is none.
+ */
+bool raster_reserve_paths(int workers);
 
 bool raster_smooth_fits(struct rect bounds);
 

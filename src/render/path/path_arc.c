@@ -36,11 +36,11 @@ static struct sector sector_of(const struct arc *arc)
 static void trace_curve(struct mask *mask, const struct sector *sector)
 {
 	const int64_t past_any_radius = INT64_C(1) << 32;
-	struct offset centre = sector->ring.centre;
+	struct position centre = sector->ring.centre;
 
 	for (int64_t done = 0; done < sector->sweep; done += TURN / 4) {
 		int64_t end = MIN(done + TURN / 4, sector->sweep);
-		const struct offset corners[] = {centre,
+		const struct position corners[] = {centre,
 			position_step(centre, heading_at(sector->from + done), past_any_radius),
 			position_step(centre, heading_at(sector->from + end), past_any_radius)};
 		mask_convex(mask, corners, LENGTH(corners), &sector->ring);
@@ -51,9 +51,9 @@ static void trace_curve(struct mask *mask, const struct sector *sector)
  * The pieces at an end are rounded apart from the curve, so they begin a little way inside it, lest
  * a sample fall between.
  */
-static struct offset end_of(const struct sector *sector, struct heading out, int64_t inwards)
+static struct position end_of(const struct sector *sector, struct heading out, int64_t inwards)
 {
-	struct offset end = position_step(sector->ring.centre, out, sector->middle);
+	struct position end = position_step(sector->ring.centre, out, sector->middle);
 	return position_step(end, heading_right(out), inwards);
 }
 
@@ -72,8 +72,8 @@ static void trace_sector(struct mask *mask, const void *shape, const struct pain
 	const struct nib nib = nib_of(mask, sector->width, paint);
 	struct heading first = heading_at(sector->from);
 	struct heading last = heading_at(sector->from + sector->sweep);
-	struct offset centre = sector->ring.centre;
-	struct offset start = end_of(sector, first, 2), end = end_of(sector, last, -2);
+	struct position centre = sector->ring.centre;
+	struct position start = end_of(sector, first, 2), end = end_of(sector, last, -2);
 	if (sector->pie) {
 		stroke_join(&nib, centre, heading_back(last), first);
 		stroke_segment(&nib, centre, start, first);
@@ -86,7 +86,7 @@ static void trace_sector(struct mask *mask, const void *shape, const struct pain
 	}
 }
 
-static struct rect pixels_near(struct offset at, int64_t reach)
+static struct rect pixels_near(struct position at, int64_t reach)
 {
 	return pixels_under(at.x - reach, at.y - reach, at.x + reach, at.y + reach);
 }
@@ -97,7 +97,7 @@ struct rect raster_arc_bounds(const struct arc *arc, const struct paint *paint)
 		return (struct rect){0};
 
 	struct sector sector = sector_of(arc);
-	struct offset centre = sector.ring.centre;
+	struct position centre = sector.ring.centre;
 	if (sector.sweep == TURN)
 		return pixels_near(centre, arc->radius);
 
@@ -108,7 +108,7 @@ struct rect raster_arc_bounds(const struct arc *arc, const struct paint *paint)
 	int64_t end = sector.from + sector.sweep;
 	struct rect bounds = arc->pie ? pixels_near(centre, reach) : (struct rect){0};
 	for (int64_t angle = sector.from;; angle = MIN(angle, end)) {
-		struct offset at = position_step(centre, heading_at(angle), radius);
+		struct position at = position_step(centre, heading_at(angle), radius);
 		bounds = rect_union(bounds, pixels_near(at, reach));
 		if (angle == end)
 			return bounds;

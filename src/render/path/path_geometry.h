@@ -8,7 +8,7 @@
 #define DEGREES(whole) ((int64_t)(whole) * NUMBER_ONE)
 
 /* 24.8, and wide enough for a stroke that reaches past the range of coordinates. */
-struct offset {
+struct position {
 	int64_t x, y;
 };
 
@@ -17,9 +17,9 @@ struct heading {
 	int64_t x, y;
 };
 
-static inline struct offset position_at(const int32_t *points, size_t index)
+static inline struct position position_at(const int32_t *points, size_t index)
 {
-	return (struct offset){points[2 * index], points[2 * index + 1]};
+	return (struct position){points[2 * index], points[2 * index + 1]};
 }
 
 /* Halves round away from zero, so that opposite steps are exact opposites. */
@@ -29,10 +29,10 @@ static inline int64_t trig_scale(int64_t length, int64_t ratio)
 	return (product + (product < 0 ? -TRIG_ONE : TRIG_ONE) / 2) / TRIG_ONE;
 }
 
-static inline struct offset position_step(
-	struct offset from, struct heading heading, int64_t length)
+static inline struct position position_step(
+	struct position from, struct heading heading, int64_t length)
 {
-	return (struct offset){
+	return (struct position){
 		from.x + trig_scale(length, heading.x), from.y + trig_scale(length, heading.y)};
 }
 
@@ -63,11 +63,11 @@ static inline struct rect pixels_under(int64_t x0, int64_t y0, int64_t x1, int64
 /* The same for the box around at least one point, grown by `reach`. */
 static inline struct rect pixels_around(const int32_t *points, size_t count, int64_t reach)
 {
-	struct offset low = position_at(points, 0), high = low;
+	struct position low = position_at(points, 0), high = low;
 	for (size_t i = 1; i < count; i++) {
-		struct offset at = position_at(points, i);
-		low = (struct offset){MIN(low.x, at.x), MIN(low.y, at.y)};
-		high = (struct offset){MAX(high.x, at.x), MAX(high.y, at.y)};
+		struct position at = position_at(points, i);
+		low = (struct position){MIN(low.x, at.x), MIN(low.y, at.y)};
+		high = (struct position){MAX(high.x, at.x), MAX(high.y, at.y)};
 	}
 	return pixels_under(low.x - reach, low.y - reach, high.x + reach, high.y + reach);
 }

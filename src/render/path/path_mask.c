@@ -126,8 +126,8 @@ static void begin_strip(struct mask *mask, struct rect area)
 		MIN(rect_height(area), MIN(MASK_WORDS / mask->stride, MASK_ROWS) >> mask->shift);
 	mask->rows = height << mask->shift;
 	mask->area = area = rect_at(area.x0, area.y0, width, height);
-	mask->low = (struct offset){(int64_t)area.x0 * COORD_ONE, (int64_t)area.y0 * COORD_ONE};
-	mask->high = (struct offset){(int64_t)area.x1 * COORD_ONE, (int64_t)area.y1 * COORD_ONE};
+	mask->low = (struct position){(int64_t)area.x0 * COORD_ONE, (int64_t)area.y0 * COORD_ONE};
+	mask->high = (struct position){(int64_t)area.x1 * COORD_ONE, (int64_t)area.y1 * COORD_ONE};
 	for (int32_t y = 0; y < height; y++) {
 		mask->used[y].first = mask->stride;
 		mask->used[y].end = 0;
@@ -145,7 +145,7 @@ struct rect mask_draw(const struct canvas *canvas, struct rect bounds, mask_trac
 		return row.drawn;
 	mask.shift = paint_is_smooth(paint) ? SMOOTH_SHIFT : 0;
 	mask.workspace = workspace_get();
-	for (; mask.workspace && area.x0 < area.x1; area.x0 += MASK_COLUMNS >> mask.shift) {
+	for (; area.x0 < area.x1; area.x0 += MASK_COLUMNS >> mask.shift) {
 		for (struct rect rest = area; rest.y0 < rest.y1; rest.y0 = mask.area.y1) {
 			begin_strip(&mask, rest);
 			trace(&mask, shape, paint);

@@ -17,7 +17,7 @@ struct mask {
 	struct workspace *workspace;
 	int shift; /* a pixel is 1 << shift samples each way */
 	struct rect area; /* in pixels */
-	struct offset low, high; /* the corners of `area` */
+	struct position low, high; /* the corners of `area` */
 	int32_t columns, rows, stride; /* samples, samples and words */
 	struct {
 		int32_t first, end;
@@ -33,7 +33,7 @@ struct rect mask_draw(const struct canvas *canvas, struct rect bounds, mask_trac
 
 /* Whether the box between two points, grown by `reach`, lies outside the strip. */
 static inline bool mask_misses(
-	const struct mask *mask, struct offset a, struct offset b, int64_t reach)
+	const struct mask *mask, struct position a, struct position b, int64_t reach)
 {
 	return MAX(a.y, b.y) + reach < mask->low.y || MIN(a.y, b.y) - reach > mask->high.y ||
 		MAX(a.x, b.x) + reach < mask->low.x || MIN(a.x, b.x) - reach > mask->high.x;
@@ -68,13 +68,13 @@ void mask_set(struct mask *mask, int32_t row, int32_t first, int32_t end);
 
 /* The points at least `inner` from the centre and less than `outer`, which is below 2^31. */
 struct ring {
-	struct offset centre;
+	struct position centre;
 	int64_t inner, outer;
 };
 
 /* A convex polygon, or with a ring only what lies in both. */
 void mask_convex(
-	struct mask *mask, const struct offset *corners, size_t count, const struct ring *ring);
+	struct mask *mask, const struct position *corners, size_t count, const struct ring *ring);
 
 void mask_ring(struct mask *mask, const struct ring *ring);
 

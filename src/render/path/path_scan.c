@@ -22,7 +22,7 @@ static int64_t scale_up(int64_t a, int64_t b, int64_t c, int64_t *lack)
 
 /* Finds the rows that an edge crosses, and returns whether there are any. */
 static bool edge_init(
-	struct edge *edge, const struct mask *mask, struct offset from, struct offset to)
+	struct edge *edge, const struct mask *mask, struct position from, struct position to)
 {
 	edge->row = mask_row(mask, MIN(from.y, to.y));
 	edge->end = mask_row(mask, MAX(from.y, to.y));
@@ -32,9 +32,9 @@ static bool edge_init(
 
 /* Puts it on the first of them. */
 static void edge_start(
-	struct edge *edge, const struct mask *mask, struct offset from, struct offset to)
+	struct edge *edge, const struct mask *mask, struct position from, struct position to)
 {
-	struct offset top = from.y < to.y ? from : to;
+	struct position top = from.y < to.y ? from : to;
 	int64_t width = (to.x - from.x) * edge->winding;
 
 	edge->height = llabs(to.y - from.y);
@@ -55,7 +55,7 @@ static inline int32_t edge_advance(struct edge *edge, const struct mask *mask)
 }
 
 /* The samples of a row that lie in a circle; if there are none, both ends are at its centre. */
-static void chord(const struct mask *mask, int32_t row, struct offset centre, int64_t radius,
+static void chord(const struct mask *mask, int32_t row, struct position centre, int64_t radius,
 	int32_t ends[static 2])
 {
 	int64_t dy = llabs(mask_y(mask, row) - centre.y);
@@ -91,7 +91,7 @@ void mask_ring(struct mask *mask, const struct ring *ring)
 }
 
 void mask_convex(
-	struct mask *mask, const struct offset *corners, size_t count, const struct ring *ring)
+	struct mask *mask, const struct position *corners, size_t count, const struct ring *ring)
 {
 	int32_t lefts[MASK_ROWS], rights[MASK_ROWS];
 	int32_t first = mask->rows, end = 0;
@@ -130,13 +130,13 @@ struct row_start {
 	int32_t winding; /* the change left of the strip, where edges need not be followed */
 };
 
-static bool gather_edges(
+static void gather_edges(
 	struct mask *mask, const int32_t *points, size_t count, struct row_start *starts)
 {
 	int32_t kept = 0;
 
 	for (size_t i = 0, before = count - 1; i < count; before = i++) {
-		struct offset from = position_at(points, before), to = position_at(points, i);
+		struct position from = position_at(points, before), to = position_at(points, i);
 		struct edge edge;
 		if (MAX(from.y, to.y) < mask->low.y || MIN(from.y, to.y) > mask->high.y ||
 			MIN(from.x, to.x) >= mask->high.x || !edge_init(&edge, mask, from, to))
@@ -146,14 +146,11 @@ static bool gather_edges(
 			starts[edge.end].winding -= edge.winding;
 			continue;
 		}
-		if (!workspace_grow_edges(mask->workspace, kept))
-			return false;
 		edge_start(&edge, mask, from, to);
 		edge.next = starts[edge.row].edges;
 		mask->workspace->edges[kept++] = edge;
 		starts[edge.row].edges = kept;
 	}
-	return true;
 }
 
 /* Notes where a list of edges crosses this row, and moves those that go on to the list `rest`. */
@@ -202,8 +199,7 @@ void mask_polygon(struct mask *mask, const int32_t *points, size_t count, bool e
 	int32_t active = 0, winding = 0;
 
 	memset(starts, 0, (mask->rows + 1) * sizeof(starts[0]));
-	if (!gather_edges(mask, points, count, starts))
-		return;
+	gather_edges(mask, points, count, starts);
 	for (int32_t row = 0; row < mask->rows; row++) {
 		int32_t rest = 0;
 		cross_row(mask, active, &rest);

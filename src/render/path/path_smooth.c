@@ -31,7 +31,7 @@ static void add_rounded(struct outline *outline, const struct rounded *shape)
 {
 	int64_t left = shape->x0 + shape->radius_x, right = shape->x1 - shape->radius_x;
 	int64_t top = shape->y0 + shape->radius_y, bottom = shape->y1 - shape->radius_y;
-	const struct offset centres[] = {{right, top}, {right, bottom}, {left, bottom}, {left, top}};
+	const struct position centres[] = {{right, top}, {right, bottom}, {left, bottom}, {left, top}};
 
 	for (int i = 0; i < 4; i++)
 		outline_arc(

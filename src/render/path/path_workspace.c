@@ -1,26 +1,12 @@
 #include "render/path/path_workspace.h"
 
-#include <pthread.h>
+#include <assert.h>
 #include <stdlib.h>
 
-#include "util/macros.h"
+#include "render/path/path.h"
+#include "util/pool.h"
 
-static pthread_key_t key;
-static bool have_key;
-
-static void workspace_destroy(void *data)
-{
-	struct workspace *workspace = data;
-	FT_Stroker_Done(workspace->stroker);
-	FT_Done_FreeType(workspace->library);
-	free(workspace->edges);
-	free(workspace);
-}
-
-static void create_key(void)
-{
-	have_key = pthread_key_create(&key, workspace_destroy) == 0;
-}
+static struct workspace *workspaces[POOL_MAX_THREADS];
 
 bool workspace_stroke(struct workspace *workspace, FT_Vector from, FT_Vector to, FT_Pos radius,
 	FT_Stroker_LineCap cap)
@@ -41,39 +27,32 @@ static bool stretch_stroker(struct workspace *workspace)
 		workspace, (FT_Vector){0, 0}, (FT_Vector){1024, 0}, 64, FT_STROKER_LINECAP_ROUND);
 }
 
-struct workspace *workspace_get(void)
+static struct workspace *workspace_create(void)
 {
-	static pthread_once_t once = PTHREAD_ONCE_INIT;
-
-	pthread_once(&once, create_key);
-	if (!have_key)
-		return NULL;
-	struct workspace *workspace = pthread_getspecific(key);
-	if (workspace)
-		return workspace;
-
-	workspace = calloc(1, sizeof(*workspace));
+	struct workspace *workspace = calloc(1, sizeof(*workspace));
 	if (!workspace)
 		return NULL;
-	if (FT_Init_FreeType(&workspace->library) ||
-		FT_Stroker_New(workspace->library, &workspace->stroker) || !stretch_stroker(workspace) ||
-		pthread_setspecific(key, workspace)) {
-		workspace_destroy(workspace);
-		return NULL;
-	}
-	return workspace;
+	if (!FT_Init_FreeType(&workspace->library) &&
+		!FT_Stroker_New(workspace->library, &workspace->stroker) && stretch_stroker(workspace))
+		return workspace;
+	FT_Stroker_Done(workspace->stroker);
+	FT_Done_FreeType(workspace->library);
+	free(workspace);
+	return NULL;
 }
 
-bool workspace_grow_edges(struct workspace *workspace, size_t count)
+bool raster_reserve_paths(int workers)
 {
-	if (count < workspace->edge_capacity)
-		return true;
-
-	size_t capacity = MAX(2 * count, 256);
-	struct edge *edges = reallocarray(workspace->edges, capacity, sizeof(*edges));
-	if (!edges)
-		return false;
-	workspace->edges = edges;
-	workspace->edge_capacity = capacity;
+	for (int i = 0; i < workers; i++) {
+		workspaces[i] = workspaces[i] ? workspaces[i] : workspace_create();
+		if (!workspaces[i])
+			return false;
+	}
 	return true;
+}
+
+struct workspace *workspace_get(void)
+{
+	assert(workspaces[pool_worker_index()]);
+	return workspaces[pool_worker_index()];
 }

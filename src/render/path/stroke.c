@@ -16,22 +16,22 @@ int64_t stroke_reach(int64_t width, const struct paint *paint, bool caps, bool j
 }
 
 void stroke_segment(
-	const struct nib *nib, struct offset from, struct offset to, struct heading along)
+	const struct nib *nib, struct position from, struct position to, struct heading along)
 {
 	struct heading side = heading_right(along);
-	const struct offset corners[] = {position_step(from, side, nib->half),
+	const struct position corners[] = {position_step(from, side, nib->half),
 		position_step(to, side, nib->half), position_step(to, side, -nib->half),
 		position_step(from, side, -nib->half)};
 
 	mask_convex(nib->mask, corners, LENGTH(corners), NULL);
 }
 
-static void stroke_dot(const struct nib *nib, struct offset at)
+static void stroke_dot(const struct nib *nib, struct position at)
 {
 	mask_ring(nib->mask, &(struct ring){at, 0, nib->half});
 }
 
-void stroke_join(const struct nib *nib, struct offset at, struct heading in, struct heading out)
+void stroke_join(const struct nib *nib, struct position at, struct heading in, struct heading out)
 {
 	if (nib->join == BLITD_JOIN_ROUND) {
 		stroke_dot(nib, at);
@@ -40,20 +40,20 @@ void stroke_join(const struct nib *nib, struct offset at, struct heading in, str
 
 	int64_t outside = in.x * out.y > in.y * out.x ? -nib->half : nib->half;
 	struct heading first = heading_right(in), second = heading_right(out);
-	struct offset corners[4] = {
+	struct position corners[4] = {
 		position_step(at, first, outside), at, position_step(at, second, outside)};
 	size_t count = 3;
 
 	/* 1 + cos(turn), which is 2 / (the miter's length in widths)². */
 	int64_t flatness = TRIG_ONE + (in.x * out.x + in.y * out.y) / TRIG_ONE;
 	if (nib->join == BLITD_JOIN_MITER && flatness >= TRIG_ONE / (MITER_LIMIT * MITER_LIMIT / 2)) {
-		corners[count++] = (struct offset){at.x + outside * (first.x + second.x) / flatness,
+		corners[count++] = (struct position){at.x + outside * (first.x + second.x) / flatness,
 			at.y + outside * (first.y + second.y) / flatness};
 	}
 	mask_convex(nib->mask, corners, count, NULL);
 }
 
-void stroke_cap(const struct nib *nib, struct offset at, struct heading outwards)
+void stroke_cap(const struct nib *nib, struct position at, struct heading outwards)
 {
 	if (nib->cap == BLITD_CAP_ROUND)
 		stroke_dot(nib, at);
@@ -67,13 +67,13 @@ static void set_pixels(struct mask *mask, int64_t y, int64_t x0, int64_t x1)
 		mask_column(mask, x1 * COORD_ONE));
 }
 
-void stroke_thin(struct mask *mask, struct offset from, struct offset to)
+void stroke_thin(struct mask *mask, struct position from, struct position to)
 {
-	struct offset a = {coord_to_pixel(from.x), coord_to_pixel(from.y)};
-	struct offset b = {coord_to_pixel(to.x), coord_to_pixel(to.y)};
+	struct position a = {coord_to_pixel(from.x), coord_to_pixel(from.y)};
+	struct position b = {coord_to_pixel(to.x), coord_to_pixel(to.y)};
 	int64_t width = llabs(b.x - a.x), height = llabs(b.y - a.y);
 	bool steep = height >= width;
-	struct offset start = (steep ? a.y < b.y : a.x < b.x) ? a : b;
+	struct position start = (steep ? a.y < b.y : a.x < b.x) ? a : b;
 	int64_t last = MIN(MAX(a.y, b.y), mask->area.y1 - 1);
 
 	for (int64_t y = MAX(MIN(a.y, b.y), mask->area.y0); y <= last; y++) {

@@ -18,9 +18,9 @@ static inline struct nib nib_of(struct mask *mask, int64_t width, const struct p
 int64_t stroke_reach(int64_t width, const struct paint *paint, bool caps, bool joins);
 
 void stroke_segment(
-	const struct nib *nib, struct offset from, struct offset to, struct heading along);
-void stroke_join(const struct nib *nib, struct offset at, struct heading in, struct heading out);
-void stroke_cap(const struct nib *nib, struct offset at, struct heading outwards);
+	const struct nib *nib, struct position from, struct position to, struct heading along);
+void stroke_join(const struct nib *nib, struct position at, struct heading in, struct heading out);
+void stroke_cap(const struct nib *nib, struct position at, struct heading outwards);
 
 /* Bresenham's pixels, into a hard mask. */
-void stroke_thin(struct mask *mask, struct offset from, struct offset to);
+void stroke_thin(struct mask *mask, struct position from, struct position to);

@@ -59,8 +59,7 @@ def test_any_number_of_threads_gives_the_same_bytes(start_daemon, rng, settings)
 
 
 def test_a_steady_frame_allocates_nothing(start_daemon, rng, countdown):
-    """One thread, since each takes its memory for paths when it first meets one."""
-    client = start_daemon(program=STARVED, mode=MODE, threads=1).connect()
+    client = start_daemon(program=STARVED, mode=MODE, threads=4).connect()
     sprite = add_every_kind(client, rng)
     canvas = client.surface(50, 50)
     video = client.new("create_surface", width=50, height=50, format="XRGB8888", flags="flip")
@@ -81,6 +80,18 @@ def test_a_steady_frame_allocates_nothing(start_daemon, rng, countdown):
 
     assert allocations_in(4) > 0
     assert allocations_in(10) == 0
+
+
+def test_painting_the_first_path_needs_no_memory(start_daemon, countdown):
+    """So it cannot be left out for want of any."""
+    client = start_daemon(program=STARVED, mode=MODE).connect()
+    box = client.create("box", width=40, height=40, radius=9, smooth=True, visible=False)
+    client.commit("shown")
+    client.set(box, visible=True)
+    plenty = countdown[0] = 1 << 30
+    client.commit("shown")
+    assert countdown[0] == plenty
+    assert client.screenshot("scanout")[20, 20] == WHITE
 
 
 @pytest.mark.parametrize("opacity", [255, 102])

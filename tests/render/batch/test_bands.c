@@ -6,6 +6,7 @@
 
 #include <cmocka.h>
 
+#include "render/path/path.h"
 #include "render/pixel/simd.h"
 #include "trial.h"
 
@@ -89,6 +90,7 @@ int main(void)
 	};
 	rng = random_seeded();
 	simd_select("auto");
+	assert_true(raster_reserve_paths(1));
 	sliced_arena = arena_create(2 * SLICE);
 	whole_arena = arena_create(2 * SLICE);
 	return cmocka_run_group_tests(tests, NULL, NULL);

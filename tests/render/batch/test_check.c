@@ -6,6 +6,7 @@
 
 #include <cmocka.h>
 
+#include "render/path/path.h"
 #include "trial.h"
 
 #define KNOWN_SURFACE 7
@@ -215,5 +216,6 @@ int main(void)
 	};
 	rng = random_seeded();
 	arena = arena_create(4096);
+	assert_true(raster_reserve_paths(1));
 	return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -6,6 +6,7 @@
 
 #include <cmocka.h>
 
+#include "render/path/path.h"
 #include "render/pixel/color.h"
 #include "render/pixel/simd.h"
 #include "trial.h"
@@ -82,6 +83,7 @@ int main(void)
 {
 	rng = random_seeded();
 	simd_select("auto");
+	assert_true(raster_reserve_paths(1));
 	drawn_arena = arena_create(65536);
 	expected_arena = arena_create(drawn_arena.size);
 	before_arena = arena_create(drawn_arena.size);

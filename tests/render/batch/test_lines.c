@@ -7,6 +7,7 @@
 #include <cmocka.h>
 
 #include "render/batch/primitives.h"
+#include "render/path/path.h"
 #include "render/pixel/simd.h"
 #include "render/shape/line_batch.h"
 #include "trial.h"
@@ -63,6 +64,7 @@ int main(void)
 {
 	rng = random_seeded();
 	simd_select("auto");
+	assert_true(raster_reserve_paths(1));
 	drawn_arena = arena_create(65536);
 	expected_arena = arena_create(drawn_arena.size);
 	const struct CMUnitTest tests[] = {cmocka_unit_test(a_batch_equals_its_lines)};

@@ -6,6 +6,7 @@
 
 #include <cmocka.h>
 
+#include "render/path/path.h"
 #include "render/pixel/blend.h"
 #include "render/pixel/format.h"
 #include "render/pixel/simd.h"
@@ -247,6 +248,7 @@ int main(void)
 	};
 	rng = random_seeded();
 	simd_select("auto");
+	assert_true(raster_reserve_paths(1));
 	target_arena = arena_create(8192);
 	expected_arena = arena_create(8192);
 	sprite_arena = arena_create(8192);

@@ -7,6 +7,7 @@
 
 #include <cmocka.h>
 
+#include "render/path/path.h"
 #include "render/pixel/simd.h"
 #include "trial.h"
 
@@ -119,6 +120,7 @@ int main(void)
 	};
 	rng = random_seeded();
 	simd_select("auto");
+	assert_true(raster_reserve_paths(1));
 	image = random_picture(&rng, arena_create(16384), FORMAT(ARGB8888), WIDTH, HEIGHT);
 	return cmocka_run_group_tests(tests, NULL, NULL);
 }
