@@ -853,12 +853,16 @@
     <field name="commit" type="u32">The serial of a commit under that token: what it and all before it kept has been restored, and nothing that a later one kept. 0 if there is none.</field>
   </event>
 
+  <!--
+    `scales` says how a field follows a drawing's scale: x and y are positions, w and h measure from
+    the x and y two words before, and r is any other length. In a repeated field the letters repeat.
+  -->
   <primitive id="0" name="clip">
     <doc>Replaces the clip for the primitives that follow.</doc>
-    <field name="x" type="coord"/>
-    <field name="y" type="coord"/>
-    <field name="width" type="coord"/>
-    <field name="height" type="coord"/>
+    <field name="x" type="coord" scales="x"/>
+    <field name="y" type="coord" scales="y"/>
+    <field name="width" type="coord" scales="w"/>
+    <field name="height" type="coord" scales="h"/>
   </primitive>
   <primitive id="1" name="unclip">
     <doc>Lifts the clip.</doc>
@@ -885,25 +889,25 @@
   </primitive>
   <primitive id="6" name="line" paint="true">
     <doc>A line.</doc>
-    <field name="x0" type="coord"/>
-    <field name="y0" type="coord"/>
-    <field name="x1" type="coord"/>
-    <field name="y1" type="coord"/>
-    <field name="stroke" type="coord">Width. 0 gives Bresenham's pixels, or if smooth a width of 1.</field>
+    <field name="x0" type="coord" scales="x"/>
+    <field name="y0" type="coord" scales="y"/>
+    <field name="x1" type="coord" scales="x"/>
+    <field name="y1" type="coord" scales="y"/>
+    <field name="stroke" type="coord" scales="r">Width. 0 gives Bresenham's pixels, or if smooth a width of 1.</field>
   </primitive>
   <primitive id="7" name="rect" paint="true">
     <doc>A rectangle.</doc>
-    <field name="x" type="coord"/>
-    <field name="y" type="coord"/>
-    <field name="width" type="coord"/>
-    <field name="height" type="coord"/>
-    <field name="stroke" type="coord">Width of the outline, inside the rectangle. 0 fills it.</field>
+    <field name="x" type="coord" scales="x"/>
+    <field name="y" type="coord" scales="y"/>
+    <field name="width" type="coord" scales="w"/>
+    <field name="height" type="coord" scales="h"/>
+    <field name="stroke" type="coord" scales="r">Width of the outline, inside the rectangle. 0 fills it.</field>
   </primitive>
   <primitive id="8" name="blit">
     <doc>Pixels of a surface, which may be the one drawn into.</doc>
     <field name="surface" type="u32"/>
-    <field name="x" type="coord"/>
-    <field name="y" type="coord"/>
+    <field name="x" type="coord" scales="x"/>
+    <field name="y" type="coord" scales="y"/>
     <field name="crop_x" type="i32">The part to take, in pixels. What lies outside the surface is left out.</field>
     <field name="crop_y" type="i32"/>
     <field name="crop_width" type="i32"/>
@@ -923,57 +927,57 @@
   </primitive>
   <primitive id="9" name="round_rect" paint="true">
     <doc>A rectangle with round corners.</doc>
-    <field name="x" type="coord"/>
-    <field name="y" type="coord"/>
-    <field name="width" type="coord"/>
-    <field name="height" type="coord"/>
-    <field name="radius" type="coord"/>
-    <field name="stroke" type="coord">Width of the outline, inside the shape. 0 fills it.</field>
+    <field name="x" type="coord" scales="x"/>
+    <field name="y" type="coord" scales="y"/>
+    <field name="width" type="coord" scales="w"/>
+    <field name="height" type="coord" scales="h"/>
+    <field name="radius" type="coord" scales="r"/>
+    <field name="stroke" type="coord" scales="r">Width of the outline, inside the shape. 0 fills it.</field>
   </primitive>
   <primitive id="10" name="ellipse" paint="true">
     <doc>An ellipse or circle about a centre.</doc>
-    <field name="x" type="coord"/>
-    <field name="y" type="coord"/>
-    <field name="radius_x" type="coord"/>
-    <field name="radius_y" type="coord"/>
-    <field name="stroke" type="coord">Width of the outline, inside the shape. 0 fills it.</field>
+    <field name="x" type="coord" scales="x"/>
+    <field name="y" type="coord" scales="y"/>
+    <field name="radius_x" type="coord" scales="r"/>
+    <field name="radius_y" type="coord" scales="r"/>
+    <field name="stroke" type="coord" scales="r">Width of the outline, inside the shape. 0 fills it.</field>
   </primitive>
   <primitive id="11" name="arc" paint="true">
     <doc>Part of the outline of a circle.</doc>
-    <field name="x" type="coord"/>
-    <field name="y" type="coord"/>
-    <field name="radius" type="coord"/>
+    <field name="x" type="coord" scales="x"/>
+    <field name="y" type="coord" scales="y"/>
+    <field name="radius" type="coord" scales="r"/>
     <field name="from" type="number">Degrees clockwise from twelve o'clock.</field>
     <field name="to" type="number">The sweep is `to - from`, either way round, and at most a whole turn.</field>
-    <field name="stroke" type="coord">Width, inside the circle. 0 means 1.</field>
+    <field name="stroke" type="coord" scales="r">Width, inside the circle. 0 means 1.</field>
   </primitive>
   <primitive id="12" name="pie" paint="true">
     <doc>A slice of a circle.</doc>
-    <field name="x" type="coord"/>
-    <field name="y" type="coord"/>
-    <field name="radius" type="coord"/>
+    <field name="x" type="coord" scales="x"/>
+    <field name="y" type="coord" scales="y"/>
+    <field name="radius" type="coord" scales="r"/>
     <field name="from" type="number">Degrees clockwise from twelve o'clock.</field>
     <field name="to" type="number">The sweep is `to - from`, either way round, and at most a whole turn.</field>
-    <field name="stroke" type="coord">Width of the outline, whose curve lies as an arc's would. 0 fills it.</field>
+    <field name="stroke" type="coord" scales="r">Width of the outline, whose curve lies as an arc's would. 0 fills it.</field>
   </primitive>
   <primitive id="13" name="polygon" paint="true">
     <doc>A closed shape, which may cross itself.</doc>
-    <field name="stroke" type="coord">Width of the outline, centred on the edges. 0 fills it.</field>
-    <field name="points" type="coord" repeated="true">x and y of each corner.</field>
+    <field name="stroke" type="coord" scales="r">Width of the outline, centred on the edges. 0 fills it.</field>
+    <field name="points" type="coord" repeated="true" scales="xy">x and y of each corner.</field>
   </primitive>
   <primitive id="14" name="polyline" paint="true">
     <doc>Joined lines.</doc>
-    <field name="stroke" type="coord">Width. 0 gives Bresenham's pixels, or if smooth a width of 1.</field>
-    <field name="points" type="coord" repeated="true">x and y of each corner.</field>
+    <field name="stroke" type="coord" scales="r">Width. 0 gives Bresenham's pixels, or if smooth a width of 1.</field>
+    <field name="points" type="coord" repeated="true" scales="xy">x and y of each corner.</field>
   </primitive>
   <primitive id="15" name="triangle" paint="true">
     <doc>A triangle, shaded between the colours of its corners. The paint's is the first.</doc>
-    <field name="x0" type="coord"/>
-    <field name="y0" type="coord"/>
-    <field name="x1" type="coord"/>
-    <field name="y1" type="coord"/>
-    <field name="x2" type="coord"/>
-    <field name="y2" type="coord"/>
+    <field name="x0" type="coord" scales="x"/>
+    <field name="y0" type="coord" scales="y"/>
+    <field name="x1" type="coord" scales="x"/>
+    <field name="y1" type="coord" scales="y"/>
+    <field name="x2" type="coord" scales="x"/>
+    <field name="y2" type="coord" scales="y"/>
     <field name="color1" type="color"/>
     <field name="color2" type="color"/>
   </primitive>
@@ -983,32 +987,32 @@
   </primitive>
   <primitive id="17" name="lines" paint="true">
     <doc>As many `line` primitives.</doc>
-    <field name="stroke" type="coord">Width. 0 gives Bresenham's pixels, or if smooth a width of 1.</field>
-    <field name="ends" type="coord" repeated="true">x0, y0, x1 and y1 of each.</field>
+    <field name="stroke" type="coord" scales="r">Width. 0 gives Bresenham's pixels, or if smooth a width of 1.</field>
+    <field name="ends" type="coord" repeated="true" scales="xy">x0, y0, x1 and y1 of each.</field>
   </primitive>
   <primitive id="18" name="rects" paint="true">
     <doc>As many `rect` primitives.</doc>
-    <field name="stroke" type="coord">Width of the outline, inside the shape. 0 fills it.</field>
-    <field name="rects" type="coord" repeated="true">x, y, width and height of each.</field>
+    <field name="stroke" type="coord" scales="r">Width of the outline, inside the shape. 0 fills it.</field>
+    <field name="rects" type="coord" repeated="true" scales="xywh">x, y, width and height of each.</field>
   </primitive>
   <primitive id="19" name="gradient">
     <doc>
       Draws one painted primitive in a linear gradient, in place of its colour. The gradient runs from
       x0, y0 to x1, y1, and its end colours go on beyond them.
     </doc>
-    <field name="x0" type="coord"/>
-    <field name="y0" type="coord"/>
-    <field name="x1" type="coord"/>
-    <field name="y1" type="coord"/>
+    <field name="x0" type="coord" scales="x"/>
+    <field name="y0" type="coord" scales="y"/>
+    <field name="x1" type="coord" scales="x"/>
+    <field name="y1" type="coord" scales="y"/>
     <field name="stop_count" type="u32">From 1 to 16.</field>
     <field name="words" type="u32" repeated="true">For each stop a `number` from 0 to 1, never falling, and a `color`; then the primitive.</field>
   </primitive>
   <primitive id="20" name="text" paint="true">
     <doc>Text, with the top left of its box at x, y.</doc>
-    <field name="x" type="coord"/>
-    <field name="y" type="coord"/>
-    <field name="size" type="number"/>
-    <field name="width" type="i32">To wrap at; 0 for none.</field>
+    <field name="x" type="coord" scales="x"/>
+    <field name="y" type="coord" scales="y"/>
+    <field name="size" type="number" scales="r"/>
+    <field name="width" type="i32" scales="r">To wrap at; 0 for none.</field>
     <field name="align" type="u32" enum="align"/>
     <field name="slot" type="u32">0. The daemon writes here, in its own copy.</field>
     <field name="font_length" type="u32">Bytes in the name of the font; 0 for the default.</field>

@@ -117,7 +117,7 @@ def field_row(c_struct: str, member: str, field: Field) -> str:
     size = struct.calcsize(scalar) if scalar else 0
     notation = NOTATIONS.get(field.type, "UNSIGNED")
     return (f'\t\t{{"{field.name}", WIRE_{layout}, {size}, offsetof({c_struct}, {member}), '
-            f"WIRE_AS_{notation}, {enum_pointer(field.enum)}}},")
+            f'WIRE_AS_{notation}, {enum_pointer(field.enum)}, "{field.scales}"}},')
 
 
 def message_table(group: str, messages: list[Message], paint: list[Field]) -> Lines:

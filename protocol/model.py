@@ -43,6 +43,7 @@ class Field:
     type: str
     enum: Optional[str]
     repeated: bool  # fills the rest of a primitive
+    scales: str  # empty unless a drawing's scale changes it
     doc: str
 
 
@@ -104,7 +105,7 @@ def _format(node: Element) -> Format:
 
 def _fields(parent: Element, path: str = "field") -> list[Field]:
     return [Field(n.attrib["name"], n.attrib["type"], n.get("enum"), "repeated" in n.attrib,
-                  _doc(n)) for n in parent.findall(path)]
+                  n.get("scales", ""), _doc(n)) for n in parent.findall(path)]
 
 
 def _numbered(root: Element, tag: str) -> list[Element]:

@@ -52,6 +52,7 @@ struct wire_field {
 	uint16_t offset; /* in the message's struct */
 	uint8_t notation;
 	const struct wire_enum *values;
+	const char *scales; /* as in blitd.xml; may be empty */
 };
 
 struct wire_message {

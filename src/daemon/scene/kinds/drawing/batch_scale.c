@@ -12,30 +12,6 @@ struct scaler {
 	bool failed;
 };
 
-/*
- * What each word after the paint is: x and y; w and h, which measure from the x and y before them;
- * r, any other length; - for the rest. The words of `run` then repeat to the end.
- */
-static const struct layout {
-	const char *fixed, *run;
-} layouts[WIRE_PRIMITIVE_COUNT] = {
-	[WIRE_PRIMITIVE_CLIP] = {"xywh"},
-	[WIRE_PRIMITIVE_LINE] = {"xyxyr"},
-	[WIRE_PRIMITIVE_RECT] = {"xywhr"},
-	[WIRE_PRIMITIVE_BLIT] = {"-xy"},
-	[WIRE_PRIMITIVE_ROUND_RECT] = {"xywhrr"},
-	[WIRE_PRIMITIVE_ELLIPSE] = {"xyrrr"},
-	[WIRE_PRIMITIVE_ARC] = {"xyr--r"},
-	[WIRE_PRIMITIVE_PIE] = {"xyr--r"},
-	[WIRE_PRIMITIVE_POLYGON] = {"r", "xy"},
-	[WIRE_PRIMITIVE_POLYLINE] = {"r", "xy"},
-	[WIRE_PRIMITIVE_TRIANGLE] = {"xyxyxy"},
-	[WIRE_PRIMITIVE_LINES] = {"r", "xy"},
-	[WIRE_PRIMITIVE_RECTS] = {"r", "xywh"},
-	[WIRE_PRIMITIVE_GRADIENT] = {"xyxy"},
-	[WIRE_PRIMITIVE_TEXT] = {"xyrr"},
-};
-
 static int32_t narrow(struct scaler *scaler, int64_t value)
 {
 	scaler->failed |= value != (int32_t)value;
@@ -64,21 +40,22 @@ static int32_t place(struct scaler *scaler, int32_t coord, int32_t scale, bool t
 	return narrow(scaler, times(centre, scale) - (grows ? 0 : COORD_ONE / 2));
 }
 
-static void scale_words(struct scaler *scaler, const struct layout *layout, const int32_t *from,
-	int32_t *to, size_t count, bool thin)
+/* `roles` is a field's `scales`. */
+static void scale_words(struct scaler *scaler, const char *roles, const int32_t *from, int32_t *to,
+	ptrdiff_t count, bool thin)
 {
 	struct scale scale = scaler->scale;
 	int32_t least = MIN(scale.x, scale.y);
-	const char *role = layout->fixed;
-	for (size_t i = 0; i < count && role; i++) {
+	const char *role = roles;
+	for (ptrdiff_t i = 0; i < count && *role; i++) {
 		int32_t axis = *role == 'x' || *role == 'w' ? scale.x : scale.y;
 		if (*role == 'x' || *role == 'y')
 			to[i] = place(scaler, from[i], axis, thin, least > NUMBER_ONE);
-		else if ((*role == 'w' || *role == 'h') && i >= 2)
+		else if (*role == 'w' || *role == 'h')
 			to[i] = narrow(scaler, times((int64_t)from[i - 2] + from[i], axis) - to[i - 2]);
-		else if (*role == 'r' && to[i] > 0)
+		else if (to[i] > 0)
 			to[i] = narrow(scaler, times(to[i], least));
-		role = role[1] ? role + 1 : layout->run;
+		role = role[1] ? role + 1 : roles;
 	}
 }
 
@@ -131,13 +108,17 @@ static void place_text(struct scaler *scaler, struct primitive_text *to, const v
 static void add_copy(struct scaler *scaler, const uint32_t *primitive, size_t size)
 {
 	uint32_t opcode = wire_primitive_opcode(*primitive), *copy = append(scaler, primitive, size);
-	if (!copy || !layouts[opcode].fixed)
+	if (!copy)
 		return;
-	bool painted = opcode != WIRE_PRIMITIVE_CLIP && opcode != WIRE_PRIMITIVE_BLIT &&
-		opcode != WIRE_PRIMITIVE_GRADIENT;
-	size_t first = painted ? sizeof(struct primitive_clear) / 4 : 1;
-	scale_words(scaler, &layouts[opcode], (const int32_t *)primitive + first,
-		(int32_t *)copy + first, size / 4 - first, widen(scaler, copy));
+	const struct wire_message *message = &wire_primitives[opcode];
+	bool thin = widen(scaler, copy);
+	for (size_t i = 0; i < message->field_count; i++) {
+		const struct wire_field *field = &message->fields[i];
+		ptrdiff_t first = field->offset / 4;
+		scale_words(scaler, field->scales, (const int32_t *)primitive + first,
+			(int32_t *)copy + first,
+			field->layout == WIRE_REPEATED ? (ptrdiff_t)size / 4 - first : 1, thin);
+	}
 	if (opcode == WIRE_PRIMITIVE_TEXT)
 		place_text(scaler, (struct primitive_text *)copy, primitive);
 	if (opcode == WIRE_PRIMITIVE_BLIT) {
@@ -159,27 +140,32 @@ static void add_blocks(struct scaler *scaler, const uint32_t *primitive, const i
 	append(scaler, &rects, sizeof(rects));
 	for (size_t i = 0; i < count; i++, points += 2) {
 		int32_t from[] = {points[0], points[1], width, height}, to[4] = {0};
-		scale_words(scaler, &layouts[WIRE_PRIMITIVE_CLIP], from, to, LENGTH(to), false);
+		scale_words(scaler, "xywh", from, to, LENGTH(to), false);
 		append(scaler, to, sizeof(to));
 	}
 }
 
 static void add_shape(struct scaler *scaler, const uint32_t *primitive)
 {
-	size_t size = wire_primitive_size(*primitive), head = sizeof(struct primitive_clear);
-	const int32_t *words = (const int32_t *)primitive + MIN(head, size) / 4;
+	size_t size = wire_primitive_size(*primitive);
+	const struct primitive_pixel *pixel = (const void *)primitive;
+	const struct primitive_pixels *pixels = (const void *)primitive;
+	const struct primitive_hline *row = (const void *)primitive;
+	const struct primitive_vline *column = (const void *)primitive;
 	switch (wire_primitive_opcode(*primitive)) {
 	case WIRE_PRIMITIVE_PIXEL:
-		add_blocks(scaler, primitive, words, 1, COORD_ONE, COORD_ONE);
+		add_blocks(scaler, primitive, (int32_t[]){pixel->x, pixel->y}, 1, COORD_ONE, COORD_ONE);
 		break;
 	case WIRE_PRIMITIVE_PIXELS:
-		add_blocks(scaler, primitive, words, (size - head) / 8, COORD_ONE, COORD_ONE);
+		add_blocks(
+			scaler, primitive, pixels->points, (size - sizeof(*pixels)) / 8, COORD_ONE, COORD_ONE);
 		break;
 	case WIRE_PRIMITIVE_HLINE:
-		add_blocks(scaler, primitive, words, 1, words[2], COORD_ONE);
+		add_blocks(scaler, primitive, (int32_t[]){row->x, row->y}, 1, row->length, COORD_ONE);
 		break;
 	case WIRE_PRIMITIVE_VLINE:
-		add_blocks(scaler, primitive, words, 1, COORD_ONE, words[2]);
+		add_blocks(
+			scaler, primitive, (int32_t[]){column->x, column->y}, 1, COORD_ONE, column->length);
 		break;
 	default:
 		add_copy(scaler, primitive, size);
