@@ -136,7 +136,7 @@ def anchors(page):
 
 
 def test_links_lead_somewhere_and_the_readme_has_every_page():
-    for page in PAGES:
+    for page in *PAGES, ROOT / "CHANGELOG.md", ROOT / "CONTRIBUTING.md":
         for path, anchor in re.findall(r"\]\(([\w./-]*)(?:#([\w-]+))?\)", page.read_text()):
             target = page.parent / path if path else page
             assert target.exists(), f"{page.name}: {path}"
