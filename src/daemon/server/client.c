@@ -57,7 +57,7 @@ void client_create(struct server *server, int fd)
 		free(client);
 		return;
 	}
-	transaction_init(&client->transaction, server, &client->user->account);
+	transaction_init(&client->transaction, &server->context, &client->user->account);
 	list_append(&server->clients, &client->link);
 	server->client_count++;
 }
@@ -119,7 +119,7 @@ static bool answer_act_as(struct client *client, const union request *request, s
 	transaction_finish(transaction);
 	client_leave_user(client);
 	client->user = user;
-	transaction_init(transaction, client->server, &user->account);
+	transaction_init(transaction, &client->server->context, &user->account);
 	client_send_done(client, request->act_as.serial);
 	return true;
 }

@@ -23,6 +23,7 @@ server = declare_dependency(
 		'schedule.c',
 		'sending.c',
 		'server.c',
+		'transaction/animations.c',
 		'transaction/drawing.c',
 		'transaction/handles.c',
 		'transaction/objects.c',

@@ -17,8 +17,8 @@ struct user {
 	size_t connections;
 	size_t contenders; /* of those, for this iteration's slice */
 	size_t buffered; /* bytes in their queues */
-	int64_t
-		iteration_time[BLITD_PRIORITY_HIGH + 1]; /* that those of each have had in this iteration */
+	/* That those of each priority have had in this iteration. */
+	int64_t iteration_time[BLITD_PRIORITY_HIGH + 1];
 	int64_t active_until; /* a while after its last request, or change on the screen */
 	size_t events; /* that they have been sent since the last iteration */
 	uint32_t damages_seen; /* of its account's */
@@ -28,9 +28,7 @@ struct user {
 
 struct server {
 	struct loop *loop;
-	struct scene *scene;
-	const struct server_host *host;
-	void *data;
+	struct server_context context;
 	struct listener listener;
 	struct admins admins;
 	struct loop_watch accepting;
@@ -40,8 +38,6 @@ struct server {
 	struct list users, clients, viewers;
 	struct list absentees; /* that the daemon before left */
 	struct loop_watch hold_timer; /* a timerfd while the picture is held for those, or -1 */
-	const struct server_watcher *watcher;
-	void *watcher_data;
 	bool lasting; /* the commit under way concerns the disk */
 	const struct limits *limits;
 	struct total total;
@@ -53,7 +49,6 @@ struct server {
 	uint32_t most_clients; /* past this many, descriptors are left for administrators */
 	int64_t quiet_until; /* no dropped client is logged before this */
 	uint64_t change; /* the number of the last */
-	struct pointer *pointer;
 	struct routing routing;
 };
 

@@ -31,7 +31,7 @@ struct replay *replay_begin(struct server *server, uid_t uid, struct fault *faul
 	replay->limits.pieces = BLITD_MAX_PIECES;
 	user->account.limits = &replay->limits;
 	user->account.restoring = true;
-	transaction_init(&replay->transaction, server, &user->account);
+	transaction_init(&replay->transaction, &server->context, &user->account);
 	replay->transaction.replaying = true;
 	return replay;
 }
@@ -50,7 +50,7 @@ void replay_end(struct replay *replay)
 
 struct scene *replay_scene(const struct replay *replay)
 {
-	return replay->server->scene;
+	return replay->server->context.scene;
 }
 
 static bool is_saved(uint32_t opcode)
@@ -144,8 +144,8 @@ bool replay_has_room(const struct replay *replay, uint64_t size, struct fault *f
 
 void replay_catch_up(struct replay *replay)
 {
-	scene_catch_up(replay->server->scene);
-	scene_await_text(replay->server->scene);
+	scene_catch_up(replay->server->context.scene);
+	scene_await_text(replay->server->context.scene);
 }
 
 struct resource *replay_resource(const struct replay *replay, uint32_t id)

@@ -20,8 +20,8 @@ struct absentee {
 
 static void note_change(const struct server *server, uid_t uid)
 {
-	if (server->watcher)
-		server->watcher->returners_changed(server->watcher_data, uid);
+	if (server->context.watcher)
+		server->context.watcher->returners_changed(server->context.watcher_data, uid);
 }
 
 static void unwatch(struct server *server, struct loop_watch *watch)

@@ -58,7 +58,7 @@ static struct offset place_of(const struct event_input *event)
 static struct offset point_at(
 	struct server *server, const struct object *object, struct event_input event)
 {
-	struct offset local = object_localise(server->scene, object, place_of(&event));
+	struct offset local = object_localise(server->context.scene, object, place_of(&event));
 	event.x = local.x;
 	event.y = local.y;
 	deliver(server, object, resource_name(&object->resource), event);
@@ -67,7 +67,7 @@ static struct offset point_at(
 
 static struct object *touched_object(const struct server *server, const struct event_input *event)
 {
-	struct object *object = scene_hit(server->scene, place_of(event));
+	struct object *object = scene_hit(server->context.scene, place_of(event));
 	return object && object_takes_touches(object) ? object : NULL;
 }
 
@@ -188,7 +188,7 @@ static void route_key(struct server *server, const struct event_input *event)
 		if (!begins || routing->held_count == ROUTING_MAX_HELD)
 			return;
 		if (!routing->focus.object)
-			recipient_set(&routing->focus, scene_key_focus(server->scene));
+			recipient_set(&routing->focus, scene_key_focus(server->context.scene));
 		if (!routing->focus.object)
 			return;
 		held = &routing->held[routing->held_count++];
@@ -218,7 +218,7 @@ void server_review_input(struct server *server)
 	for (size_t i = routing->grab_count; i-- > 0;)
 		if (!object_takes_touches(routing->grabs[i].recipient.object))
 			cancel_grab(server, &routing->grabs[i]);
-	if (routing->held_count && scene_key_focus(server->scene) != routing->focus.object)
+	if (routing->held_count && scene_key_focus(server->context.scene) != routing->focus.object)
 		release_all(server);
 }
 

@@ -63,8 +63,7 @@ struct server *server_create(struct loop *loop, struct scene *scene,
 		log_error("out of memory; stop another program and try again");
 		return NULL;
 	}
-	*server = (struct server){
-		.loop = loop, .scene = scene, .host = host, .data = data, .pointer = pointer};
+	*server = (struct server){loop, {scene, pointer, host, data}};
 	server->limits = config->limits;
 	server->most_clients = count_descriptors();
 	list_init(&server->users);
@@ -102,7 +101,7 @@ void server_destroy(struct server *server)
 	list_for_each_safe (struct client, client, &server->clients, link)
 		client_destroy(client);
 	returners_finish(server);
-	pointer_destroy(server->pointer);
+	pointer_destroy(server->context.pointer);
 	users_destroy(server);
 	loop_timer_stop(&server->accept_pause);
 	loop_timer_stop(&server->text_retry);
@@ -115,13 +114,13 @@ void server_destroy(struct server *server)
 void server_note_change(struct server *server)
 {
 	int64_t start = loop_update_now(server->loop);
-	server->host->changed(server->data, ++server->change);
+	server->context.host->changed(server->context.host_data, ++server->change);
 	server->host_time += loop_update_now(server->loop) - start;
 }
 
 struct pointer *server_pointer(const struct server *server)
 {
-	return server->pointer;
+	return server->context.pointer;
 }
 
 void server_flush(struct server *server)
@@ -140,14 +139,16 @@ void server_flush(struct server *server)
 
 void server_set_watcher(struct server *server, const struct server_watcher *watcher, void *data)
 {
-	server->watcher = watcher;
-	server->watcher_data = data;
+	server->context.watcher = watcher;
+	server->context.watcher_data = data;
 }
 
 bool server_find_output(const struct server *server, const char *name, size_t *output)
 {
 	struct event_output event;
-	for (*output = 0; server->host->describe_output(server->data, *output, &event); ++*output)
+	for (*output = 0;
+		server->context.host->describe_output(server->context.host_data, *output, &event);
+		++*output)
 		if (!*name || strcasecmp(name, event.name) == 0)
 			return true;
 	return false;
@@ -159,7 +160,7 @@ void server_output_changed(struct server *server, const struct event_output *eve
 		if (client->greeted)
 			client_tell(client, WIRE_EVENT_OUTPUT, event, 0);
 	list_for_each (struct user, user, &server->users, link)
-		if (cost_to_spare(server->scene, &user->account) < 0)
+		if (cost_to_spare(server->context.scene, &user->account) < 0)
 			log_warning("the objects of user %u are past --limit-paint on these outputs, so frames "
 						"may be slow and it can add nothing; hide or remove some",
 				user->account.uid);

@@ -74,7 +74,7 @@ void users_destroy(struct server *server)
 {
 	handouts_finish(&server->handouts);
 	list_for_each_safe (struct user, user, &server->users, link) {
-		edit_remove_all(server->scene, &user->account.kept);
+		edit_remove_all(server->context.scene, &user->account.kept);
 		user_destroy(user);
 	}
 }

@@ -42,7 +42,7 @@ bool answer_inject(struct client *client, const union request *request, struct f
 {
 	if (!check(&request->inject, fault))
 		return false;
-	client->server->host->inject(client->server->data, &request->inject);
+	client->server->context.host->inject(client->server->context.host_data, &request->inject);
 	client_send_done(client, request->inject.serial);
 	return true;
 }

@@ -49,10 +49,10 @@ static void list_object(void *data, const struct object *object, struct scene_pl
 
 bool answer_list(struct client *client, const union request *request, struct fault *fault)
 {
-	scene_catch_up(client->server->scene);
+	scene_catch_up(client->server->context.scene);
 	size_t unsent = connection_unsent(&client->connection);
 	struct listing listing = {client, fault, true};
-	scene_visit(client->server->scene, list_object, &listing);
+	scene_visit(client->server->context.scene, list_object, &listing);
 	const struct names *surfaces = &client->user->account.surfaces;
 	for (size_t i = 0; i < surfaces->bucket_count; i++) {
 		for (const struct name *name = surfaces->buckets[i]; name; name = name->next) {
@@ -74,12 +74,14 @@ bool answer_list_outputs(struct client *client, const union request *request, st
 	const struct server *server = client->server;
 	const char *name = request->list_outputs.output;
 	size_t output;
-	if (!server->host->expects_output(server->data, name) &&
+	if (!server->context.host->expects_output(server->context.host_data, name) &&
 		!find_output(server, name, &output, fault))
 		return false;
 	struct event_entry entry;
 	const union value *values[WIRE_PROPERTY_COUNT];
-	for (size_t i = 0; server->host->describe_settings(server->data, i, &entry, values); i++) {
+	for (size_t i = 0;
+		server->context.host->describe_settings(server->context.host_data, i, &entry, values);
+		i++) {
 		if (*name && strcasecmp(name, entry.name) != 0)
 			continue;
 		client_send(client, WIRE_EVENT_ENTRY, &entry);

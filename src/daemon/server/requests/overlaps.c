@@ -28,10 +28,10 @@ bool answer_overlaps(struct client *client, const union request *request, struct
 			fault, BLITD_ERROR_INVALID, "by_pixel", "by_pixel is %u; use 0 or 1", query->by_pixel);
 
 	if (!object_shown(object_from(resource)))
-		scene_catch_up(client->server->scene);
+		scene_catch_up(client->server->context.scene);
 	struct buffer found = {0};
-	bool done = scene_find_overlaps(client->server->scene, object_from(resource), query->by_pixel,
-		&found, &client->query_cost, fault);
+	bool done = scene_find_overlaps(client->server->context.scene, object_from(resource),
+		query->by_pixel, &found, &client->query_cost, fault);
 	if (done) {
 		send_overlaps(client, found.data, found.size / sizeof(struct object *));
 		client_send_done(client, query->serial);

@@ -25,7 +25,8 @@ void send_outputs(struct client *client, uint32_t serial)
 {
 	const struct server *server = client->server;
 	struct event_output event;
-	for (size_t i = 0; server->host->describe_output(server->data, i, &event); i++) {
+	for (size_t i = 0; server->context.host->describe_output(server->context.host_data, i, &event);
+		i++) {
 		event.serial = serial;
 		client_send(client, WIRE_EVENT_OUTPUT, &event);
 	}
@@ -36,9 +37,9 @@ bool answer_status(struct client *client, const union request *request, struct f
 	const struct server *server = client->server;
 	send_outputs(client, request->status.serial);
 	struct event_status event = {0};
-	server->host->describe_status(server->data, &event);
+	server->context.host->describe_status(server->context.host_data, &event);
 	event.clients = server->client_count;
-	event.objects = (uint32_t)scene_object_count(server->scene) - 1; /* the pointer */
+	event.objects = (uint32_t)scene_object_count(server->context.scene) - 1; /* the pointer */
 	client_send(client, WIRE_EVENT_STATUS, &event);
 	client_send_done(client, request->status.serial);
 	return true;
@@ -61,7 +62,8 @@ bool answer_modes(struct client *client, const union request *request, struct fa
 	if (!find_output(server, request->modes.output, &output, fault))
 		return false;
 	struct event_mode mode;
-	for (size_t i = 0; server->host->describe_mode(server->data, output, i, &mode); i++)
+	for (size_t i = 0;
+		server->context.host->describe_mode(server->context.host_data, output, i, &mode); i++)
 		client_send(client, WIRE_EVENT_MODE, &mode);
 	client_send_done(client, request->modes.serial);
 	return true;
@@ -74,16 +76,17 @@ bool answer_screenshot(struct client *client, const union request *request, stru
 	size_t output;
 	if (!find_output(server, shot->output, &output, fault))
 		return false;
-	scene_catch_up(server->scene);
+	scene_catch_up(server->context.scene);
 	struct image geometry = {0};
-	if (!server->host->screenshot(server->data, output, shot->source, &geometry, fault))
+	if (!server->context.host->screenshot(
+			server->context.host_data, output, shot->source, &geometry, fault))
 		return false;
 	int fd;
 	struct pixels *pixels = pixels_create(&client->user->account, &geometry, &fd, fault);
 	if (!pixels)
 		return false;
-	bool taken =
-		server->host->screenshot(server->data, output, shot->source, &pixels->image, fault);
+	bool taken = server->context.host->screenshot(
+		server->context.host_data, output, shot->source, &pixels->image, fault);
 	handouts_add(&client->server->handouts, pixels, fd);
 	pixels_unref(pixels);
 	if (!taken) {
@@ -104,7 +107,7 @@ bool answer_lend(struct client *client, const union request *request, struct fau
 	if (request->lend.lent > 1)
 		return FAIL(fault, BLITD_ERROR_INVALID, "lent", "lent cannot be %u; give 1 or 0",
 			request->lend.lent);
-	client->server->host->lend(client->server->data, request->lend.lent);
+	client->server->context.host->lend(client->server->context.host_data, request->lend.lent);
 	client_send_done(client, request->lend.serial);
 	return true;
 }
@@ -117,7 +120,7 @@ bool answer_step(struct client *client, const union request *request, struct fau
 	if (time < 0 || time > INT64_MAX / 2 - loop_now(server->loop))
 		return FAIL(fault, BLITD_ERROR_INVALID, "time",
 			"the clock cannot step backwards or past 146 years; use a smaller time of 0 or more");
-	if (!server->host->step(server->data, time, fault))
+	if (!server->context.host->step(server->context.host_data, time, fault))
 		return false;
 	client_send_done(client, request->step.serial);
 	return true;

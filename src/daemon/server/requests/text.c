@@ -13,20 +13,20 @@ void server_text_ready(struct loop_watch *watch, uint32_t events)
 	struct server *server = CONTAINER_OF(watch, struct server, text_watch);
 	eventfd_t count;
 	eventfd_read(watch->fd, &count);
-	if (scene_collect_text(server->scene))
+	if (scene_collect_text(server->context.scene))
 		server_note_change(server);
 }
 
 static void retry(struct loop_timer *timer)
 {
 	struct server *server = CONTAINER_OF(timer, struct server, text_retry);
-	if (scene_update_labels(server->scene))
+	if (scene_update_labels(server->context.scene))
 		server_note_change(server);
 }
 
 void server_retry_text(struct server *server)
 {
-	if (!scene_text_failed(server->scene) || loop_timer_running(&server->text_retry))
+	if (!scene_text_failed(server->context.scene) || loop_timer_running(&server->text_retry))
 		return;
 	server->text_retry.expired = retry;
 	loop_timer_start(server->loop, &server->text_retry, loop_now(server->loop) + RETRY_TIME);

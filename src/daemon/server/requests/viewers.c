@@ -99,7 +99,8 @@ static bool follow_output(struct client *client, size_t *output, int *fd, struct
 	if (!find_output(server, viewer->output, output, fault))
 		return false;
 	struct server_picture was = viewer->picture,
-						  now = server->host->describe_picture(server->data, *output);
+						  now = server->context.host->describe_picture(
+							  server->context.host_data, *output);
 	if (!fit_pixels(client, rect_width(now.area), rect_height(now.area), fd, fault))
 		return false;
 	/* Trails are painted over themselves in whole boxes, so they change beyond the damage. */
@@ -118,7 +119,7 @@ static void send_damage(struct client *client, size_t output, int fd)
 	size_t count = tiles_gather(&viewer->damage, SLACK, viewer->rects);
 	tiles_clear(&viewer->damage);
 	for (struct rect *rect = viewer->rects; rect < viewer->rects + count; rect++) {
-		server->host->paint_picture(server->data, output, image, *rect);
+		server->context.host->paint_picture(server->context.host_data, output, image, *rect);
 		/* On the wire, a width and a height take the place of the far corner. */
 		*rect = (struct rect){rect->x0, rect->y0, rect_width(*rect), rect_height(*rect)};
 	}

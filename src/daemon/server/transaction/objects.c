@@ -188,5 +188,5 @@ bool run_set_pointer(struct transaction *transaction, const union request *reque
 	if (set->surface)
 		look.surface = find_source(transaction, set->surface, &transaction->fault);
 	return (look.surface || !set->surface) &&
-		pointer_set_look(transaction->pointer, &look, &transaction->fault);
+		pointer_set_look(transaction->context->pointer, &look, &transaction->fault);
 }

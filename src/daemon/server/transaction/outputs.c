@@ -1,6 +1,5 @@
 /* The requests that set outputs: checked with the rest of a commit, and passed on if it succeeds.
  */
-#include "daemon/server/server.h"
 #include "daemon/server/transaction/requests.h"
 
 #define OUTPUT_PALETTE_SIZE 256
@@ -19,10 +18,11 @@ const struct scene_view *find_view(struct transaction *transaction, const char *
 /* One that a saved state names may come later, as when a native driver replaces the firmware's. */
 static bool knows_output(struct transaction *transaction, const char *name)
 {
-	const struct server_host *host = transaction->host;
+	const struct server_host *host = transaction->context->host;
 	if (transaction->replaying && !scene_find_view(transaction->scene, name))
-		host->expect_output(transaction->host_data, name);
-	return host->expects_output(transaction->host_data, name) || find_view(transaction, name);
+		host->expect_output(transaction->context->host_data, name);
+	return host->expects_output(transaction->context->host_data, name) ||
+		find_view(transaction, name);
 }
 
 bool run_set_output(struct transaction *transaction, const union request *request)
@@ -41,8 +41,8 @@ bool run_set_output(struct transaction *transaction, const union request *reques
 		!(read_words(property, set->value, &value, fault) &&
 			value_check(set->property, &value, fault)))
 		return false;
-	transaction->host->set_output(
-		transaction->host_data, set->output, set->property, given ? &value : NULL);
+	transaction->context->host->set_output(
+		transaction->context->host_data, set->output, set->property, given ? &value : NULL);
 	return true;
 }
 
@@ -62,7 +62,7 @@ bool check_set_output_palette(struct transaction *transaction, const union reque
 bool apply_set_output_palette(struct transaction *transaction, const union request *request)
 {
 	const struct request_set_output_palette *set = &request->set_output_palette;
-	transaction->host->set_output_palette(transaction->host_data, set->output, set->first,
-		set->entries.data, set->entries.size / sizeof(uint32_t));
+	transaction->context->host->set_output_palette(transaction->context->host_data, set->output,
+		set->first, set->entries.data, set->entries.size / sizeof(uint32_t));
 	return true;
 }

@@ -35,7 +35,7 @@ bool check_property(uint32_t id, struct fault *fault);
 bool read_words(const struct wire_property *property, struct wire_bytes bytes, union value *value,
 	struct fault *fault);
 
-/* time.c */
+/* animations.c */
 request_handler run_animate, run_sequence;
 
 /* handles.c */

@@ -2,7 +2,6 @@
 
 #include "daemon/scene/kinds/text/text.h"
 #include "daemon/scene/time/animation.h"
-#include "daemon/server/private.h"
 #include "daemon/server/transaction/requests.h"
 #include "util/utf8.h"
 
@@ -14,18 +13,18 @@ static bool set_mark(struct transaction *transaction, const union request *reque
 
 static bool report_removal(struct transaction *transaction, const union request *request)
 {
-	const struct server *server = transaction->server;
-	if (server->watcher)
-		server->watcher->names_removed(
-			server->watcher_data, transaction->account->uid, request->remove_matching.pattern);
+	const struct server_context *context = transaction->context;
+	if (context->watcher)
+		context->watcher->names_removed(
+			context->watcher_data, transaction->account->uid, request->remove_matching.pattern);
 	return true;
 }
 
 static bool report_pointer(struct transaction *transaction, const union request *request)
 {
-	const struct server *server = transaction->server;
-	if (server->watcher)
-		server->watcher->pointer_changed(server->watcher_data);
+	const struct server_context *context = transaction->context;
+	if (context->watcher)
+		context->watcher->pointer_changed(context->watcher_data);
 	return true;
 }
 
@@ -69,15 +68,10 @@ bool check_text(const char *text, size_t limit, const char *field, struct fault 
 }
 
 void transaction_init(
-	struct transaction *transaction, const struct server *server, struct account *account)
+	struct transaction *transaction, const struct server_context *context, struct account *account)
 {
-	*transaction = (struct transaction){.server = server,
-		.scene = server->scene,
-		.account = account,
-		.pointer = server->pointer,
-		.host = server->host,
-		.host_data = server->data};
-	transaction->text = (struct text_hold){.scene = server->scene, .account = account};
+	*transaction = (struct transaction){context, context->scene, account};
+	transaction->text = (struct text_hold){.scene = context->scene, .account = account};
 	list_init(&transaction->owned);
 	list_init(&transaction->drafts);
 	list_init(&transaction->palettes);
@@ -213,8 +207,8 @@ static bool prepare(struct transaction *transaction)
 	list_for_each (struct draft, draft, &transaction->drafts, open_link)
 		if (!draft_prepare(draft, fault))
 			return false;
-	return transaction->host->prepare_outputs(
-		transaction->host_data, transaction->replaying, fault);
+	return transaction->context->host->prepare_outputs(
+		transaction->context->host_data, transaction->replaying, fault);
 }
 
 /* Unbinds the ids that come after the first `kept` bytes. */
@@ -247,7 +241,7 @@ enum commit_result transaction_commit(struct transaction *transaction)
 {
 	size_t bound_on_arrival = transaction->new_ids.size;
 	bool accepted = prepare(transaction);
-	transaction->host->end_outputs(transaction->host_data, accepted);
+	transaction->context->host->end_outputs(transaction->context->host_data, accepted);
 	if (!accepted) {
 		edit_undo(transaction->scene);
 		if (!transaction->fault.error) {

@@ -10,7 +10,7 @@
 #include "daemon/scene/edit/edit.h"
 #include "daemon/scene/kinds/text/text_layout.h"
 #include "daemon/scene/resource/draft.h"
-#include "daemon/server/server.h"
+#include "daemon/server/transaction/host.h"
 
 /* A `draw` request that is under way. */
 struct drawing {
@@ -30,12 +30,9 @@ struct handle {
 };
 
 struct transaction {
-	const struct server *server;
-	struct scene *scene;
+	const struct server_context *context;
+	struct scene *scene; /* the context's */
 	struct account *account;
-	struct pointer *pointer;
-	const struct server_host *host;
-	void *host_data;
 	struct list owned; /* resource.owner_link: what ends with the connection */
 	struct buffer handles; /* struct handle, by id */
 	uint32_t top_id; /* of their tree; 0 if it is empty */
@@ -55,7 +52,7 @@ struct transaction {
 };
 
 void transaction_init(
-	struct transaction *transaction, const struct server *server, struct account *account);
+	struct transaction *transaction, const struct server_context *context, struct account *account);
 /* Discards it, and removes what the connection owns. Returns whether that changed the scene. */
 bool transaction_finish(struct transaction *transaction);
 
