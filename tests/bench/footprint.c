@@ -35,7 +35,7 @@ static void measure_memory(const char *base_name, const char *sprite_name)
 			subject_add_sprite(&subject, 10 * i, SCREEN_HEIGHT + added / 100);
 		subject_show(&subject);
 	}
-	report_figure(sprite_name, (anonymous_bytes(&subject) - base) / count, "bytes", 300);
+	report_figure(sprite_name, (anonymous_bytes(&subject) - base) / count, "bytes", 512);
 	subject_stop(&subject);
 }
 

@@ -53,7 +53,6 @@ scene = declare_dependency(
 		'time/motion.c',
 		'time/ticker.c',
 		'time/timing.c',
-		'tree/annex.c',
 		'tree/index.c',
 		'tree/object.c',
 		'tree/order.c',

@@ -15,11 +15,10 @@ enum dirty {
 	DIRTY_PARENT = 1 << 4,
 	DIRTY_LOOK = 1 << 5, /* it needs object_update() */
 	DIRTY_KEEP = 1 << 6,
-	DIRTY_COST = 1 << 7, /* it may cost more or less to paint, or need an annex */
+	DIRTY_COST = 1 << 7, /* it may cost more or less to paint */
 	DIRTY_PLACE = 1 << 8, /* its x or y has changed, so it needs object_shift() */
 	DIRTY_SURFACE = 1 << 9, /* it is one */
-	DIRTY_SCALE = 1 << 10, /* it may have begun to scale its children */
-	DIRTY_USERS = 1 << 11, /* all that show it have been marked dirty */
+	DIRTY_USERS = 1 << 10, /* all that show it have been marked dirty */
 	DIRTY_UPDATE = DIRTY_LOOK | DIRTY_PLACE,
 };
 
@@ -32,7 +31,6 @@ struct scene {
 	size_t view_count;
 
 	struct object root; /* has no account and no properties */
-	struct annex root_annex;
 	struct container top_level;
 	size_t object_count;
 	uint32_t next_age;
@@ -41,7 +39,7 @@ struct scene {
 	struct list tickers;
 	struct timeline timeline;
 	struct list cameras; /* the scroll planes that follow an object */
-	struct list key_takers; /* annex.key_link */
+	struct list key_takers; /* object.key_link */
 	struct list transients; /* surface.review_link: those that may have lost their last user */
 
 	struct text_worker *text_worker;
@@ -93,11 +91,6 @@ bool scene_reserve_scratch(struct scene *scene, size_t count, struct fault *faul
 
 /* Counts in one more object, and gives it an age above all others. */
 bool scene_admit(struct scene *scene, struct object *object, struct fault *fault);
-
-bool object_reserve_annex(struct object *object, struct fault *fault);
-void object_free_annex(struct object *object);
-/* Gives one to each object that applying the open edit needs it for. */
-bool annexes_reserve(struct scene *scene, struct fault *fault);
 
 /* Numbers the ages from 0 again, in the same order. No edit may be open. */
 void scene_close_age_gaps(struct scene *scene);

@@ -18,8 +18,7 @@ struct scene *scene_create(scene_damage_handler *damaged, void *data, int thread
 	scene->damaged = damaged;
 	scene->data = data;
 	scene->workers = (size_t)threads;
-	scene->root_annex.container = &scene->top_level;
-	scene->root.annex = &scene->root_annex;
+	scene->root.container = &scene->top_level;
 	container_init(&scene->top_level);
 	list_init(&scene->tickers);
 	timeline_init(&scene->timeline);
@@ -98,7 +97,7 @@ bool scene_admit(struct scene *scene, struct object *object, struct fault *fault
 	if (!scene_reserve_scratch(scene, scene->object_count + 1, fault))
 		return false;
 	scene->object_count++;
-	object->annex = (struct annex *)&no_annex;
+	object->clip = RECT_EVERYWHERE;
 	object->node.order = scene->next_age++;
 	return true;
 }

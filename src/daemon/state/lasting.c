@@ -107,7 +107,7 @@ static void reach_children(struct walk *walk, const struct resource *resource)
 {
 	if (!resource || resource_is_surface(resource))
 		return;
-	const struct container *container = ((const struct object *)resource)->annex->container;
+	const struct container *container = ((const struct object *)resource)->container;
 	if (container) {
 		list_for_each (struct object, child, &container->children, sibling_link)
 			reach(walk, tracker_find(walk->tracker, child), REACH_WHOLE);

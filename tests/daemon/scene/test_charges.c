@@ -66,8 +66,8 @@ static void a_plain_sprite_is_one_small_block(void **state)
 	uint64_t before = account.used[GOOD_MEMORY];
 	add_sprite();
 	assert_int_equal(account.used[GOOD_MEMORY] - before, account_block_size(sizeof(struct object)));
-	/* With malloc's header and its share of the index and the ids, any more passes 300 bytes. */
-	assert_in_range(sizeof(struct object), 0, 264);
+	/* With malloc's header and its share of the index and the ids, any more passes 512 bytes. */
+	assert_in_range(sizeof(struct object), 0, 472);
 }
 
 static void every_kind_gives_back_all_that_it_took(void **state)
@@ -84,15 +84,15 @@ static void every_kind_gives_back_all_that_it_took(void **state)
 	}
 }
 
-static void an_annex_is_refused_past_the_limit(void **state)
+static void a_property_without_room_is_refused_past_the_limit(void **state)
 {
 	struct resource *sprite = add_sprite();
-	set(sprite, BLITD_PROPERTY_ANGLE, (union value){{NUMBER_ONE}});
 	limits.memory = 1;
 	size_t filling = 0;
 	while (account_charge(&account, 16, &fault))
 		filling += 16;
-	assert_false(edit_check(scene, &fault));
+	assert_false(
+		edit_set(scene, sprite, BLITD_PROPERTY_ANGLE, &(union value){{NUMBER_ONE}}, &fault));
 	assert_int_equal(fault.error, BLITD_ERROR_LIMIT);
 	edit_undo(scene);
 
@@ -107,7 +107,8 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test_setup_teardown(a_plain_sprite_is_one_small_block, set_up, tear_down),
 		cmocka_unit_test_setup_teardown(every_kind_gives_back_all_that_it_took, set_up, tear_down),
-		cmocka_unit_test_setup_teardown(an_annex_is_refused_past_the_limit, set_up, tear_down),
+		cmocka_unit_test_setup_teardown(
+			a_property_without_room_is_refused_past_the_limit, set_up, tear_down),
 	};
 	return cmocka_run_group_tests(tests, NULL, NULL);
 }

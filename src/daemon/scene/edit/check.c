@@ -42,8 +42,8 @@ static bool fits_under(const struct object *object, int depth)
 {
 	if (depth > depth_limit(object))
 		return false;
-	if (object->annex->container) {
-		list_for_each (struct object, child, &object->annex->container->children, sibling_link)
+	if (object->container) {
+		list_for_each (struct object, child, &object->container->children, sibling_link)
 			if (!(child->resource.dirty & DIRTY_PARENT) && !fits_under(child, depth + 1))
 				return false;
 	}
@@ -70,9 +70,9 @@ static bool check_keep(const struct object *object, struct fault *fault)
 static bool check_children_kept(const struct object *object, struct fault *fault)
 {
 	const struct resource *resource = &object->resource;
-	if (!object->annex->container || !(resource->dirty & DIRTY_KEEP) || resource_is_kept(resource))
+	if (!object->container || !(resource->dirty & DIRTY_KEEP) || resource_is_kept(resource))
 		return true;
-	list_for_each (struct object, child, &object->annex->container->children, sibling_link)
+	list_for_each (struct object, child, &object->container->children, sibling_link)
 		if (!check_keep(child, fault))
 			return false;
 	return true;
@@ -89,5 +89,5 @@ bool edit_check(struct scene *scene, struct fault *fault)
 		if (!check_keep(object, fault) || !check_children_kept(object, fault))
 			return false;
 	}
-	return annexes_reserve(scene, fault);
+	return true;
 }

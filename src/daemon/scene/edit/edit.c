@@ -124,8 +124,6 @@ static enum dirty dirty_for(enum blitd_property id)
 		return 0;
 	case BLITD_PROPERTY_PARENT:
 		return DIRTY_COST | DIRTY_LOOK | DIRTY_PARENT;
-	case BLITD_PROPERTY_LOGICAL_SIZE:
-		return DIRTY_COST | DIRTY_LOOK | DIRTY_SCALE;
 	default:
 		return DIRTY_COST | DIRTY_LOOK;
 	}

@@ -39,7 +39,7 @@ void edit_remove(struct scene *scene, struct resource *resource);
 bool edit_remove_matching(
 	struct scene *scene, struct account *account, const char *pattern, struct fault *fault);
 
-/* Checks and reserves what can be judged only once all edits are made. It must pass before
+/* Checks what can be judged only once all edits are made. It must pass before
  * edit_apply(). */
 bool edit_check(struct scene *scene, struct fault *fault);
 

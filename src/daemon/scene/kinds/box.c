@@ -74,14 +74,8 @@ static void box_paint(const struct object *object, const struct painting *painti
 		raster_fill(canvas, area, &paint);
 }
 
-static bool box_compact(const struct object *object, bool scaled)
-{
-	return true;
-}
-
 const struct object_impl box_impl = {
 	.placeless = true,
-	.compact = box_compact,
 	.update = box_update,
 	.paint = box_paint,
 };

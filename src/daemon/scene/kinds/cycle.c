@@ -15,14 +15,14 @@ static int32_t rotation_shift(const struct palette_rotation *rotation)
 
 void cycle_review(const struct object *object)
 {
-	const struct cycle *cycle = ANNEX_STATE(const struct cycle, object);
+	const struct cycle *cycle = OBJECT_STATE(const struct cycle, object);
 	if (cycle->use.surface && cycle->use.surface->palette)
 		palette_review(cycle->use.surface->palette, cycle->scene);
 }
 
 static void let_go(struct object *object)
 {
-	struct cycle *cycle = ANNEX_STATE(struct cycle, object);
+	struct cycle *cycle = OBJECT_STATE(struct cycle, object);
 	if (!cycle->use.surface)
 		return;
 	cycle_review(object);
@@ -34,7 +34,7 @@ static void let_go(struct object *object)
 static struct shape update(
 	struct scene *scene, struct object *object, const struct geometry *geometry)
 {
-	struct cycle *cycle = ANNEX_STATE(struct cycle, object);
+	struct cycle *cycle = OBJECT_STATE(struct cycle, object);
 	struct surface *surface = object_surface(object, BLITD_PROPERTY_SURFACE);
 	if (surface != cycle->use.surface)
 		let_go(object);

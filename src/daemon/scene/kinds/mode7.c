@@ -10,16 +10,17 @@
 #define MANTISSA_BITS 19
 #define NO_CUT 0 /* which is no billboard's place */
 
-struct mode7 {
-	struct surface_use map, beyond;
-	struct scale scale;
-};
-
 /* Keeps its billboards within the user's paint limit. */
 struct guard {
 	struct ticker ticker;
 	uint32_t damages_seen; /* of its user's, at the last review */
 	int32_t cut; /* billboards from this place in the order on are hidden; or NO_CUT */
+};
+
+struct mode7 {
+	struct surface_use map, beyond;
+	struct scale scale;
+	struct guard guard;
 };
 
 /* A length along the map, in 24.8. A fraction is of the map's size. */
@@ -66,7 +67,7 @@ static struct floor_view view_of(const struct object *plane, struct size size, s
 
 static struct floor floor_of(const struct object *plane)
 {
-	const struct mode7 *mode7 = ANNEX_STATE(const struct mode7, plane);
+	const struct mode7 *mode7 = OBJECT_STATE(const struct mode7, plane);
 	return (struct floor){
 		.view = view_of(plane, plane->size, mode7->scale),
 		.map = mode7->map.surface ? &mode7->map.surface->pixels->image : NULL,
@@ -111,7 +112,8 @@ static void mode7_hold(const struct object *plane, const struct object *child,
 	position->y = sight.y;
 	position->scale = (struct scale){sight.scale, stretched(sight.scale, inner->scale)};
 	position->z = order_of(sight.depth, position->z);
-	int32_t cut = plane->kind == BLITD_KIND_MODE7 ? OBJECT_STATE(struct guard, plane)->cut : NO_CUT;
+	int32_t cut =
+		plane->kind == BLITD_KIND_MODE7 ? OBJECT_STATE(struct mode7, plane)->guard.cut : NO_CUT;
 	position->visible &= cut == NO_CUT || position->z < cut;
 }
 
@@ -119,9 +121,9 @@ static void mode7_hold(const struct object *plane, const struct object *child,
 static bool is_in_view(const struct object *plane, const struct object *child)
 {
 	struct rect bounds = child->painted;
-	if (child->annex->container)
-		bounds = rect_union(bounds, child->annex->container->extent);
-	return !rect_empty(rect_intersect(rect_move(bounds, child->x, child->y), plane->annex->clip));
+	if (child->container)
+		bounds = rect_union(bounds, child->container->extent);
+	return !rect_empty(rect_intersect(rect_move(bounds, child->x, child->y), plane->clip));
 }
 
 /* The place of the farthest billboard that, with those behind it, costs more than there is room
@@ -129,12 +131,12 @@ static bool is_in_view(const struct object *plane, const struct object *child)
 static int32_t find_cut(const struct scene *scene, const struct object *plane, int64_t room)
 {
 	size_t count = 0;
-	list_for_each (struct object, child, &plane->annex->container->children, sibling_link)
+	list_for_each (struct object, child, &plane->container->children, sibling_link)
 		if (is_in_view(plane, child))
 			scene->hits[count++] = (struct index_hit){child->node.order, &child->node};
 	index_sort(scene->hits, count);
 
-	const struct parent_box *inner = &plane->annex->container->inner;
+	const struct parent_box *inner = &plane->container->inner;
 	const struct envelope estimated = cost_envelope(plane, cost_envelope_around(scene, plane));
 	for (size_t i = 0; i < count; i++) {
 		const struct object *child = object_of_node(scene->hits[i].node);
@@ -156,10 +158,10 @@ static int32_t find_cut(const struct scene *scene, const struct object *plane, i
 static int64_t review(struct scene *scene, struct ticker *ticker)
 {
 	struct guard *guard = CONTAINER_OF(ticker, struct guard, ticker);
-	struct object *plane = CONTAINER_OF(guard, struct object, state);
+	struct object *plane =
+		CONTAINER_OF(CONTAINER_OF(guard, struct mode7, guard), struct object, state);
 	const struct account *account = plane->resource.account;
-	if (!plane->annex->container ||
-		(guard->cut == NO_CUT && guard->damages_seen == account->damages))
+	if (!plane->container || (guard->cut == NO_CUT && guard->damages_seen == account->damages))
 		return SCENE_NEVER;
 	int32_t cut = find_cut(scene, plane, MAX(cost_to_spare(scene, account), 0) / account->planes);
 	if (cut != guard->cut) {
@@ -173,11 +175,11 @@ static int64_t review(struct scene *scene, struct ticker *ticker)
 static struct shape mode7_update(
 	struct scene *scene, struct object *plane, const struct geometry *geometry)
 {
-	struct mode7 *mode7 = ANNEX_STATE(struct mode7, plane);
+	struct mode7 *mode7 = OBJECT_STATE(struct mode7, plane);
 	surface_use_set(&mode7->map, plane, object_surface(plane, BLITD_PROPERTY_SURFACE));
 	surface_use_set(&mode7->beyond, plane, object_surface(plane, BLITD_PROPERTY_BEYOND));
 	mode7->scale = geometry->scale;
-	struct guard *guard = OBJECT_STATE(struct guard, plane);
+	struct guard *guard = &mode7->guard;
 	if (!guard->ticker.tick) {
 		guard->ticker.tick = review;
 		ticker_start(scene, &guard->ticker);
@@ -202,10 +204,10 @@ static bool mode7_damage(const struct scene *scene, const struct object *plane,
 
 static void mode7_finish(struct object *plane)
 {
-	struct mode7 *mode7 = ANNEX_STATE(struct mode7, plane);
+	struct mode7 *mode7 = OBJECT_STATE(struct mode7, plane);
 	surface_use_set(&mode7->map, plane, NULL);
 	surface_use_set(&mode7->beyond, plane, NULL);
-	ticker_stop(&OBJECT_STATE(struct guard, plane)->ticker);
+	ticker_stop(&mode7->guard.ticker);
 	plane->resource.account->planes--;
 }
 

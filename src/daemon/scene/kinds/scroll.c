@@ -146,22 +146,22 @@ static void aim(struct scene *scene, struct object *plane)
 		x += object->x;
 		y += object->y;
 	}
-	x += target->annex->scroll_x + target->size.width / 2;
-	y += target->annex->scroll_y + target->size.height / 2;
+	x += target->scroll_x + target->size.width / 2;
+	y += target->scroll_y + target->size.height / 2;
 
-	struct parent_box view = plane->annex->container->inner;
+	struct parent_box view = plane->container->inner;
 	const union slot *zone = object_value(plane, BLITD_PROPERTY_DEAD_ZONE);
 	struct camera camera = confine(plane, &view,
-		keep_in_zone(plane->annex->scroll_x, x, plane->size.width,
+		keep_in_zone(plane->scroll_x, x, plane->size.width,
 			zone ? number_scale(zone->word[0], view.scale.x) : 0),
-		keep_in_zone(plane->annex->scroll_y, y, plane->size.height,
+		keep_in_zone(plane->scroll_y, y, plane->size.height,
 			zone ? number_scale(zone->word[1], view.scale.y) : 0));
-	if (camera.x != plane->annex->scroll_x)
+	if (camera.x != plane->scroll_x)
 		write_camera(plane, BLITD_PROPERTY_CAMERA_X, camera.x, view.scale.x);
-	if (camera.y != plane->annex->scroll_y)
+	if (camera.y != plane->scroll_y)
 		write_camera(plane, BLITD_PROPERTY_CAMERA_Y, camera.y, view.scale.y);
 	camera = camera_of(plane, &view);
-	if (camera.x != plane->annex->scroll_x || camera.y != plane->annex->scroll_y)
+	if (camera.x != plane->scroll_x || camera.y != plane->scroll_y)
 		object_update(scene, plane);
 }
 

@@ -62,7 +62,7 @@ static bool assess(
 		return false;
 	*old = (struct old_cost){object, object->resource.cost};
 	object_set_cost(object, units_of(object, outer, screen));
-	struct container *container = object->annex->container;
+	struct container *container = object->container;
 	if (!container)
 		return true;
 	struct envelope envelope = cost_envelope(object, outer);
@@ -112,15 +112,15 @@ void costs_undo(struct scene *scene)
 	for (size_t i = scene->old_costs.size / sizeof(*olds); i-- > 0;) {
 		object_set_cost(olds[i].object, olds[i].cost);
 		/* No envelope is like this one, so its children are looked at again. */
-		if (olds[i].object->annex->container)
-			olds[i].object->annex->container->envelope = (struct envelope){.scale = -1};
+		if (olds[i].object->container)
+			olds[i].object->container->envelope = (struct envelope){.scale = -1};
 	}
 }
 
 static void reassess(struct object *object, struct envelope outer, int64_t screen)
 {
 	object_set_cost(object, units_of(object, outer, screen));
-	struct container *container = object->annex->container;
+	struct container *container = object->container;
 	if (!container)
 		return;
 	container->envelope = cost_envelope(object, outer);
@@ -139,9 +139,9 @@ int64_t cost_excess(const struct scene *scene, const struct object *object, stru
 {
 	int64_t units = (int64_t)units_of(object, outer, screen_area(scene)) - object->resource.cost;
 	int64_t excess = MAX(units, 0) * COST_UNIT;
-	if (object->annex->container) {
+	if (object->container) {
 		struct envelope inner = cost_envelope(object, outer);
-		list_for_each (struct object, child, &object->annex->container->children, sibling_link)
+		list_for_each (struct object, child, &object->container->children, sibling_link)
 			excess += cost_excess(scene, child, inner);
 	}
 	return excess;

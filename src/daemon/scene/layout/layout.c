@@ -29,7 +29,7 @@ bool object_parent_box(
 {
 	if (object->parent == &scene->root)
 		return scene_parent_box_for(scene, object, outer);
-	*outer = object->parent->annex->container->inner;
+	*outer = object->parent->container->inner;
 	return true;
 }
 
@@ -57,7 +57,7 @@ void object_find_geometry(
 static void update_children(
 	struct scene *scene, struct object *object, const struct geometry *geometry, bool all)
 {
-	struct container *container = object->annex->container;
+	struct container *container = object->container;
 	all |= !parent_box_equal(&container->inner, &geometry->inner);
 	container->inner = geometry->inner;
 	object->opacity = 0; /* its own damage, before and after, covers theirs */
@@ -88,11 +88,9 @@ void object_update(struct scene *scene, struct object *object)
 	object->x = geometry.x - geometry.scroll_x;
 	object->y = geometry.y - geometry.scroll_y;
 	object->size = geometry.size;
-	if (object_has_annex(object)) {
-		object->annex->scroll_x = geometry.scroll_x;
-		object->annex->scroll_y = geometry.scroll_y;
-		object->annex->clip = geometry.clip;
-	}
+	object->scroll_x = geometry.scroll_x;
+	object->scroll_y = geometry.scroll_y;
+	object->clip = geometry.clip;
 	/* Flipping the sign bit makes z sort as an unsigned number. */
 	object->node.order =
 		(uint64_t)((uint32_t)geometry.z ^ 0x80000000) << 32 | (uint32_t)object->node.order;
@@ -101,7 +99,7 @@ void object_update(struct scene *scene, struct object *object)
 	object->painted = rect_intersect(shape.bounds, geometry.clip);
 	object->opaque = shape.opaque;
 	object_follow_input(scene, object, object_word(object, BLITD_PROPERTY_INPUT));
-	if (object->annex->container)
+	if (object->container)
 		update_children(scene, object, &geometry, new_kind || impl->moves_children);
 	bool visible = has_parent_box && geometry.visible && !lifetime_hides(object);
 	object->opacity = visible ? object_word(object, BLITD_PROPERTY_OPACITY) : 0;
@@ -115,7 +113,7 @@ void object_shift(struct scene *scene, struct object *object)
 	struct parent_box outer;
 	object_parent_box(scene, object, &outer);
 	int32_t x, y;
-	if (!object_impl(object)->placeless || object->annex->container ||
+	if (!object_impl(object)->placeless || object->container ||
 		!object_relocate(object, &outer, &x, &y)) {
 		object_update(scene, object);
 		return;

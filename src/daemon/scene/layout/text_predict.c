@@ -26,7 +26,7 @@ static bool visit(struct text_hold *hold, const struct object *object,
 	if (object->resource.kind == BLITD_KIND_DRAWING)
 		drawing_request_text(hold, object, geometry.scale);
 	const struct object_impl *impl = object_wanted_impl(object);
-	const struct container *container = object->annex->container;
+	const struct container *container = object->container;
 	if (!container ||
 		(impl == object_impl(object) && !impl->hold &&
 			parent_box_equal(&container->inner, &geometry.inner)))

@@ -22,16 +22,16 @@ struct rect object_touch_area(const struct object *object)
 	if (object->input == BLITD_INPUT_NONE || object->input == BLITD_INPUT_KEYS)
 		return (struct rect){0};
 	return is_transformed(object) ? object->painted
-								  : rect_intersect(object_box(object), object->annex->clip);
+								  : rect_intersect(object_box(object), object->clip);
 }
 
 void object_follow_input(struct scene *scene, struct object *object, enum blitd_input input)
 {
 	if (object->input == BLITD_INPUT_KEYS || object->input == BLITD_INPUT_ALL)
-		list_remove(&object->annex->key_link);
+		list_remove(&object->key_link);
 	object->input = input;
 	if (input == BLITD_INPUT_KEYS || input == BLITD_INPUT_ALL)
-		list_append(&scene->key_takers, &object->annex->key_link);
+		list_append(&scene->key_takers, &object->key_link);
 }
 
 static struct rect pixel_at(struct offset at)
@@ -125,7 +125,7 @@ static struct object *choose(
 static struct object *hit(struct object *object, struct rect pixel, struct index_hit *hits)
 {
 	struct rect own = rect_move(pixel, -object->x, -object->y);
-	const struct container *container = object->annex->container;
+	const struct container *container = object->container;
 	for (size_t i = container ? index_search(&container->index, own, hits) : 0; i-- > 0;) {
 		struct object *child = hit(object_of_node(hits[i].node), own, hits + i);
 		if (child)
@@ -153,9 +153,9 @@ struct object *scene_hit(const struct scene *scene, struct offset at)
 struct object *scene_key_focus(const struct scene *scene)
 {
 	struct rivals rivals = {0};
-	list_for_each (struct annex, annex, &scene->key_takers, key_link)
-		if (object_visible(annex->object))
-			rivals_add(&rivals, annex->object);
+	list_for_each (struct object, object, &scene->key_takers, key_link)
+		if (object_visible(object))
+			rivals_add(&rivals, object);
 	return choose(scene, &rivals, &RECT_EVERYWHERE, 1);
 }
 

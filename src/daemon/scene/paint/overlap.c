@@ -54,7 +54,7 @@ static bool list_object(
 			*part = (struct part){.item = item};
 		return part != NULL;
 	}
-	if (object->annex->container && is_above(object, search->subject))
+	if (object->container && is_above(object, search->subject))
 		return true;
 	struct paint_item *other = buffer_add(&search->others, sizeof(*other));
 	if (other)
@@ -78,8 +78,8 @@ static bool list_children(struct search *search, const struct container *contain
 		struct context own = context_within(parent, object);
 		bool within = in_subject || object == search->subject;
 		if (!list_object(search, object, &own, within) ||
-			(object->annex->container &&
-				!list_children(search, object->annex->container, &own, within, hits + count)))
+			(object->container &&
+				!list_children(search, object->container, &own, within, hits + count)))
 			return false;
 	}
 	return true;

@@ -72,7 +72,7 @@ static void list_object(struct walk *walk, const struct object *object, const st
 /* What listing reads beyond the node, which the search has fetched. */
 static void prefetch_object(const struct object *object)
 {
-	__builtin_prefetch(&object->annex);
+	__builtin_prefetch((const void *)&object->container);
 	__builtin_prefetch(object->state.bytes + sizeof(void *));
 }
 
@@ -89,7 +89,7 @@ static void list_parent(
 	own.opacity = NUMBER_ONE;
 	struct rect clip = rect_intersect(own.clip, walk->uncovered);
 	struct walk inner = {clip, walk->item}, *listing = opacity == 255 ? walk : &inner;
-	list_children(listing, object->annex->container, &own, hits);
+	list_children(listing, object->container, &own, hits);
 	list_object(listing, object, &own);
 	if (listing == walk || inner.item == walk->item)
 		return;

@@ -49,8 +49,8 @@ static struct length present_side(const struct scene *scene, const struct object
 static bool find_start(const struct scene *scene, const struct object *object,
 	enum blitd_property id, union value *value, struct fault *fault)
 {
-	if (object->annex->timing) {
-		list_for_each (struct animation, animation, &object->annex->timing->animations, link) {
+	if (object->timing) {
+		list_for_each (struct animation, animation, &object->timing->animations, link) {
 			bool stopped = !list_empty(&animation->edit_link);
 			if (animation->motion.property == id && !stopped) {
 				motion_sample(&animation->motion, scene->now, value);
@@ -91,7 +91,7 @@ bool edit_animate(struct scene *scene, struct resource *resource, const struct m
 			memcpy(animation->steps, motion->steps, motion->step_count * sizeof(*motion->steps));
 	edit_mark_dirty(scene, resource, DIRTY_COST);
 	animations_stop(scene, object, id);
-	list_append(&object->annex->timing->animations, &animation->link);
+	list_append(&object->timing->animations, &animation->link);
 	/* Starts come before stops, so that a wait lasts through a takeover. */
 	list_append(scene->timeline.edited.next, &animation->edit_link);
 	return true;
@@ -99,23 +99,23 @@ bool edit_animate(struct scene *scene, struct resource *resource, const struct m
 
 void animations_stop(struct scene *scene, const struct object *object, enum blitd_property id)
 {
-	if (!object->annex->timing)
+	if (!object->timing)
 		return;
-	list_for_each_safe (struct animation, animation, &object->annex->timing->animations, link) {
+	list_for_each_safe (struct animation, animation, &object->timing->animations, link) {
 		if (id != WIRE_PROPERTY_COUNT && id != animation->motion.property)
 			continue;
 		if (!animation->running)
 			animation_destroy(animation);
 		else if (list_empty(&animation->edit_link))
 			list_append(&scene->timeline.edited, &animation->edit_link);
-		edit_mark_dirty(scene, &object->annex->timing->object->resource, DIRTY_COST);
+		edit_mark_dirty(scene, &object->timing->object->resource, DIRTY_COST);
 	}
 }
 
 void animations_apply(struct scene *scene)
 {
 	list_for_each_safe (struct animation, animation, &scene->timeline.edited, edit_link) {
-		alarm_start(scene, &animation->object->annex->timing->alarm, scene->now);
+		alarm_start(scene, &animation->object->timing->alarm, scene->now);
 		resource_note_change(scene, &animation->object->resource);
 		if (animation->running) {
 			animation_destroy(animation);
@@ -147,8 +147,8 @@ void animations_finish(struct timing *timing)
 
 void object_visit_motions(const struct object *object, motion_visitor *visit, void *data)
 {
-	if (object->annex->timing) {
-		list_for_each (struct animation, animation, &object->annex->timing->animations, link)
+	if (object->timing) {
+		list_for_each (struct animation, animation, &object->timing->animations, link)
 			if (!animation->running || list_empty(&animation->edit_link))
 				visit(data, &animation->motion);
 	}
@@ -188,7 +188,7 @@ static void write_value(
 		properties_put(properties, id, value);
 		object_find_geometry(scene, object, &after);
 		unseen = same_place(&before, &after) &&
-			(!object->annex->container || parent_box_equal(&before.inner, &after.inner));
+			(!object->container || parent_box_equal(&before.inner, &after.inner));
 	}
 	properties_put(properties, id, value);
 	if (!unseen)

@@ -9,19 +9,18 @@ static struct object *owner_of(const struct lifetime *lifetime)
 
 bool lifetime_hides(const struct object *object)
 {
-	const struct lifetime *lifetime =
-		object->annex->timing ? &object->annex->timing->lifetime : NULL;
+	const struct lifetime *lifetime = object->timing ? &object->timing->lifetime : NULL;
 	return lifetime && (lifetime->expired || (lifetime->named && !lifetime->needed));
 }
 
 /* Counts a claim on a fallback in, or with -1 out. */
 static void claim(struct scene *scene, struct object *fallback, bool expired, int change)
 {
-	if (!fallback || !fallback->annex->timing)
+	if (!fallback || !fallback->timing)
 		return;
 	bool was_hidden = lifetime_hides(fallback);
-	fallback->annex->timing->lifetime.named += (uint32_t)change;
-	fallback->annex->timing->lifetime.needed += expired ? (uint32_t)change : 0;
+	fallback->timing->lifetime.named += (uint32_t)change;
+	fallback->timing->lifetime.needed += expired ? (uint32_t)change : 0;
 	if (lifetime_hides(fallback) != was_hidden)
 		edit_mark_dirty(scene, &fallback->resource, DIRTY_LOOK);
 }
@@ -63,8 +62,8 @@ void lifetime_renew(struct scene *scene, const struct object *object)
 		return;
 	/* A longer chain is refused by edit_check(). */
 	for (int depth = 0; object && depth < BLITD_MAX_DEPTH; depth++) {
-		if (object->annex->timing && list_empty(&object->annex->timing->lifetime.renew_link))
-			list_append(&scene->timeline.renewed, &object->annex->timing->lifetime.renew_link);
+		if (object->timing && list_empty(&object->timing->lifetime.renew_link))
+			list_append(&scene->timeline.renewed, &object->timing->lifetime.renew_link);
 		object = object_wanted_parent(object);
 	}
 }
@@ -109,14 +108,14 @@ void lifetime_ring(struct scene *scene, struct alarm *alarm)
 
 int64_t object_deadline(const struct object *object)
 {
-	return object_value(object, BLITD_PROPERTY_TTL) ? object->annex->timing->lifetime.alarm.due
+	return object_value(object, BLITD_PROPERTY_TTL) ? object->timing->lifetime.alarm.due
 													: SCENE_NEVER;
 }
 
 void object_set_deadline(struct scene *scene, struct object *object, int64_t deadline)
 {
 	if (object_value(object, BLITD_PROPERTY_TTL))
-		alarm_start(scene, &object->annex->timing->lifetime.alarm, deadline);
+		alarm_start(scene, &object->timing->lifetime.alarm, deadline);
 }
 
 void lifetime_finish(struct scene *scene, struct lifetime *lifetime)

@@ -16,10 +16,8 @@ void scene_set_time_listener(struct scene *scene, const struct time_listener *li
 
 struct timing *timing_reserve(struct scene *scene, struct object *object, struct fault *fault)
 {
-	if (object->annex->timing)
-		return object->annex->timing;
-	if (!object_reserve_annex(object, fault))
-		return NULL;
+	if (object->timing)
+		return object->timing;
 	struct timing *timing = account_alloc(object->resource.account, sizeof(*timing), fault);
 	if (!timing)
 		return NULL;
@@ -31,7 +29,7 @@ struct timing *timing_reserve(struct scene *scene, struct object *object, struct
 	list_init(&timing->waits);
 	list_init(&timing->lifetime.renew_link);
 	scene->timeline.timings++;
-	object->annex->timing = timing;
+	object->timing = timing;
 	return timing;
 }
 
@@ -45,7 +43,7 @@ static void end_waits(struct timing *timing)
 
 void timing_finish(struct scene *scene, struct object *object)
 {
-	struct timing *timing = object->annex->timing;
+	struct timing *timing = object->timing;
 	if (!timing)
 		return;
 	animations_finish(timing);
@@ -53,7 +51,7 @@ void timing_finish(struct scene *scene, struct object *object)
 	end_waits(timing);
 	scene->timeline.timings--;
 	account_free(object->resource.account, timing, sizeof(*timing));
-	object->annex->timing = NULL;
+	object->timing = NULL;
 }
 
 bool object_wait(
@@ -66,7 +64,7 @@ bool object_wait(
 	}
 	if (!timing_reserve(scene, object, fault))
 		return false;
-	list_append(&object->annex->timing->waits, &wait->link);
+	list_append(&object->timing->waits, &wait->link);
 	return true;
 }
 
@@ -77,8 +75,8 @@ void object_hold_waits(struct object *object)
 
 void object_release_waits(struct object *object)
 {
-	if (--object->awaited == 0 && object->annex->timing)
-		end_waits(object->annex->timing);
+	if (--object->awaited == 0 && object->timing)
+		end_waits(object->timing);
 }
 
 static void wake(struct scene *scene, struct timing *timing)
@@ -91,10 +89,10 @@ static void wake(struct scene *scene, struct timing *timing)
 
 static void tell_descendants(struct scene *scene, const struct object *object)
 {
-	if (!object->annex->container)
+	if (!object->container)
 		return;
-	list_for_each (struct object, child, &object->annex->container->children, sibling_link) {
-		wake(scene, child->annex->timing);
+	list_for_each (struct object, child, &object->container->children, sibling_link) {
+		wake(scene, child->timing);
 		if (child->kind == BLITD_KIND_CYCLE)
 			cycle_review(child);
 		if (child->opacity)
@@ -104,7 +102,7 @@ static void tell_descendants(struct scene *scene, const struct object *object)
 
 void timing_note_update(struct scene *scene, struct object *object, bool was_visible)
 {
-	wake(scene, object->annex->timing);
+	wake(scene, object->timing);
 	if (was_visible == (object->opacity != 0))
 		return;
 	if (scene->timeline.cycles || (!was_visible && !list_empty(&scene->timeline.sleepers)))

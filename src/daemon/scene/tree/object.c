@@ -16,16 +16,14 @@ void container_init(struct container *container)
 
 bool object_reserve_container(struct object *object, struct fault *fault)
 {
-	if (object->annex->container)
+	if (object->container)
 		return true;
-	if (!object_reserve_annex(object, fault))
-		return false;
 	struct container *container =
 		account_alloc(object->resource.account, sizeof(*container), fault);
 	if (!container)
 		return false;
 	container_init(container);
-	object->annex->container = container;
+	object->container = container;
 	return true;
 }
 
@@ -49,16 +47,16 @@ static struct rect bounds_in_parent(const struct object *object)
 	struct rect bounds = object->painted;
 	if (object->input)
 		bounds = rect_union(bounds, object_touch_area(object));
-	if (object->annex->container)
-		bounds = rect_union(bounds, object->annex->container->extent);
-	bounds = rect_intersect(bounds, object->annex->clip);
+	if (object->container)
+		bounds = rect_union(bounds, object->container->extent);
+	bounds = rect_intersect(bounds, object->clip);
 	return rect_intersect(rect_move(bounds, object->x, object->y), RECT_EVERYWHERE);
 }
 
 void object_refile(struct object *object)
 {
 	for (struct object *parent; (parent = object->parent); object = parent) {
-		struct container *container = parent->annex->container;
+		struct container *container = parent->container;
 		index_place(&container->index, &object->node, bounds_in_parent(object));
 		if (!parent->resource.account)
 			return; /* the root needs no extent */
@@ -71,7 +69,7 @@ void object_refile(struct object *object)
 
 void object_list_among_siblings(struct object *object)
 {
-	struct list *siblings = &object->parent->annex->container->children;
+	struct list *siblings = &object->parent->container->children;
 	list_remove(&object->sibling_link);
 	list_append(object_tracks_parent(object) ? siblings->next : siblings, &object->sibling_link);
 }
@@ -81,7 +79,7 @@ void object_attach(struct object *object, struct object *parent)
 	object->parent = parent;
 	list_init(&object->sibling_link);
 	object_list_among_siblings(object);
-	parent->annex->container->count++;
+	parent->container->count++;
 }
 
 void object_detach(const struct scene *scene, struct object *object)
@@ -95,7 +93,7 @@ void object_detach(const struct scene *scene, struct object *object)
 	struct object *parent = object->parent;
 	object->parent = NULL;
 	/* Without children, its opacity is applied in another way. */
-	if (!--parent->annex->container->count && parent->parent && parent->opacity != NUMBER_ONE)
+	if (!--parent->container->count && parent->parent && parent->opacity != NUMBER_ONE)
 		object_damage(scene, parent);
 }
 
@@ -106,8 +104,6 @@ void object_drop_kind(struct object *object)
 	if (object_impl(object)->finish)
 		object_impl(object)->finish(object);
 	memset(&object->state, 0, sizeof(object->state));
-	if (object_has_annex(object))
-		memset(&object->annex->state, 0, sizeof(object->annex->state));
 	object->kind = 0;
 }
 
@@ -115,19 +111,18 @@ void object_finish(struct scene *scene, struct object *object)
 {
 	struct resource *resource = &object->resource;
 	object_detach(scene, object);
-	struct container *container = object->annex->container;
+	struct container *container = object->container;
 	if (container) {
 		list_for_each_safe (struct object, child, &container->children, sibling_link)
 			resource_destroy(scene, &child->resource);
 		index_finish(&container->index);
 		account_free(resource->account, container, sizeof(*container));
-		object->annex->container = NULL;
+		object->container = NULL;
 	}
 	object_drop_kind(object);
 	timing_finish(scene, object);
 	object_set_cost(object, 0);
 	object_follow_input(scene, object, BLITD_INPUT_NONE);
-	object_free_annex(object);
 	scene->object_count--;
 }
 
@@ -168,7 +163,7 @@ void object_damage(const struct scene *scene, const struct object *object)
 	if (!object->node.link || !object->opacity)
 		return;
 	object_damage_part(scene, object, object->painted);
-	const struct container *container = object->annex->container;
+	const struct container *container = object->container;
 	if (!container)
 		return;
 	if (container->count > FEW_CHILDREN) {

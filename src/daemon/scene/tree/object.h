@@ -41,8 +41,6 @@ struct object_impl {
 	 * its parent. */
 	bool moves_children, tracks_parent;
 	bool placeless; /* it has no `arrange`, and its `update` does not care where the box lies */
-	/* Whether its properties let it do without an annex, under a scale or not. NULL for never. */
-	bool (*compact)(const struct object *object, bool scaled);
 
 	/* Works out `state` from the properties and its geometry. It cannot fail. */
 	struct shape (*update)(
@@ -94,38 +92,23 @@ struct container {
 	size_t changes; /* since the extent was last exact */
 };
 
-/*
- * What a plain sprite or box does without. Until an object needs one it shares `no_annex`, which
- * can be read like any other but not written. Applying cannot fail, so the edit reserves it.
- */
-struct annex {
-	struct container *container; /* NULL until it first has a child */
-	struct timing *timing; /* NULL until it first has an animation or a lifetime */
-	struct rect clip; /* of itself and its children, in its own coordinates */
-	int32_t scroll_x, scroll_y; /* of its box, likewise */
-	union {
-		void *pointer;
-		char bytes[72];
-	} state; /* as the object's, for a kind that needs more */
-	struct list key_link; /* in scene.key_takers, while it asks for keys */
-	struct object *object;
-};
-
-extern const struct annex no_annex;
-
 /* A scene may have very many, so each byte counts: docs/performance.md has the target. */
 struct object {
 	struct resource resource;
 	struct list sibling_link;
 	struct object *parent;
+	struct list key_link; /* in scene.key_takers, while it asks for keys */
+	int32_t scroll_x, scroll_y; /* of its box, in its own coordinates */
 	struct size size;
+	struct timing *timing; /* NULL until it first has an animation or a lifetime */
+	struct rect clip; /* of itself and its children, in its own coordinates */
 
 	/* What painting reads comes last, in as few cache lines as can be. */
 
 	/* In the parent's coordinates: where it and its children paint or take touches. Ordered by z,
 	 * then age. */
 	struct index_node node;
-	struct annex *annex;
+	struct container *container; /* NULL until it first has a child */
 	int32_t x, y; /* of its own origin, in the parent's coordinates */
 	struct rect painted; /* by itself, in its own coordinates */
 	int32_t opacity; /* 16.16; 0 when it is hidden */
@@ -136,7 +119,7 @@ struct object {
 	/* The kind's own, zeroed when the kind changes. */
 	union {
 		void *pointer;
-		char bytes[40];
+		char bytes[112];
 	} state;
 };
 
@@ -144,16 +127,10 @@ _Static_assert(2 * WIRE_PROPERTY_COUNT < UINT8_MAX, "each may have two animation
 
 #define OBJECT_STATE(type, object) \
 	((void)sizeof(char[sizeof(type) <= sizeof((object)->state) ? 1 : -1]), (type *)&(object)->state)
-#define ANNEX_STATE(type, object) OBJECT_STATE(type, (object)->annex)
-
-static inline bool object_has_annex(const struct object *object)
-{
-	return object->annex != &no_annex;
-}
 
 static inline bool object_has_children(const struct object *object)
 {
-	return object->annex->container && object->annex->container->count;
+	return object->container && object->container->count;
 }
 
 /* That of the kind that it is painted as. NULL until it is first updated. */
@@ -228,8 +205,7 @@ static inline const struct object *object_top_level(const struct object *object)
 /* Its box, in its own coordinates. */
 static inline struct rect object_box(const struct object *object)
 {
-	return rect_at(
-		object->annex->scroll_x, object->annex->scroll_y, object->size.width, object->size.height);
+	return rect_at(object->scroll_x, object->scroll_y, object->size.width, object->size.height);
 }
 
 /* What orders siblings of equal z. It may be set only before the object is first painted. */

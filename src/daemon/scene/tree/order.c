@@ -4,8 +4,8 @@
 static size_t sorted_children(const struct object *parent, struct index_hit *hits)
 {
 	size_t count = 0;
-	if (parent->annex->container) {
-		list_for_each (struct object, child, &parent->annex->container->children, sibling_link)
+	if (parent->container) {
+		list_for_each (struct object, child, &parent->container->children, sibling_link)
 			hits[count++] = (struct index_hit){child->node.order, &child->node};
 	}
 	index_sort(hits, count);
@@ -14,9 +14,9 @@ static size_t sorted_children(const struct object *parent, struct index_hit *hit
 
 static size_t gather_ages(const struct object *parent, struct index_hit *hits, size_t count)
 {
-	if (!parent->annex->container)
+	if (!parent->container)
 		return count;
-	list_for_each (struct object, child, &parent->annex->container->children, sibling_link) {
+	list_for_each (struct object, child, &parent->container->children, sibling_link) {
 		hits[count] = (struct index_hit){(uint32_t)child->node.order, &child->node};
 		count = gather_ages(child, hits, count + 1);
 	}

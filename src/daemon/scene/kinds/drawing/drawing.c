@@ -71,7 +71,7 @@ static struct rect units_of(struct rect pixels, struct scale scale)
 
 static void drop_scaled(struct object *object)
 {
-	struct drawing *drawing = ANNEX_STATE(struct drawing, object);
+	struct drawing *drawing = OBJECT_STATE(struct drawing, object);
 	struct scaled *scaled = drawing->scaled;
 	if (!scaled)
 		return;
@@ -86,7 +86,7 @@ static void drop_scaled(struct object *object)
 
 static void drawing_finish(struct object *object)
 {
-	struct drawing *drawing = ANNEX_STATE(struct drawing, object);
+	struct drawing *drawing = OBJECT_STATE(struct drawing, object);
 	drop_scaled(object);
 	if (drawing->original)
 		retained_attach(drawing->original, NULL);
@@ -97,7 +97,7 @@ static void drawing_finish(struct object *object)
 /* Makes the scaled batch once all of its text is ready. */
 static void build_scaled(struct object *object)
 {
-	const struct drawing *drawing = ANNEX_STATE(struct drawing, object);
+	const struct drawing *drawing = OBJECT_STATE(struct drawing, object);
 	struct scaled *scaled = drawing->scaled;
 	if (!text_hold_waiting(&scaled->hold))
 		scaled->retained = retained_scale(drawing->original, scaled->scale, &scaled->hold);
@@ -114,7 +114,7 @@ static void build_scaled(struct object *object)
 /* The batch at this scale, or NULL. */
 static struct retained *follow_scale(struct scene *scene, struct object *object, struct scale scale)
 {
-	struct drawing *drawing = ANNEX_STATE(struct drawing, object);
+	struct drawing *drawing = OBJECT_STATE(struct drawing, object);
 	struct account *account = object->resource.account;
 	if (drawing->scaled && !scale_equal(drawing->scaled->scale, scale))
 		drop_scaled(object);
@@ -137,7 +137,7 @@ void drawing_request_text(struct text_hold *hold, const struct object *object, s
 	const union slot *value = object_value(object, BLITD_PROPERTY_BATCH);
 	if (!value || !retained_has_text(value->batch) || !suits_scaled_batch(scale))
 		return;
-	const struct drawing *drawing = ANNEX_STATE(const struct drawing, object);
+	const struct drawing *drawing = OBJECT_STATE(const struct drawing, object);
 	if (object->kind != BLITD_KIND_DRAWING || drawing->original != value->batch ||
 		!drawing->scaled || !scale_equal(drawing->scaled->scale, scale))
 		retained_unref(retained_scale(value->batch, scale, hold));
@@ -146,7 +146,7 @@ void drawing_request_text(struct text_hold *hold, const struct object *object, s
 static struct shape drawing_update(
 	struct scene *scene, struct object *object, const struct geometry *geometry)
 {
-	struct drawing *drawing = ANNEX_STATE(struct drawing, object);
+	struct drawing *drawing = OBJECT_STATE(struct drawing, object);
 	const union slot *value = object_value(object, BLITD_PROPERTY_BATCH);
 	if (!value || value->batch != drawing->original)
 		drawing_finish(object);
@@ -231,7 +231,7 @@ static void paint_in_parts(
 
 static void drawing_paint(const struct object *object, const struct painting *painting)
 {
-	const struct drawing *drawing = ANNEX_STATE(const struct drawing, object);
+	const struct drawing *drawing = OBJECT_STATE(const struct drawing, object);
 	if (is_scaled(drawing))
 		paint_in_parts(drawing, painting, paint_scaled);
 	else if (painting->opacity != 255)
@@ -242,14 +242,14 @@ static void drawing_paint(const struct object *object, const struct painting *pa
 
 int64_t drawing_work(const struct object *object, struct rect clip, struct index_hit *hits)
 {
-	const struct drawing *drawing = ANNEX_STATE(const struct drawing, object);
+	const struct drawing *drawing = OBJECT_STATE(const struct drawing, object);
 	return retained_work(drawing->retained, units_of(clip, drawing->scale), hits);
 }
 
 static struct rect drawing_showing(
 	const struct object *object, const struct surface_use *use, struct rect part)
 {
-	struct scale scale = ANNEX_STATE(const struct drawing, object)->scale;
+	struct scale scale = OBJECT_STATE(const struct drawing, object)->scale;
 	return rect_intersect(pixels_of(retained_showing(use, part), scale), object->painted);
 }
 

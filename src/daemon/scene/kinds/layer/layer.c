@@ -48,7 +48,7 @@ static struct layer_picture make_picture(const struct object *object, const stru
 
 static struct layer_picture picture_of(const struct object *object)
 {
-	const struct layer *layer = ANNEX_STATE(const struct layer, object);
+	const struct layer *layer = OBJECT_STATE(const struct layer, object);
 	return make_picture(object, layer->surface.surface, layer->tiles.surface, layer->scale);
 }
 
@@ -69,8 +69,7 @@ static struct rect view_of(const struct scene *scene, const struct object *objec
 	const struct object *parent = object->parent;
 	struct parent_box frame;
 	object_parent_box(scene, object, &frame);
-	return rect_move(
-		frame.area, parent->annex->scroll_x - object->x, parent->annex->scroll_y - object->y);
+	return rect_move(frame.area, parent->scroll_x - object->x, parent->scroll_y - object->y);
 }
 
 /* The pixels that it covers along one axis. `side` is that of its box, and counts if `cut`. */
@@ -91,7 +90,7 @@ static struct rect rect_of(struct range across, struct range down)
 static struct shape layer_update(
 	struct scene *scene, struct object *object, const struct geometry *geometry)
 {
-	struct layer *layer = ANNEX_STATE(struct layer, object);
+	struct layer *layer = OBJECT_STATE(struct layer, object);
 	surface_use_set(&layer->surface, object, object_surface(object, BLITD_PROPERTY_SURFACE));
 	surface_use_set(&layer->tiles, object, object_surface(object, BLITD_PROPERTY_TILES));
 	layer->scale = geometry->scale;
@@ -197,7 +196,7 @@ static bool layer_damage(const struct scene *scene, const struct object *object,
 	struct layer_picture picture = picture_of(object);
 	if (!picture.sheet || rect_empty(seen))
 		return true;
-	bool of_sheet = use == &ANNEX_STATE(const struct layer, object)->tiles;
+	bool of_sheet = use == &OBJECT_STATE(const struct layer, object)->tiles;
 	if (picture.map && !of_sheet) {
 		part = rect_intersect(part, image_bounds(picture.map));
 		part = (struct rect){part.x0 * picture.across.cell, part.y0 * picture.down.cell,
@@ -208,7 +207,7 @@ static bool layer_damage(const struct scene *scene, const struct object *object,
 
 static void layer_finish(struct object *object)
 {
-	struct layer *layer = ANNEX_STATE(struct layer, object);
+	struct layer *layer = OBJECT_STATE(struct layer, object);
 	surface_use_set(&layer->surface, object, NULL);
 	surface_use_set(&layer->tiles, object, NULL);
 }

@@ -164,18 +164,6 @@ static void take_look(struct picture *picture, const struct object *sprite)
 		picture->placed || picture->mirror || picture->keying || picture->tint != UINT32_MAX;
 }
 
-bool picture_stays_plain(const struct object *sprite)
-{
-	static const enum blitd_property adornments[] = {BLITD_PROPERTY_WIDTH, BLITD_PROPERTY_HEIGHT,
-		BLITD_PROPERTY_SCALE, BLITD_PROPERTY_SCALE_X, BLITD_PROPERTY_SCALE_Y, BLITD_PROPERTY_ANGLE,
-		BLITD_PROPERTY_MIRROR, BLITD_PROPERTY_KEY, BLITD_PROPERTY_KEY_INDEX, BLITD_PROPERTY_TINT,
-		BLITD_PROPERTY_BLEND};
-	for (size_t i = 0; i < LENGTH(adornments); i++)
-		if (object_value(sprite, adornments[i]))
-			return false;
-	return true;
-}
-
 /* Under a scale or an angle, which are often animated, it goes by halves so as to be made seldom.
  */
 static int32_t reduced_side(int32_t side, int64_t shown, bool exact)

@@ -43,9 +43,6 @@ static inline bool picture_is_plain(const struct picture *picture)
 	return !picture->adorned && picture->blend == BLITD_BLEND_OVER;
 }
 
-/* Whether a sprite's properties are sure to make it so, unless it is under a scale. */
-bool picture_stays_plain(const struct object *sprite);
-
 /* Catches up with a change to part of the surface, and returns where that shows. */
 struct rect picture_changed(
 	const struct picture *picture, const struct surface *surface, struct rect part);

@@ -19,45 +19,20 @@ struct cross_fade {
 };
 
 struct sprite {
-	struct crop plain; /* if that is all there is to its picture; otherwise zeros */
+	struct crop plain; /* if that is all there is to its picture, so that painting reads no more */
 	struct surface_use use;
-};
-
-/* In its annex. */
-struct adornments {
 	struct cross_fade *fade;
-	struct picture picture; /* unless it is plain */
+	struct picture picture;
 };
 
 static struct cross_fade *fade_of(const struct object *object)
 {
-	return ANNEX_STATE(const struct adornments, object)->fade;
+	return OBJECT_STATE(const struct sprite, object)->fade;
 }
 
 static struct surface *surface_of(const struct object *object)
 {
 	return OBJECT_STATE(const struct sprite, object)->use.surface;
-}
-
-static struct picture picture_of(const struct object *object)
-{
-	struct crop plain = OBJECT_STATE(const struct sprite, object)->plain;
-	return plain.x1 ? (struct picture){.crop = plain}
-					: ANNEX_STATE(const struct adornments, object)->picture;
-}
-
-static void store_picture(struct object *object, const struct picture *picture)
-{
-	bool plain = picture_is_plain(picture) && !fade_of(object);
-	OBJECT_STATE(struct sprite, object)->plain = plain ? picture->crop : (struct crop){0};
-	if (object_has_annex(object))
-		ANNEX_STATE(struct adornments, object)->picture = *picture;
-}
-
-static bool sprite_compact(const struct object *object, bool scaled)
-{
-	return !scaled && picture_stays_plain(object) &&
-		!object_value(object, BLITD_PROPERTY_TRANSITION);
 }
 
 static void end_fade(struct object *object)
@@ -69,7 +44,7 @@ static void end_fade(struct object *object)
 	picture_finish(&fade->picture);
 	surface_use_set(&fade->use, object, NULL);
 	account_free(object->resource.account, fade, sizeof(*fade));
-	ANNEX_STATE(struct adornments, object)->fade = NULL;
+	OBJECT_STATE(struct sprite, object)->fade = NULL;
 	object_release_waits(object);
 }
 
@@ -104,7 +79,7 @@ static void begin_fade(struct scene *scene, struct object *object, struct pictur
 	end_fade(object);
 	if (!fade)
 		return;
-	ANNEX_STATE(struct adornments, object)->fade = fade;
+	OBJECT_STATE(struct sprite, object)->fade = fade;
 	*fade = (struct cross_fade){
 		.ticker.tick = fade_tick,
 		.picture = *picture,
@@ -121,21 +96,21 @@ static struct shape sprite_update(
 {
 	struct sprite *sprite = OBJECT_STATE(struct sprite, object);
 	struct surface *surface = object_surface(object, BLITD_PROPERTY_SURFACE);
-	struct picture picture = picture_of(object);
+	struct picture *picture = &sprite->picture;
 	if (surface != sprite->use.surface) {
-		begin_fade(scene, object, &picture);
-		picture_finish(&picture);
+		begin_fade(scene, object, picture);
+		picture_finish(picture);
 		surface_use_set(&sprite->use, object, surface);
 	}
-	picture_update(&picture, object, geometry);
-	store_picture(object, &picture);
-	struct shape shape = picture_shape(&picture, surface);
+	picture_update(picture, object, geometry);
+	sprite->plain = picture_is_plain(picture) && !sprite->fade ? picture->crop : (struct crop){0};
+	struct shape shape = picture_shape(picture, surface);
 	struct cross_fade *fade = fade_of(object);
 	if (!fade)
 		return shape;
 	struct shape old = picture_shape(&fade->picture, fade->use.surface);
 	fade->alike = shape.opaque && old.opaque && rect_equal(shape.bounds, old.bounds) &&
-		picture.blend == BLITD_BLEND_OVER;
+		picture->blend == BLITD_BLEND_OVER;
 	return (struct shape){rect_union(shape.bounds, old.bounds), fade->alike};
 }
 
@@ -189,11 +164,11 @@ static void paint_fade(
 
 static void sprite_paint(const struct object *object, const struct painting *painting)
 {
-	struct picture picture = picture_of(object);
-	if (fade_of(object))
-		paint_fade(object, &picture, painting);
+	const struct sprite *sprite = OBJECT_STATE(const struct sprite, object);
+	if (sprite->fade)
+		paint_fade(object, &sprite->picture, painting);
 	else
-		picture_paint(&picture, surface_of(object), &painting->canvas, painting->opacity);
+		picture_paint(&sprite->picture, sprite->use.surface, &painting->canvas, painting->opacity);
 }
 
 static const struct image *sprite_plain(const struct object *object, int32_t *x, int32_t *y)
@@ -207,23 +182,22 @@ static const struct image *sprite_plain(const struct object *object, int32_t *x,
 static struct rect sprite_showing(
 	const struct object *object, const struct surface_use *use, struct rect part)
 {
-	const struct cross_fade *fade = fade_of(object);
-	struct picture picture = fade && use == &fade->use ? fade->picture : picture_of(object);
-	return rect_intersect(picture_changed(&picture, use->surface, part), object->painted);
+	const struct sprite *sprite = OBJECT_STATE(const struct sprite, object);
+	const struct picture *picture = use == &sprite->use ? &sprite->picture : &sprite->fade->picture;
+	return rect_intersect(picture_changed(picture, use->surface, part), object->painted);
 }
 
 static void sprite_finish(struct object *object)
 {
-	struct picture picture = picture_of(object);
+	struct sprite *sprite = OBJECT_STATE(struct sprite, object);
 	end_fade(object);
-	picture_finish(&picture);
-	surface_use_set(&OBJECT_STATE(struct sprite, object)->use, object, NULL);
+	picture_finish(&sprite->picture);
+	surface_use_set(&sprite->use, object, NULL);
 }
 
 const struct object_impl sprite_impl = {
 	.measure = picture_measure,
 	.placeless = true,
-	.compact = sprite_compact,
 	.update = sprite_update,
 	.paint = sprite_paint,
 	.plain = sprite_plain,

@@ -67,7 +67,7 @@ static struct text_spec spec_of(
 /* NULL until it has been updated as text. */
 static const struct label *label_of(const struct object *object)
 {
-	return object->kind == BLITD_KIND_TEXT ? ANNEX_STATE(const struct label, object) : NULL;
+	return object->kind == BLITD_KIND_TEXT ? OBJECT_STATE(const struct label, object) : NULL;
 }
 
 struct marquee *object_marquee(const struct object *object)
@@ -116,7 +116,7 @@ bool text_request(struct text_hold *hold, const struct object *object,
 /* One layout is awaited at a time, so that an animation faster than the worker still shows. */
 static void follow(struct scene *scene, struct object *object, const struct text_spec *spec)
 {
-	struct label *label = ANNEX_STATE(struct label, object);
+	struct label *label = OBJECT_STATE(struct label, object);
 	struct account *account = object->resource.account;
 	struct text_layout *old = label->shown, *best = best_layout(object, spec);
 	label->shown = best ? text_layout_ref(best) : NULL;
@@ -134,7 +134,7 @@ static void follow(struct scene *scene, struct object *object, const struct text
 static void update_marquee(
 	struct scene *scene, struct object *object, const struct geometry *geometry)
 {
-	struct label *label = ANNEX_STATE(struct label, object);
+	struct label *label = OBJECT_STATE(struct label, object);
 	if (!label->shown || text_layout_spec(label->shown)->style.task != TEXT_DIVIDE) {
 		marquee_destroy(label->marquee);
 		label->marquee = NULL;
@@ -169,7 +169,7 @@ static struct rect ink_bounds(const struct label *label, struct size box)
 static struct shape text_update(
 	struct scene *scene, struct object *object, const struct geometry *geometry)
 {
-	struct label *label = ANNEX_STATE(struct label, object);
+	struct label *label = OBJECT_STATE(struct label, object);
 	struct parent_box outer;
 	object_parent_box(scene, object, &outer);
 	struct text_spec spec =
@@ -247,7 +247,7 @@ static void text_paint(const struct object *object, const struct painting *paint
 
 static void text_finish(struct object *object)
 {
-	struct label *label = ANNEX_STATE(struct label, object);
+	struct label *label = OBJECT_STATE(struct label, object);
 	marquee_destroy(label->marquee);
 	text_waiter_set(&label->waiter, NULL, NULL);
 	text_layout_unref(label->shown);

@@ -250,8 +250,8 @@ static bool update_labels_in(struct scene *scene, const struct container *contai
 			object_update(scene, object);
 			any = true;
 		}
-		if (object->annex->container)
-			any |= update_labels_in(scene, object->annex->container);
+		if (object->container)
+			any |= update_labels_in(scene, object->container);
 	}
 	return any;
 }
