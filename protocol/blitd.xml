@@ -856,6 +856,7 @@
   <!--
     `scales` says how a field follows a drawing's scale: x and y are positions, w and h measure from
     the x and y two words before, and r is any other length. In a repeated field the letters repeat.
+    Pixels, and rows or columns of them, have none, since a scale makes rectangles of them.
   -->
   <primitive id="0" name="clip">
     <doc>Replaces the clip for the primitives that follow.</doc>

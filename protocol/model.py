@@ -103,9 +103,16 @@ def _format(node: Element) -> Format:
     return Format(node.attrib["name"], fourcc, int(node.attrib["bits"]), masks)
 
 
+def _scales(node: Element) -> str:
+    letters = node.get("scales", "")
+    if not set(letters) <= set("xywhr"):
+        raise ValueError(f"the field {node.attrib['name']} must scale by x, y, w, h or r")
+    return letters
+
+
 def _fields(parent: Element, path: str = "field") -> list[Field]:
     return [Field(n.attrib["name"], n.attrib["type"], n.get("enum"), "repeated" in n.attrib,
-                  n.get("scales", ""), _doc(n)) for n in parent.findall(path)]
+                  _scales(n), _doc(n)) for n in parent.findall(path)]
 
 
 def _numbered(root: Element, tag: str) -> list[Element]:
