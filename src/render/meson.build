@@ -18,7 +18,6 @@ raster = declare_dependency(
 		'image/blit.c',
 		'image/blit_place.c',
 		'image/floor.c',
-		'image/mix.c',
 		'path/outline.c',
 		'path/path.c',
 		'path/path_arc.c',

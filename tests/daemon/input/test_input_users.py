@@ -46,6 +46,9 @@ UNSEEN = {
     "opacity 0": one("box", color=RED, opacity=0),
     "faint opacity": one("box", color=RED, opacity=0.01),
     "parent of opacity 0": under_opacity_0,
+    "copy under a faint parent": lambda client: client.create(
+        "box", color=RED, blend="copy", input="all",
+        parent=client.create("group", opacity=0.01, z=9)),
     "empty label": one("text", text=""),
     "label of spaces": one("text", text="   "),
     "clear letters": one("text", text="MMM", color=0),

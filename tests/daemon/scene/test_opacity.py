@@ -52,6 +52,21 @@ def test_every_kind_fades_as_a_screenshot_of_it_would(start_daemon, rng):
     pixels.assert_same(client.screenshot(), mixed(mixed(whole, under, 102), under, 51))
 
 
+def test_a_label_fades_with_its_outline_and_backing(start_daemon):
+    client = start_daemon(mode="200x100").connect()
+    client.create("box", color=GREY)
+    client.commit()
+    under = client.screenshot()
+    label = client.create("text", text="Hm", font_size=60, outline=4, outline_color=RED,
+                          background=BLUE)
+    client.commit()
+    whole = client.screenshot()
+    assert {RED, BLUE, 0xffffffff} <= set(whole.flat)
+    client.set(label, opacity=0.4)
+    client.commit()
+    pixels.assert_same(client.screenshot("scanout"), mixed(whole, under, 102))
+
+
 def test_a_parent_that_loses_its_last_child_is_painted_again(client):
     client.create("box", color=GREY)
     parent = client.create("box", color=0xffff0000, blend="copy", opacity=0.4)

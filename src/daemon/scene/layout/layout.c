@@ -98,6 +98,7 @@ void object_update(struct scene *scene, struct object *object)
 	struct shape shape = impl->update ? impl->update(scene, object, &geometry) : (struct shape){0};
 	object->painted = rect_intersect(shape.bounds, geometry.clip);
 	object->opaque = shape.opaque;
+	object->layered = shape.layered;
 	object_follow_input(scene, object, object_word(object, BLITD_PROPERTY_INPUT));
 	if (object->container)
 		update_children(scene, object, &geometry, new_kind || impl->moves_children);

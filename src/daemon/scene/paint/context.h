@@ -8,7 +8,7 @@
 struct context {
 	struct rect clip;
 	int32_t x, y;
-	int32_t opacity; /* the product of its own and its ancestors' */
+	int32_t opacity; /* the product for all that fade as one, from the root down to itself */
 };
 
 static inline struct context context_within(
@@ -18,6 +18,14 @@ static inline struct context context_within(
 		.clip = rect_intersect(parent->clip, rect_move(object->node.bounds, parent->x, parent->y)),
 		.x = parent->x + object->x,
 		.y = parent->y + object->y,
-		.opacity = (int32_t)number_scale(parent->opacity, object->opacity),
+		.opacity = object_fades_as_one(object)
+			? (int32_t)number_scale(parent->opacity, object->opacity)
+			: parent->opacity,
 	};
+}
+
+/* What its kind paints with. */
+static inline uint8_t object_paint_opacity(const struct object *object)
+{
+	return object_fades_as_one(object) ? 255 : number_to_alpha(object->opacity);
 }

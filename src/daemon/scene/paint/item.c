@@ -1,29 +1,59 @@
 #include "daemon/scene/paint/item.h"
 
 #include "render/image/alpha_map.h"
-#include "render/image/mix.h"
 #include "render/pixel/blend.h"
+#include "render/pixel/kernels.h"
 
-/* The most pixels that are mixed at once. Each level of the tree may have them on the stack. */
-#define MIX_PIXELS 8192
+/*
+ * The most pixels that are mixed at once, which are on the stack. Every part draws each item again,
+ * so the outermost subtree gets room for a whole block of an output.
+ */
+#define MIX_PIXELS 65536
+#define NESTED_MIX_PIXELS 8192
 /* A part of a subtree is mixed whole if its items cover this share of it, or it is this small. */
 #define MIX_DENSITY 4
 #define LEAST_MIX 1024
 
-__attribute__((noinline)) static void mix_part(
+struct painter {
+	struct index_hit *hits;
+	bool nested; /* in a subtree */
+};
+
+static void draw_items(const struct paint_item *items, size_t count, const struct canvas *canvas,
+	struct painter painter);
+
+/* The items are drawn onto a copy of their backdrop, so that each blend still acts on that. */
+static void mix(const struct paint_item *subtree, const struct canvas *under,
+	struct index_hit *hits, void *room)
+{
+	struct rect clip = under->clip, area = rect_move(clip, under->dx, under->dy);
+	int32_t width = rect_width(clip), height = rect_height(clip);
+	const struct image copy = {room, (size_t)width * 4, width, height, FORMAT(XRGB8888), NULL};
+	kernels.copy(copy.data, (ptrdiff_t)copy.pitch, image_at(under->image, area.x0, area.y0),
+		(ptrdiff_t)under->image->pitch, width, height);
+	draw_items(subtree - subtree->count, subtree->count,
+		&(struct canvas){&copy, -clip.x0, -clip.y0, clip}, (struct painter){hits, true});
+	blend_image(under->image, area, &copy, 0, 0, BLITD_BLEND_OVER, subtree->opacity);
+}
+
+__attribute__((noinline)) static void mix_large(
 	const struct paint_item *subtree, const struct canvas *under, struct index_hit *hits)
 {
 	_Alignas(64) uint32_t room[MIX_PIXELS];
-	struct image copy;
-	struct canvas canvas = mix_begin(under, room, &copy);
-	paint_items_draw(subtree - subtree->count, subtree->count, &canvas, hits);
-	mix_end(under, &copy, subtree->opacity);
+	mix(subtree, under, hits, room);
+}
+
+__attribute__((noinline)) static void mix_small(
+	const struct paint_item *subtree, const struct canvas *under, struct index_hit *hits)
+{
+	_Alignas(64) uint32_t room[NESTED_MIX_PIXELS];
+	mix(subtree, under, hits, room);
 }
 
 /* Halves the clip until its parts are small and full, so that the gaps between items cost little.
  */
 static void draw_subtree(
-	const struct paint_item *subtree, struct canvas canvas, struct index_hit *hits)
+	const struct paint_item *subtree, struct canvas canvas, struct painter painter)
 {
 	struct rect bounds = {0};
 	int64_t covered = 0;
@@ -37,8 +67,9 @@ static void draw_subtree(
 	if (!covered)
 		return;
 	canvas.clip = bounds;
-	if (rect_area(bounds) <= CLAMP(covered * MIX_DENSITY, LEAST_MIX, MIX_PIXELS)) {
-		mix_part(subtree, &canvas, hits);
+	int64_t area = rect_area(bounds), most = painter.nested ? NESTED_MIX_PIXELS : MIX_PIXELS;
+	if (area <= CLAMP(covered * MIX_DENSITY, LEAST_MIX, most)) {
+		(area <= NESTED_MIX_PIXELS ? mix_small : mix_large)(subtree, &canvas, painter.hits);
 		return;
 	}
 	/* Long rows are drawn faster, so parts stay wider than they are high. */
@@ -47,21 +78,21 @@ static void draw_subtree(
 		canvas.clip.x1 = rest.clip.x0 = bounds.x0 + rect_width(bounds) / 2;
 	else
 		canvas.clip.y1 = rest.clip.y0 = bounds.y0 + rect_height(bounds) / 2;
-	draw_subtree(subtree, canvas, hits);
-	draw_subtree(subtree, rest, hits);
+	draw_subtree(subtree, canvas, painter);
+	draw_subtree(subtree, rest, painter);
 }
 
 static void draw_item(const struct paint_item *item, struct rect clip, const struct canvas *canvas,
-	struct index_hit *hits)
+	struct painter painter)
 {
 	struct rect own = rect_move(clip, -item->x, -item->y);
 	struct rect area = rect_move(clip, canvas->dx, canvas->dy);
 	if (item->type == PAINT_OBJECT) {
 		struct canvas moved = {canvas->image, canvas->dx + item->x, canvas->dy + item->y, own};
 		object_impl(item->object)
-			->paint(item->object, &(struct painting){moved, item->opacity, hits});
+			->paint(item->object, &(struct painting){moved, item->opacity, painter.hits});
 	} else if (item->type == PAINT_SUBTREE) {
-		draw_subtree(item, (struct canvas){canvas->image, canvas->dx, canvas->dy, clip}, hits);
+		draw_subtree(item, (struct canvas){canvas->image, canvas->dx, canvas->dy, clip}, painter);
 	} else if (item->image->alpha_map) {
 		alpha_map_over(canvas->image, area, item->image, own.x0, own.y0, item->opacity);
 	} else {
@@ -70,15 +101,21 @@ static void draw_item(const struct paint_item *item, struct rect clip, const str
 	}
 }
 
-void paint_items_draw(const struct paint_item *items, size_t count, const struct canvas *canvas,
-	struct index_hit *hits)
+static void draw_items(const struct paint_item *items, size_t count, const struct canvas *canvas,
+	struct painter painter)
 {
 	while (count) {
 		const struct paint_item *item = &items[--count];
 		struct rect clip = rect_intersect(item->clip, canvas->clip);
 		if (!rect_empty(clip))
-			draw_item(item, clip, canvas, hits);
+			draw_item(item, clip, canvas, painter);
 		if (item->type == PAINT_SUBTREE)
 			count -= item->count;
 	}
+}
+
+void paint_items_draw(const struct paint_item *items, size_t count, const struct canvas *canvas,
+	struct index_hit *hits)
+{
+	draw_items(items, count, canvas, (struct painter){hits});
 }

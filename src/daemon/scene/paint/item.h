@@ -19,6 +19,7 @@ struct paint_item {
 	int32_t x, y; /* of the object's or the image's origin, likewise */
 	uint8_t opacity;
 	uint8_t type; /* enum paint_item_type */
+	uint8_t mixed; /* for a trace: the opacity with which all subtrees around it are mixed in */
 };
 
 /* Its clip, in the object's or the image's coordinates. */

@@ -52,7 +52,7 @@ static void list_object(struct walk *walk, const struct object *object, const st
 {
 	struct rect clip = rect_intersect(
 		rect_move(object->painted, own->x, own->y), rect_intersect(own->clip, walk->uncovered));
-	uint8_t opacity = number_to_alpha(own->opacity);
+	uint8_t opacity = object_paint_opacity(object);
 	if (rect_empty(clip) || !opacity)
 		return;
 	struct paint_item *item = walk->item;
@@ -80,17 +80,17 @@ static void list_children(struct walk *walk, const struct container *container,
 	const struct context *parent, struct index_hit *hits);
 
 /* With any opacity, it and its children are listed at full opacity, and hide only each other. */
-static void list_parent(
-	struct walk *walk, const struct object *object, struct context own, struct index_hit *hits)
+static void list_subtree(struct walk *walk, const struct object *object, const struct context *own,
+	struct index_hit *hits)
 {
-	uint8_t opacity = number_to_alpha(own.opacity);
+	uint8_t opacity = number_to_alpha(object->opacity);
 	if (!opacity)
 		return;
-	own.opacity = NUMBER_ONE;
-	struct rect clip = rect_intersect(own.clip, walk->uncovered);
+	struct rect clip = rect_intersect(own->clip, walk->uncovered);
 	struct walk inner = {clip, walk->item}, *listing = opacity == 255 ? walk : &inner;
-	list_children(listing, object->container, &own, hits);
-	list_object(listing, object, &own);
+	if (object->container)
+		list_children(listing, object->container, own, hits);
+	list_object(listing, object, own);
 	if (listing == walk || inner.item == walk->item)
 		return;
 	*inner.item = (struct paint_item){
@@ -110,8 +110,8 @@ static void list_children(struct walk *walk, const struct container *container,
 			prefetch_object(object_of_node(hits[i - PREFETCH_AHEAD].node));
 		const struct object *object = object_of_node(hits[i].node);
 		struct context own = context_within(parent, object);
-		if (object_has_children(object))
-			list_parent(walk, object, own, hits + i);
+		if (object_fades_as_one(object))
+			list_subtree(walk, object, &own, hits + i);
 		else
 			list_object(walk, object, &own);
 	}

@@ -15,9 +15,10 @@ bool paint_item_init(
 		.clip = rect_intersect(rect_move(object->painted, own->x, own->y), own->clip),
 		.x = own->x,
 		.y = own->y,
-		.opacity = number_to_alpha(own->opacity),
+		.opacity = object_paint_opacity(object),
+		.mixed = number_to_alpha(own->opacity),
 	};
-	return !rect_empty(item->clip) && item->opacity;
+	return !rect_empty(item->clip) && item->opacity && item->mixed;
 }
 
 /* Each channel of the ground is 0 or 255, so the bits that differ are the distance from it. */
@@ -48,7 +49,7 @@ int64_t paint_item_trace(const struct scene *scene, const struct paint_item *ite
 		kernels.fill(image.data, (ptrdiff_t)image.pitch, width, height, grounds[pass]);
 		object_impl(item->object)->paint(item->object, &painting);
 		for (int32_t i = 0; i < width * height; i++)
-			changed[i] |= distance(colors[i], grounds[pass]) >= least;
+			changed[i] |= (distance(colors[i], grounds[pass]) * item->mixed + 127) / 255 >= least;
 		work += PATCH_COST + rect_area(patch);
 	}
 	return work;

@@ -17,6 +17,7 @@
 struct shape {
 	struct rect bounds;
 	bool opaque; /* at full opacity, it hides all that is under `bounds` */
+	bool layered; /* it paints some pixels more than once, and so must fade as one picture */
 };
 
 /* What a kind is given to paint with. */
@@ -112,7 +113,7 @@ struct object {
 	int32_t x, y; /* of its own origin, in the parent's coordinates */
 	struct rect painted; /* by itself, in its own coordinates */
 	int32_t opacity; /* 16.16; 0 when it is hidden */
-	bool opaque;
+	bool opaque : 1, layered : 1; /* as its shape is */
 	uint8_t kind; /* follows the resource's when an edit is applied; 0 before the first */
 	uint8_t input; /* enum blitd_input */
 	uint8_t awaited; /* animations and the like that will end */
@@ -131,6 +132,12 @@ _Static_assert(2 * WIRE_PROPERTY_COUNT < UINT8_MAX, "each may have two animation
 static inline bool object_has_children(const struct object *object)
 {
 	return object->container && object->container->count;
+}
+
+/* Whether it is painted at full opacity with its children, and the result is mixed in. */
+static inline bool object_fades_as_one(const struct object *object)
+{
+	return object->layered || object_has_children(object);
 }
 
 /* That of the kind that it is painted as. NULL until it is first updated. */

@@ -1,13 +1,12 @@
 /*
- * A drawing replays its batch straight onto what is under it. With an opacity it does so onto a
- * copy, which is then mixed in. Under a scale it replays a scaled batch. Where it cannot have one,
- * it is drawn in its own units onto a clear scratch, which is enlarged or reduced.
+ * A drawing replays its batch straight onto what is under it. Under a scale it replays a scaled
+ * batch. Where it cannot have one, it is drawn in its own units onto a clear scratch, which is
+ * enlarged or reduced.
  */
 #include "daemon/scene/kinds/drawing/drawing.h"
 
 #include "daemon/scene/kinds/drawing/retained.h"
 #include "daemon/scene/private.h"
-#include "render/image/mix.h"
 #include "render/pixel/blend.h"
 #include "render/pixel/kernels.h"
 
@@ -167,25 +166,11 @@ static struct shape drawing_update(
 	drawing->box = (struct rect){0, 0, unit_at(geometry->size.width - 1, scale.x) + 1,
 		unit_at(geometry->size.height - 1, scale.y) + 1};
 	struct shape shape = retained_shape(drawing->retained, drawing->box);
-	return (struct shape){pixels_of(shape.bounds, scale), shape.opaque && !is_scaled(drawing)};
+	return (struct shape){pixels_of(shape.bounds, scale), shape.opaque && !is_scaled(drawing),
+		.layered = !is_scaled(drawing)};
 }
 
-/* Each way to paint is given a part of the clip, and a scratch that is large enough for it. */
-typedef void paint_way(const struct drawing *drawing, const struct painting *painting,
-	struct rect part, struct image *scratch);
-
-static void paint_mixed(const struct drawing *drawing, const struct painting *painting,
-	struct rect part, struct image *scratch)
-{
-	struct canvas under = painting->canvas;
-	under.clip = part;
-	struct image copy;
-	struct canvas canvas = mix_begin(&under, (uint32_t *)scratch->data, &copy);
-	retained_draw(drawing->retained, &canvas, drawing->box, painting->hits);
-	mix_end(&under, &copy, painting->opacity);
-}
-
-static void paint_scaled(const struct drawing *drawing, const struct painting *painting,
+static void paint_scaled_part(const struct drawing *drawing, const struct painting *painting,
 	struct rect part, struct image *scratch)
 {
 	const struct canvas *canvas = &painting->canvas;
@@ -216,8 +201,7 @@ static int32_t step_for(int32_t scale)
 	return scale < SPARSE_SCALE ? 1 : SIDE * MIN(scale, NUMBER_ONE) / NUMBER_ONE;
 }
 
-static void paint_in_parts(
-	const struct drawing *drawing, const struct painting *painting, paint_way *paint)
+static void paint_scaled(const struct drawing *drawing, const struct painting *painting)
 {
 	_Alignas(64) uint32_t colors[SIDE * SIDE];
 	struct image scratch = {
@@ -226,16 +210,15 @@ static void paint_in_parts(
 	int32_t width = step_for(drawing->scale.x), height = step_for(drawing->scale.y);
 	for (int32_t y = clip.y0; y < clip.y1; y += height)
 		for (int32_t x = clip.x0; x < clip.x1; x += width)
-			paint(drawing, painting, rect_intersect(rect_at(x, y, width, height), clip), &scratch);
+			paint_scaled_part(
+				drawing, painting, rect_intersect(rect_at(x, y, width, height), clip), &scratch);
 }
 
 static void drawing_paint(const struct object *object, const struct painting *painting)
 {
 	const struct drawing *drawing = OBJECT_STATE(const struct drawing, object);
 	if (is_scaled(drawing))
-		paint_in_parts(drawing, painting, paint_scaled);
-	else if (painting->opacity != 255)
-		paint_in_parts(drawing, painting, paint_mixed);
+		paint_scaled(drawing, painting);
 	else
 		retained_draw(drawing->retained, &painting->canvas, drawing->box, painting->hits);
 }

@@ -186,7 +186,9 @@ static struct shape text_update(
 	struct rect box = {0, 0, geometry->size.width, geometry->size.height};
 	uint32_t alpha = (uint32_t)object_word(object, BLITD_PROPERTY_BACKGROUND) >> 24;
 	struct rect bounds = alpha ? rect_union(box, ink) : ink;
-	return (struct shape){bounds, alpha == 255 && !label->radius && rect_equal(bounds, box)};
+	return (struct shape){bounds,
+		.opaque = alpha == 255 && !label->radius && rect_equal(bounds, box),
+		.layered = alpha || label->shadow || spec.style.outline};
 }
 
 /* One coat of paint, which goes over every segment before the next coat does. */
