@@ -11,6 +11,8 @@
 #define KERNEL_SIZE(packet) (2 * (packet) + 1024)
 /* Below this, the estimate is not worth a system call. */
 #define FEW_IN_SOCKET ((size_t)16 << 10)
+/* A program that draws in every frame should not have to grow its buffer again for each. */
+#define KEPT_FOR_READING ((size_t)512 << 10)
 
 void connection_init(struct connection *connection, int fd)
 {
@@ -89,8 +91,7 @@ enum receive_result connection_receive(
 		}
 		enum receive_result result =
 			(*packets)-- > 0 ? read_packet(connection, fault) : RECEIVE_NOTHING;
-		/* Room for one packet stays, since the next read needs it. */
-		if (result == RECEIVE_NOTHING && !available && connection->in.capacity > BLITD_MAX_PACKET) {
+		if (result == RECEIVE_NOTHING && !available && connection->in.capacity > KEPT_FOR_READING) {
 			drop_handled(connection);
 			buffer_finish(&connection->in);
 		}
