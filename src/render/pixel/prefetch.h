@@ -1,5 +1,5 @@
 /*
- * A processor fetches ahead only within a page, and the rows of a large image each lie in another.
+ * A processor prefetches only within a page, and the rows of a large image each lie in another.
  * Asking for them early lets their cache misses overlap, which doubles the speed of small shapes.
  */
 #pragma once

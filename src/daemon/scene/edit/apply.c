@@ -2,6 +2,7 @@
 #include "daemon/scene/edit/edit.h"
 #include "daemon/scene/private.h"
 #include "daemon/scene/resource/transient.h"
+#include "render/pixel/prefetch.h"
 
 static void follow_successors(struct object *object)
 {
@@ -73,6 +74,14 @@ static void find_owner(struct resource *resource, struct list *owned)
 	resource->owner = owner;
 }
 
+/* A large edit does not fit the cache. NULL and surfaces are harmless. */
+static void prefetch_for_update(const struct resource *resource)
+{
+	for (size_t offset = 0; offset < offsetof(struct object, state) + CACHE_LINE;
+		offset += CACHE_LINE)
+		prefetch_past(resource, offset);
+}
+
 void edit_apply(struct scene *scene, struct list *owned)
 {
 	edit_forget_undo(scene);
@@ -84,6 +93,7 @@ void edit_apply(struct scene *scene, struct list *owned)
 		if (resource->live)
 			resource_destroy(scene, resource);
 	for_each_dirty (resource, scene, DIRTY_LISTED) {
+		prefetch_for_update(resource->next_dirty);
 		if (!resource->live)
 			continue;
 		if (resource->dirty & (DIRTY_OWNER | DIRTY_KEEP))

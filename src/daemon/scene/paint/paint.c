@@ -8,6 +8,7 @@
 #include "render/image/alpha_map.h"
 #include "render/pixel/format.h"
 #include "util/fixed.h"
+#include "util/inline.h"
 #include "util/pool.h"
 
 #define LEAST_HOLE 4096 /* pixels */
@@ -48,7 +49,8 @@ static struct paint_item paint_item_of(
 	return (struct paint_item){.object = object, clip, own->x, own->y, opacity, PAINT_OBJECT};
 }
 
-static void list_object(struct walk *walk, const struct object *object, const struct context *own)
+ALWAYS_INLINE void list_object(
+	struct walk *walk, const struct object *object, const struct context *own)
 {
 	struct rect clip = rect_intersect(
 		rect_move(object->painted, own->x, own->y), rect_intersect(own->clip, walk->uncovered));

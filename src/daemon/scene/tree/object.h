@@ -96,15 +96,12 @@ struct container {
 /* A scene may have very many, so each byte counts: docs/performance.md has the target. */
 struct object {
 	struct resource resource;
-	struct list sibling_link;
-	struct object *parent;
-	struct list key_link; /* in scene.key_takers, while it asks for keys */
-	int32_t scroll_x, scroll_y; /* of its box, in its own coordinates */
-	struct size size;
 	struct timing *timing; /* NULL until it first has an animation or a lifetime */
+	struct object *parent;
+	struct size size;
 	struct rect clip; /* of itself and its children, in its own coordinates */
 
-	/* What painting reads comes last, in as few cache lines as can be. */
+	/* What painting reads follows, in as few cache lines as can be. */
 
 	/* In the parent's coordinates: where it and its children paint or take touches. Ordered by z,
 	 * then age. */
@@ -122,6 +119,12 @@ struct object {
 		void *pointer;
 		char bytes[112];
 	} state;
+
+	/* Neither moving nor painting a sprite reads these. */
+
+	struct list sibling_link;
+	struct list key_link; /* in scene.key_takers, while it asks for keys */
+	int32_t scroll_x, scroll_y; /* of its box, in its own coordinates */
 };
 
 _Static_assert(2 * WIRE_PROPERTY_COUNT < UINT8_MAX, "each may have two animations, in a takeover");
