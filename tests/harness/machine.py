@@ -49,11 +49,13 @@ class Machine:
         self.daemon.kill()
         return self.start(**options)
 
-    def lose_power(self, rng=None):
+    def lose_power(self, rng=None, keeps_removals=False):
         """What was not synced is lost; or with `rng`, any part of it."""
         self.daemon.kill()
         shutil.rmtree(self.memory, ignore_errors=True)
         files = self._after_power_cut(rng) if (self.disk / "current").is_dir() else {}
+        if keeps_removals:
+            files = {name: files[name] for name in files if (self.disk / "current" / name).exists()}
         shutil.rmtree(self.disk / "current", ignore_errors=True)
         for name, data in files.items():
             (self.disk / "current").mkdir(exist_ok=True)

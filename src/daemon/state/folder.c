@@ -181,3 +181,9 @@ int64_t folder_change_time(const struct folder *folder, const char *name)
 		? file.st_ctim.tv_sec * SECOND + file.st_ctim.tv_nsec
 		: -1;
 }
+
+bool folder_sync_file(const struct folder *folder, const char *name)
+{
+	int fd = openat(folder->fd, name, O_RDONLY | O_CLOEXEC);
+	return fd < 0 ? errno == ENOENT : close_after(!folder->durable || fsync(fd) == 0, fd);
+}

@@ -46,6 +46,8 @@ bool folder_write(struct folder *folder, const char *name, const void *data, siz
 bool folder_append(
 	struct folder *folder, const char *name, uint64_t length, const void *data, size_t size);
 bool folder_sync(struct folder *folder);
+/* Puts on the medium what another process may have left in the cache. It need not exist. */
+bool folder_sync_file(const struct folder *folder, const char *name);
 
 /* The time at which a file was last changed, or -1 if it is not there. */
 int64_t folder_change_time(const struct folder *folder, const char *name);

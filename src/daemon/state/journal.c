@@ -49,6 +49,14 @@ void journal_check(struct journal *journal, const struct folder *folder, bool de
 		journal->length = 0;
 }
 
+bool journal_sync(struct folder *folder)
+{
+	for (size_t i = 0; i < JOURNAL_COPIES; i++)
+		if (!folder_sync_file(folder, journal_names[i]))
+			return false;
+	return folder_sync(folder);
+}
+
 /* Adds to bytes that will follow the journal's `length`. */
 static bool add_record(
 	const struct journal *journal, struct buffer *out, const struct record *record)

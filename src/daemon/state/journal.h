@@ -44,6 +44,9 @@ struct record *journal_swap(struct journal *journal, uint32_t id, struct record 
  * bytes on the medium differ. */
 void journal_check(struct journal *journal, const struct folder *folder, bool deep);
 
+/* Whether the files are now safe from a power cut. A crash may have left a save in the cache. */
+bool journal_sync(struct folder *folder);
+
 /*
  * Saves the records with these ids, which have been swapped in. Unless it `keeps_deletions`, it may
  * forget all deletions. Returns false with errno set.

@@ -104,12 +104,20 @@ static int save_records(struct writer *writer)
 	return error;
 }
 
+/* Only while no save but the one that `records` has could be found after a power cut. */
+static void sweep(struct writer *writer)
+{
+	const struct journal *journal = &writer->journal;
+	if (!journal->uncertain && (journal->length || journal_sync(&writer->folder)))
+		chunks_sweep(&writer->folder, &journal->records);
+}
+
 static void save(struct writer *writer)
 {
 	bool any = false, frees_chunks = !writer->journal.length;
 	/* What a save that was cut off has left may be all that fills the folder. */
-	if (frees_chunks && !writer->journal.uncertain)
-		chunks_sweep(&writer->folder, &writer->journal.records);
+	if (frees_chunks)
+		sweep(writer);
 	list_for_each (struct update, update, &writer->updates, link) {
 		update->error = reserve(writer, update) && save_pixels(writer, update) ? 0 : errno;
 		any |= !update->error;
@@ -124,8 +132,8 @@ static void save(struct writer *writer)
 	}
 	for_each_good_change (change, writer)
 		frees_chunks |= change->record && change->record->chunk_count;
-	if (frees_chunks && !writer->journal.uncertain)
-		chunks_sweep(&writer->folder, &writer->journal.records);
+	if (frees_chunks)
+		sweep(writer);
 }
 
 static void check_record(

@@ -1,10 +1,11 @@
 """What has keep=reboot survives a power cut, and the disk is spared all the same."""
 
 import errno
+import itertools
 import shutil
 import subprocess
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 import pytest
 
@@ -116,6 +117,29 @@ def test_a_figure_whose_age_cannot_be_known_has_expired(machine, clock_then, clo
     machine.lose_power()
     set_clock(clock_now)
     assert machine.start().screenshot()[0, 0] == (GREEN if fresh else RED)
+
+
+def test_a_save_that_only_the_cache_has_does_not_cost_the_picture_before_it(machine):
+    """A crash at each step of a save, and then a power cut before the next daemon could save."""
+    client = machine.start(state_dir=None)
+    for step in itertools.count(1):
+        client.create("sprite", "p", surface=slide(client, 1, "p", (64, 48)), keep="reboot")
+        save(client)
+        slide(client, 2, "p", (64, 48))
+        machine.controls.steps_to_death = step
+        with suppress(EOFError, ConnectionError):
+            save(client)
+            break
+        machine.controls.disk.error = errno.ENOSPC
+        client = machine.crash()
+        client.create("group", "late", keep="reboot")
+        assert client.commit("saved").error
+        machine.lose_power(keeps_removals=True)
+        machine.controls.disk.error = 0
+        client = machine.start()
+        assert client.screenshot()[0, 0] - BLACK in (1, 2), step
+    machine.controls.steps_to_death = 0
+    assert step > 6
 
 
 # The two folders.

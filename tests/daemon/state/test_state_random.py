@@ -2,7 +2,8 @@
 
 Each round edits the scene, lets something go wrong, and starts the daemon again. What comes back is
 compared with what the living daemon listed and showed after each commit. BLITD_TEST_ROUNDS sets how
-many rounds there are in all.
+many rounds there are in all. Kills land where they happen to, so a seed repeats a life only up to
+the first that meets a save. A failure therefore shows the log of each start.
 """
 
 import errno
@@ -141,6 +142,7 @@ class Life:
         self.mixed = False  # the last start need not have found a whole commit
         self.ruined = set()  # chunks of which no whole copy was left
         self.ever_ruined = set()  # the names of pictures with such a chunk
+        self.left_out = set()  # those of them that the next commit removes, as their user would
         self.starved_names = None
         self.moving = defaultdict(set)  # by thing, the properties that time has changed
 
@@ -161,6 +163,8 @@ class Life:
                 editor.add_large_picture()
             if rng.random() < 0.03:
                 editor.squeeze_long_label()
+            for name in self.left_out - {"large"}:
+                client.send("remove_matching", pattern=name)
             self.marks += 1
             client.create("group", "marker", x=self.marks, keep="reboot")
             awaited = rng.random() < 0.8
@@ -275,7 +279,10 @@ class Life:
         self.ever_ruined |= ruined
         client = self.start()
         assert self.starved_names in (None, names(client))
-        self.judge(take_snapshot(machine, client), power_cut, ruined)
+        print(machine.daemon.log)
+        found = take_snapshot(machine, client)
+        self.judge(found, power_cut, ruined)
+        self.left_out = {name for name in ruined if name and (True, name) not in found.things}
         if ruined:
             self.counts["rounds with a ruined picture"] += 1
 
