@@ -86,6 +86,10 @@ def records(file):
             checksum(file[start + 8:end], salt + start) == struct.unpack_from("<Q", file, start)[0]]
 
 
+def is_whole(file):
+    return FIRST_RECORD + sum(len(record.pack()) for record in records(file)) == len(file)
+
+
 def pack(header, records):
     file, salt = header[:FIRST_RECORD], HEADER.unpack_from(header)[4]
     for record in records:

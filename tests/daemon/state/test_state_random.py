@@ -140,6 +140,7 @@ class Life:
         self.memory_lags = False  # it has failed since
         self.memory_is_new = False  # it has acknowledged nothing since a power cut
         self.mixed = False  # the last start need not have found a whole commit
+        self.pictures = []  # the records of surfaces that the folders have
         self.ruined = set()  # chunks of which no whole copy was left
         self.ever_ruined = set()  # the names of pictures with such a chunk
         self.left_out = set()  # those of them that the next commit removes, as their user would
@@ -216,16 +217,23 @@ class Life:
                        for start, end in saved.extents(data)):
                 return
         self.machine.flip(path, offset, 1 << self.rng.randrange(8))
+        print(f"flipped byte {offset} of {path.relative_to(self.machine.folder)}")
         self.counts["flipped bytes"] += 1
+
+    def read_pictures(self):
+        """A copy that is still damaged may hide records, so those that were read before stay."""
+        files = [file for folder in (self.machine.memory, self.machine.disk)
+                 for file in folder.glob("current/scene*")]
+        if all(saved.is_whole(file.read_bytes()) for file in files):
+            self.pictures = []
+        self.pictures += [record for file in files for record in self.surface_records(file)]
 
     def ruined_pictures(self):
         """The names of those with a chunk that is whole in neither folder. "" is a nameless one."""
         folders = [folder / "current" for folder in (self.machine.memory, self.machine.disk)]
-        damaged = {file.name for folder in folders for file in folder.glob("pixels-*")
-                   if not any(saved.chunk_is_whole(each / file.name) for each in folders)}
-        self.ruined |= damaged
-        return {record.name for folder in folders for file in folder.glob("scene*")
-                for record in self.surface_records(file) if self.ruined & {*record.chunk_names}}
+        self.ruined |= {file.name for folder in folders for file in folder.glob("pixels-*")
+                        if not any(saved.chunk_is_whole(each / file.name) for each in folders)}
+        return {record.name for record in self.pictures if self.ruined & {*record.chunk_names}}
 
     @staticmethod
     def surface_records(file):
@@ -272,6 +280,7 @@ class Life:
         self.counts["power cuts" if power_cut else "kills"] += 1
         if power_cut:
             machine.lose_power(rng)
+        self.read_pictures()
         for _ in range(rng.choice([0, 0, 1, 4])):
             self.flip_a_byte()
         ruined = self.ruined_pictures()
