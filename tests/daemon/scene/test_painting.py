@@ -82,7 +82,7 @@ def test_a_steady_frame_allocates_nothing(start_daemon, rng, countdown):
     assert allocations_in(10) == 0
 
 
-def test_painting_the_first_path_needs_no_memory(start_daemon, countdown):
+def test_painting_the_first_path_allocates_nothing(start_daemon, countdown):
     """So it cannot be left out for want of any."""
     client = start_daemon(program=STARVED, mode=MODE).connect()
     box = client.create("box", width=40, height=40, radius=9, smooth=True, visible=False)

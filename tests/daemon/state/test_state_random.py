@@ -326,10 +326,22 @@ class Life:
             self.in_memory = self.on_disk = len(self.history) - 1
             self.memory_is_new, self.memory_lags = True, self.fails("memory")
 
+    def links_to_the_removed(self, key, candidates):
+        """The disk may have such a removal, while memory has an older version of what links."""
+        return {link for each in candidates if key in each.things
+                for link in (*SURFACE_LINKS, "fallback")
+                if (name := each.things[key][1].get(link, b"").decode())
+                for target in [(link != "fallback", name)]
+                if self.made_in.get(target, 0) > self.in_memory or
+                any(target not in other.things for other in candidates)}
+
     def judge_thing(self, key, found, views, candidates, ruined, ignored):
         shown = found.things.get(key, (None, {}))[1]
         ignored = ignored | {link for link in SURFACE_LINKS
                              if ruined or shown.get(link, b"").decode() in self.ever_ruined - {""}}
+
+        if self.memory_lags:
+            ignored |= self.links_to_the_removed(key, candidates)
 
         def essence(thing):
             return thing and (thing[0], {
@@ -346,7 +358,8 @@ class Life:
         if key[0] and key[1] in self.ever_ruined:
             # The disk keeps an earlier picture of that name, if it has one.
             allowed += [each.things[key] for each in self.history if key in each.things]
-        assert essence(found.things.get(key)) in list(map(essence, allowed)), key
+        assert essence(found.things.get(key)) in list(map(essence, allowed)), str(
+            (key, [each and each[1].items() ^ shown.items() for each in allowed]))
 
 
 def stack(snapshot):
