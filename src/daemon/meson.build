@@ -13,7 +13,7 @@ displays_source = files(
 	'display/settings.c',
 )
 
-default_config = get_option('prefix') / get_option('sysconfdir') / 'main/blitd.conf'
+default_config = get_option('prefix') / get_option('sysconfdir') / 'blitd.conf'
 
 # Not at `default_config`, where installing again would overwrite what an administrator wrote.
 install_data('main/blitd.conf', install_dir: get_option('datadir') / 'doc/blitd/examples')

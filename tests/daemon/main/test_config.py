@@ -3,11 +3,12 @@
 import json
 import re
 import signal
+from pathlib import Path
 
 import numpy as np
 import pytest
 
-from harness import BLITD, ROOT, pixels, wire
+from harness import BLITD, BUILD, ROOT, pixels, wire
 from harness.daemon import run, wait_until
 from screens import BLUE, GREEN, RED
 
@@ -321,3 +322,10 @@ def test_an_output_is_set_in_the_same_words_everywhere(start, tmp_path):
 def test_one_margin_is_for_all_four_sides(start):
     picture = start("", margin=3, background="red").connect().screenshot("scanout")
     pixels.assert_same(picture, pixels.picture(64, 48, (3, 3, 58, 42, RED)))
+
+
+def test_the_default_file_is_in_the_folder_for_configuration(socket_folder):
+    options = {each["name"]: each["value"] for each in json.loads(
+        (BUILD / "meson-info/intro-buildoptions.json").read_text())}
+    result = run(BLITD, "--check-config", socket=socket_folder / "socket")
+    assert str(Path(options["prefix"], options["sysconfdir"], "blitd.conf")) in result.stdout
