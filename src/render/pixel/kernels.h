@@ -153,9 +153,4 @@ struct kernels {
 /* Those of the selected level. */
 extern struct kernels kernels;
 
-/* A vector level must be given the table of the level below it. */
 void kernels_use_c(struct kernels *table);
-void kernels_use_sse2(struct kernels *table);
-void kernels_use_avx2(struct kernels *table);
-void kernels_use_avx512(struct kernels *table);
-void kernels_use_neon(struct kernels *table);

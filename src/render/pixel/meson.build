@@ -22,7 +22,7 @@ simd_defines = []
 foreach level, flags : simd_levels.get(host_machine.cpu_family(), {})
 	# Arm's soft-float ABI takes the flags but has no NEON.
 	if cc.get_define(level == 'neon' ? '__ARM_NEON' : '__SSE2__', args: flags) != ''
-		simd_libraries += static_library(level, level + '.c', c_args: flags + as_written, dependencies: util)
+		simd_libraries += static_library(level, 'vector' / level + '.c', c_args: flags + as_written, dependencies: util)
 		simd_defines += '-DHAVE_' + level.to_upper()
 	endif
 endforeach
@@ -40,7 +40,7 @@ pixel = declare_dependency(
 		'reduce.c',
 		'reshape.c',
 		'sample.c',
-		'simd.c',
+		'vector/simd.c',
 		gnu_symbol_visibility: 'hidden', # or no call between its public functions is inlined
 		c_args: simd_defines + scalar_rects,
 		link_with: simd_libraries,

@@ -1,7 +1,7 @@
 /* The kernels of every vector level that change a pixel's size. */
 #pragma once
 
-#include "render/pixel/vector_blends.h"
+#include "render/pixel/vector/blends.h"
 
 /* Conversions take two vectors at a time, which fill one when narrowed to 16 bits. */
 #define STEP ((ptrdiff_t)2 * LANES)

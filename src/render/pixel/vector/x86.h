@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "render/pixel/vector.h"
+#include "render/pixel/vector/layer.h"
 
 /* (t + (t >> 8)) >> 8 is the high half of t × 257. */
 ALWAYS_INLINE vector multiply_halves(vector channels, vector factors)

@@ -1,7 +1,7 @@
 /* The kernels of every vector level that paint many small rectangles at once. */
 #pragma once
 
-#include "render/pixel/vector_blends.h"
+#include "render/pixel/vector/blends.h"
 
 /* Goes through the rows of patches, some way ahead of the painting. */
 struct scout {

@@ -5,7 +5,7 @@
 #define X86(name) _mm512_##name
 typedef __m512i native;
 
-#include "render/pixel/vector_x86.h"
+#include "render/pixel/vector/x86.h"
 
 /* A move costs a second cache line whenever its full width crosses into one, masked or not. */
 ALWAYS_INLINE vector load_few(const uint8_t *from, int32_t count)
@@ -108,7 +108,7 @@ ALWAYS_INLINE bool all_opaque(vector pixels)
 	return false;
 }
 
-#include "render/pixel/vector_kernels.h"
+#include "render/pixel/vector/kernels.h"
 
 /* One permute looks in 32 entries. The three high bits of an index then choose among eight. */
 ALWAYS_INLINE vector look_up_in_registers(const void *table, const uint8_t *from)

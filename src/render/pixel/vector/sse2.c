@@ -5,7 +5,7 @@
 #define X86(name) _mm_##name
 typedef __m128i native;
 
-#include "render/pixel/vector_x86.h"
+#include "render/pixel/vector/x86.h"
 
 /* Two moves that may overlap. */
 ALWAYS_INLINE vector load_few(const uint8_t *from, int32_t count)
@@ -116,7 +116,7 @@ ALWAYS_INLINE bool all_opaque(vector pixels)
 	return all_clear(~pixels >> 24);
 }
 
-#include "render/pixel/vector_kernels.h"
+#include "render/pixel/vector/kernels.h"
 
 void kernels_use_sse2(struct kernels *table)
 {

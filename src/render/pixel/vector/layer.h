@@ -1,6 +1,6 @@
 /*
  * The vector layer. A level's file defines LANES, includes this header, defines what it declares,
- * and then includes vector_kernels.h, where each kernel is written once. C's own operators do the
+ * and then includes vector/kernels.h, where each kernel is written once. C's own operators do the
  * rest.
  */
 #pragma once
@@ -9,8 +9,8 @@
 #include <string.h>
 
 #include "render/pixel/color.h"
-#include "render/pixel/kernels.h"
 #include "render/pixel/prefetch.h"
+#include "render/pixel/vector/levels.h"
 
 /* LANES pixels; the same bits in lanes of 64; and two vectors. */
 typedef uint32_t vector __attribute__((vector_size(LANES * 4)));

@@ -3,7 +3,7 @@
 #include <string.h>
 #include <sys/auxv.h>
 
-#include "render/pixel/kernels.h"
+#include "render/pixel/vector/levels.h"
 #include "util/macros.h"
 
 static bool always(void)

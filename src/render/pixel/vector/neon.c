@@ -3,7 +3,7 @@
 
 #define LANES 4
 
-#include "render/pixel/vector.h"
+#include "render/pixel/vector/layer.h"
 
 ALWAYS_INLINE vector load_few(const uint8_t *from, int32_t count)
 {
@@ -171,7 +171,7 @@ ALWAYS_INLINE bool all_opaque(vector pixels)
 	return all_clear(~pixels >> 24);
 }
 
-#include "render/pixel/vector_kernels.h"
+#include "render/pixel/vector/kernels.h"
 
 void kernels_use_neon(struct kernels *table)
 {

@@ -5,7 +5,7 @@
 #define X86(name) _mm256_##name
 typedef __m256i native;
 
-#include "render/pixel/vector_x86.h"
+#include "render/pixel/vector/x86.h"
 
 /* Two moves that may overlap. Masked stores would be shorter, but are microcoded on AMD. */
 ALWAYS_INLINE vector load_few(const uint8_t *from, int32_t count)
@@ -100,7 +100,7 @@ ALWAYS_INLINE bool all_opaque(vector pixels)
 	return _mm256_testc_si256((native)pixels, _mm256_set1_epi32((int)COLOR_ALPHA));
 }
 
-#include "render/pixel/vector_kernels.h"
+#include "render/pixel/vector/kernels.h"
 
 void kernels_use_avx2(struct kernels *table)
 {

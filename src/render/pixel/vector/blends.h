@@ -1,7 +1,7 @@
 /* The fills and blends of every vector level. */
 #pragma once
 
-#include "render/pixel/vector.h"
+#include "render/pixel/vector/layer.h"
 
 /* What a kernel does. All but the vectors is constant, and folds away when it is inlined. */
 struct recipe {

@@ -1,7 +1,7 @@
 /* The kernels of every vector level that rotate, smooth and double a picture. */
 #pragma once
 
-#include "render/pixel/vector.h"
+#include "render/pixel/vector/layer.h"
 
 /* These four stay within each group of four lanes, where shuffles are cheapest. */
 #define QUAD_OF(lane) ((lane) / 4 * 4)

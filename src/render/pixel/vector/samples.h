@@ -5,7 +5,7 @@
  */
 #pragma once
 
-#include "render/pixel/vector.h"
+#include "render/pixel/vector/layer.h"
 
 /* A coordinate at each of LANES steps, exactly. */
 struct walker {
