@@ -41,7 +41,6 @@ ctl = declare_dependency(
 		'parse/value.c',
 		'session/answer.c',
 		'session/await.c',
-		'session/census.c',
 		'session/kinds.c',
 		'session/names.c',
 		'session/property.c',

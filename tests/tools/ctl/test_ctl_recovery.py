@@ -62,6 +62,28 @@ def test_keep_going_gives_up_a_transaction_that_is_refused_too_often(blitctl):
     assert "commit more often" not in run(100) and set(objects(blitctl)) == {"a", "b"}
 
 
+def test_keep_going_skips_any_number_of_names_that_went_with_their_parent(blitctl):
+    script = "group g\nbox child parent=g\ncommit\nremove g\nbox a\n" + "set child x=1\n" * 120
+    result = blitctl("run", "-", "--keep-going", input=script, status=1)
+    assert result.stderr.count('no object named "child"') == 120
+    assert list(objects(blitctl)) == ["a"]
+
+
+def test_keep_going_spares_a_child_that_left_before_its_parent_was_removed(blitctl):
+    script = ("group g\nbox child parent=g\ncommit\n" + "set nobody x=1\n" * 5
+              + "set child parent=\nremove g\nset child x=7\n")
+    result = blitctl("run", "-", "--keep-going", input=script, status=1)
+    assert "5 of the script's commands failed" in result.stderr
+    assert objects(blitctl)["child"]["x"] == 7
+
+
+@pytest.mark.parametrize("first", ["", "set g size=4x3"])
+def test_a_shared_key_finds_no_kind_under_a_removed_parent(blitctl, first):
+    blitctl("run", "-", input="group g\ngroup inner parent=g\ntext t hi parent=inner\n")
+    result = blitctl("run", "-", input=f"{first}\nremove g\nset t size=4x3\n", status=1)
+    assert result.stderr.startswith('-:3: there is no object named "t"')
+
+
 def test_keep_going_does_what_the_good_lines_alone_would(start_daemon, rng):
     good = ["box a{0} x={1}", "set a0 y={1}", "drawing d pixel {1} {0}", "commit", "list",
             "sleep 0", "draw s blit s {1} 0 anchor=center", "group g{0} z={1}",

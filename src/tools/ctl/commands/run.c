@@ -1,6 +1,6 @@
 /*
- * The run command. It remembers the lines of the open transaction, so that it can build that again
- * for a daemon that has restarted, or without a line that has failed.
+ * The run command. It remembers the lines of the open transaction. Whenever that is lost, to a
+ * restart of the daemon or to a bad line, it plays them again, less the bad one.
  */
 #include <errno.h>
 #include <string.h>
@@ -11,61 +11,30 @@
 #include "tools/ctl/parse/script.h"
 #include "tools/ctl/session/await.h"
 
-/* Each refusal by the daemon costs a pass over the whole transaction. */
-#define MOST_REBUILDS 100
-
-struct step {
-	char **words; /* NULL once it is left out. */
-	uint32_t line;
-};
+/* Each costs a pass over the whole transaction. */
+#define MOST_REFUSALS 100
 
 struct runner {
 	struct session *session;
 	bool keep_going;
-	GArray *open; /* The steps that have edited the open transaction, in order. */
-	bool stale; /* The transaction lacks some of those: build it before the next step. */
-	bool tainted; /* It also holds part of one that failed: build it before the commit. */
-	unsigned rebuilds; /* Of this transaction, because of failures. */
-	uint32_t restarts; /* The session's count, when it was last built. */
+	GTree *open; /* The words of the lines that make up the open transaction, by line number. */
+	bool tainted; /* It also holds part of a line that failed, so it must not be committed. */
 	bool spoilt; /* A line has failed since `begin`. */
+	unsigned passes, refusals; /* That bad lines have cost it. */
 	uint32_t failures;
 };
 
-static void step_finish(void *step)
+static int compare_lines(const void *a, const void *b, void *data)
 {
-	g_strfreev(((struct step *)step)->words);
+	return (GPOINTER_TO_UINT(a) > GPOINTER_TO_UINT(b)) -
+		(GPOINTER_TO_UINT(a) < GPOINTER_TO_UINT(b));
 }
 
-static int compare_lines(const void *a, const void *b)
+static void forget_lines(struct runner *runner)
 {
-	uint32_t first = ((const struct step *)a)->line, second = ((const struct step *)b)->line;
-	return (first > second) - (first < second);
-}
-
-/* Returns whether that line was part of the transaction. */
-static bool forget_line(struct runner *runner, uint32_t line)
-{
-	unsigned index;
-	if (!g_array_binary_search(runner->open, &(struct step){.line = line}, compare_lines, &index))
-		return false;
-	char **words = g_steal_pointer(&g_array_index(runner->open, struct step, index).words);
-	bool was_there = words != NULL;
-	g_strfreev(words);
-	return was_there;
-}
-
-static void forget_all(struct runner *runner)
-{
-	g_array_set_size(runner->open, 0);
-	runner->rebuilds = 0;
-	runner->tainted = false;
-}
-
-static void drop_transaction(struct runner *runner)
-{
-	forget_all(runner);
-	session_discard(runner->session);
-	runner->stale = false;
+	for (GTreeNode *first; (first = g_tree_node_first(runner->open));)
+		g_tree_remove(runner->open, g_tree_node_key(first));
+	runner->passes = runner->refusals = 0;
 }
 
 static bool is_fatal(const struct runner *runner, const GError *failure)
@@ -80,66 +49,86 @@ static void report(struct runner *runner, const GError *failure)
 	runner->spoilt = runner->session->begun;
 }
 
-static bool execute(struct runner *runner, const struct step *step, GError **error)
+/* Reports the line to blame and leaves it out. Returns whether the transaction held that line. */
+static bool leave_out(struct runner *runner, uint32_t line, const GError *failure)
+{
+	uint32_t blamed = runner->session->line;
+	bool was_open = g_tree_remove(runner->open, GUINT_TO_POINTER(blamed));
+	bool was_reported = !was_open && runner->tainted && blamed != line;
+	if (!was_reported)
+		report(runner, failure);
+	return was_open || was_reported;
+}
+
+static void start_over(struct runner *runner)
+{
+	session_discard(runner->session);
+	runner->passes++;
+}
+
+static void start_over_after_refusal(struct runner *runner)
+{
+	start_over(runner);
+	/* Any number of lines may name what does not exist. */
+	if (blitd_last_failure(runner->session->blitd)->code == BLITD_ERROR_NOT_FOUND ||
+		++runner->refusals <= MOST_REFUSALS)
+		return;
+	g_autoptr(GError) failure = NULL;
+	fail(&failure, STATUS_REFUSED,
+		"the transaction still fails after %d tries, so all of it is left out; mend the lines above, or commit more often",
+		MOST_REFUSALS);
+	report(runner, failure);
+	forget_lines(runner);
+}
+
+static bool execute(struct runner *runner, uint32_t line, char **words, GError **error)
 {
 	struct session *session = runner->session;
-	uint32_t edits = session->edits;
-	session->line = step->line;
-	bool done = command_execute(session, step->words, error);
-	done = census_check(session->census, done ? error : NULL) && done;
-	runner->tainted = session->edited && (runner->tainted || (!done && session->edits != edits));
+	session->line = line;
+	bool done = command_execute(session, words, error);
+	done = session_check_names(session, done ? error : NULL) && done;
+	runner->tainted =
+		session->edited && (runner->tainted || (!done && session->marked_line == line));
 	return done;
 }
 
+/* One pass. It ends early, with the transaction lost again, if the daemon refuses a line. */
 static bool replay(struct runner *runner, GError **error)
 {
 	struct session *session = runner->session;
-	session_discard(session);
-	runner->restarts = session->restarts;
-	runner->stale = runner->tainted = false;
-	if (runner->rebuilds > 1 && !session_take_census(session, error))
-		return false;
-	for (unsigned i = 0; i < runner->open->len && !runner->stale; i++) {
-		const struct step *step = &g_array_index(runner->open, struct step, i);
+	uint32_t line = 0;
+	for (GTreeNode *next; (next = g_tree_upper_bound(runner->open, GUINT_TO_POINTER(line)));) {
 		g_autoptr(GError) failure = NULL;
-		if (!step->words || execute(runner, step, &failure))
+		line = GPOINTER_TO_UINT(g_tree_node_key(next));
+		if (execute(runner, line, g_tree_node_value(next), &failure))
 			continue;
 		if (is_fatal(runner, failure)) {
+			session_discard(session);
 			g_propagate_error(error, g_steal_pointer(&failure));
 			return false;
 		}
-		runner->stale = session->line != step->line;
-		if (forget_line(runner, session->line))
-			report(runner, failure);
+		leave_out(runner, line, failure);
+		if (session->line != line) {
+			start_over_after_refusal(runner);
+			break;
+		}
 	}
 	return true;
 }
 
-static void give_up(struct runner *runner)
+/* The transaction is lost when it is empty though it has lines. */
+static bool restore(struct runner *runner, GError **error)
 {
-	g_autoptr(GError) failure = NULL;
-	fail(&failure, STATUS_REFUSED,
-		"the transaction still fails after %d tries, so all of it is left out; mend the lines above, or commit more often",
-		MOST_REBUILDS);
-	report(runner, failure);
-	drop_transaction(runner);
-}
-
-/* Makes the transaction hold its steps and, if it is to be `pure`, nothing else. */
-static bool rebuild(struct runner *runner, bool pure, GError **error)
-{
-	for (;;) {
-		bool failed = runner->stale || (pure && runner->tainted);
-		if (!failed && runner->restarts == runner->session->restarts)
-			return true;
-		runner->rebuilds += failed;
-		if (runner->rebuilds > MOST_REBUILDS) {
-			give_up(runner);
-		} else if (!replay(runner, error)) {
-			runner->stale = true;
+	while (!runner->session->edited) {
+		runner->tainted = false;
+		/* That costs a listing of the scene, which one bad line is not worth. */
+		runner->session->checks_early = runner->passes > 1;
+		if (g_tree_nnodes(runner->open) == 0)
+			break;
+		if (!replay(runner, error))
 			return false;
-		}
 	}
+	return true;
 }
 
 /* Any command may commit, but each does so before it edits. */
@@ -147,46 +136,39 @@ static bool before_commit(void *data, GError **error)
 {
 	struct runner *runner = data;
 	uint32_t line = runner->session->line;
-	if (runner->tainted && !rebuild(runner, true, error))
-		return false;
+	while (runner->tainted && !runner->spoilt) {
+		start_over(runner);
+		if (!restore(runner, error))
+			return false;
+	}
+	if (runner->spoilt) {
+		session_discard(runner->session);
+		forget_lines(runner);
+		runner->spoilt = false;
+	}
 	runner->session->line = line;
 	return true;
 }
 
-static bool attempt(struct runner *runner, const struct step *step, GError **error)
+static bool execute_and_remember(struct runner *runner, uint32_t line, char **words, GError **error)
 {
 	struct session *session = runner->session;
-	if (session->begun && g_str_equal(step->words[0], "commit")) {
-		if (!runner->spoilt && !rebuild(runner, true, error))
-			return false;
-		if (runner->spoilt) {
-			drop_transaction(runner);
-			runner->spoilt = session->begun = false;
-			return true;
-		}
-	}
-	if (!rebuild(runner, false, error))
-		return false;
-	struct session before = *session;
-	bool done = execute(runner, step, error);
-	if (session->commits != before.commits)
-		forget_all(runner);
-	if (done && session->edited && session->edits != before.edits) {
-		struct step copy = {g_strdupv(step->words), step->line};
-		g_array_append_val(runner->open, copy);
-	}
-	/* A refused commit ends the transaction. */
-	runner->stale = !done && !session->edited && runner->open->len > 0;
+	uint32_t commits = session->commits;
+	bool done = execute(runner, line, words, error);
+	if (session->commits != commits)
+		forget_lines(runner);
+	if (done && session->marked_line == line)
+		g_tree_insert(runner->open, GUINT_TO_POINTER(line), g_strdupv(words));
 	return done;
 }
 
-static bool run_step(struct runner *runner, const struct step *step, GError **error)
+static bool run_line(struct runner *runner, uint32_t line, char **words, GError **error)
 {
 	struct session *session = runner->session;
 	for (unsigned tries = 0;;) {
 		g_autoptr(GError) failure = NULL;
 		bool begun = session->begun;
-		if (attempt(runner, step, &failure))
+		if (restore(runner, &failure) && execute_and_remember(runner, line, words, &failure))
 			return true;
 		if (await_retry(session, failure, &tries)) {
 			session->begun = begun;
@@ -196,20 +178,16 @@ static bool run_step(struct runner *runner, const struct step *step, GError **er
 			g_propagate_error(error, g_steal_pointer(&failure));
 			return false;
 		}
-		bool was_open = forget_line(runner, session->line);
-		bool is_earlier = was_open || (runner->tainted && session->line != step->line);
-		/* One that tainted the transaction has been reported already. */
-		if (was_open || !is_earlier)
-			report(runner, failure);
-		/* If an earlier line is to blame, this one has another chance, unless a `begin` has ended.
+		/* If an earlier line is to blame, this one has another chance, unless it ended a `begin`.
 		 */
-		if (!is_earlier || begun != session->begun) {
-			if (runner->stale)
-				drop_transaction(runner);
-			return true;
-		}
-		runner->stale = true;
+		if (!leave_out(runner, line, failure) || begun != session->begun)
+			break;
+		start_over_after_refusal(runner);
 	}
+	/* What is left of a refused commit would only be refused again. */
+	if (!session->edited)
+		forget_lines(runner);
+	return true;
 }
 
 static bool run_to_end(struct runner *runner, struct script *script, GError **error)
@@ -221,13 +199,13 @@ static bool run_to_end(struct runner *runner, struct script *script, GError **er
 		if (read && !words)
 			break;
 		session->line = script->line;
-		if (!read || !run_step(runner, &(struct step){words, script->line}, error))
+		if (!read || !run_line(runner, script->line, words, error))
 			return false;
 	}
 	if (session->begun)
 		return session_end(session, error);
-	if (runner->open->len > 0 &&
-		!run_step(runner, &(struct step){(char *[]){"commit", NULL}, session->line}, error))
+	if (g_tree_nnodes(runner->open) > 0 &&
+		!run_line(runner, session->line, (char *[]){"commit", NULL}, error))
 		return false;
 	session_discard(session);
 	if (runner->failures == 0)
@@ -259,8 +237,7 @@ bool command_run(struct session *session, struct args *args, GError **error)
 	if (!script.file)
 		return fail(
 			error, STATUS_REFUSED, "cannot open %s: %s; check the path", path, g_strerror(errno));
-	runner.open = g_array_new(FALSE, FALSE, sizeof(struct step));
-	g_array_set_clear_func(runner.open, step_finish);
+	runner.open = g_tree_new_full(compare_lines, NULL, NULL, (GDestroyNotify)g_strfreev);
 	bool done = session_survive(session, error);
 	if (done) {
 		session->file = path;
@@ -269,7 +246,7 @@ bool command_run(struct session *session, struct args *args, GError **error)
 		done = run_to_end(&runner, &script, error);
 		session->before_commit = NULL;
 	}
-	g_array_unref(runner.open);
+	g_tree_unref(runner.open);
 	fclose(script.file);
 	return done;
 }

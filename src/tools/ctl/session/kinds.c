@@ -1,54 +1,62 @@
 #include "tools/ctl/session/kinds.h"
 
-#include <fnmatch.h>
+#include <string.h>
 
 #include "tools/ctl/session/names.h"
 
 struct known {
 	enum blitd_kind kind;
-	unsigned removals_survived;
+	char parent[]; /* The nearest above a listed object that has a name, or "". */
 };
 
 void kinds_init(struct kinds *kinds)
 {
 	*kinds = (struct kinds){
-		.made = names_create(g_free),
+		.made = {names_create(g_free), names_create(g_free)},
+		.listed = {names_create(g_free), names_create(g_free)},
 		.removals = g_ptr_array_new_with_free_func(g_free),
 	};
 }
 
 void kinds_finish(struct kinds *kinds)
 {
-	g_hash_table_unref(kinds->made);
+	g_hash_table_unref(kinds->made.objects);
+	g_hash_table_unref(kinds->made.surfaces);
+	g_hash_table_unref(kinds->listed.objects);
+	g_hash_table_unref(kinds->listed.surfaces);
 	g_ptr_array_unref(kinds->removals);
-	g_clear_pointer(&kinds->listed, g_hash_table_unref);
 }
 
-static void note(
-	const struct kinds *kinds, GHashTable *table, const char *name, enum blitd_kind kind)
+static GHashTable *table_of(const struct name_tables *tables, bool is_surface)
 {
-	struct known known = {kind, kinds->removals->len};
-	g_hash_table_insert(table, g_strdup(name), g_memdup2(&known, sizeof(known)));
+	return is_surface ? tables->surfaces : tables->objects;
+}
+
+static void add(
+	struct name_tables *tables, const char *name, enum blitd_kind kind, const char *parent)
+{
+	size_t size = strlen(parent) + 1;
+	struct known *known = g_malloc(sizeof(*known) + size);
+	known->kind = kind;
+	memcpy(known->parent, parent, size);
+	g_hash_table_insert(table_of(tables, kind == BLITD_KIND_SURFACE), g_strdup(name), known);
+}
+
+static void remove_matching(struct name_tables *tables, const char *pattern)
+{
+	names_remove_matching(tables->objects, pattern);
+	names_remove_matching(tables->surfaces, pattern);
 }
 
 void kinds_note_made(struct kinds *kinds, const char *name, enum blitd_kind kind)
 {
-	note(kinds, kinds->made, name, kind);
+	add(&kinds->made, name, kind, "");
 }
 
 void kinds_note_removal(struct kinds *kinds, const char *pattern)
 {
+	remove_matching(&kinds->made, pattern);
 	g_ptr_array_add(kinds->removals, g_strdup(pattern));
-	g_clear_pointer(&kinds->listed, g_hash_table_unref);
-}
-
-static bool is_removed(const struct kinds *kinds, const char *name, unsigned first_removal)
-{
-	for (unsigned i = first_removal; *name && i < kinds->removals->len; i++) {
-		if (fnmatch(kinds->removals->pdata[i], name, 0) == 0)
-			return true;
-	}
-	return false;
 }
 
 static enum blitd_result list(struct kinds *kinds, struct blitd *blitd)
@@ -57,30 +65,54 @@ static enum blitd_result list(struct kinds *kinds, struct blitd *blitd)
 	enum blitd_result result = blitd_list(blitd, 0, &entry);
 	if (result != BLITD_OK)
 		return result;
-	kinds->listed = names_create(g_free);
-	/* Children follow their parent, and go with it. */
-	for (uint32_t removed_depth = UINT32_MAX; entry; entry = entry->next) {
-		if (entry->kind == BLITD_KIND_SURFACE || entry->depth > removed_depth)
-			continue;
-		bool removed = is_removed(kinds, entry->name, 0);
-		removed_depth = removed ? entry->depth : UINT32_MAX;
-		if (!removed)
-			note(kinds, kinds->listed, entry->name, entry->kind);
+	g_autoptr(GPtrArray) above = g_ptr_array_new(); /* The nearest name at each depth. */
+	for (; entry; entry = entry->next) {
+		g_ptr_array_set_size(above, (int)entry->depth);
+		const char *parent = entry->depth > 0 ? above->pdata[entry->depth - 1] : "";
+		g_ptr_array_add(above, (char *)(*entry->name ? entry->name : parent));
+		if (*entry->name)
+			add(&kinds->listed, entry->name, entry->kind, parent);
 	}
+	kinds->has_listed = true;
 	return BLITD_OK;
+}
+
+static enum blitd_result update_listed(struct kinds *kinds, struct blitd *blitd)
+{
+	enum blitd_result result = kinds->has_listed ? BLITD_OK : list(kinds, blitd);
+	if (result != BLITD_OK)
+		return result;
+	for (unsigned i = 0; i < kinds->removals->len; i++)
+		remove_matching(&kinds->listed, kinds->removals->pdata[i]);
+	g_ptr_array_set_size(kinds->removals, 0);
+	return BLITD_OK;
+}
+
+/* Children go with their parent. */
+static const struct known *find_listed(const struct kinds *kinds, const char *name)
+{
+	const struct known *known = g_hash_table_lookup(kinds->listed.objects, name);
+	return known && (!*known->parent || find_listed(kinds, known->parent)) ? known : NULL;
 }
 
 enum blitd_result kinds_find(
 	struct kinds *kinds, struct blitd *blitd, const char *name, enum blitd_kind *kind)
 {
-	const struct known *known = g_hash_table_lookup(kinds->made, name);
+	const struct known *known = g_hash_table_lookup(kinds->made.objects, name);
 	if (!known) {
-		enum blitd_result result = kinds->listed ? BLITD_OK : list(kinds, blitd);
+		enum blitd_result result = update_listed(kinds, blitd);
 		if (result != BLITD_OK)
 			return result;
-		known = g_hash_table_lookup(kinds->listed, name);
+		known = find_listed(kinds, name);
 	}
-	bool exists = known && !is_removed(kinds, name, known->removals_survived);
-	*kind = exists ? known->kind : BLITD_KIND_SURFACE;
+	*kind = known ? known->kind : BLITD_KIND_SURFACE;
 	return BLITD_OK;
+}
+
+/* The child of a removed parent is in doubt: the transaction may have moved it first. */
+bool kinds_lack(struct kinds *kinds, struct blitd *blitd, const char *name, bool is_surface)
+{
+	return !g_hash_table_contains(table_of(&kinds->made, is_surface), name) &&
+		update_listed(kinds, blitd) == BLITD_OK &&
+		!g_hash_table_contains(table_of(&kinds->listed, is_surface), name);
 }

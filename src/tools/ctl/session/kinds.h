@@ -1,17 +1,21 @@
 #pragma once
 
 /*
- * The kind of each object, as the open transaction sees it. The daemon lists only what is
+ * What each name stands for, as the open transaction sees it. The daemon lists only what is
  * committed, so what the transaction has made and removed is noted here and laid over that.
  */
 
 #include <blitd.h>
 #include <glib.h>
 
+struct name_tables {
+	GHashTable *objects, *surfaces;
+};
+
 struct kinds {
-	GHashTable *made;
-	GPtrArray *removals; /* Patterns, in order. */
-	GHashTable *listed; /* NULL until it is needed. */
+	struct name_tables made, listed;
+	bool has_listed;
+	GPtrArray *removals; /* The patterns that are yet to be taken out of `listed`. */
 };
 
 void kinds_init(struct kinds *kinds);
@@ -23,3 +27,6 @@ void kinds_note_removal(struct kinds *kinds, const char *pattern);
 /* Gives BLITD_KIND_SURFACE, which no object has, if there is none of this name. */
 enum blitd_result kinds_find(
 	struct kinds *kinds, struct blitd *blitd, const char *name, enum blitd_kind *kind);
+
+/* Whether the name surely stands for nothing. In doubt, or without a listing, it is false. */
+bool kinds_lack(struct kinds *kinds, struct blitd *blitd, const char *name, bool is_surface);

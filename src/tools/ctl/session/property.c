@@ -75,7 +75,7 @@ bool property_set(struct session *session, struct blitd_object *object,
 		blitd_unset(object, property);
 	else if (!property_parse(property, text, &value, error))
 		return false;
-	else if (session->census && !value_check_range(info, &value, error))
+	else if (session->checks_early && !value_check_range(info, &value, error))
 		return fail_in(error, info->key);
 	else if (type == BLITD_TYPE_STRING)
 		blitd_set_string(object, property, text);

@@ -38,7 +38,7 @@ void session_finish(struct session *session)
 	g_hash_table_unref(session->bounds);
 	g_hash_table_unref(session->unkept);
 	kinds_finish(&session->kinds);
-	census_destroy(session->census);
+	g_clear_error(&session->missing);
 	g_free(session->unsaved);
 	if (session->blitd)
 		blitd_disconnect(session->blitd);
@@ -86,7 +86,6 @@ struct blitd *session_edit(struct session *session, GError **error)
 		session->marked_line = session->line;
 	}
 	session->edited = true;
-	session->edits++;
 	return blitd;
 }
 
@@ -126,7 +125,8 @@ static void forget_transaction(struct session *session)
 	g_hash_table_remove_all(session->drawings);
 	kinds_finish(&session->kinds);
 	kinds_init(&session->kinds);
-	g_clear_pointer(&session->census, census_destroy);
+	g_clear_error(&session->missing);
+	session->checks_early = false;
 	session->edited = false;
 	session->marked_line = 0;
 }
@@ -197,15 +197,6 @@ void session_discard(struct session *session)
 	blitd_discard(session->blitd);
 }
 
-bool session_take_census(struct session *session, GError **error)
-{
-	const struct blitd_entry *first;
-	if (!session_check(session, blitd_list(session->blitd, 0, &first), error))
-		return false;
-	session->census = census_create(first);
-	return true;
-}
-
 bool session_survive(struct session *session, GError **error)
 {
 	if (!session_connect(session, error))
@@ -272,10 +263,25 @@ bool session_check_input(const struct session *session, const char *path, GError
 	return true;
 }
 
+static void note_use(struct session *session, const char *name, bool is_surface)
+{
+	if (session->checks_early && !session->missing &&
+		kinds_lack(&session->kinds, session->blitd, name, is_surface))
+		fail_missing(&session->missing, is_surface ? "surface" : "object", name);
+}
+
+bool session_check_names(struct session *session, GError **error)
+{
+	if (!session->missing)
+		return true;
+	g_propagate_error(error, g_steal_pointer(&session->missing));
+	return false;
+}
+
 struct blitd_object *session_object(struct session *session, const char *name)
 {
 	struct blitd *blitd = session_edit(session, NULL);
-	census_note_use(session->census, CENSUS_OBJECTS, name);
+	note_use(session, name, false);
 	struct blitd_object *object = g_hash_table_lookup(session->objects, name);
 	if (!object)
 		object = g_hash_table_lookup(session->drawings, name);
@@ -289,7 +295,7 @@ struct blitd_object *session_object(struct session *session, const char *name)
 struct blitd_surface *session_surface(struct session *session, const char *name)
 {
 	struct blitd *blitd = session_edit(session, NULL);
-	census_note_use(session->census, CENSUS_SURFACES, name);
+	note_use(session, name, true);
 	struct blitd_surface *surface = g_hash_table_lookup(session->surfaces, name);
 	if (!surface && blitd) {
 		surface = blitd_surface_find(blitd, name);
@@ -309,7 +315,7 @@ bool session_surface_bounds(
 	/* Unlike a listing, a lock sees a surface that is not yet committed. */
 	struct blitd_surface *surface = session_surface(session, name);
 	struct blitd_pixels pixels;
-	if (!session_connect(session, error) || !census_check(session->census, error) ||
+	if (!session_connect(session, error) || !session_check_names(session, error) ||
 		!session_check(session, blitd_lock(surface, &pixels), error))
 		return false;
 	blitd_unlock(surface, &(struct blitd_rect){0}, 1, BLITD_UNLOCK_LAST);
@@ -332,7 +338,6 @@ struct blitd_object *session_create(struct session *session, const char *name, e
 	g_hash_table_remove(is_drawing ? session->objects : session->drawings, name);
 	g_hash_table_insert(is_drawing ? session->drawings : session->objects, g_strdup(name), object);
 	kinds_note_made(&session->kinds, name, kind);
-	census_note_made(session->census, CENSUS_OBJECTS, name);
 	return object;
 }
 
@@ -345,7 +350,7 @@ void session_add_surface(struct session *session, const char *name, struct blitd
 {
 	g_hash_table_insert(session->surfaces, g_strdup(name), surface);
 	g_hash_table_remove(session->bounds, name);
-	census_note_made(session->census, CENSUS_SURFACES, name);
+	kinds_note_made(&session->kinds, name, BLITD_KIND_SURFACE);
 }
 
 bool session_remove(struct session *session, const char *pattern, GError **error)
@@ -358,6 +363,5 @@ bool session_remove(struct session *session, const char *pattern, GError **error
 	names_remove_matching(session->drawings, pattern);
 	blitd_remove_matching(blitd, pattern);
 	kinds_note_removal(&session->kinds, pattern);
-	census_note_removal(session->census, pattern);
 	return true;
 }

@@ -11,7 +11,6 @@
 #include <glib.h>
 #include <sys/types.h>
 
-#include "tools/ctl/session/census.h"
 #include "tools/ctl/session/kinds.h"
 
 #define SESSION_ALL_STAGES (BLITD_STAGE_APPLIED | BLITD_STAGE_SHOWN | BLITD_STAGE_SAVED)
@@ -31,16 +30,22 @@ struct session {
 	GHashTable *bounds; /* Of surfaces by name, once asked for. */
 	GHashTable *unkept; /* The names of the objects that were made with keep=off. */
 	struct kinds kinds;
-	struct census *census; /* NULL unless one was taken in this transaction. */
+	/*
+	 * A refusal tells of one bad line only. So that many need not cost a refusal each, this has
+	 * missing names and numbers out of range noticed at once, until the transaction ends.
+	 */
+	bool checks_early;
+	GError *missing; /* The first such name, until session_check_names(). */
 	bool edited; /* The open transaction is not empty. */
 	bool begun; /* Only `commit` commits. */
-	uint32_t begin_line, marked_line;
+	uint32_t begin_line;
+	uint32_t marked_line; /* The last that edited the open transaction, or 0. */
 
 	int patience_ms; /* How long a command that survives restarts waits for the daemon. */
 	int start_patience_ms; /* How long any command waits for its first connection. */
 	bool survives;
 	bool rebuilds; /* After a restart, the command commits at once what was not kept. */
-	uint32_t edits, commits, restarts; /* So far. A refused commit does not count. */
+	uint32_t commits, restarts; /* So far. A refused commit does not count. */
 	uint32_t serial; /* Of the last commit. */
 	uint32_t restored_serial; /* The last that every restart since then has restored. */
 	char *unsaved; /* Why the last save failed, which has been printed; or NULL. */
@@ -82,9 +87,6 @@ bool session_commit_to(struct session *session, uint32_t stages, GError **error)
 /* Drops the open transaction. A `begin` stays open. */
 void session_discard(struct session *session);
 
-/* For the rest of a new transaction, missing names and numbers out of range are noticed at once. */
-bool session_take_census(struct session *session, GError **error);
-
 /* Connects, and from now on connects again when the daemon restarts. */
 bool session_survive(struct session *session, GError **error);
 
@@ -102,6 +104,9 @@ bool session_end(struct session *session, GError **error);
 
 /* Turns the library's result into a failure, and blames the line that caused it. */
 bool session_check(struct session *session, enum blitd_result result, GError **error);
+
+/* Fails if `checks_early` has found a name missing since the last call. */
+bool session_check_names(struct session *session, GError **error);
 
 /* Fails if a command would read the file `path` from the same standard input as the script. */
 bool session_check_input(const struct session *session, const char *path, GError **error);
