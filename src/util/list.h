@@ -45,6 +45,18 @@ static inline struct list *list_pop(struct list *head)
 	return link;
 }
 
+/* Moves all links of one list to the end of another. */
+static inline void list_splice(struct list *head, struct list *from)
+{
+	if (list_empty(from))
+		return;
+	from->next->prev = head->prev;
+	head->prev->next = from->next;
+	from->prev->next = head;
+	head->prev = from->prev;
+	list_init(from);
+}
+
 /* NOLINTBEGIN(bugprone-macro-parentheses): `type` and `item` declare a variable */
 #define list_for_each(type, item, head, member) \
 	for (type *item = CONTAINER_OF((head)->next, type, member); \

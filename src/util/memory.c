@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <limits.h>
+#include <malloc.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -76,4 +77,11 @@ uint64_t memory_resident(void)
 	char status[4096];
 	read_text("/proc/self/status", status, sizeof(status));
 	return status_bytes(status, "\nRssAnon:") + status_bytes(status, "\nRssShmem:");
+}
+
+void memory_map_large_blocks(void)
+{
+	mallopt(M_MMAP_THRESHOLD, MEMORY_LARGE_BLOCK);
+	/* As malloc() would set it, so that a buffer which is made in every frame stays in the heap. */
+	mallopt(M_TRIM_THRESHOLD, 2 * MEMORY_LARGE_BLOCK);
 }

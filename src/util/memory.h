@@ -8,3 +8,12 @@ uint64_t memory_available(void);
 
 /* What this process holds that no file stands behind. 0 if that cannot be read. */
 uint64_t memory_resident(void);
+
+/* A block of this size is mapped on its own, once memory_map_large_blocks() has been called. */
+#define MEMORY_LARGE_BLOCK (1 << 20)
+
+/*
+ * Such a block is then cleared page by page as it is used, and grows without being copied. Left to
+ * itself, malloc() comes to take up to 32 MiB from the heap, and clears that in one long go.
+ */
+void memory_map_large_blocks(void);

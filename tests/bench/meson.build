@@ -38,3 +38,11 @@ bench = executable(
 )
 
 benchmark('bench', bench, args: '--quick', timeout: 120, verbose: true)
+
+executable(
+	'blitd-timed',
+	'timed.c',
+	objects: blitd.extract_all_objects(recursive: false),
+	link_args: '-Wl,--wrap=epoll_wait',
+	dependencies: daemon,
+)

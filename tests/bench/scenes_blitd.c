@@ -2,7 +2,8 @@
  */
 #include "bench/scenes.h"
 #include "daemon/output/output.h"
-#include "daemon/scene/edit/edit.h"
+#include "daemon/scene/edit/set.h"
+#include "daemon/scene/scene.h"
 #include "util/fixed.h"
 
 struct stage {
@@ -14,7 +15,7 @@ struct stage {
 	struct pool *pool;
 	struct limits limits;
 	struct account account;
-	struct list owned;
+	struct edit edit;
 	struct resource **sprites;
 	struct fault fault;
 };
@@ -60,13 +61,12 @@ static struct resource *add_surface(struct stage *stage, const struct image *ima
 static void set(
 	struct stage *stage, struct resource *sprite, enum blitd_property id, union value value)
 {
-	require(stage, edit_set(stage->scene, sprite, id, &value, &stage->fault));
+	require(stage, edit_set(sprite, id, &value, &stage->fault));
 }
 
 static struct resource *add_sprite(struct stage *stage, struct resource *surface)
 {
-	struct resource *sprite =
-		edit_add_object(stage->scene, &stage->account, BLITD_KIND_SPRITE, "", &stage->fault);
+	struct resource *sprite = edit_add_object(&stage->edit, BLITD_KIND_SPRITE, "", &stage->fault);
 	require(stage, sprite);
 	set(stage, sprite, BLITD_PROPERTY_SURFACE, (union value){.resource = surface});
 	return sprite;
@@ -86,11 +86,20 @@ static void place(struct stage *stage, int i)
 	set(stage, stage->sprites[i], BLITD_PROPERTY_Y, (union value){{0, walker->y * COORD_ONE}});
 }
 
+static void begin(struct stage *stage)
+{
+	edit_hold(&stage->edit, stage);
+	edit_open(&stage->edit, &stage->account.kept);
+}
+
 static void show(struct stage *stage)
 {
-	require(stage, edit_check(stage->scene, &stage->fault));
-	require(stage, edit_check_cost(stage->scene, &stage->account, &stage->fault));
-	edit_apply(stage->scene, &stage->owned);
+	struct edit *edit = &stage->edit;
+	require(stage, edit_prepare(edit, &edit->hold, true, UNLIMITED, &stage->fault) == WORK_DONE);
+	require(stage, edit_check_cost(edit, &stage->fault));
+	edit_apply(edit);
+	edit_close(edit, UNLIMITED);
+	edit_release(edit);
 	output_update(stage->output, false);
 	loop_advance(stage->loop, SECOND / 60);
 	output_flipped(stage->output, loop_now(stage->loop), true);
@@ -114,8 +123,9 @@ static void *create(const void *parameters, const struct image *screen, int buff
 	scene_set_views(stage->scene, &(struct scene_view){.area = image_bounds(screen)}, 1);
 	stage->limits = DEFAULT_LIMITS;
 	account_init(&stage->account, 0, &stage->limits);
-	list_init(&stage->owned);
+	edit_init(&stage->edit, stage->scene, &stage->account);
 
+	begin(stage);
 	add_picture(stage, &stage->crowd.backdrop);
 	struct resource *picture = add_surface(stage, &stage->crowd.picture);
 	stage->sprites = allocate((size_t)stage->crowd.kind.count * sizeof(struct resource *));
@@ -153,6 +163,7 @@ static const struct image *front(void *state)
 static void run(void *state)
 {
 	struct stage *stage = state;
+	begin(stage);
 	for (int n = 0; n < stage->crowd.kind.moving; n++) {
 		int i = crowd_mover(&stage->crowd, n);
 		walker_step(&stage->crowd.walkers[i]);
@@ -164,7 +175,7 @@ static void run(void *state)
 static void destroy(void *state)
 {
 	struct stage *stage = state;
-	edit_remove_all(stage->scene, &stage->owned);
+	edit_finish(&stage->edit);
 	account_finish(&stage->account);
 	scene_destroy(stage->scene);
 	output_destroy(stage->output);

@@ -1,10 +1,12 @@
-"""The longest that one user can hold up the loop, within the default limits. Run it as root.
+"""The longest that requests hold up the loop, in a large scene and at the default limits.
 
-Names on the command line choose among the cases. A stall is the processor time that the loop takes
-between two answers to another user, so a busy machine changes it little.
+A stall is the processor time of one iteration of the loop. The screen is off, so that none of it is
+painting. Each figure is the middle one of three runs. Names on the command line choose the cases.
 """
 
-import multiprocessing
+import mmap
+import os
+import statistics
 import sys
 import tempfile
 import time
@@ -12,21 +14,156 @@ from pathlib import Path
 
 sys.path[:0] = [str(Path(__file__).resolve().parents[2] / part) for part in ("tests", "protocol")]
 
-from harness import wire  # noqa: E402
+from harness import BUILD, wire  # noqa: E402
 from harness.client import Client, Refused  # noqa: E402
 from harness.crowds import MOST_OBJECTS, crowd, setting  # noqa: E402
-from harness.daemon import NOBODY, Daemon, become_nobody  # noqa: E402
+from harness.daemon import Daemon  # noqa: E402
 from harness.timing import MS, animate  # noqa: E402
 from harness.wire import request  # noqa: E402
 
-GIVE_UP = 60  # seconds
+RUNS = 3
+MANY = 10_000
+IDS = range(1000, 1000 + MANY)
+UHD = 3840, 2160
 
 
 def more_connections(client):
     return [Client(client.socket.getpeername()) for _ in range(200)]
 
 
+def load(client, format="XRGB8888", level=0x80):
+    """As `blitctl image` does."""
+    photo = client.surface(*UHD, format, "photo")
+    client.lock(photo).pixels[:] = 0xff000000 | level
+    client.unlock(photo, (0, 0, *UHD), flags="last")
+    client.set(photo, keep="restart")
+    client.create("sprite", "photo", surface=photo, width=wire.Length(1), z=-1, keep="restart")
+    client.send("release", id=photo)
+    client.commit("saved")
+
+
+def sprites(client, keep="restart"):
+    dot = client.surface(32, 32, name="dot")
+    client.set(dot, keep="restart")
+    group = client.create("group", "group", keep="restart")
+    crowd(client, MANY, "sprite", "a", surface=dot, parent=group, keep=keep)
+    for id in IDS:
+        client.send_bytes(setting(id, x=id * 37 % 1900, y=id * 101 % 1060))
+    return group
+
+
+def sign(client, keep="restart"):
+    """A 4K photo under 10,000 sprites."""
+    load(client)
+    group = sprites(client, keep)
+    client.commit("saved")
+    return group
+
+
 # Each case makes a scene, yields, and then does what is measured.
+
+
+def sign_create(client):
+    """10,000 sprites are made, committed and saved"""
+    load(client)
+    yield
+    sprites(client)
+    client.commit("saved")
+
+
+def sign_move(client):
+    """all of them move, and are saved"""
+    sign(client)
+    yield
+    client.send_bytes(b"".join(setting(id, x=id * 41 % 1900, y=id * 89 % 1060) for id in IDS))
+    client.commit("saved")
+
+
+def sign_resize(client):
+    """their group gets a logical size"""
+    group = sign(client)
+    yield
+    client.set(group, logical_size=(1600, 900))
+    client.commit("saved")
+
+
+def sign_labels(client):
+    """10,000 labels are made, and then all get other text"""
+    load(client)
+    yield
+    labels = [client.create("text", text=str(n), x=n * 37 % 1900, y=n * 101 % 1060)
+              for n in range(MANY)]
+    client.commit("applied")
+    for label in labels:
+        client.set(label, text=f"{label}.5")
+    client.commit("applied")
+
+
+def sign_refused(client):
+    """a commit of 10,000 sprites is refused at its end"""
+    load(client)
+    yield
+    sprites(client)
+    client.new("find_object", name="nothing")
+    client.refusal()
+
+
+def sign_remove(client):
+    """all is removed by a pattern"""
+    sign(client)
+    yield
+    client.send("remove_matching", pattern="*")
+    client.commit("saved")
+
+
+def sign_hang_up(client):
+    """the connection that owns them ends"""
+    sign(client, "off")
+    yield
+    client.close()
+
+
+def sign_list(client):
+    """they are listed"""
+    sign(client)
+    yield
+    client.list()
+
+
+def sign_overlaps(client):
+    """it asks which of them overlap the photo, by pixel"""
+    sign(client)
+    photo = client.new("find_object", name="photo")
+    client.commit("applied")
+    yield
+    client.query("overlaps", "done", id=photo, by_pixel=1)
+
+
+def sign_photo(client):
+    """the photo is replaced, by an opaque one and then by one with alpha"""
+    sign(client)
+    yield
+    load(client, level=1)
+    load(client, "ARGB8888")
+
+
+def sign_redraw(client):
+    """the photo is drawn over, and then written through its memory"""
+    sign(client)
+    yield
+    photo = client.new("find_surface", name="photo")
+    client.draw(photo, "clear", color=0x40404040)
+    client.commit("saved")
+    with client.locked(photo) as values:
+        values[:] = 0xff102030
+    client.commit("saved")
+
+
+def sign_screenshot(client):
+    """a screenshot is taken"""
+    sign(client)
+    yield
+    client.picture()
 
 
 def create(client):
@@ -51,7 +188,6 @@ def hang_up(client):
     client.commit("applied")
     yield
     client.close()
-    time.sleep(0.5)
 
 
 def save(client):
@@ -103,6 +239,16 @@ def specks(client):
     yield
     client.send("draw", surface=surface, batch=b"".join(
         wire.primitive("pixel", x=n % 250 * 16, y=n // 250 * 16) for n in range(60_000)))
+    client.commit("applied")
+
+
+def recolour(client):
+    """the palette of an 8192×8192 surface that is shown reduced changes"""
+    surface = client.surface(8192, 8192, "C8")
+    client.create("sprite", surface=surface, width=1000)
+    client.commit("applied")
+    yield
+    client.send("set_palette", surface=surface, entries=b"\x01\x02\x03\xff")
     client.commit("applied")
 
 
@@ -203,64 +349,58 @@ def events(client):
     time.sleep(0.5)
 
 
-CASES = [create, edit, hang_up, save, drawings, publish, thumbnails, specks, crops, patterns,
-         commits, connections, listing, long_listing, overlaps, events]
+ORDINARY = [sign_create, sign_move, sign_resize, sign_labels, sign_refused, sign_remove,
+            sign_hang_up, sign_list, sign_overlaps, sign_photo, sign_redraw, sign_screenshot]
+AT_THE_LIMITS = [create, edit, hang_up, save, drawings, publish, thumbnails, specks, recolour,
+                 crops, patterns, commits, connections, listing, long_listing, overlaps, events]
 
 
-def act(case, path, ready, go):
-    become_nobody()
-    client = Client(path)
-    client.socket.settimeout(None)
-    steps = case(client)
-    next(steps)
-    client.status()
-    ready.set()
-    go.wait()
-    try:
-        next(steps, None)
-    except (Refused, EOFError, ConnectionError):
-        pass
-    ready.clear()
-    time.sleep(3600)
+def await_rest(daemon):
+    """Until the loop has taken no processor time for longer than changes gather before a save."""
+    used = Path(f"/proc/{daemon.process.pid}/schedstat")
+    before = None
+    while before != (before := used.read_text().split()[0]):
+        time.sleep(0.3)
 
 
 def longest_stall(case):
-    """In seconds, or None if it did not end."""
+    """In milliseconds."""
     with tempfile.TemporaryDirectory(prefix="blitd-") as folder:
-        daemon = Daemon(Path(folder) / "socket", mode="1920x1080", clock=None,
-                        state_dir=Path(folder) / "state")
-        used = Path(f"/proc/{daemon.process.pid}/schedstat")
-        ready, go = multiprocessing.Event(), multiprocessing.Event()
-        other = multiprocessing.Process(target=act, args=(case, daemon.socket, ready, go))
+        os.environ["TIMED_FILE"] = f"{folder}/longest"
+        Path(folder, "longest").write_bytes(bytes(8))
+        with open(f"{folder}/longest", "r+b") as file:
+            longest = memoryview(mmap.mmap(file.fileno(), 8)).cast("q")
+        daemon = Daemon(Path(folder) / "socket", program=BUILD / "tests/bench/blitd-timed",
+                        mode="1920x1080", clock=None, state_dir=Path(folder) / "state")
         try:
-            daemon.open_to_all()
-            other.start()
-            while not ready.wait(0.1):
-                assert other.is_alive(), "the scene could not be made"
-            # Only now, or the other would still be paying for having made its scene.
-            observer = daemon.connect_as(uid=NOBODY - 1)
-            observer.socket.settimeout(GIVE_UP)
-            observer.status()
-            times = [int(used.read_text().split()[0])]
-            go.set()
-            while ready.is_set():
-                time.sleep(0.001)
-                observer.status()
-                times.append(int(used.read_text().split()[0]))
-            return max(after - before for before, after in zip(times, times[1:])) / 1e9
-        except TimeoutError:
-            return None
+            client = daemon.connect()
+            client.socket.settimeout(None)
+            client.send("set_output", property="power", value=wire.property_value("power", False))
+            client.commit("applied")
+            steps = case(client)
+            next(steps)
+            client.status()
+            await_rest(daemon)
+            longest[0] = 0
+            try:
+                next(steps, None)
+            except (Refused, EOFError, ConnectionError) as error:
+                assert case in AT_THE_LIMITS, error
+            await_rest(daemon)
+            assert daemon.process.poll() is None, daemon.log
+            return longest[0] / MS
         finally:
-            other.kill()
             daemon.kill()
 
 
 def main():
-    for case in CASES:
-        if case.__name__ in sys.argv[1:] or not sys.argv[1:]:
-            stall = longest_stall(case)
-            figure = f"over {GIVE_UP} s" if stall is None else f"{stall * 1000:.0f} ms"
-            print(f"{case.__name__:13} {figure:>9}  {case.__doc__}", flush=True)
+    for cases, target in (ORDINARY, 4), (AT_THE_LIMITS, 50):
+        for case in cases:
+            if not sys.argv[1:] or any(word in case.__name__ for word in sys.argv[1:]):
+                stall = statistics.median(longest_stall(case) for _ in range(RUNS))
+                verdict = "met" if stall <= target else "MISSED"
+                print(f"{case.__name__:15} {stall:6.1f} ms of {target:2}, {verdict:6} ",
+                      case.__doc__, flush=True)
 
 
 if __name__ == "__main__":

@@ -34,3 +34,16 @@ executable(
 	link_args: wraps,
 	dependencies: daemon,
 )
+
+wraps = []
+foreach name : ['edit_advance', 'tracker_refresh', 'transaction_commit', 'transaction_discard']
+	wraps += '-Wl,--wrap=' + name
+endforeach
+
+executable(
+	'blitd-minced',
+	'mince.c',
+	objects: blitd.extract_all_objects(recursive: false),
+	link_args: wraps,
+	dependencies: daemon,
+)

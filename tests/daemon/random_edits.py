@@ -74,8 +74,8 @@ class Editor:
         self.clips = {}  # by surface
         self.removed_ids = []
 
-    def edit(self, count):
-        edits = EDITS if self.model.painted else {**EDITS, **UNMODELLED_EDITS}
+    def edit(self, count, edits=None):
+        edits = edits or (EDITS if self.model.painted else {**EDITS, **UNMODELLED_EDITS})
         for edit in self.rng.choices(list(edits), edits.values(), k=count):
             edit(self)
 

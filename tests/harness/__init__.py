@@ -8,6 +8,7 @@ BUILD = Path(os.environ.get("BLITD_BUILD", ROOT / "build")).resolve()
 BLITD = BUILD / "src/daemon/blitd"
 BLITCTL = BUILD / "src/tools/ctl/blitctl"
 STARVED = BUILD / "tests/daemon/blitd-starved"
+MINCED = BUILD / "tests/daemon/blitd-minced"
 UNSTEADY = BUILD / "tests/daemon/blitd-unsteady"
 DEMO = BUILD / "src/tools/demo/blitd-demo"
 VIEW = BUILD / "src/tools/view/blitd-view"

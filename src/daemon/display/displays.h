@@ -3,8 +3,8 @@
 
 #include "daemon/display/options.h"
 #include "daemon/output/output.h"
-#include "daemon/scene/layout/geometry.h"
 #include "daemon/scene/scene.h"
+#include "daemon/scene/tree/geometry.h"
 
 /* It outlives its scanout, so that the scene keeps its shape while a cable is out. */
 struct display {

@@ -4,9 +4,11 @@
 
 #include "daemon/display/frames.h"
 #include "daemon/display/saved_outputs.h"
-#include "daemon/scene/kinds/text/text_layout.h"
-#include "daemon/server/returners.h"
+#include "daemon/server/requests/returners.h"
 #include "util/log.h"
+
+/* What each user's animations may take of a frame's start. The server gives them the rest. */
+#define ADVANCE_BUDGET (6 << 20)
 
 static size_t index_of(const struct display *display)
 {
@@ -52,7 +54,8 @@ static void settle_scene(struct frame_loop *frames)
 {
 	frames->watched = leading_output(frames) != NULL;
 	scene_set_watched(frames->scene, frames->watched);
-	frames->scene_due = scene_advance(frames->scene, frames->scene_time);
+	frames->scene_due = scene_advance(frames->scene, frames->scene_time,
+		frames->options->display.manual_clock ? BUDGET_MOST : ADVANCE_BUDGET);
 	server_review_input(frames->server);
 }
 
@@ -160,6 +163,7 @@ static void tell_clients(struct frame_loop *frames)
 static void announce(void *data)
 {
 	struct frame_loop *frames = data;
+	settle_scene(frames);
 	tell_clients(frames);
 	report_shown(frames, loop_now(frames->loop));
 }
@@ -272,8 +276,8 @@ void frames_changed(void *data, uint64_t change)
 	if (frames->displays.edited)
 		state_note_outputs(frames->state);
 	displays_apply_settings(&frames->displays, frames->scene);
-	tell_clients(frames);
 	settle_scene(frames);
+	tell_clients(frames);
 	displays_for_each_present (display, &frames->displays)
 		output_stamp(display->output, change);
 	if (frames->options->display.manual_clock)
@@ -369,6 +373,8 @@ void frame_loop_destroy(struct frame_loop *frames, bool successor)
 {
 	if (!frames)
 		return;
+	if (frames->server)
+		server_finish_edits(frames->server);
 	frames->stopping = true;
 	loop_timer_stop(&frames->scene_timer);
 	state_destroy(frames->state, successor);

@@ -71,11 +71,10 @@ static void describe_status(void *data, struct event_status *event)
 	event->simd = simd_selected();
 }
 
-static bool screenshot(
-	void *data, size_t output, enum blitd_source source, struct image *image, struct fault *fault)
+static const struct image *front_buffer(void *data, size_t output, struct fault *fault)
 {
 	const struct frame_loop *frames = data;
-	return displays_screenshot(&frames->displays, frames->scene, output, source, image, fault);
+	return display_front_buffer(&frames->displays.all[output], fault);
 }
 
 static struct server_picture describe_picture(void *data, size_t output)
@@ -124,7 +123,7 @@ const struct server_host frames_host = {
 	.expects_output = expects_output,
 	.expect_output = expect_output,
 	.describe_status = describe_status,
-	.screenshot = screenshot,
+	.front_buffer = front_buffer,
 	.describe_picture = describe_picture,
 	.paint_picture = paint_picture,
 	.step = frames_step,

@@ -10,6 +10,5 @@ struct server_picture display_picture(const struct display *display);
 void display_paint_picture(const struct display *display, const struct scene *scene,
 	const struct image *image, struct rect area);
 
-/* As `screenshot` in struct server_host. */
-bool displays_screenshot(const struct displays *displays, const struct scene *scene, size_t index,
-	enum blitd_source source, struct image *image, struct fault *fault);
+/* As `front_buffer` in struct server_host. */
+const struct image *display_front_buffer(const struct display *display, struct fault *fault);

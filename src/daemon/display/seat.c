@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "daemon/scene/kinds/pointer.h"
+#include "daemon/scene/pointer.h"
 #include "util/log.h"
 
 /* Fingers are numbered from the lowest free slot, so this many can be down at once. */

@@ -10,6 +10,7 @@
 #include "daemon/main/service.h"
 #include "render/pixel/simd.h"
 #include "util/log.h"
+#include "util/memory.h"
 
 #define EXIT_USAGE 2
 /* Stops blitd for another to follow. The unit has it as RestartKillSignal=. */
@@ -116,6 +117,7 @@ static bool act(struct config *config)
 
 int main(int argc, char **argv)
 {
+	memory_map_large_blocks();
 	struct config config;
 	struct fault fault = {0};
 	service_adopt_log();

@@ -1,31 +1,39 @@
+#include "daemon/scene/scene.h"
+
 #include <stdlib.h>
 #include <string.h>
 
-#include "daemon/scene/layout/cost.h"
-#include "daemon/scene/private.h"
+#include "daemon/scene/edit/edit.h"
+#include "daemon/scene/kinds/text/text_layout.h"
 #include "render/path/path.h"
-#include "render/text/worker.h"
+
+/* One edit can make another due, as when a camera follows one that it carries. */
+#define MOST_ROUNDS (2 * BLITD_MAX_DEPTH)
+
+struct whole_scene {
+	struct scene scene; /* first */
+	struct scene_clock clock;
+	struct text_cache text;
+};
 
 struct scene *scene_create(scene_damage_handler *damaged, void *data, int threads)
 {
-	struct scene *scene = raster_reserve_paths(threads) ? calloc(1, sizeof(*scene)) : NULL;
-	if (scene)
-		scene->text_worker = text_worker_create();
-	if (!scene || !scene->text_worker) {
-		free(scene);
+	struct whole_scene *whole = raster_reserve_paths(threads) ? calloc(1, sizeof(*whole)) : NULL;
+	if (!whole || !(whole->text.worker = text_worker_create())) {
+		free(whole);
 		return NULL;
 	}
+	struct scene *scene = &whole->scene;
+	scene->clock = &whole->clock;
+	scene->text = &whole->text;
 	scene->damaged = damaged;
 	scene->data = data;
 	scene->workers = (size_t)threads;
 	scene->root.container = &scene->top_level;
 	container_init(&scene->top_level);
-	list_init(&scene->tickers);
-	timeline_init(&scene->timeline);
-	list_init(&scene->cameras);
+	list_init(&scene->clock->tickers);
 	list_init(&scene->key_takers);
-	list_init(&scene->transients);
-	scene->dirty_end = &scene->dirty;
+	list_init(&scene->edits);
 	return scene;
 }
 
@@ -33,31 +41,36 @@ void scene_destroy(struct scene *scene)
 {
 	if (!scene)
 		return;
-	text_worker_destroy(scene->text_worker);
+	assert(list_empty(&scene->edits) && !scene->admitted);
+	text_worker_destroy(scene->text->worker);
 	index_finish(&scene->top_level.index);
-	buffer_finish(&scene->undo);
-	buffer_finish(&scene->old_costs);
 	free(scene->hits);
 	free(scene->items);
 	free(scene);
 }
 
-void scene_set_views(struct scene *scene, const struct scene_view *views, size_t count)
+static void lay_out_again(struct scene *scene)
 {
-	memcpy(scene->views, views, count * sizeof(*views));
-	scene->view_count = count;
-	costs_follow_views(scene);
-	list_for_each (struct object, object, &scene->top_level.children, sibling_link)
-		object_update(scene, object);
-	scene_aim_cameras(scene);
+	list_for_each (struct edit, edit, &scene->edits, link)
+		edit->changes.stale = true;
 }
 
-const struct scene_view *scene_find_view(const struct scene *scene, const char *name)
+void scene_set_views(struct scene *scene, const struct scene_view *views, size_t count)
 {
-	for (size_t i = 0; i < scene->view_count; i++)
-		if (!*name || strcasecmp(scene->views[i].name, name) == 0)
-			return &scene->views[i];
-	return NULL;
+	struct rect all = {0};
+	int64_t sum = 0;
+	bool same = count == scene->view_count;
+	for (size_t i = 0; i < count; i++) {
+		same &= rect_equal(views[i].area, scene->views[i].area) &&
+			strcmp(views[i].name, scene->views[i].name) == 0;
+		scene->views[i] = views[i];
+		all = rect_union(all, views[i].area);
+		sum += rect_area(views[i].area);
+	}
+	scene->view_count = count;
+	scene->screen_area = MIN(sum, rect_area(all));
+	if (!same)
+		lay_out_again(scene);
 }
 
 void scene_set_watcher(struct scene *scene, const struct scene_watcher *watcher, void *data)
@@ -66,38 +79,97 @@ void scene_set_watcher(struct scene *scene, const struct scene_watcher *watcher,
 	scene->watcher_data = data;
 }
 
-size_t scene_object_count(const struct scene *scene)
+/* Returns whether any edit was made. */
+static bool make_edits(struct scene *scene, int64_t budget)
 {
-	return scene->object_count;
-}
-
-/* Only the pages that a paint reaches are ever resident. */
-bool scene_reserve_scratch(struct scene *scene, size_t count, struct fault *fault)
-{
-	if (count <= scene->scratch_room)
-		return true;
-	size_t room = MAX(scene->scratch_room * 2, count + 64);
-	struct index_hit *hits = reallocarray(NULL, 2 * room, scene->workers * sizeof(*hits));
-	struct paint_item *items = reallocarray(NULL, 2 * room, scene->workers * sizeof(*items));
-	if (!hits || !items) {
-		free(hits);
-		free(items);
-		return FAIL_NO_MEMORY(fault);
+	bool any = false;
+	list_for_each (struct edit, edit, &scene->edits, link) {
+		for (int64_t left = budget; !edit_holder(edit) && edit_is_due(edit); any = true)
+			edit_advance(edit, true, &left);
 	}
-	free(scene->hits);
-	free(scene->items);
-	scene->hits = hits;
-	scene->items = items;
-	scene->scratch_room = room;
+	return any;
+}
+
+int64_t scene_advance(struct scene *scene, int64_t now, int64_t budget)
+{
+	scene->clock->now = MAX(scene->clock->now, now);
+	make_edits(scene, budget);
+	int64_t next = scene_tick(scene);
+	for (int round = 0; make_edits(scene, budget) && round < MOST_ROUNDS; round++)
+		next = scene_tick(scene);
+	list_for_each (struct edit, edit, &scene->edits, link) {
+		if (edit_holder(edit))
+			next = MIN(next, scene_now(scene));
+		else if (edit->timeline.alarms)
+			next = MIN(next, edit->timeline.alarms->due);
+	}
+	return next;
+}
+
+static void wake(struct scene *scene, const struct account *account)
+{
+	list_for_each (struct edit, edit, &scene->edits, link)
+		if (!account || edit->account == account)
+			timeline_wake(&edit->timeline);
+}
+
+void scene_catch_up(struct scene *scene, const struct account *account, int64_t budget)
+{
+	wake(scene, account);
+	scene_advance(scene, scene_now(scene), budget);
+}
+
+void scene_set_watched(struct scene *scene, bool watched)
+{
+	if (watched && !scene->root.opacity)
+		wake(scene, NULL);
+	scene->root.opacity = watched ? NUMBER_ONE : 0;
+}
+
+void scene_add_fonts(struct scene *scene, const char *folder)
+{
+	text_worker_add_fonts(scene->text->worker, folder);
+}
+
+void scene_reload_fonts(struct scene *scene)
+{
+	text_worker_reload_fonts(scene->text->worker);
+}
+
+int scene_text_fd(const struct scene *scene)
+{
+	return text_worker_fd(scene->text->worker);
+}
+
+bool scene_collect_text(struct scene *scene)
+{
+	struct text_cache *text = scene->text;
+	/* First, so that every job that was laid out in older fonts has been taken in. */
+	uint32_t fonts = text_worker_fonts(text->worker);
+	bool changed = false;
+	for (struct text_job *job; (job = text_worker_take(text->worker, false));)
+		changed |= text_layout_take_in(job);
+	if (fonts == text->fonts)
+		return changed;
+	text->fonts = fonts;
+	scene_retry_text(scene);
 	return true;
 }
 
-bool scene_admit(struct scene *scene, struct object *object, struct fault *fault)
+void scene_await_text(struct scene *scene)
 {
-	if (!scene_reserve_scratch(scene, scene->object_count + 1, fault))
-		return false;
-	scene->object_count++;
-	object->clip = RECT_EVERYWHERE;
-	object->node.order = scene->next_age++;
-	return true;
+	while (scene->text->waiters)
+		if (text_layout_take_in(text_worker_take(scene->text->worker, true)))
+			scene_advance(scene, scene_now(scene), BUDGET_MOST);
+}
+
+bool scene_text_failed(const struct scene *scene)
+{
+	return scene->text->failed;
+}
+
+void scene_retry_text(struct scene *scene)
+{
+	scene->text->failed = false;
+	lay_out_again(scene);
 }

@@ -4,9 +4,8 @@
 #include <stdlib.h>
 #include <sys/eventfd.h>
 
-#include "daemon/scene/time/ticker.h"
-#include "daemon/server/private.h"
-#include "daemon/server/transaction/requests.h"
+#include "daemon/server/session.h"
+#include "daemon/server/transaction/handlers.h"
 
 struct replay {
 	struct server *server;
@@ -40,17 +39,13 @@ void replay_end(struct replay *replay)
 {
 	if (!replay)
 		return;
-	transaction_finish(&replay->transaction);
+	transaction_finish(&replay->transaction, UNLIMITED);
+	edit_advance(&replay->user->edit, true, UNLIMITED);
 	replay->user->account.limits = replay->server->limits;
 	replay->user->account.restoring = false;
 	user_disconnect(replay->user);
 	server_note_change(replay->server);
 	free(replay);
-}
-
-struct scene *replay_scene(const struct replay *replay)
-{
-	return replay->server->context.scene;
 }
 
 static bool is_saved(uint32_t opcode)
@@ -85,33 +80,26 @@ void replay_request(struct replay *replay, struct wire_header *message)
 		transaction_fail(transaction, &fault);
 }
 
-static void await_text(struct transaction *transaction)
+bool replay_commit(struct replay *replay, struct fault *fault)
 {
+	struct transaction *transaction = &replay->transaction;
 	struct pollfd watch = {scene_text_fd(transaction->scene), POLLIN};
-	while (text_hold_waiting(&transaction->text)) {
+	edit_advance(transaction->edit, false, UNLIMITED);
+	while (!transaction_commit(transaction, UNLIMITED)) {
 		poll(&watch, 1, -1);
 		eventfd_read(watch.fd, &(eventfd_t){0});
 		scene_collect_text(transaction->scene);
 	}
-	text_hold_retry(&transaction->text);
-}
-
-bool replay_commit(struct replay *replay, struct fault *fault)
-{
-	struct transaction *transaction = &replay->transaction;
-	enum commit_result result;
-	while ((result = transaction_commit(transaction)) == COMMIT_WAITING)
-		await_text(transaction);
-	if (result == COMMIT_REFUSED) {
-		*fault = transaction->fault;
-		transaction_discard(transaction);
-	}
-	return result == COMMIT_APPLIED;
+	if (!transaction->fault.error)
+		return true;
+	*fault = transaction->fault;
+	replay_discard(replay);
+	return false;
 }
 
 void replay_discard(struct replay *replay)
 {
-	transaction_discard(&replay->transaction);
+	transaction_discard(&replay->transaction, UNLIMITED);
 }
 
 static struct resource *bind_alone(struct replay *replay, uint32_t id, struct resource *resource)
@@ -144,7 +132,7 @@ bool replay_has_room(const struct replay *replay, uint64_t size, struct fault *f
 
 void replay_catch_up(struct replay *replay)
 {
-	scene_catch_up(replay->server->context.scene);
+	scene_catch_up(replay->server->context.scene, NULL, BUDGET_MOST);
 	scene_await_text(replay->server->context.scene);
 }
 

@@ -16,8 +16,6 @@ struct replay *replay_begin(struct server *server, uid_t uid, struct fault *faul
 /* Drops what is neither committed nor kept. Tolerates NULL. */
 void replay_end(struct replay *replay);
 
-struct scene *replay_scene(const struct replay *replay);
-
 /*
  * The message is whole. A failure waits for the commit. An animation's delay is the scene's time at
  * its start.

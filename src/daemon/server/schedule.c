@@ -1,20 +1,18 @@
 /*
  * Whose requests are read, and how many. Each iteration gives every user with work one slice, which
  * its connections share, so more connections buy nothing. Iterations follow each other until the
- * next frame. A commit or a query is not cut in slices, so a user that overruns with one rests
- * afterwards.
+ * next frame. Applying a commit cannot be cut in slices, so a user that overruns rests afterwards.
  */
 #include <string.h>
 
-#include "daemon/server/private.h"
+#include "daemon/server/server.h"
+#include "daemon/server/session.h"
 
 /* Counted in pixels drawn: about a millisecond on a desktop processor. */
 #define SLICE (4 << 20)
-#define SLICE_TIME (3 * MILLISECOND)
-#define MOST_SHIFT 4
 #define LEAST_SHARE (SLICE / 256)
-/* What a commit takes cannot be told beforehand, so the clock ends a slice too. */
-#define MOST_SLICE_TIME (4 * MILLISECOND)
+/* A small board is ten times slower, so the clock ends a slice too. */
+#define MOST_SLICE_TIME (3 * MILLISECOND / 2)
 
 #define OVERLONG (8 * MILLISECOND)
 #define REST_FACTOR 3
@@ -25,20 +23,10 @@
 /* Nanoseconds that queueing one event counts for. */
 #define EVENT_TIME 400
 
-static bool is_resting(const struct client *client)
+static bool is_runnable(struct client *client)
 {
-	return !client->admin && loop_timer_running(&client->user->rest);
-}
-
-bool client_runnable(struct client *client)
-{
-	return client->doomed || (client->has_work && !client_stalled(client));
-}
-
-bool client_stalled(struct client *client)
-{
-	return is_resting(client) || text_hold_waiting(&client->transaction.text) ||
-		client_congested(client);
+	return client->has_work && !client_stalled(client) &&
+		(!client->doomed || transaction_holds_user(&client->transaction));
 }
 
 static bool has_rival(const struct server *server, const struct user *user, int64_t since)
@@ -78,15 +66,6 @@ static int64_t stop_watch(struct server *server, struct stopwatch start)
 	return loop_read_watch(server->loop, start) - server->host_time;
 }
 
-/* A small board draws a slice ten times more slowly, so it gets smaller ones. */
-static void fit_slices(struct server *server, int64_t spent)
-{
-	if (spent > SLICE_TIME && server->slice_shift < MOST_SHIFT)
-		server->slice_shift++;
-	else if (spent < SLICE_TIME / 4 && server->slice_shift)
-		server->slice_shift--;
-}
-
 static int64_t by_priority(const struct client *client, int64_t amount)
 {
 	return (amount << client->priority) >> BLITD_PRIORITY_NORMAL;
@@ -100,36 +79,60 @@ static void serve(struct server *server, struct client *client)
 	if (time_left <= 0)
 		return;
 	int64_t contenders = (int64_t)MAX(client->user->contenders, 1);
-	int64_t slice = MAX((SLICE >> server->slice_shift) / contenders, LEAST_SHARE);
+	int64_t slice = MAX(SLICE / contenders, LEAST_SHARE);
 	struct stopwatch start = start_watch(server);
+	bool held = transaction_holds_user(&client->transaction);
+	server->served = client;
 	client->user->account.share = &client->share;
 	handouts_collect(&server->handouts);
 	client_work(client, by_priority(client, slice), start.now + time_left);
 	struct user *user = client->user; /* which its requests may have changed */
 	user->account.share = NULL;
+	server->served = NULL;
 
 	int64_t spent = stop_watch(server, start), elapsed = loop_now(server->loop) - start.now;
 	user->iteration_time[priority] += elapsed;
 	user->active_until = loop_now(server->loop) + SECOND;
-	if (client->has_work)
-		fit_slices(server, elapsed * contenders);
-	if (!client->admin)
-		make_pay(server, user, spent);
+	bool holds = transaction_holds_user(&client->transaction);
+	user->overrun = client->admin ? user->overrun : MAX(user->overrun, spent);
+	if (!holds) {
+		make_pay(server, user, user->overrun);
+		user->overrun = 0;
+	}
 	/* The connections that it has left no time for come first in the next iteration. */
-	if (elapsed >= time_left) {
+	if (elapsed >= time_left || holds) {
 		list_remove(&client->link);
 		list_append(&server->clients, &client->link);
 	}
+	/* Its user's animations have been waiting. */
+	if (held && !holds)
+		server_note_change(server);
 }
 
-static void see_off(struct server *server, struct client *client)
+/* Carries on with what the user's animations, or its connections' ends, have left to do. */
+static bool advance(struct server *server, struct user *user)
 {
-	struct user *user = client->user;
 	struct stopwatch start = start_watch(server);
-	if (client_destroy(client))
-		server_note_change(server);
+	bool done = false;
+	for (int64_t budget = SLICE;
+		!done && budget > 0 && loop_update_now(server->loop) < start.now + MOST_SLICE_TIME;) {
+		int64_t left = BUDGET_STEP;
+		done = edit_advance(&user->edit, false, &left);
+		budget -= BUDGET_STEP - left;
+	}
 	make_pay(server, user, stop_watch(server, start));
-	if (loop_timer_running(&server->accept_pause))
+	return done;
+}
+
+static void see_off(struct server *server, struct client *client, int64_t *budget)
+{
+	if (transaction_holds_user(&client->transaction) || *budget <= 0)
+		return;
+	if (!list_empty(&client->transaction.owned)) {
+		list_splice(&client->user->edit.orphans, &client->transaction.owned);
+		server_note_change(server);
+	}
+	if (client_destroy(client, budget) && loop_timer_running(&server->accept_pause))
 		loop_timer_start(server->loop, &server->accept_pause, 0);
 }
 
@@ -151,40 +154,57 @@ static void begin_iteration(struct server *server)
 		user->damages_seen = user->account.damages;
 	}
 	list_for_each (struct client, client, &server->clients, link) {
-		client->due = !client->doomed && client_runnable(client);
-		client->user->contenders += client->due;
+		client->due = client->has_work;
+		client->user->contenders += is_runnable(client);
 	}
+}
+
+bool server_has_work(struct server *server)
+{
+	list_for_each (struct user, user, &server->users, link)
+		if (edit_is_busy(&user->edit))
+			return true;
+	list_for_each (struct client, client, &server->clients, link)
+		if (client->doomed || is_runnable(client))
+			return true;
+	return false;
 }
 
 bool server_work(struct server *server)
 {
+	bool advanced = false;
+	list_for_each (struct user, user, &server->users, link)
+		advanced |= edit_is_busy(&user->edit) && advance(server, user);
 	begin_iteration(server);
 	for (uint32_t priority = BLITD_PRIORITY_HIGH + 1; priority-- > 0;) {
 		list_for_each_safe (struct client, client, &server->clients, link) {
 			if (client->due && client->priority == priority) {
 				client->due = false;
-				serve(server, client);
+				if (is_runnable(client))
+					serve(server, client);
 			}
 		}
 	}
+	/* Only now, or a slow animation would begin its next step before any request was read. */
+	if (advanced)
+		server_note_change(server);
 
-	bool more = false;
-	list_for_each_safe (struct client, client, &server->clients, link) {
+	int64_t budget = 2 * BUDGET_STEP;
+	list_for_each_safe (struct client, client, &server->clients, link)
 		if (client->doomed)
-			see_off(server, client);
-		else
-			more |= client_runnable(client);
-	}
+			see_off(server, client, &budget);
 	users_forget_idle(server);
-	return more;
+	return server_has_work(server);
 }
 
-bool answer_priority(struct client *client, const union request *request, struct fault *fault)
+void server_finish_edits(struct server *server)
 {
-	uint32_t priority = request->priority.priority;
-	if (priority > BLITD_PRIORITY_NORMAL && !client->admin)
-		return admins_refuse(&client->server->admins, fault);
-	client->priority = priority;
-	client_send_done(client, request->priority.serial);
-	return true;
+	list_for_each (struct client, client, &server->clients, link) {
+		server->served = client;
+		while (transaction_holds_user(&client->transaction))
+			client_work(client, BUDGET_MOST, INT64_MAX);
+	}
+	server->served = NULL;
+	list_for_each (struct user, user, &server->users, link)
+		edit_advance(&user->edit, false, UNLIMITED);
 }

@@ -1,12 +1,16 @@
+#include "daemon/server/server.h"
+
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/eventfd.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
 
-#include "daemon/scene/kinds/pointer.h"
 #include "daemon/scene/layout/cost.h"
-#include "daemon/server/private.h"
+#include "daemon/scene/pointer.h"
+#include "daemon/server/requests/returners.h"
+#include "daemon/server/session.h"
 #include "util/fixed.h"
 #include "util/log.h"
 
@@ -15,6 +19,7 @@
 #define SPARE_DESCRIPTORS 192
 #define MOST_CLIENTS 4096
 #define ACCEPT_PAUSE (100 * MILLISECOND)
+#define TEXT_RETRY_TIME (5 * SECOND)
 
 static void resume_accepting(struct loop_timer *timer)
 {
@@ -39,6 +44,22 @@ static void accept_clients(struct loop_watch *watch, uint32_t events)
 		}
 		return;
 	}
+}
+
+/* Clients need no waking: server_work() follows, and finds that their wait is over. */
+static void text_ready(struct loop_watch *watch, uint32_t events)
+{
+	struct server *server = CONTAINER_OF(watch, struct server, text_watch);
+	eventfd_read(watch->fd, &(eventfd_t){0});
+	if (scene_collect_text(server->context.scene))
+		server_note_change(server);
+}
+
+static void retry_text(struct loop_timer *timer)
+{
+	struct server *server = CONTAINER_OF(timer, struct server, text_retry);
+	scene_retry_text(server->context.scene);
+	server_note_change(server);
 }
 
 /* How many connections they allow. Each may also have shared memory on its way. */
@@ -68,7 +89,7 @@ struct server *server_create(struct loop *loop, struct scene *scene,
 	server->most_clients = count_descriptors();
 	list_init(&server->users);
 	list_init(&server->clients);
-	list_init(&server->viewers);
+	list_init(&server->captures);
 	list_init(&server->absentees);
 	server->hold_timer.fd = -1;
 	admins_init(&server->admins, config->admin_group);
@@ -81,7 +102,8 @@ struct server *server_create(struct loop *loop, struct scene *scene,
 	handouts_init(&server->handouts);
 	server->accepting = (struct loop_watch){server->listener.fd, accept_clients};
 	server->accept_pause.expired = resume_accepting;
-	server->text_watch = (struct loop_watch){scene_text_fd(scene), server_text_ready};
+	server->text_watch = (struct loop_watch){scene_text_fd(scene), text_ready};
+	server->text_retry.expired = retry_text;
 	if (!loop_add(loop, &server->accepting, EPOLLIN) ||
 		!loop_add(loop, &server->text_watch, EPOLLIN)) {
 		log_error(
@@ -89,7 +111,8 @@ struct server *server_create(struct loop *loop, struct scene *scene,
 		server_destroy(server);
 		return NULL;
 	}
-	scene_set_time_listener(scene, &server_time_listener, server);
+	scene->clock->listener = &server_time_listener;
+	scene->clock->listener_data = server;
 	return server;
 }
 
@@ -98,8 +121,12 @@ void server_destroy(struct server *server)
 	if (!server)
 		return;
 	server_cancel_input(server);
-	list_for_each_safe (struct client, client, &server->clients, link)
-		client_destroy(client);
+	list_for_each_safe (struct client, client, &server->clients, link) {
+		struct edit *edit = &client->user->edit;
+		client->doomed = true;
+		while (!client_destroy(client, UNLIMITED))
+			edit_advance(edit, false, UNLIMITED);
+	}
 	returners_finish(server);
 	pointer_destroy(server->context.pointer);
 	users_destroy(server);
@@ -111,13 +138,6 @@ void server_destroy(struct server *server)
 	free(server);
 }
 
-void server_note_change(struct server *server)
-{
-	int64_t start = loop_update_now(server->loop);
-	server->context.host->changed(server->context.host_data, ++server->change);
-	server->host_time += loop_update_now(server->loop) - start;
-}
-
 struct pointer *server_pointer(const struct server *server)
 {
 	return server->context.pointer;
@@ -125,16 +145,17 @@ struct pointer *server_pointer(const struct server *server)
 
 void server_flush(struct server *server)
 {
-	server_retry_text(server);
+	if (scene_text_failed(server->context.scene) && !loop_timer_running(&server->text_retry))
+		loop_timer_start(
+			server->loop, &server->text_retry, loop_now(server->loop) + TEXT_RETRY_TIME);
 	list_for_each (struct client, client, &server->clients, link) {
 		client_flush(client);
 		if (viewer_update(client))
 			client_flush(client);
-		/* It may have requests that were read already, for which its socket will not wake the loop.
-		 */
-		if (client_runnable(client))
-			loop_hurry(server->loop);
 	}
+	/* Requests may have been read already, for which no socket will wake the loop. */
+	if (server_has_work(server))
+		loop_hurry(server->loop);
 }
 
 void server_set_watcher(struct server *server, const struct server_watcher *watcher, void *data)
@@ -143,24 +164,13 @@ void server_set_watcher(struct server *server, const struct server_watcher *watc
 	server->context.watcher_data = data;
 }
 
-bool server_find_output(const struct server *server, const char *name, size_t *output)
-{
-	struct event_output event;
-	for (*output = 0;
-		server->context.host->describe_output(server->context.host_data, *output, &event);
-		++*output)
-		if (!*name || strcasecmp(name, event.name) == 0)
-			return true;
-	return false;
-}
-
 void server_output_changed(struct server *server, const struct event_output *event)
 {
 	list_for_each (struct client, client, &server->clients, link)
 		if (client->greeted)
 			client_tell(client, WIRE_EVENT_OUTPUT, event, 0);
 	list_for_each (struct user, user, &server->users, link)
-		if (cost_to_spare(server->context.scene, &user->account) < 0)
+		if (cost_to_spare(&user->account) < 0)
 			log_warning("the objects of user %u are past --limit-paint on these outputs, so frames "
 						"may be slow and it can add nothing; hide or remove some",
 				user->account.uid);

@@ -6,6 +6,8 @@
 #include "daemon/scene/kinds/drawing/retained.h"
 #include "daemon/scene/kinds/text/text.h"
 #include "daemon/scene/time/animation.h"
+#include "daemon/scene/time/lifetime.h"
+#include "daemon/scene/tree/order.h"
 #include "render/pixel/color.h"
 
 void encode_request(struct encoder *encoder, enum wire_request request, const void *fields)
@@ -63,7 +65,7 @@ static void encode_value(struct encoder *encoder, enum blitd_property id, const 
 		encode_set(encoder, id, value->string, strlen(value->string));
 	} else if (property->type == BLITD_TYPE_BATCH) {
 		struct buffer batch = {0};
-		if (retained_export(value->batch, &batch, source_id, encoder))
+		if (retained_export(retained_from(value->batch), &batch, source_id, encoder))
 			encode_set(encoder, id, batch.data, batch.size);
 		else
 			encoder->failed = true;

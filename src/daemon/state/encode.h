@@ -1,8 +1,8 @@
 /* Writes the requests that would rebuild one thing. */
 #pragma once
 
-#include "daemon/scene/kinds/pointer.h"
 #include "daemon/scene/kinds/text/marquee.h"
+#include "daemon/scene/pointer.h"
 #include "daemon/state/record.h"
 
 struct encoder {

@@ -4,7 +4,8 @@
 
 #include "daemon/scene/kinds/text/marquee.h"
 #include "daemon/scene/kinds/text/text.h"
-#include "daemon/scene/time/animation.h"
+#include "daemon/scene/time/lifetime.h"
+#include "daemon/scene/tree/order.h"
 #include "daemon/server/replay.h"
 #include "daemon/state/chunks.h"
 #include "util/log.h"
@@ -190,15 +191,15 @@ static void restore_late(struct restorer *restorer, const struct item *item)
 }
 
 /* What no request can say. */
-static void finish_object(struct scene *scene, const struct item *item)
+static void finish_object(const struct item *item)
 {
 	const struct record *record = item->record;
 	struct object *object = item->subject;
 	if (!object->resource.live)
 		return;
-	object_set_age(scene, object, record->age);
+	object_set_age(object, record->age);
 	if (record->deadline != SCENE_NEVER)
-		object_set_deadline(scene, object, record->deadline);
+		object_set_deadline(object, record->deadline);
 	if (object_marquee(object))
 		marquee_set_phase(object_marquee(object),
 			(struct marquee_phase){record->marquee_place, record->marquee_time});
@@ -246,7 +247,7 @@ static void restore_user(struct restorer *restorer, struct item **items, size_t 
 		enum progress progress = restorer->progress[items[i]->id];
 		if (items[i]->record->kind == RECORD_OBJECT &&
 			(progress == RESTORED || progress == INCOMPLETE))
-			finish_object(replay_scene(restorer->replay), items[i]);
+			finish_object(items[i]);
 		if (progress == RESTORED || progress == DROPPED)
 			tracker_thaw(items[i]);
 	}

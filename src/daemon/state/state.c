@@ -9,9 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "daemon/scene/resource/watch.h"
-#include "daemon/scene/time/ticker.h"
-#include "daemon/server/returners.h"
+#include "daemon/server/requests/returners.h"
 #include "daemon/state/instant.h"
 #include "daemon/state/lasting.h"
 #include "daemon/state/recover.h"
@@ -20,6 +18,8 @@
 
 /* Changes that nobody waits for are saved together. */
 #define GATHERING_TIME (250 * MILLISECOND)
+/* What encoding may take of an iteration, for each user. */
+#define ENCODING_BUDGET (2 << 20)
 /* A start can also be cut short by a kill or a power cut, so one proves nothing. */
 #define MAX_TRIALS 3
 
@@ -32,6 +32,7 @@ struct state {
 	struct store *stores[TIER_COUNT], store_memory[TIER_COUNT]; /* NULL for a folder not given */
 	struct loop_timer gathering_timer;
 	bool gathering; /* there are changes, and the timer has been started for it */
+	bool encoding; /* a save is due, and waits for its records */
 	bool restored; /* until then a save would wipe out the last one */
 	bool stopping; /* for good, so that no picture is to be held for anyone */
 	bool on_trial;
@@ -280,7 +281,11 @@ static void note_kept(void *data, struct resource *resource)
 	tracker_note_resource(data, resource);
 }
 
-static void refresh(struct state *state)
+/*
+ * A save has each user's state of one moment. So a user whose records cannot be made at once is
+ * paused until all users' are there.
+ */
+static bool refresh(struct state *state, int64_t budget)
 {
 	struct tracker *tracker = &state->tracker;
 	if (tracker->forgetful) {
@@ -289,14 +294,30 @@ static void refresh(struct state *state)
 		state_note_outputs(state);
 		pointer_changed(state);
 	}
+	bool done = true, resumed = false;
 	list_for_each (struct part, part, &tracker->parts, link) {
 		if (!part->changed)
 			continue;
 		struct stopwatch watch = loop_start_watch(state->loop);
-		tracker_refresh(tracker, part, (uint64_t)state->config.limits->saved << 20);
+		resumed |= part->passes && budget != BUDGET_MOST;
+		if (server_is_editing(state->server, part->uid) ||
+			!tracker_refresh(
+				tracker, part, (uint64_t)state->config.limits->saved << 20, &(int64_t){budget})) {
+			server_pause_user(state->server, part->uid);
+			done = false;
+		}
 		server_bill(state->server, part->uid, loop_read_watch(state->loop, watch));
 	}
-	lasting_review(tracker);
+	/* Collecting a long save gets an iteration to itself. */
+	done &= !resumed;
+	if (done) {
+		lasting_review(tracker);
+		server_resume_users(state->server);
+	}
+	if (!done || state->encoding)
+		loop_hurry(state->loop);
+	state->encoding = !done;
+	return done;
 }
 
 static bool is_idle(const struct store *store)
@@ -322,7 +343,8 @@ static void save(struct state *state, uint64_t change, bool last)
 	struct store *memory = state->stores[TIER_MEMORY];
 	loop_timer_stop(&state->gathering_timer);
 	state->gathering = false;
-	refresh(state);
+	if (!refresh(state, last ? BUDGET_MOST : ENCODING_BUDGET))
+		return;
 	struct instant now = instant_now(scene_now(state->scene));
 	for_each_store (store, state)
 		if (is_idle(store))
@@ -390,7 +412,7 @@ static uint64_t saved_change(struct state *state, enum tier tier, uint64_t last_
 void state_update(struct state *state, uint64_t last_change)
 {
 	start_disk(state);
-	if (saves(state) && !memory_is_busy(state) && is_due(state))
+	if (saves(state) && !memory_is_busy(state) && (state->encoding || is_due(state)))
 		save(state, last_change, false);
 	struct save_report report = {saved_change(state, TIER_MEMORY, last_change),
 		saved_change(state, TIER_DISK, last_change), has_saved, state};

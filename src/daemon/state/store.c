@@ -129,7 +129,7 @@ static void end_update(struct store *store, struct holding *holding)
 		} else if (tier == TIER_DISK && change->pixels) {
 			lag_correct(item, change->written);
 		}
-		free(change->record);
+		item_take_back(item, tier);
 		pixels_unref(change->pixels);
 		item_release(store->tracker, item);
 	}
@@ -253,29 +253,15 @@ bool store_has_changes(const struct store *store)
 }
 
 /* One that has only left the disk gets no generation, and so removes nothing from memory. */
-static struct record *make_deletion(const struct item *item)
-{
-	struct record *record = record_create(0, NULL, 0);
-	if (record) {
-		record->generation = item->record ? 0 : item->generation;
-		record->id = item->id;
-		record->uid = item->part->uid;
-	}
-	return record;
-}
-
 static bool add_change(struct update *update, struct item *item, enum tier tier)
 {
-	const struct record *record = item_record_for(item, tier);
-	struct record *copy = record ? record_copy(record) : make_deletion(item);
-	struct change *change = copy ? buffer_add(&update->changes, sizeof(*change)) : NULL;
-	if (!change) {
-		free(copy);
+	struct record_change *change = buffer_add(&update->changes, sizeof(*change));
+	if (!change)
 		return false;
-	}
-	struct pixels *pixels = record ? item_pixels(item) : NULL;
-	*change =
-		(struct change){item->id, copy, pixels ? pixels_ref(pixels) : NULL, item->in[tier].mends};
+	struct record *record = item->in[tier].lent = item_record_for(item, tier);
+	struct pixels *pixels = record && record->chunk_count ? item_pixels(item) : NULL;
+	*change = (struct record_change){item->id, record, item->record ? 0 : item->generation,
+		.pixels = pixels ? pixels_ref(pixels) : NULL, item->in[tier].mends};
 	item->in[tier].filed = true;
 	item->in[tier].mends = false;
 	item->due &= tier != TIER_DISK;
@@ -317,6 +303,7 @@ static void fill_update(struct store *store, struct holding *holding, bool last)
 	if (lags)
 		lag_choose(&store->lag, store->tracker, holding->part, &store->writer.journal);
 	holding->update.error = 0;
+	holding->update.uid = holding->part->uid;
 	list_for_each_safe (struct item, item, &holding->unsaved, in[tier].link)
 		if ((!lags || item->due) && !add_change(&holding->update, item, tier))
 			holding->update.error = ENOMEM;

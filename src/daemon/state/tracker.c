@@ -8,6 +8,9 @@
 
 /* One here and one in the journal; and two files, which hold records that are out of date too. */
 #define RECORD_COPIES 5
+/* Of a budget, for encoding an item, and for each byte of it. */
+#define ITEM_COST 4096
+#define BYTE_COST 4
 /* For a part that a lowered limit has left too large. */
 #define ROOM_FOR_EDITS ((uint64_t)64 << 10)
 
@@ -80,6 +83,7 @@ static struct part *find_or_add_part(struct tracker *tracker, uid_t uid)
 		return part;
 	part->uid = uid;
 	list_init(&part->dirty);
+	list_init(&part->failed);
 	list_init(&part->frozen);
 	for (enum tier tier = 0; tier < TIER_COUNT; tier++) {
 		part->in[tier].part = part;
@@ -249,6 +253,20 @@ static uint64_t count_mentions(struct tracker *tracker, struct record *record, i
 	return counting.shape;
 }
 
+static void drop_record(const struct item *item, struct record *record)
+{
+	if (record != item->record && record != item->in[TIER_MEMORY].lent &&
+		record != item->in[TIER_DISK].lent)
+		free(record);
+}
+
+void item_take_back(struct item *item, enum tier tier)
+{
+	struct record *lent = item->in[tier].lent;
+	item->in[tier].lent = NULL;
+	drop_record(item, lent);
+}
+
 /* Takes over the record, which may be NULL. */
 static void set_record(
 	struct tracker *tracker, struct item *item, struct record *record, size_t pixel_size)
@@ -259,8 +277,8 @@ static void set_record(
 	if (shape != count_mentions(tracker, old, -1))
 		lasting_note_shape(tracker, item);
 	part->record_size += (uint64_t)(record ? record->size : 0) - (old ? old->size : 0);
-	free(old);
 	item->record = record;
+	drop_record(item, old);
 	item->pixel_size = pixel_size;
 	part->in[TIER_MEMORY].size += item_size(item) - old_size;
 	part->in[TIER_DISK].size += item->lasting ? item_size(item) - old_size : 0;
@@ -542,37 +560,47 @@ static int refresh_item(struct tracker *tracker, struct item *item, uint64_t lim
 	return 0;
 }
 
-static void refresh_dirty(struct tracker *tracker, struct part *part, uint64_t limit)
+/* What fails is dirty again at the end. */
+static bool refresh_dirty(
+	struct tracker *tracker, struct part *part, uint64_t limit, int64_t *budget)
 {
-	struct list left;
-	list_init(&left);
-	part->error = 0;
 	while (!list_empty(&part->dirty)) {
+		if (*budget <= 0)
+			return false;
 		struct item *item = CONTAINER_OF(list_pop(&part->dirty), struct item, dirty_link);
 		int error = refresh_item(tracker, item, limit);
 		if (error) {
 			part->error = error;
 			list_remove(&item->dirty_link);
-			list_append(&left, &item->dirty_link);
+			list_append(&part->failed, &item->dirty_link);
 		}
+		*budget -= ITEM_COST + (int64_t)tracker->encoder.body.size * BYTE_COST;
 	}
-	list_append(&left, &part->dirty);
-	list_remove(&left);
+	list_splice(&part->dirty, &part->failed);
+	return true;
 }
 
-void tracker_refresh(struct tracker *tracker, struct part *part, uint64_t limit)
+bool tracker_refresh(struct tracker *tracker, struct part *part, uint64_t limit, int64_t *budget)
 {
-	tracker->generation++;
-	limit = MAX(limit, part->granted);
-	refresh_dirty(tracker, part, limit);
-	/* What came later may have made room. */
-	if (part->error == EFBIG)
-		refresh_dirty(tracker, part, limit);
+	if (!part->passes) {
+		tracker->generation++;
+		part->passes = 1;
+		part->error = 0;
+	}
+	for (;; part->passes++, part->error = 0) {
+		if (!refresh_dirty(tracker, part, MAX(limit, part->granted), budget))
+			return false;
+		/* What came later may have made room. */
+		if (part->error != EFBIG || part->passes > 1)
+			break;
+	}
 	if (part->advanced && !part->error) {
 		tracker_note_user(tracker, part->uid);
-		refresh_dirty(tracker, part, UINT64_MAX);
+		refresh_dirty(tracker, part, UINT64_MAX, UNLIMITED);
 	}
+	part->passes = 0;
 	part->changed = false;
+	return true;
 }
 
 void tracker_init(struct tracker *tracker)

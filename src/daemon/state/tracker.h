@@ -52,6 +52,7 @@ struct item {
 		bool filed; /* the folder has a record of it, or is getting one */
 		bool mends; /* its pixels there may be damaged */
 		struct list link; /* in the part's `unsaved` */
+		struct record *lent; /* to the save under way, or NULL */
 	} in[TIER_COUNT];
 
 	/* lasting.c */
@@ -93,6 +94,8 @@ struct part {
 	struct list link; /* in tracker.parts */
 	uid_t uid;
 	struct list dirty; /* items that have changed since they were encoded */
+	struct list failed; /* those that the refresh under way could not encode */
+	int passes; /* over them, by that refresh; 0 if there is none */
 	struct list frozen;
 	bool changed; /* `dirty` has grown since the last refresh */
 	bool advanced; /* a record has changed since that of the user did */
@@ -157,9 +160,9 @@ bool tracker_has_changes(const struct tracker *tracker);
 
 /*
  * Brings a part's records up to the scene, as far as they alone stay within a limit in bytes. No
- * edit may be open.
+ * request may edit the user's objects from the first call until it is done.
  */
-void tracker_refresh(struct tracker *tracker, struct part *part, uint64_t limit);
+bool tracker_refresh(struct tracker *tracker, struct part *part, uint64_t limit, int64_t *budget);
 
 /* Its share of a holding's size. */
 uint64_t item_size(const struct item *item);
@@ -169,5 +172,7 @@ struct pixels *item_pixels(const struct item *item);
 struct record *item_record_for(const struct item *item, enum tier tier);
 /* Has it written to a folder, or deleted there, with the next save. */
 void item_mark_unsaved(const struct tracker *tracker, struct item *item, enum tier tier);
+/* Follows the end of a save that it has lent a record to. */
+void item_take_back(struct item *item, enum tier tier);
 /* Frees it, and its id, if nothing needs those any more. */
 void item_release(struct tracker *tracker, struct item *item);

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "daemon/server/returners.h"
+#include "daemon/server/requests/returners.h"
 #include "daemon/state/instant.h"
 #include "daemon/state/journal.h"
 

@@ -35,16 +35,28 @@ static int open_folder(struct writer *writer)
 	return writer->barred || (writer->reopened && holds_unread_state(writer)) ? UNREAD_STATE : 0;
 }
 
+static struct record *make_record(const struct update *update, const struct record_change *change)
+{
+	struct record *record = change->lent ? record_copy(change->lent) : record_create(0, NULL, 0);
+	if (record && !change->lent) {
+		record->generation = change->generation;
+		record->id = change->id;
+		record->uid = update->uid;
+	}
+	return record;
+}
+
 /* Room for all of it is judged first, since what is written in vain would wear the medium too. */
 static bool reserve(struct writer *writer, const struct update *update)
 {
 	uint64_t records = 0, pixels = 0;
 	update_for_each (change, update) {
-		records += (uint64_t)change->record->size * JOURNAL_COPIES;
-		if (!table_reserve(&writer->journal.records, change->id)) {
+		change->record = make_record(update, change);
+		if (!change->record || !table_reserve(&writer->journal.records, change->id)) {
 			errno = ENOMEM;
 			return false;
 		}
+		records += (uint64_t)change->record->size * JOURNAL_COPIES;
 		if (!change->pixels)
 			continue;
 		chunks_hash(change->record, &change->pixels->image);
@@ -132,6 +144,9 @@ static void save(struct writer *writer)
 	}
 	for_each_good_change (change, writer)
 		frees_chunks |= change->record && change->record->chunk_count;
+	list_for_each (struct update, update, &writer->updates, link)
+		update_for_each (change, update)
+			free(change->record);
 	if (frees_chunks)
 		sweep(writer);
 }

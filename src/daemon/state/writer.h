@@ -5,9 +5,12 @@
 #include "daemon/state/journal.h"
 #include "util/list.h"
 
-struct change {
+struct record_change {
 	uint32_t id;
-	struct record *record; /* the new one, and after a save the one that it replaced, or NULL */
+	const struct record
+		*lent; /* the tracker's, which stays until the save ends; NULL to delete it */
+	uint64_t generation; /* of a deletion */
+	struct record *record; /* the writer's copy, and after a save the one that it replaced */
 	struct pixels *pixels; /* pinned, if the record is to have their hashes */
 	bool mends; /* what the folder has of those pixels may be damaged */
 	uint64_t written; /* afterwards: what they took, as folder.written counts it */
@@ -16,7 +19,8 @@ struct change {
 /* One user's changes, which are saved together or not at all. No id is in two. */
 struct update {
 	struct list link;
-	struct buffer changes; /* struct change */
+	uid_t uid;
+	struct buffer changes; /* struct record_change */
 	uint64_t spared; /* bytes of the file system that it must leave free */
 	bool grows; /* so its records need that room too, and not only new chunks */
 	int error; /* afterwards: 0, or an errno with its earlier records as they were */
@@ -24,7 +28,7 @@ struct update {
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): `item` declares a variable */
 #define update_for_each(item, update) \
-	for (struct change *item = (update)->changes.data; \
+	for (struct record_change *item = (update)->changes.data; \
 		(size_t)((char *)item - (char *)(update)->changes.data) < (update)->changes.size; item++)
 /* NOLINTEND(bugprone-macro-parentheses) */
 

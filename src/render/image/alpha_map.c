@@ -66,7 +66,6 @@ struct alpha_map *alpha_map_create(const struct image *image)
 		return NULL;
 	map->columns = (size_t)cells.x1;
 	map->count = (size_t)rect_area(cells);
-	alpha_map_update(map, image, image_bounds(image));
 	return map;
 }
 

@@ -20,7 +20,7 @@ struct alpha_map {
 
 /* The bytes that a map of this image takes. */
 size_t alpha_map_size(const struct image *image);
-/* Reads all of the image. Returns NULL when out of memory. The caller frees it. */
+/* With every cell mixed, until it is read. Returns NULL when out of memory. The caller frees it. */
 struct alpha_map *alpha_map_create(const struct image *image);
 
 /* These take an area that is inside the image, and not empty. */

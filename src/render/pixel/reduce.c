@@ -4,8 +4,14 @@
  */
 #include "render/pixel/reduce.h"
 
-#define COLUMNS 256
+#include <string.h>
+
+#include "util/budget.h"
+
 #define RUN 1024
+/* For each pixel that is read, and each that is written. */
+#define READ_COST 16
+#define WRITE_COST 64
 
 typedef uint64_t channel_sums[4];
 
@@ -62,25 +68,53 @@ static void add_row(const struct sampler *sampler, int32_t y, uint64_t weight, i
 	}
 }
 
-static void reduce_run(
-	const struct sampler *sampler, const struct image *to, int32_t y, int32_t x0, int32_t x1)
+static void write_means(
+	const struct sampler *sampler, const struct reducer *reducer, int32_t count, uint8_t *out)
 {
-	channel_sums sums[COLUMNS] = {0};
-	int32_t from = rect_height(sampler->crop), top = y * from, bottom = top + from;
-	for (int32_t row = top / to->height; row * to->height < bottom; row++) {
-		int32_t weight = MIN((row + 1) * to->height, bottom) - MAX(row * to->height, top);
-		add_row(sampler, row, (uint64_t)weight, to->width, x0, x1, sums);
-	}
-	uint64_t total = (uint64_t)rect_width(sampler->crop) * (uint64_t)rect_height(sampler->crop);
-	uint8_t *out = image_at(to, x0, y);
-	for (int32_t i = 0; i < x1 - x0; i++)
+	uint64_t total = (uint64_t)rect_area(sampler->crop);
+	for (int32_t i = 0; i < count; i++)
 		for (int channel = 0; channel < 4; channel++)
-			*out++ = (uint8_t)((sums[i][channel] + total / 2) / total);
+			*out++ = (uint8_t)((reducer->sums[i][channel] + total / 2) / total);
+}
+
+bool reducer_run(
+	struct reducer *reducer, const struct sampler *sampler, const struct image *to, int64_t *budget)
+{
+	struct rect area = reducer->area;
+	int32_t from = rect_height(sampler->crop);
+	while (area.y0 + reducer->y < area.y1) {
+		if (*budget <= 0)
+			return false;
+		int32_t x = area.x0 + reducer->x, count = MIN(area.x1 - x, REDUCE_COLUMNS);
+		int32_t y = area.y0 + reducer->y, top = y * from, bottom = top + from;
+		if (!reducer->rows)
+			memset(reducer->sums, 0, (size_t)count * sizeof(channel_sums));
+		int32_t row = top / to->height + reducer->rows++, end = (row + 1) * to->height;
+		int32_t weight = MIN(end, bottom) - MAX(row * to->height, top);
+		add_row(sampler, row, (uint64_t)weight, to->width, x, x + count, reducer->sums);
+		*budget -= (int64_t)count * rect_width(sampler->crop) / to->width * READ_COST;
+		if (end < bottom)
+			continue;
+		write_means(sampler, reducer, count, image_at(to, x, y));
+		*budget -= (int64_t)count * WRITE_COST;
+		reducer->rows = 0;
+		reducer->x = x + count < area.x1 ? reducer->x + count : 0;
+		reducer->y += !reducer->x;
+	}
+	return true;
 }
 
 void reduce(const struct sampler *sampler, const struct image *to, struct rect area)
 {
-	for (int32_t y = area.y0; y < area.y1; y++)
-		for (int32_t x = area.x0; x < area.x1; x += COLUMNS)
-			reduce_run(sampler, to, y, x, MIN(x + COLUMNS, area.x1));
+	struct reducer reducer;
+	reducer.area = area;
+	reducer.x = reducer.y = reducer.rows = 0;
+	if (!rect_empty(area))
+		reducer_run(&reducer, sampler, to, UNLIMITED);
+}
+
+int64_t reduce_cost(struct rect crop, const struct image *to, struct rect area)
+{
+	return rect_area(area) *
+		(rect_area(crop) * READ_COST / rect_area(image_bounds(to)) + WRITE_COST);
 }

@@ -87,13 +87,9 @@ static void test_with_none_the_scene_has_the_configured_size(void **state)
 	assert_true(view_is(desk, "", rect_at(0, 0, 320, 240)));
 	assert_false(displays_describe(&desk->displays, 0, &(struct event_output){0}));
 
-	struct image image = {0};
 	struct fault fault = {0};
-	assert_true(
-		displays_screenshot(&desk->displays, desk->scene, 0, BLITD_SOURCE_PICTURE, &image, &fault));
-	assert_int_equal(image_size(&image), 320 * 240 * 4);
-	assert_false(
-		displays_screenshot(&desk->displays, desk->scene, 0, BLITD_SOURCE_SCANOUT, &image, &fault));
+	assert_int_equal(rect_area(display_picture(&desk->displays.all[0]).area), 320 * 240);
+	assert_null(display_front_buffer(&desk->displays.all[0], &fault));
 	assert_int_equal(fault.error, BLITD_ERROR_STATE);
 }
 

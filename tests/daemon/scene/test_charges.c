@@ -5,17 +5,34 @@
 
 #include <cmocka.h>
 
-#include "daemon/scene/edit/edit.h"
+#include "daemon/scene/edit/set.h"
+#include "daemon/scene/kinds/kinds.h"
+#include "daemon/scene/scene.h"
 
 static struct scene *scene;
 static struct limits limits;
 static struct account account;
-static struct list owned;
+static struct edit edit;
 static struct fault fault;
 static struct surface *surface;
 
 static void ignore_damage(void *data, struct rect area)
 {
+}
+
+static void begin(void)
+{
+	edit_hold(&edit, &fault);
+	edit_open(&edit, &account.kept);
+}
+
+/* Each test runs inside an edit. */
+static void end(bool apply)
+{
+	assert_int_equal(edit_prepare(&edit, &edit.hold, false, UNLIMITED, &fault), WORK_DONE);
+	(apply ? edit_apply : edit_discard)(&edit);
+	edit_close(&edit, UNLIMITED);
+	edit_release(&edit);
 }
 
 static int set_up(void **state)
@@ -24,7 +41,8 @@ static int set_up(void **state)
 	scene_set_views(scene, &(struct scene_view){.area = {0, 0, 64, 48}}, 1);
 	limits = DEFAULT_LIMITS;
 	account_init(&account, 0, &limits);
-	list_init(&owned);
+	edit_init(&edit, scene, &account);
+	begin();
 	surface =
 		surface_create(&account, &(struct image){NULL, 16, 4, 4, FORMAT(XRGB8888)}, NULL, &fault);
 	return 0;
@@ -32,7 +50,8 @@ static int set_up(void **state)
 
 static int tear_down(void **state)
 {
-	edit_remove_all(scene, &owned);
+	end(false);
+	edit_finish(&edit);
 	resource_unref(&surface->resource);
 	assert_int_equal(account.used[GOOD_MEMORY], 0);
 	account_finish(&account);
@@ -42,18 +61,24 @@ static int tear_down(void **state)
 
 static void set(struct resource *resource, enum blitd_property id, union value value)
 {
-	assert_true(edit_set(scene, resource, id, &value, &fault));
+	assert_true(edit_set(resource, id, &value, &fault));
 }
 
 static void commit(void)
 {
-	assert_true(edit_check(scene, &fault));
-	edit_apply(scene, &owned);
+	end(true);
+	begin();
+}
+
+static void discard(void)
+{
+	end(false);
+	begin();
 }
 
 static struct resource *add_sprite(void)
 {
-	struct resource *sprite = edit_add_object(scene, &account, BLITD_KIND_SPRITE, "", &fault);
+	struct resource *sprite = edit_add_object(&edit, BLITD_KIND_SPRITE, "", &fault);
 	set(sprite, BLITD_PROPERTY_SURFACE, (union value){.resource = &surface->resource});
 	set(sprite, BLITD_PROPERTY_X, (union value){{0, COORD_ONE}});
 	set(sprite, BLITD_PROPERTY_Y, (union value){{0, COORD_ONE}});
@@ -75,12 +100,11 @@ static void every_kind_gives_back_all_that_it_took(void **state)
 	for (enum blitd_kind kind = 0; kind < WIRE_KIND_COUNT; kind++) {
 		if (!object_impls[kind])
 			continue;
-		edit_add_object(scene, &account, kind, "", &fault);
-		edit_add_object(scene, &account, kind, "changing", &fault);
+		edit_add_object(&edit, kind, "", &fault);
+		edit_add_object(&edit, kind, "changing", &fault);
 		commit();
-		edit_add_object(scene, &account, kind, "", &fault);
-		assert_true(edit_check(scene, &fault));
-		edit_undo(scene);
+		edit_add_object(&edit, kind, "", &fault);
+		discard();
 	}
 }
 
@@ -91,14 +115,13 @@ static void a_property_without_room_is_refused_past_the_limit(void **state)
 	size_t filling = 0;
 	while (account_charge(&account, 16, &fault))
 		filling += 16;
-	assert_false(
-		edit_set(scene, sprite, BLITD_PROPERTY_ANGLE, &(union value){{NUMBER_ONE}}, &fault));
+	assert_false(edit_set(sprite, BLITD_PROPERTY_ANGLE, &(union value){{NUMBER_ONE}}, &fault));
 	assert_int_equal(fault.error, BLITD_ERROR_LIMIT);
-	edit_undo(scene);
+	discard();
 
 	set(sprite, BLITD_PROPERTY_X, (union value){{0, 9 * COORD_ONE}});
 	commit();
-	assert_int_equal(object_from(sprite)->x, 9);
+	assert_int_equal(object_from(sprite)->geometry.x, 9);
 	account_refund(&account, filling);
 }
 

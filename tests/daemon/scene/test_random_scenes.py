@@ -1,4 +1,7 @@
-"""After every frame of a random scene, partial redraw equals full redraw, and both the model."""
+"""After every frame of a random scene, partial redraw equals full redraw, and both the model.
+
+The daemon that redraws in part also does all its work in the smallest slices.
+"""
 
 import copy
 import itertools
@@ -8,7 +11,7 @@ import pytest
 import painter
 import random_edits
 import random_values
-from harness import pixels, wire
+from harness import BLITD, MINCED, pixels, wire
 from harness.daemon import wait_until
 
 pytestmark = pytest.mark.slow
@@ -58,8 +61,8 @@ class Twins:
 class Scenario:
     def __init__(self, rng, start_daemon, setup, model):
         self.rng, self.model = rng, model
-        self.daemons = [start_daemon(redraw=redraw, **SETUPS[setup])
-                        for redraw in ("partial", "full")]
+        self.daemons = [start_daemon(redraw=redraw, program=program, **SETUPS[setup])
+                        for redraw, program in (("partial", MINCED), ("full", BLITD))]
         self.observer = Twins(self.daemons)
         self.outputs = self.observer.clients[0].outputs
         self.settings = {output.name: {} for output in self.outputs}

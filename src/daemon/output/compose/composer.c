@@ -130,6 +130,8 @@ void composer_configure(struct composer *composer, const struct output_config *c
 		!rect_equal(mapping.frame, was.frame) || config->smooth != old.smooth ||
 		composer->config.dither != old.dither)
 		composer_damage_panel(composer);
+	if (!config->show_damage)
+		tiles_merge(&composer->changed, &composer->tinted);
 }
 
 /* Once most tiles are dirty, whole rows cost less than the many short ones that they replace. */

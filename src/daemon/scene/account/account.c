@@ -15,7 +15,7 @@ static const uint64_t weights[GOOD_COUNT] = {
 	[GOOD_MEMORY] = 1,
 	/* Its place in the hash tables, in the painters' scratch space and in the saved state. */
 	[GOOD_RESOURCES] = 512,
-	/* A buffer that doubles, and the record by which the commit can be undone. */
+	/* A buffer that doubles, and what the commit keeps of the state before it. */
 	[GOOD_PENDING] = 4,
 	[GOOD_BUFFERS] = 1,
 };
@@ -26,6 +26,9 @@ void account_init(struct account *account, uid_t uid, const struct limits *limit
 	names_init(&account->objects);
 	names_init(&account->surfaces);
 	list_init(&account->kept);
+	list_init(&account->transients);
+	list_init(&account->palettes);
+	list_init(&account->trash);
 }
 
 void account_finish(struct account *account)

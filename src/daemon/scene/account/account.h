@@ -51,10 +51,18 @@ struct account {
 	uint32_t damages; /* counts the changes to what its objects show */
 	struct names objects, surfaces;
 	struct list kept; /* resource.owner_link: what outlives its connection */
+	struct list transients; /* surface.review_link: those that may have lost their last user */
+	struct list palettes; /* palette.review_link: those whose rotations may have changed */
+	struct list trash; /* pixels.link: large ones, which are given back to the kernel in slices */
 	void *layouts; /* a tsearch() tree of struct text_layout */
 	struct text_queue text_queue;
 	size_t text_room; /* charged for setting its large texts, which happens one at a time */
 	uint32_t large_texts;
+
+	/* Where its objects are, what is pending for them, and what moves them. See edit_init(). */
+	struct scene *scene;
+	struct changes *changes;
+	struct timeline *timeline;
 };
 
 /* The limits must outlive it. */

@@ -1,114 +1,210 @@
-/* The half of an edit that cannot fail: making what is painted follow the properties. */
-#include "daemon/scene/edit/edit.h"
-#include "daemon/scene/private.h"
-#include "daemon/scene/resource/transient.h"
-#include "render/pixel/prefetch.h"
+/*
+ * Parents are hidden while their children change, and shown again afterwards. So a parent's own
+ * damage, before and after, covers theirs, and the order of the changes does not matter.
+ */
+#include "daemon/scene/edit/apply.h"
 
-static void follow_successors(struct object *object)
+#include <string.h>
+
+#include "daemon/scene/resource/publish.h"
+#include "daemon/scene/time/lifetime.h"
+#include "daemon/scene/tree/damage.h"
+
+#define PREFETCH_AHEAD 8
+#define LEAVES_EARLY (DIRTY_PARENT | DIRTY_REMOVED | DIRTY_CONTAINER)
+#define SHOWN_AGAIN (DIRTY_PAINT | DIRTY_PARENT)
+
+void draft_apply(struct draft *draft)
 {
-	struct properties *properties = &object->resource.properties;
-	for (enum blitd_property id = 0; id < WIRE_PROPERTY_COUNT; id++) {
-		if (wire_properties[id].type != BLITD_TYPE_SURFACE || !properties_has(properties, id))
-			continue;
-		union slot *slot = properties_place(properties, id);
-		struct resource *old = slot->resource;
-		slot->resource = resource_ref(&surface_latest(surface_from(old))->resource);
-		resource_unref(old);
-	}
+	struct surface *surface = draft->surface;
+	struct region changed = draft_publish(draft);
+	if (changed.count && !surface->flips)
+		resource_note_change(&surface->resource);
+	if (changed.count)
+		surface_damage(surface, changed);
+	draft_close(draft);
 }
 
-static void replace_surfaces(struct scene *scene)
+/* They are updated, not just damaged: whether they are opaque may have changed. */
+static void repaint_users(struct surface *surface)
 {
-	bool any = false;
-	for_each_dirty (resource, scene, DIRTY_SURFACE) {
-		if (!surface_from(resource)->successor)
-			continue;
-		any = true;
-		edit_renew_users(scene, surface_from(resource));
-		list_for_each (struct surface_use, use, &surface_from(resource)->uses, link) {
-			edit_mark_dirty(scene, &use->object->resource, DIRTY_LOOK);
-			resource_note_change(scene, &use->object->resource);
-		}
-	}
-	if (!any)
+	list_for_each (struct surface_use, use, &surface->uses, link)
+		object_mark(use->object, DIRTY_PAINT);
+}
+
+void palette_apply(struct palette *palette, bool edited)
+{
+	const struct scene *scene = palette->account->scene;
+	if (edited && scene->watcher)
+		scene->watcher->palette_changed(scene->watcher_data, palette);
+	palette_refresh(palette, repaint_users);
+}
+
+static void lay_out_users(struct surface *surface)
+{
+	if (!surface->reduction_count)
 		return;
-	for_each_dirty (resource, scene, DIRTY_LOOK)
-		follow_successors(object_from(resource));
+	list_for_each (struct surface_use, use, &surface->uses, link)
+		if (use->object->resource.account == surface->resource.account)
+			object_mark(use->object, DIRTY_LAYOUT);
 }
 
-/* All leave before any arrive: moving them one by one could pass through a cycle. */
-static void move_objects(struct scene *scene)
+void palette_prepare(struct palette *palette)
 {
-	for_each_dirty (resource, scene, DIRTY_PARENT) {
-		struct object *object = object_from(resource);
-		bool was_visible = object->opacity;
-		object_detach(scene, object);
-		timing_note_update(scene, object, was_visible);
-	}
-	for_each_dirty (resource, scene, DIRTY_PARENT) {
-		struct object *parent = object_wanted_parent(object_from(resource));
-		object_attach(object_from(resource), parent ? parent : &scene->root);
-	}
+	palette_visit(palette, lay_out_users);
 }
 
-/* Ancestors go first, since their size is what it is placed in. */
-static void update_from_top(struct scene *scene, struct object *object)
+void object_drop_kind(struct object *object)
 {
-	if (object->parent != &scene->root)
-		update_from_top(scene, object->parent);
-	if (object->resource.dirty & DIRTY_LOOK)
-		object_update(scene, object);
-	else if (object->resource.dirty & DIRTY_PLACE)
-		object_shift(scene, object);
-}
-
-/* What was not kept, and still is not, stays with its connection unless it is created again. */
-static void find_owner(struct resource *resource, struct list *owned)
-{
-	struct list *kept = &resource->account->kept;
-	struct list *owner = resource_is_kept(resource) ? kept : owned;
-	if (owner != kept && resource->owner != kept && !(resource->dirty & DIRTY_OWNER))
+	if (!object->impl)
 		return;
-	list_remove(&resource->owner_link);
-	list_append(owner, &resource->owner_link);
-	resource->owner = owner;
+	if (object->impl->finish)
+		object->impl->finish(object);
+	memset(&object->state, 0, sizeof(object->state));
+	object->impl = NULL;
 }
 
-/* A large edit does not fit the cache. NULL and surfaces are harmless. */
-static void prefetch_for_update(const struct resource *resource)
+static void withdraw(struct change *change)
 {
-	for (size_t offset = 0; offset < offsetof(struct object, state) + CACHE_LINE;
-		offset += CACHE_LINE)
-		prefetch_past(resource, offset);
-}
-
-void edit_apply(struct scene *scene, struct list *owned)
-{
-	edit_forget_undo(scene);
-	replace_surfaces(scene);
-	move_objects(scene);
-	animations_apply(scene);
-	lifetimes_apply(scene);
-	for_each_dirty (resource, scene, DIRTY_REMOVED)
-		if (resource->live)
-			resource_destroy(scene, resource);
-	for_each_dirty (resource, scene, DIRTY_LISTED) {
-		prefetch_for_update(resource->next_dirty);
-		if (!resource->live)
-			continue;
-		if (resource->dirty & (DIRTY_OWNER | DIRTY_KEEP))
-			find_owner(resource, owned);
-		if (resource->dirty & DIRTY_UPDATE)
-			update_from_top(scene, object_from(resource));
+	struct object *object = change->object;
+	change->dirty |= object->opacity ? DIRTY_WAS_VISIBLE : 0;
+	if (change->dirty & (DIRTY_PARENT | DIRTY_REMOVED)) {
+		object_detach(object);
+	} else if (change->dirty & DIRTY_PAINT) {
+		object_damage(object);
+		object->opacity = 0;
 	}
-	edit_close(scene);
-	transients_remove_unused(scene);
-	scene_aim_cameras(scene);
+	if (change->dirty & DIRTY_GEOMETRY)
+		object->geometry = change->geometry;
 }
 
-void edit_remove_all(struct scene *scene, struct list *owned)
+static void update_kind(struct object *object, struct asset *prepared)
 {
-	list_for_each (struct resource, resource, owned, owner_link)
-		edit_remove(scene, resource);
-	edit_apply(scene, owned);
+	if (object->impl != object->pending_impl) {
+		object_drop_kind(object);
+		object->impl = object->pending_impl;
+		if (object->parent)
+			object_list_among_siblings(object);
+	}
+	struct shape shape =
+		object->impl->update ? object->impl->update(object, prepared) : (struct shape){0};
+	object->painted = rect_intersect(shape.bounds, object->geometry.clip);
+	object->opaque = shape.opaque;
+	object->layered = shape.layered;
+	object->transformed = shape.transformed;
+	object->plain = shape.plain;
+	object->plain_x = shape.plain_x;
+	object->plain_y = shape.plain_y;
+	object_set_input(object, object_word(object, BLITD_PROPERTY_INPUT));
+	/* Flipping the sign bit makes z sort as an unsigned number. */
+	object->node.order =
+		(uint64_t)((uint32_t)object->geometry.z ^ 0x80000000) << 32 | (uint32_t)object->node.order;
+}
+
+void change_build(struct change *change)
+{
+	struct object *object = change->object;
+	assert(!object->parent && change->dirty & DIRTY_GEOMETRY);
+	object->geometry = change->geometry;
+	update_kind(object, change->prepared);
+	asset_unref(change->prepared);
+	change->prepared = NULL;
+	change->dirty &= ~(DIRTY_PAINT | DIRTY_GEOMETRY);
+}
+
+static void show(struct change *change, struct changes *changes)
+{
+	struct object *object = change->object;
+	bool visible = object->geometry.visible && !lifetime_hides(object);
+	object->opacity = visible ? object_word(object, BLITD_PROPERTY_OPACITY) : 0;
+	object_refile(object);
+	object_damage(object);
+	timing_wake(object->timing);
+	bool toggled = !(change->dirty & DIRTY_WAS_VISIBLE) != !object->opacity;
+	if (object->impl->revealed || (object->container && (toggled || change->dirty & DIRTY_PARENT)))
+		change_mark(change, changes, DIRTY_REVEALED);
+}
+
+static void move(const struct change *change, struct crowd_damage *crowd)
+{
+	struct object *object = change->object;
+	struct rect before = object->node.bounds;
+	object->geometry.x = change->geometry.x;
+	object->geometry.y = change->geometry.y;
+	object_refile(object);
+	crowd_damage_add(crowd, object, before);
+	if (object->timing)
+		timing_wake(object->timing);
+}
+
+static void update(struct change *change, struct changes *changes)
+{
+	struct object *object = change->object;
+	if (change->dirty & DIRTY_CHARGE)
+		object->cost = change->cost;
+	if (change->dirty & DIRTY_REMOVED)
+		return;
+	if (!(change->dirty & (DIRTY_GEOMETRY | SHOWN_AGAIN)))
+		return;
+	if (!(change->dirty & (DIRTY_PARENT | DIRTY_CONTAINER)))
+		withdraw(change);
+	if (change->dirty & DIRTY_CHARGE && object->container)
+		object->container->basis = object->container->pending_basis;
+	if (!(change->dirty & SHOWN_AGAIN))
+		return;
+	if (change->dirty & DIRTY_PAINT)
+		update_kind(object, change->prepared);
+	if (change->dirty & DIRTY_PARENT) {
+		struct object *parent = object_pending_parent(object);
+		object_attach(object, parent ? parent : &object_scene(object)->root);
+	}
+	if (!(change->dirty & DIRTY_CONTAINER))
+		show(change, changes);
+}
+
+static void prefetch_change(const struct change *change)
+{
+	const struct object *object = change->object;
+	object_prefetch(object);
+	if (change->dirty & SHOWN_AGAIN) {
+		__builtin_prefetch(&object->state);
+		__builtin_prefetch(object->state.bytes + CACHE_LINE);
+		__builtin_prefetch(&object->sibling_link);
+	}
+}
+
+/* One that has been built has nothing to leave. */
+static bool leaves_early(const struct change *change)
+{
+	return change->dirty & LEAVES_EARLY &&
+		(change->dirty & (DIRTY_ADDED | DIRTY_GEOMETRY)) != DIRTY_ADDED;
+}
+
+void changes_apply(struct changes *changes)
+{
+	struct change *all = changes->all;
+	size_t count = changes->count;
+	/* All leave before any arrive: moving them one by one could pass through a cycle. */
+	for (size_t i = 0; changes->any & LEAVES_EARLY && i < count; i++) {
+		if (i + PREFETCH_AHEAD < count && leaves_early(&all[i + PREFETCH_AHEAD]))
+			object_prefetch(all[i + PREFETCH_AHEAD].object);
+		if (leaves_early(&all[i]))
+			withdraw(&all[i]);
+	}
+	struct crowd_damage crowd = {0};
+	for (size_t i = 0; i < count; i++) {
+		if (i + PREFETCH_AHEAD < count)
+			prefetch_change(&all[i + PREFETCH_AHEAD]);
+		assert(!(all[i].dirty & DIRTY_UNLAID));
+		if (all[i].dirty & DIRTY_MOVED)
+			move(&all[i], &crowd);
+		if (all[i].dirty & ~DIRTY_MOVED)
+			update(&all[i], changes);
+	}
+	crowd_damage_finish(&crowd);
+	for (size_t i = 0; changes->any & DIRTY_CONTAINER && i < count; i++)
+		if ((all[i].dirty & (DIRTY_CONTAINER | DIRTY_REMOVED)) == DIRTY_CONTAINER &&
+			all[i].dirty & SHOWN_AGAIN)
+			show(&all[i], changes);
+	assert(changes->count == count);
 }

@@ -1,11 +1,11 @@
-/* The rules of the tree: no cycle, a limit on depth, and nothing kept that could not last. */
-#include "daemon/scene/edit/edit.h"
-#include "daemon/scene/private.h"
+#include "daemon/scene/edit/check.h"
 
-int object_wanted_depth(const struct object *object)
+#include "daemon/scene/edit/set.h"
+
+int object_pending_depth(const struct object *object)
 {
 	int depth = 0;
-	for (; object && depth <= BLITD_MAX_DEPTH; object = object_wanted_parent(object))
+	for (; object && depth <= BLITD_MAX_DEPTH; object = object_pending_parent(object))
 		depth++;
 	return depth;
 }
@@ -33,7 +33,7 @@ bool edit_check_parent(
 				resource_name(&object->resource));
 		if (++depth >= depth_limit(object))
 			return too_deep(object, fault);
-	} while ((above = object_wanted_parent(above)));
+	} while ((above = object_pending_parent(above)));
 	return true;
 }
 
@@ -44,7 +44,7 @@ static bool fits_under(const struct object *object, int depth)
 		return false;
 	if (object->container) {
 		list_for_each (struct object, child, &object->container->children, sibling_link)
-			if (!(child->resource.dirty & DIRTY_PARENT) && !fits_under(child, depth + 1))
+			if (!object_is_marked(child, DIRTY_PARENT) && !fits_under(child, depth + 1))
 				return false;
 	}
 	return true;
@@ -53,7 +53,7 @@ static bool fits_under(const struct object *object, int depth)
 static bool check_keep(const struct object *object, struct fault *fault)
 {
 	const struct resource *resource = &object->resource;
-	const struct object *parent = object_wanted_parent(object);
+	const struct object *parent = object_pending_parent(object);
 	if (!resource_is_kept(resource) || edit_is_gone(resource))
 		return true;
 	if (!parent)
@@ -70,7 +70,7 @@ static bool check_keep(const struct object *object, struct fault *fault)
 static bool check_children_kept(const struct object *object, struct fault *fault)
 {
 	const struct resource *resource = &object->resource;
-	if (!object->container || !(resource->dirty & DIRTY_KEEP) || resource_is_kept(resource))
+	if (!object->container || !object_is_marked(object, DIRTY_KEEP) || resource_is_kept(resource))
 		return true;
 	list_for_each (struct object, child, &object->container->children, sibling_link)
 		if (!check_keep(child, fault))
@@ -78,16 +78,11 @@ static bool check_children_kept(const struct object *object, struct fault *fault
 	return true;
 }
 
-bool edit_check(struct scene *scene, struct fault *fault)
+bool edit_check_change(const struct change *change, struct fault *fault)
 {
-	for_each_dirty (resource, scene, DIRTY_PARENT | DIRTY_OWNER | DIRTY_KEEP) {
-		if (resource_is_surface(resource))
-			continue;
-		const struct object *object = object_from(resource);
-		if (resource->dirty & DIRTY_PARENT && !fits_under(object, object_wanted_depth(object)))
-			return too_deep(object, fault);
-		if (!check_keep(object, fault) || !check_children_kept(object, fault))
-			return false;
-	}
-	return true;
+	const struct object *object = change->object;
+	if (change->dirty & DIRTY_PARENT && !fits_under(object, object_pending_depth(object)))
+		return too_deep(object, fault);
+	return !(change->dirty & (DIRTY_PARENT | DIRTY_OWNER | DIRTY_KEEP)) ||
+		(check_keep(object, fault) && check_children_kept(object, fault));
 }

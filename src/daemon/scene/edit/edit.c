@@ -1,357 +1,303 @@
-/* The half of an edit that can fail, and its undoing. */
 #include "daemon/scene/edit/edit.h"
 
-#include <fnmatch.h>
-#include <string.h>
+#include <stdlib.h>
 
-#include "daemon/scene/private.h"
-#include "daemon/scene/resource/transient.h"
+#include "daemon/scene/edit/apply.h"
+#include "daemon/scene/edit/check.h"
+#include "daemon/scene/edit/set.h"
+#include "daemon/scene/kinds/kinds.h"
+#include "daemon/scene/layout/cost.h"
+#include "daemon/scene/time/animation.h"
+#include "daemon/scene/time/lifetime.h"
+#include "daemon/scene/tree/order.h"
 
-/* Each pattern is tried against every name, so one commit may ask for only so much of that. */
-#define MAX_NAMES_MATCHED ((size_t)4 << 20)
-/* A name counts once more for so many characters compared. */
-#define STEPS_PER_NAME 16
+/* Of a budget, for one change. */
+#define CHECK_COST 256
+#define MOVE_COST 128
+#define UPDATE_COST 768
+#define CLOSE_COST 256
+#define END_COST 1536
 
-/* In place of a property: the kind and the creator's id, in the first two words. */
-#define UNDO_KIND WIRE_PROPERTY_COUNT
+#define LEAST_BACKUPS 1024 /* bytes */
 
-struct undo {
-	union value value; /* owned */
-	struct resource *resource;
-	uint32_t property;
-	bool was_set;
-};
-
-void edit_mark_dirty(struct scene *scene, struct resource *resource, enum dirty how)
+void edit_init(struct edit *edit, struct scene *scene, struct account *account)
 {
-	if (!resource->dirty) {
-		how |= resource_is_surface(resource) ? DIRTY_SURFACE : 0;
-		*scene->dirty_end = resource_ref(resource);
-		scene->dirty_end = &resource->next_dirty;
-	}
-	resource->dirty |= DIRTY_LISTED | how;
-	scene->any_dirty |= DIRTY_LISTED | how;
+	*edit = (struct edit){account, .backups.base = 1, .hold = {account}};
+	account->scene = scene;
+	account->changes = &edit->changes;
+	account->timeline = &edit->timeline;
+	list_append(&scene->edits, &edit->link);
+	list_init(&edit->changes.woken);
+	list_init(&edit->orphans);
+	list_init(&edit->surfaces);
+	timeline_init(&edit->timeline);
 }
 
-bool edit_is_gone(const struct resource *resource)
+void edit_finish(struct edit *edit)
 {
-	/* A longer chain is refused by edit_check(). */
-	for (int depth = 0; resource && depth <= BLITD_MAX_DEPTH; depth++) {
-		if (!resource->live || resource->dirty & DIRTY_REMOVED)
-			return true;
-		resource = properties_resource(&resource->properties, BLITD_PROPERTY_PARENT);
-	}
-	return false;
+	list_splice(&edit->orphans, &edit->account->kept);
+	do
+		edit_advance(edit, true, UNLIMITED);
+	while (edit_is_due(edit));
+	assert(!edit_holder(edit) && !edit->changes.objects);
+	list_remove(&edit->link);
+	free(edit->changes.all);
+	buffer_finish(&edit->backups.entries);
 }
 
-void edit_remove(struct scene *scene, struct resource *resource)
+void edit_hold(struct edit *edit, const void *holder)
 {
-	if (!resource->live || resource->dirty & DIRTY_REMOVED)
-		return;
-	edit_mark_dirty(scene, resource, DIRTY_REMOVED);
-	resource_list_name(resource, false);
+	assert(!edit_holder(edit));
+	edit->changes.holder = holder;
 }
 
-struct resource *edit_find(struct scene *scene, const struct names *names, const char *name)
+void edit_release(struct edit *edit)
 {
-	struct name *found = names_find(names, name);
-	if (!found)
-		return NULL;
-	if (!edit_is_gone(found->resource))
-		return found->resource;
-	/* It goes with an ancestor. Free its name now. */
-	edit_remove(scene, found->resource);
-	return NULL;
+	assert(edit->phase == EDIT_CLOSED);
+	edit->changes.holder = NULL;
 }
 
-/* What follows a star may be tried at every place in a name. */
-static void remove_matches(struct scene *scene, const struct names *names, const char *pattern)
+static void enter(struct edit *edit, enum edit_phase phase)
 {
-	size_t head = strcspn(pattern, "*"), tail = strlen(pattern + head);
-	scene->names_matched += names->bucket_count;
-	for (size_t i = 0; i < names->bucket_count && scene->names_matched <= MAX_NAMES_MATCHED; i++) {
-		for (struct name *name = names->buckets[i], *next; name; name = next) {
-			next = name->next;
-			scene->names_matched += (head + strlen(name->text) * tail) / STEPS_PER_NAME;
-			if (fnmatch(pattern, name->text, 0) == 0)
-				edit_remove(scene, name->resource);
-		}
-	}
+	edit->phase = phase;
+	edit->cursor = 0;
 }
 
-bool edit_remove_matching(
-	struct scene *scene, struct account *account, const char *pattern, struct fault *fault)
+void edit_open(struct edit *edit, struct list *owned)
 {
-	const struct names *tables[] = {&account->objects, &account->surfaces};
-	for (size_t i = 0; i < LENGTH(tables); i++) {
-		if (!strpbrk(pattern, "*?[\\")) {
-			struct name *name = names_find(tables[i], pattern);
-			if (name)
-				edit_remove(scene, name->resource);
+	assert(edit_holder(edit) && edit->phase == EDIT_CLOSED && !edit->changes.count);
+	enter(edit, EDIT_OPEN);
+	/* So a small edit never has to allocate, even if it is the first to change an object. */
+	buffer_reserve(&edit->backups.entries, LEAST_BACKUPS);
+	edit->discardable = true;
+	edit->owned = owned;
+}
+
+/* Preparing. */
+
+static bool follow_successors(struct object *object, struct fault *fault)
+{
+	for (enum blitd_property id = 0; id < WIRE_PROPERTY_COUNT; id++) {
+		if (!object_value(object, id) || wire_properties[id].type != BLITD_TYPE_SURFACE)
 			continue;
-		}
-		remove_matches(scene, tables[i], pattern);
-		if (scene->names_matched > MAX_NAMES_MATCHED)
-			return FAIL(fault, BLITD_ERROR_LIMIT, "pattern",
-				"one commit has too many patterns for so many names; use fewer or shorter ones, or commit between them");
-	}
-	return true;
-}
-
-static bool prepare_parent(
-	struct scene *scene, struct object *object, struct object *parent, struct fault *fault)
-{
-	if (!edit_check_parent(object, parent, fault))
-		return false;
-	/* Its first child needs a parent box, which only an update works out. */
-	if (!object_has_children(parent))
-		edit_mark_dirty(scene, &parent->resource, DIRTY_LOOK);
-	return object_reserve_container(parent, fault);
-}
-
-static enum dirty dirty_for(enum blitd_property id)
-{
-	switch (id) {
-	case BLITD_PROPERTY_X:
-	case BLITD_PROPERTY_Y:
-		return DIRTY_PLACE;
-	case BLITD_PROPERTY_Z:
-		return DIRTY_LOOK;
-	case BLITD_PROPERTY_KEEP:
-		return DIRTY_COST | DIRTY_KEEP;
-	case BLITD_PROPERTY_MAKER:
-	case BLITD_PROPERTY_TRANSIENT:
-		return 0;
-	case BLITD_PROPERTY_PARENT:
-		return DIRTY_COST | DIRTY_LOOK | DIRTY_PARENT;
-	default:
-		return DIRTY_COST | DIRTY_LOOK;
-	}
-}
-
-static void mark_users_dirty(struct scene *scene, const struct surface *surface)
-{
-	list_for_each (struct surface_use, use, &surface->uses, link)
-		edit_mark_dirty(scene, &use->object->resource, DIRTY_LOOK | DIRTY_COST);
-}
-
-bool edit_store(struct scene *scene, struct resource *resource, enum blitd_property id,
-	const union value *value, struct fault *fault)
-{
-	struct properties *properties = &resource->properties;
-	bool was_set = properties_has(properties, id);
-	union value old = properties_value(properties, id);
-	if (value_equal(id, was_set ? &old : NULL, value)) {
-		/* Whoever says it again may be waiting for a save that has failed. */
-		if (was_set)
-			resource_note_change(scene, resource);
-		return true;
-	}
-	if (!buffer_reserve(&scene->undo, sizeof(struct undo)))
-		return FAIL_NO_MEMORY(fault);
-	if (!was_set && !properties_reserve(properties, id, resource->account, fault))
-		return false;
-	union value owned = value ? *value : (union value){0};
-	if (value && !value_own(id, &owned, resource->account, fault))
-		return false;
-
-	struct undo *undo = buffer_add(&scene->undo, sizeof(*undo));
-	*undo = (struct undo){old, resource, id, was_set};
-	properties_put(properties, id, value ? &owned : NULL);
-	resource_note_change(scene, resource);
-	if (id == BLITD_PROPERTY_TRANSIENT)
-		transient_review(surface_from(resource));
-	bool is_crop_basis = id == BLITD_PROPERTY_STANDS_FOR;
-	if (is_crop_basis && !(resource->dirty & DIRTY_USERS))
-		mark_users_dirty(scene, surface_from(resource));
-	edit_mark_dirty(scene, resource, is_crop_basis ? DIRTY_USERS : dirty_for(id));
-	return true;
-}
-
-bool edit_check_target(const struct resource *resource, enum blitd_property id, struct fault *fault)
-{
-	const struct wire_property *property = &wire_properties[id];
-	if (!(property->kinds >> resource->kind & 1))
-		return FAIL(fault, BLITD_ERROR_INVALID, property->key,
-			"a %s has no property %s; leave it out, or make another kind of object",
-			wire_enum_name(&wire_enum_kind, resource->kind), property->key);
-	return resource_is_surface(resource) || !edit_is_gone(resource) ||
-		FAIL(fault, BLITD_ERROR_NOT_FOUND, "id", "the object has been removed; create it again");
-}
-
-/* Takes over from an animation, and renews lifetimes, even when the value is the same. */
-static bool note_set(
-	struct scene *scene, struct object *object, enum blitd_property id, struct fault *fault)
-{
-	if (!lifetime_prepare(scene, object, id, fault))
-		return false;
-	animations_stop(scene, object, id);
-	lifetime_renew(scene, object);
-	return true;
-}
-
-bool edit_set(struct scene *scene, struct resource *resource, enum blitd_property id,
-	const union value *value, struct fault *fault)
-{
-	const struct wire_property *property = &wire_properties[id];
-	if (!edit_check_target(resource, id, fault))
-		return false;
-	if (id == BLITD_PROPERTY_KEEP && resource_is_surface(resource) && edit_is_gone(resource)) {
-		return !value || value->word[0] == BLITD_KEEP_OFF ||
-			FAIL(fault, BLITD_ERROR_INVALID, property->key,
-				"only a surface with a name can be kept; create it with one");
-	}
-	if (value && !value_check(id, value, fault))
-		return false;
-	if (value && property->type == BLITD_TYPE_OBJECT && edit_is_gone(value->resource))
-		return FAIL(fault, BLITD_ERROR_NOT_FOUND, property->key,
-			"the object given as %s has been removed; create it again", property->key);
-	if (value && id == BLITD_PROPERTY_PARENT &&
-		!prepare_parent(scene, object_from(resource), object_from(value->resource), fault))
-		return false;
-	return edit_store(scene, resource, id, value, fault) &&
-		(resource_is_surface(resource) || note_set(scene, object_from(resource), id, fault));
-}
-
-/* Takes over the caller's reference, as the scene's. */
-static void bring_to_life(struct scene *scene, struct resource *resource, enum dirty how)
-{
-	resource->live = true;
-	resource_list_name(resource, true);
-	edit_mark_dirty(scene, resource, DIRTY_ADDED | DIRTY_OWNER | DIRTY_COST | how);
-}
-
-static bool reset(
-	struct scene *scene, struct resource *resource, enum blitd_kind kind, struct fault *fault)
-{
-	for (enum blitd_property id = 0; id < WIRE_PROPERTY_COUNT; id++)
-		if (!wire_properties[id].stays && !edit_store(scene, resource, id, NULL, fault))
+		struct surface *latest = surface_latest(object_surface(object, id));
+		if (!edit_store(
+				&object->resource, id, &(union value){.resource = &latest->resource}, fault))
 			return false;
-	transient_review_namesake(resource);
-	struct undo *undo = buffer_add(&scene->undo, sizeof(*undo));
-	if (!undo)
-		return FAIL_NO_MEMORY(fault);
-	*undo = (struct undo){
-		{{resource->kind, (int32_t)resource->creator_id}}, resource, UNDO_KIND, false};
-	resource->kind = kind;
-	resource_note_change(scene, resource);
-	animations_stop(scene, object_from(resource), WIRE_PROPERTY_COUNT);
-	lifetime_renew(scene, object_from(resource));
-	edit_mark_dirty(scene, resource, DIRTY_OWNER | DIRTY_LOOK | DIRTY_COST);
+	}
 	return true;
 }
 
-struct resource *edit_add_object(struct scene *scene, struct account *account, enum blitd_kind kind,
-	const char *name, struct fault *fault)
+static void mark_users(struct edit *edit)
 {
-	if (!object_impls[kind]) {
-		fault_set(fault, BLITD_ERROR_INVALID, "kind",
-			"a %s is no object; choose another kind, or use create_surface",
-			wire_enum_name(&wire_enum_kind, kind));
-		return NULL;
+	list_for_each (struct surface, surface, &edit->surfaces, edit_link) {
+		if (!surface->successor && !surface->recropped)
+			continue;
+		if (surface->successor)
+			edit_renew_users(surface);
+		list_for_each (struct surface_use, use, &surface->uses, link) {
+			if (use->object->resource.account == edit->account)
+				object_mark(use->object, DIRTY_ALL);
+			else
+				edit->guest = use->object;
+		}
 	}
-	struct resource *resource = *name ? edit_find(scene, &account->objects, name) : NULL;
-	if (resource)
-		return reset(scene, resource, kind, fault) ? resource : NULL;
-	resource = resource_create(account, kind, sizeof(struct object), fault);
-	if (!resource)
-		return NULL;
-	if ((*name && !resource_set_name(resource, name, fault)) ||
-		!scene_admit(scene, object_from(resource), fault)) {
-		resource_unref(resource);
-		return NULL;
-	}
-	bring_to_life(scene, resource, DIRTY_PARENT | DIRTY_LOOK);
-	return resource;
 }
 
-bool edit_add_surface(struct scene *scene, struct surface *surface, struct fault *fault)
+static enum work check(struct edit *edit, int64_t *budget, struct fault *fault)
+{
+	bool any = edit->replaces || edit->changes.any & (DIRTY_PARENT | DIRTY_OWNER | DIRTY_KEEP);
+	for (; any && edit->cursor < edit->changes.count; edit->cursor++, *budget -= CHECK_COST) {
+		if (*budget <= 0)
+			return WORK_LEFT;
+		struct change *change = &edit->changes.all[edit->cursor];
+		if (!edit_check_change(change, fault) ||
+			(edit->replaces && !follow_successors(change->object, fault)))
+			return WORK_FAILED;
+		/* A drawing's sources are no properties. */
+		if (edit->replaces && change->object->resource.kind == BLITD_KIND_DRAWING)
+			resource_note_change(&change->object->resource);
+	}
+	return WORK_DONE;
+}
+
+enum work edit_prepare(
+	struct edit *edit, struct hold *hold, bool awaits, int64_t *budget, struct fault *fault)
+{
+	if (edit->phase == EDIT_OPEN) {
+		mark_users(edit);
+		enter(edit, EDIT_CHECKING);
+	}
+	if (edit->phase == EDIT_CHECKING) {
+		enum work work = check(edit, budget, fault);
+		if (work != WORK_DONE)
+			return work;
+		edit->layout = (struct layout_pass){&edit->changes, .hold = hold, awaits};
+		enter(edit, EDIT_LAYING_OUT);
+	}
+	assert(edit->phase == EDIT_LAYING_OUT);
+	edit->layout.fault = fault;
+	return layout_run(&edit->layout, budget);
+}
+
+bool edit_check_cost(const struct edit *edit, struct fault *fault)
+{
+	const struct account *account = edit->account;
+	int64_t screen = cost_of_screen(account->scene);
+	return edit->changes.cost <= MAX(cost_to_spare(account), 0) ||
+		FAIL(fault, BLITD_ERROR_LIMIT, "paint",
+			"this user's objects could take %lld screens of painting in one frame, and the limit is "
+			"%d; hide or remove some, or raise --limit-paint",
+			(long long)((account->paint_cost + edit->changes.cost + screen - 1) / screen),
+			account->limits->paint);
+}
+
+/* Applying. */
+
+bool edit_build(struct edit *edit, int64_t *budget)
+{
+	assert(edit->phase == EDIT_LAYING_OUT);
+	for (; edit->changes.any & DIRTY_ADDED && edit->cursor < edit->changes.count; edit->cursor++) {
+		struct change *change = &edit->changes.all[edit->cursor];
+		if ((change->dirty & (DIRTY_ADDED | DIRTY_REMOVED)) != DIRTY_ADDED)
+			continue;
+		if (*budget <= 0)
+			return false;
+		change_build(change);
+		*budget -= UPDATE_COST;
+	}
+	return true;
+}
+
+int64_t edit_apply_cost(const struct edit *edit)
+{
+	bool only_moves = !(edit->changes.any & (DIRTY_PAINT | DIRTY_REMOVED));
+	return (int64_t)edit->changes.count * (only_moves ? MOVE_COST : UPDATE_COST);
+}
+
+void edit_apply(struct edit *edit)
+{
+	assert(edit->phase == EDIT_LAYING_OUT);
+	lifetimes_end_edit(&edit->timeline, true);
+	changes_apply(&edit->changes);
+	edit->account->paint_cost += edit->changes.cost;
+	if (edit->guest) {
+		struct fault ignored;
+		object_mark(edit->guest, DIRTY_ALL);
+		follow_successors(edit->guest, &ignored);
+	}
+	enter(edit, EDIT_APPLIED);
+}
+
+void edit_discard(struct edit *edit)
+{
+	assert(edit->discardable && edit->phase < EDIT_APPLIED);
+	lifetimes_end_edit(&edit->timeline, false);
+	enter(edit, EDIT_DISCARDED);
+}
+
+/* Closing. */
+
+/* What was not kept, and still is not, stays with its connection unless it is created again. */
+static void find_owner(const struct edit *edit, struct resource *resource, bool created)
+{
+	struct list *kept = &edit->account->kept;
+	struct list *owner = resource_is_kept(resource) ? kept : edit->owned;
+	if (!owner || (owner != kept && resource->owner != kept && !created))
+		return;
+	list_remove(&resource->owner_link);
+	list_append(owner, &resource->owner_link);
+	resource->owner = owner;
+}
+
+static void end_resource(struct resource *resource)
+{
+	resource_set_removed(resource, true);
+	resource->live = false;
+	resource_note_change(resource);
+	resource_end(resource);
+}
+
+static void end_object(struct edit *edit, struct object *object)
+{
+	assert(!object->parent && !object->cost);
+	surface_review_namesake(&object->resource);
+	object_drop_kind(object);
+	timing_finish(object);
+	object_set_input(object, BLITD_INPUT_NONE);
+	object_free_container(object);
+	edit->changes.objects--;
+	edit->account->scene->admitted--;
+	end_resource(&object->resource);
+}
+
+static void close_change(struct edit *edit, struct change *change, int64_t *budget)
+{
+	struct object *object = change->object;
+	bool applied = edit->phase == EDIT_APPLIED;
+	asset_unref(change->prepared);
+	if (change->dirty & (applied ? DIRTY_REMOVED : DIRTY_ADDED)) {
+		end_object(edit, object);
+		*budget -= END_COST;
+	} else if (!applied) {
+		resource_set_removed(&object->resource, false);
+		object->pending_impl = object->impl;
+	} else {
+		if (change->dirty & (DIRTY_OWNER | DIRTY_KEEP))
+			find_owner(edit, &object->resource, change->dirty & DIRTY_OWNER);
+		if (change->dirty & DIRTY_REVEALED)
+			object_reveal(object, budget);
+	}
+}
+
+static void close_surface(const struct edit *edit, struct surface *surface)
 {
 	struct resource *resource = &surface->resource;
-	struct resource *old = edit_find(scene, &resource->account->surfaces, resource_name(resource));
-	if (old) {
-		edit_remove(scene, old);
-		surface_from(old)->successor = surface;
+	if (edit->phase == EDIT_DISCARDED && surface->added) {
+		/* It keeps its name, so that a commit which is tried again can add it again. */
+		resource_set_removed(resource, true);
+		resource->live = resource->removed = false;
+		resource->references--;
+	} else if (edit->phase == EDIT_DISCARDED && resource->live) {
+		resource_set_removed(resource, false);
+	} else if (resource->live && resource->removed) {
+		end_resource(resource);
+	} else if (resource->live && (surface->added || surface->rekept)) {
+		find_owner(edit, resource, surface->added);
 	}
-	surface->scene = scene;
-	bring_to_life(scene, resource_ref(resource), 0);
-	if (!old || !resource_is_kept(old))
-		return true;
-	union value keep = properties_value(&old->properties, BLITD_PROPERTY_KEEP);
-	return edit_store(scene, resource, BLITD_PROPERTY_KEEP, &keep, fault);
-}
-
-void edit_replace_surface(struct scene *scene, struct surface *old, struct surface *surface)
-{
-	edit_mark_dirty(scene, &old->resource, 0);
-	if (!old->successor)
-		old->successor = surface;
-}
-
-void edit_forget_undo(struct scene *scene)
-{
-	struct undo *undos = scene->undo.data;
-	for (size_t i = 0; i < scene->undo.size / sizeof(*undos); i++)
-		if (undos[i].was_set && property_owns(undos[i].property))
-			value_release(undos[i].property, undos[i].value, undos[i].resource->account);
-}
-
-void edit_close(struct scene *scene)
-{
-	while (scene->dirty) {
-		struct resource *resource = scene->dirty;
-		scene->dirty = resource->next_dirty;
-		resource->next_dirty = NULL;
-		resource->dirty = 0;
-		if (resource_is_surface(resource))
-			surface_from(resource)->successor = NULL;
-		resource_unref(resource);
-	}
-	scene->dirty_end = &scene->dirty;
-	scene->any_dirty = 0;
-	scene->names_matched = 0;
-	buffer_clear(&scene->undo);
-	buffer_clear(&scene->old_costs);
-	if (scene->next_age > UINT32_MAX / 2)
-		scene_close_age_gaps(scene);
-}
-
-/* It keeps its name, so that a commit which waits for text can add it again. */
-static void withdraw_surface(struct resource *resource)
-{
-	if (!(resource->dirty & DIRTY_REMOVED))
-		resource_list_name(resource, false);
-	resource->live = false;
+	surface->successor = NULL;
+	surface->added = surface->rekept = surface->recropped = false;
 	resource_unref(resource);
 }
 
-void edit_undo(struct scene *scene)
+bool edit_close(struct edit *edit, int64_t *budget)
 {
-	costs_undo(scene);
-	animations_undo(scene);
-	lifetimes_undo(scene);
-	struct undo *undos = scene->undo.data;
-	for (size_t i = scene->undo.size / sizeof(*undos); i-- > 0;) {
-		struct undo *undo = &undos[i];
-		struct resource *resource = undo->resource;
-		if (undo->property == UNDO_KIND) {
-			resource->kind = (uint8_t)undo->value.word[0];
-			resource->creator_id = (uint32_t)undo->value.word[1];
-			continue;
-		}
-		struct properties *properties = &resource->properties;
-		if (properties_has(properties, undo->property))
-			value_release(
-				undo->property, properties_value(properties, undo->property), resource->account);
-		properties_put(properties, undo->property, undo->was_set ? &undo->value : NULL);
+	assert(edit->phase >= EDIT_APPLIED);
+	bool applied = edit->phase == EDIT_APPLIED;
+	if (!animations_end_edit(&edit->timeline, applied, budget) ||
+		!backups_end(&edit->backups, !applied, budget))
+		return false;
+	const enum dirty unclosed =
+		DIRTY_REMOVED | DIRTY_OWNER | DIRTY_KEEP | DIRTY_PREPARED | DIRTY_REVEALED;
+	for (; edit->changes.any & unclosed && edit->cursor < edit->changes.count; edit->cursor++) {
+		if (*budget <= 0)
+			return false;
+		struct change *change = &edit->changes.all[edit->cursor];
+		if (change->dirty & unclosed)
+			close_change(edit, change, budget);
+		*budget -= CLOSE_COST;
 	}
-	for_each_dirty (resource, scene, DIRTY_ADDED | DIRTY_REMOVED) {
-		if (resource->dirty & DIRTY_ADDED && resource_is_surface(resource))
-			withdraw_surface(resource);
-		else if (resource->dirty & DIRTY_ADDED)
-			resource_destroy(scene, resource);
-		else if (resource->dirty & DIRTY_REMOVED)
-			resource_list_name(resource, true);
+	for (; !list_empty(&edit->surfaces); *budget -= END_COST) {
+		if (*budget <= 0)
+			return false;
+		close_surface(edit, CONTAINER_OF(list_pop(&edit->surfaces), struct surface, edit_link));
 	}
-	edit_close(scene);
+	changes_clear(&edit->changes);
+	edit->discardable = edit->replaces = false;
+	edit->guest = NULL;
+	edit->owned = NULL;
+	edit->names_matched = 0;
+	enter(edit, EDIT_CLOSED);
+	scene_close_age_gaps(edit->account->scene);
+	return true;
 }

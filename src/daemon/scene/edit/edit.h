@@ -1,56 +1,92 @@
 /*
- * Changing the scene, whole or not at all.
+ * Changing one user's part of the scene, whole or not at all, and a slice at a time.
  *
- * Edits change names and properties at once, so that each sees those before it, and leave a record
- * from which edit_undo() restores them. What is painted changes only in edit_apply(). One or the
- * other must follow before anything else uses the scene. A function that fails leaves the edit
- * open.
+ *     edit_open ─▶ set.h ─▶ edit_prepare ─▶ edit_apply ───▶ edit_close
+ *                                        └▶ edit_discard ─┘
+ *
+ * Only applying changes what is painted, and only that is not done in slices. Meanwhile frames are
+ * painted from the state before, and other users' edits go on. The user's own animations wait, as
+ * they write the same properties: they are edits too, which edit_advance() makes.
  */
 #pragma once
 
-#include "daemon/scene/tree/object.h"
+#include "daemon/scene/layout/layout.h"
+#include "daemon/scene/resource/backup.h"
+#include "daemon/scene/time/timeline.h"
 
-/* Makes an object, or resets the one of that name. `name` may be empty. NULL with a fault. */
-struct resource *edit_add_object(struct scene *scene, struct account *account, enum blitd_kind kind,
-	const char *name, struct fault *fault);
+enum edit_phase {
+	EDIT_CLOSED,
+	EDIT_RINGING, /* of an edit that time makes */
+	EDIT_OPEN,
+	EDIT_CHECKING,
+	EDIT_LAYING_OUT,
+	EDIT_APPLIED,
+	EDIT_DISCARDED,
+};
 
-/* Lists the name of a new surface, which succeeds any other that had it, and is kept as that was.
- */
-bool edit_add_surface(struct scene *scene, struct surface *surface, struct fault *fault);
+/* One for each user, which serves for one edit after another. It may not be moved. */
+struct edit {
+	struct account *account;
+	struct list link; /* in scene.edits */
+	struct changes changes;
+	struct timeline timeline;
+	struct list orphans; /* resource.owner_link: what time is to remove */
 
-/* Has a newer surface succeed an old one, named or not. */
-void edit_replace_surface(struct scene *scene, struct surface *old, struct surface *surface);
+	enum edit_phase phase;
+	bool discardable;
+	size_t cursor; /* in the changes, for the phase under way */
+	struct layout_pass layout;
+	struct backups backups;
+	struct list surfaces; /* surface.edit_link: those that it has changed, each with a reference */
+	bool replaces; /* one of them has a successor */
+	struct object *guest; /* the pointer, if it shows one of them; it is no user's */
+	struct list *owned;
+	size_t names_matched;
+	struct hold hold; /* of an edit that time makes */
+};
 
-/* The live resource of that name, or NULL. */
-struct resource *edit_find(struct scene *scene, const struct names *names, const char *name);
+/* Joins an account to a scene. */
+void edit_init(struct edit *edit, struct scene *scene, struct account *account);
+/* Removes all that is kept. Nobody may hold the user. */
+void edit_finish(struct edit *edit);
 
-/* Whether it has been removed, by this edit or before, or an ancestor has. */
-bool edit_is_gone(const struct resource *resource);
+static inline struct edit *edit_of(const struct account *account)
+{
+	return CONTAINER_OF(account->changes, struct edit, changes);
+}
 
-/* Whether it has that property, and has not been removed. */
-bool edit_check_target(
-	const struct resource *resource, enum blitd_property id, struct fault *fault);
+/* Who is editing the user's objects, or reading them in slices. NULL for nobody. */
+static inline const void *edit_holder(const struct edit *edit)
+{
+	return edit->changes.holder;
+}
 
-/* `value` is borrowed, and NULL unsets. */
-bool edit_set(struct scene *scene, struct resource *resource, enum blitd_property id,
-	const union value *value, struct fault *fault);
+void edit_hold(struct edit *edit, const void *holder);
+void edit_release(struct edit *edit);
 
-void edit_remove(struct scene *scene, struct resource *resource);
-bool edit_remove_matching(
-	struct scene *scene, struct account *account, const char *pattern, struct fault *fault);
+/* These are for whoever holds the user. */
 
-/* Checks what can be judged only once all edits are made. It must pass before
- * edit_apply(). */
-bool edit_check(struct scene *scene, struct fault *fault);
+/* What the edit adds or stops keeping will join `owned`, by its owner_link. */
+void edit_open(struct edit *edit, struct list *owned);
+/* Checks the edit as a whole, and lays it out. `hold` and `awaits` are as in struct preparing. */
+enum work edit_prepare(
+	struct edit *edit, struct hold *hold, bool awaits, int64_t *budget, struct fault *fault);
+/* Once the hold's work is done, gets new objects ready to be shown. It spares edit_apply() that. */
+bool edit_build(struct edit *edit, int64_t *budget);
+/* The hold's work must be done. It cannot fail. */
+void edit_apply(struct edit *edit);
+void edit_discard(struct edit *edit);
+/* Frees what has been removed or replaced, or else takes the edit back. */
+bool edit_close(struct edit *edit, int64_t *budget);
 
-/* Follows edit_check(), for an edit by this user. Fails if it raises their paint cost past the
- * limit. Without a `fault` it only counts, as for a restore onto another display. */
-bool edit_check_cost(struct scene *scene, struct account *account, struct fault *fault);
+/* For one that is prepared. Fails if it raises the user's paint cost past the limit. */
+bool edit_check_cost(const struct edit *edit, struct fault *fault);
+/* What edit_apply() will take of a budget. */
+int64_t edit_apply_cost(const struct edit *edit);
 
-/* Cannot fail. What the edit added or stopped keeping joins `owned`, by its owner_link. */
-void edit_apply(struct scene *scene, struct list *owned);
-
-void edit_undo(struct scene *scene);
-
-/* A whole edit, which removes every resource in a list of owner links. */
-void edit_remove_all(struct scene *scene, struct list *owned);
+/* Whether time, or anything but a request, has something to change. */
+bool edit_is_due(const struct edit *edit);
+/* Whether edit_advance() has work that the user's requests must wait for. */
+bool edit_is_busy(const struct edit *edit);
+/* Carries on with that. Unless the user is held, it may also `begin` an edit that is due. */
+bool edit_advance(struct edit *edit, bool begin, int64_t *budget);

@@ -12,9 +12,9 @@ struct box {
 	bool smooth;
 };
 
-static struct shape box_update(
-	struct scene *scene, struct object *object, const struct geometry *geometry)
+static struct shape box_update(struct object *object, struct asset *prepared)
 {
+	const struct geometry *geometry = &object->geometry;
 	struct size size = geometry->size;
 	struct box *box = OBJECT_STATE(struct box, object);
 	box->paint = (struct paint){
@@ -65,7 +65,7 @@ static void box_paint(const struct object *object, const struct painting *painti
 	const struct box *box = OBJECT_STATE(const struct box, object);
 	struct paint paint = box->paint;
 	paint.color = color_scale(paint.color, painting->opacity);
-	struct rect area = {0, 0, object->size.width, object->size.height};
+	struct rect area = {0, 0, object->geometry.size.width, object->geometry.size.height};
 	if (box->radius)
 		paint_round(box, canvas, area, paint);
 	else if (box->stroke)
@@ -74,7 +74,14 @@ static void box_paint(const struct object *object, const struct painting *painti
 		raster_fill(canvas, area, &paint);
 }
 
+int64_t box_cost(const struct object *object, const struct costing *costing)
+{
+	struct size size = costing->geometry->size;
+	return costing->shown ? costing_area(costing, size.width, size.height) : 0;
+}
+
 const struct object_impl box_impl = {
+	.cost = box_cost,
 	.placeless = true,
 	.update = box_update,
 	.paint = box_paint,

@@ -1,5 +1,5 @@
 /* A fade takes each channel of what is under it some of the way to nothing or to full. */
-#include "daemon/scene/tree/object.h"
+#include "daemon/scene/kinds/box.h"
 #include "render/pixel/color.h"
 #include "render/pixel/kernels.h"
 
@@ -8,8 +8,7 @@ struct fade {
 	uint32_t goal; /* 0 or 255 in each channel */
 };
 
-static struct shape fade_update(
-	struct scene *scene, struct object *object, const struct geometry *geometry)
+static struct shape fade_update(struct object *object, struct asset *prepared)
 {
 	static const enum blitd_property channels[] = {
 		BLITD_PROPERTY_RED, BLITD_PROPERTY_GREEN, BLITD_PROPERTY_BLUE};
@@ -36,6 +35,7 @@ static void fade_paint(const struct object *object, const struct painting *paint
 }
 
 const struct object_impl fade_impl = {
+	.cost = box_cost,
 	.update = fade_update,
 	.paint = fade_paint,
 };

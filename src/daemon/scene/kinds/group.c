@@ -1,5 +1,5 @@
 /* Every object can hold children. A group can also give them coordinates of their own. */
-#include "daemon/scene/tree/object.h"
+#include "daemon/scene/kinds/kinds.h"
 
 static int32_t ratio(int32_t pixels, int32_t units)
 {

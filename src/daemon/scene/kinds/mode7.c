@@ -1,27 +1,37 @@
 /* A floor in perspective. Its children stand on the map, scaled and ordered by their distance. */
+#include "daemon/scene/kinds/box.h"
+#include "daemon/scene/kinds/kinds.h"
 #include "daemon/scene/layout/cost.h"
-#include "daemon/scene/private.h"
-#include "daemon/scene/time/ticker.h"
+#include "daemon/scene/layout/locate.h"
+#include "daemon/scene/time/clock.h"
+#include "daemon/scene/tree/changes.h"
 #include "render/image/floor.h"
 #include "render/pixel/color.h"
 #include "util/trig.h"
 
 /* A billboard's place in the order is its depth, as a small float, and then a byte of its z. */
 #define MANTISSA_BITS 19
+/* Billboards are charged at this many times their size. Nearer, they draw on cost_to_spare(). */
+#define BILLBOARD_SCALE 2
 #define NO_CUT 0 /* which is no billboard's place */
 
-/* Keeps its billboards within the user's paint limit. */
-struct guard {
-	struct ticker ticker;
+/* It is too large to lie in the object, whose state is a reference to it. */
+struct mode7 {
+	struct asset asset; /* first */
+	struct object *plane;
+	struct surface_use map, beyond;
+	struct floor floor; /* but for its images, which publishing may replace */
+	/* These keep its billboards within the user's paint limit. */
+	struct ticker guard;
 	uint32_t damages_seen; /* of its user's, at the last review */
 	int32_t cut; /* billboards from this place in the order on are hidden; or NO_CUT */
 };
 
-struct mode7 {
-	struct surface_use map, beyond;
-	struct scale scale;
-	struct guard guard;
-};
+/* NULL until it has been updated as a plane. */
+static struct mode7 *mode7_of(const struct object *plane)
+{
+	return plane->impl == &mode7_impl ? plane->state.pointer : NULL;
+}
 
 /* A length along the map, in 24.8. A fraction is of the map's size. */
 static int32_t along_map(const struct object *object, enum blitd_property id, int32_t side)
@@ -67,15 +77,11 @@ static struct floor_view view_of(const struct object *plane, struct size size, s
 
 static struct floor floor_of(const struct object *plane)
 {
-	const struct mode7 *mode7 = OBJECT_STATE(const struct mode7, plane);
-	return (struct floor){
-		.view = view_of(plane, plane->size, mode7->scale),
-		.map = mode7->map.surface ? &mode7->map.surface->pixels->image : NULL,
-		.beyond = mode7->beyond.surface ? &mode7->beyond.surface->pixels->image : NULL,
-		.background = color_premultiply((uint32_t)object_word(plane, BLITD_PROPERTY_BACKGROUND)),
-		.wrap = (uint8_t)object_word(plane, BLITD_PROPERTY_WRAP),
-		.filter = (uint8_t)object_word(plane, BLITD_PROPERTY_FILTER),
-	};
+	const struct mode7 *mode7 = mode7_of(plane);
+	struct floor floor = mode7->floor;
+	floor.map = mode7->map.surface ? &mode7->map.surface->pixels->image : NULL;
+	floor.beyond = mode7->beyond.surface ? &mode7->beyond.surface->pixels->image : NULL;
+	return floor;
 }
 
 static void mode7_arrange(const struct object *plane, struct geometry *geometry)
@@ -100,7 +106,7 @@ static bool sight_of(const struct object *plane, const struct object *child,
 	return floor_project(&view, place.x, place.y, sight);
 }
 
-static void mode7_hold(const struct object *plane, const struct object *child,
+static void mode7_place(const struct object *plane, const struct object *child,
 	const struct parent_box *inner, struct position *position)
 {
 	struct floor_sight sight;
@@ -112,8 +118,7 @@ static void mode7_hold(const struct object *plane, const struct object *child,
 	position->y = sight.y;
 	position->scale = (struct scale){sight.scale, stretched(sight.scale, inner->scale)};
 	position->z = order_of(sight.depth, position->z);
-	int32_t cut =
-		plane->kind == BLITD_KIND_MODE7 ? OBJECT_STATE(struct mode7, plane)->guard.cut : NO_CUT;
+	int32_t cut = mode7_of(plane) ? mode7_of(plane)->cut : NO_CUT;
 	position->visible &= cut == NO_CUT || position->z < cut;
 }
 
@@ -123,30 +128,27 @@ static bool is_in_view(const struct object *plane, const struct object *child)
 	struct rect bounds = child->painted;
 	if (child->container)
 		bounds = rect_union(bounds, child->container->extent);
-	return !rect_empty(rect_intersect(rect_move(bounds, child->x, child->y), plane->clip));
+	return !rect_empty(rect_intersect(
+		rect_move(bounds, child->geometry.x, child->geometry.y), plane->geometry.clip));
 }
 
 /* The place of the farthest billboard that, with those behind it, costs more than there is room
  * for. */
-static int32_t find_cut(const struct scene *scene, const struct object *plane, int64_t room)
+static int32_t find_cut(const struct object *plane, int64_t room)
 {
+	struct index_hit *hits = object_scene(plane)->hits;
 	size_t count = 0;
 	list_for_each (struct object, child, &plane->container->children, sibling_link)
 		if (is_in_view(plane, child))
-			scene->hits[count++] = (struct index_hit){child->node.order, &child->node};
-	index_sort(scene->hits, count);
+			hits[count++] = (struct index_hit){child->node.order, &child->node};
+	index_sort(hits, count);
 
-	const struct parent_box *inner = &plane->container->inner;
-	const struct envelope estimated = cost_envelope(plane, cost_envelope_around(scene, plane));
+	struct scale charged = plane->container->basis.most.scale;
 	for (size_t i = 0; i < count; i++) {
-		const struct object *child = object_of_node(scene->hits[i].node);
-		struct floor_sight sight;
-		if (!sight_of(plane, child, inner, &sight))
-			continue;
-		struct envelope real = estimated;
-		real.scale = MAX(sight.scale, stretched(sight.scale, inner->scale));
-		if (real.scale > estimated.scale && (room -= cost_excess(scene, child, real)) < 0)
-			return order_of(sight.depth, object_word(child, BLITD_PROPERTY_Z));
+		const struct object *child = object_of_node(hits[i].node);
+		struct scale scale = child->geometry.scale;
+		if ((scale.x > charged.x || scale.y > charged.y) && (room -= cost_excess(child)) < 0)
+			return child->geometry.z;
 	}
 	return NO_CUT;
 }
@@ -155,36 +157,59 @@ static int32_t find_cut(const struct scene *scene, const struct object *plane, i
  * A camera can make any billboard fill the screen, and no commit need move it. Charging for that
  * would allow only a handful, so the nearest are hidden while they take the user past its limit.
  */
-static int64_t review(struct scene *scene, struct ticker *ticker)
+static int64_t review(struct ticker *ticker, int64_t now)
 {
-	struct guard *guard = CONTAINER_OF(ticker, struct guard, ticker);
-	struct object *plane =
-		CONTAINER_OF(CONTAINER_OF(guard, struct mode7, guard), struct object, state);
+	struct mode7 *mode7 = CONTAINER_OF(ticker, struct mode7, guard);
+	struct object *plane = mode7->plane;
 	const struct account *account = plane->resource.account;
-	if (!plane->container || (guard->cut == NO_CUT && guard->damages_seen == account->damages))
+	if (!plane->container || object_is_being_edited(plane) ||
+		(mode7->cut == NO_CUT && mode7->damages_seen == account->damages))
 		return SCENE_NEVER;
-	int32_t cut = find_cut(scene, plane, MAX(cost_to_spare(scene, account), 0) / account->planes);
-	if (cut != guard->cut) {
-		guard->cut = cut;
-		object_update(scene, plane);
+	int32_t cut = find_cut(plane, MAX(cost_to_spare(account), 0) / account->planes);
+	if (cut != mode7->cut) {
+		mode7->cut = cut;
+		object_mark(plane, DIRTY_LAYOUT | DIRTY_PAINT);
 	}
-	guard->damages_seen = account->damages;
+	mode7->damages_seen = account->damages;
 	return SCENE_NEVER;
 }
 
-static struct shape mode7_update(
-	struct scene *scene, struct object *plane, const struct geometry *geometry)
+static void mode7_destroy(struct asset *asset)
 {
-	struct mode7 *mode7 = OBJECT_STATE(struct mode7, plane);
-	surface_use_set(&mode7->map, plane, object_surface(plane, BLITD_PROPERTY_SURFACE));
-	surface_use_set(&mode7->beyond, plane, object_surface(plane, BLITD_PROPERTY_BEYOND));
-	mode7->scale = geometry->scale;
-	struct guard *guard = &mode7->guard;
-	if (!guard->ticker.tick) {
-		guard->ticker.tick = review;
-		ticker_start(scene, &guard->ticker);
+	struct mode7 *mode7 = (struct mode7 *)asset;
+	account_free(mode7->plane->resource.account, mode7, sizeof(*mode7));
+}
+
+static enum work mode7_prepare(const struct object *plane, struct preparing *preparing)
+{
+	static const struct asset_impl impl = {.destroy = mode7_destroy};
+	if (mode7_of(plane) || preparing->prepared)
+		return WORK_DONE;
+	struct mode7 *mode7 = account_alloc(plane->resource.account, sizeof(*mode7), preparing->fault);
+	if (!mode7)
+		return WORK_FAILED;
+	*mode7 = (struct mode7){{&impl, 1, ASSET_READY}, (struct object *)plane, .guard.tick = review};
+	preparing->prepared = &mode7->asset;
+	return WORK_DONE;
+}
+
+static struct shape mode7_update(struct object *plane, struct asset *prepared)
+{
+	const struct geometry *geometry = &plane->geometry;
+	if (prepared) {
+		plane->state.pointer = asset_ref(prepared);
+		ticker_start(object_scene(plane), &mode7_of(plane)->guard);
 		plane->resource.account->planes++;
 	}
+	struct mode7 *mode7 = mode7_of(plane);
+	surface_use_set(&mode7->map, plane, object_surface(plane, BLITD_PROPERTY_SURFACE));
+	surface_use_set(&mode7->beyond, plane, object_surface(plane, BLITD_PROPERTY_BEYOND));
+	mode7->floor = (struct floor){
+		.view = view_of(plane, geometry->size, geometry->scale),
+		.background = color_premultiply((uint32_t)object_word(plane, BLITD_PROPERTY_BACKGROUND)),
+		.wrap = (uint8_t)object_word(plane, BLITD_PROPERTY_WRAP),
+		.filter = (uint8_t)object_word(plane, BLITD_PROPERTY_FILTER),
+	};
 	struct floor floor = floor_of(plane);
 	return (struct shape){floor_bounds(&floor.view), floor_opaque(&floor)};
 }
@@ -196,25 +221,34 @@ static void mode7_paint(const struct object *plane, const struct painting *paint
 }
 
 /* Any pixel of a map that repeats can show anywhere on the floor. */
-static bool mode7_damage(const struct scene *scene, const struct object *plane,
-	const struct surface_use *use, struct rect part, int64_t effort)
+static bool mode7_damage(
+	const struct object *plane, const struct surface_use *use, struct rect part, int64_t effort)
 {
 	return false;
 }
 
 static void mode7_finish(struct object *plane)
 {
-	struct mode7 *mode7 = OBJECT_STATE(struct mode7, plane);
+	struct mode7 *mode7 = mode7_of(plane);
 	surface_use_set(&mode7->map, plane, NULL);
 	surface_use_set(&mode7->beyond, plane, NULL);
-	ticker_stop(&mode7->guard.ticker);
+	ticker_stop(&mode7->guard);
 	plane->resource.account->planes--;
+	asset_unref(&mode7->asset);
+}
+
+static int64_t mode7_cost(const struct object *plane, const struct costing *costing)
+{
+	return box_cost(plane, costing) * SAMPLED_COST;
 }
 
 const struct object_impl mode7_impl = {
 	.arrange = mode7_arrange,
-	.hold = mode7_hold,
+	.place = mode7_place,
+	.prepare = mode7_prepare,
+	.cost = mode7_cost,
 	.moves_children = true,
+	.child_scale = BILLBOARD_SCALE,
 	.update = mode7_update,
 	.paint = mode7_paint,
 	.damage = mode7_damage,

@@ -2,11 +2,13 @@
  * A scroll plane's own coordinates are those of its world, and its box lies at the camera. Moving
  * the camera therefore changes nothing about a child, unless that is a layer.
  */
-#include "daemon/scene/private.h"
+#include "daemon/scene/kinds/kinds.h"
+#include "daemon/scene/layout/locate.h"
+#include "daemon/scene/time/clock.h"
+#include "daemon/scene/tree/changes.h"
 
 struct scroll {
-	struct list link; /* in scene.cameras while it follows something */
-	bool aimed; /* in this pass */
+	struct ticker follower; /* runs while it follows something */
 };
 
 struct camera {
@@ -64,41 +66,15 @@ static int64_t lag(const struct object *layer, enum blitd_property ratio, int32_
 	return (camera - number_scale(camera, object_word(layer, ratio))) * COORD_ONE;
 }
 
-static void scroll_hold(const struct object *plane, const struct object *child,
+static void scroll_place(const struct object *plane, const struct object *child,
 	const struct parent_box *inner, struct position *position)
 {
-	if (object_wanted_impl(child) != &layer_impl)
+	if (child->pending_impl != &layer_impl)
 		return;
 	struct camera camera = camera_of(plane, inner);
 	position->x += lag(child, BLITD_PROPERTY_RATIO_X, camera.x);
 	position->y += lag(child, BLITD_PROPERTY_RATIO_Y, camera.y);
 }
-
-static void scroll_finish(struct object *plane)
-{
-	struct scroll *scroll = OBJECT_STATE(struct scroll, plane);
-	if (scroll->link.next)
-		list_remove(&scroll->link);
-	scroll->link.next = NULL;
-}
-
-static struct shape scroll_update(
-	struct scene *scene, struct object *plane, const struct geometry *geometry)
-{
-	struct scroll *scroll = OBJECT_STATE(struct scroll, plane);
-	if (!object_other(plane, BLITD_PROPERTY_FOLLOW))
-		scroll_finish(plane);
-	else if (!scroll->link.next)
-		list_append(&scene->cameras, &scroll->link);
-	return (struct shape){0};
-}
-
-const struct object_impl scroll_impl = {
-	.arrange = scroll_arrange,
-	.hold = scroll_hold,
-	.update = scroll_update,
-	.finish = scroll_finish,
-};
 
 /* What rides on a lagging layer moves with the camera, which would chase it for ever. */
 static bool can_follow(const struct object *plane, const struct object *target)
@@ -130,45 +106,72 @@ static void write_camera(struct object *plane, enum blitd_property id, int32_t p
 		properties, id, &(union value){.length = {0, (int32_t)CLAMP(units, INT32_MIN, INT32_MAX)}});
 }
 
-/* NOLINTNEXTLINE(misc-no-recursion): no deeper than the tree */
-static void aim(struct scene *scene, struct object *plane)
+/*
+ * Returns whether its camera is where it should be. A plane on the way moves the target, so that
+ * goes first, and this one follows when it has been laid out.
+ */
+static bool aim(struct object *plane)
 {
-	struct scroll *scroll = OBJECT_STATE(struct scroll, plane);
 	struct object *target = object_other(plane, BLITD_PROPERTY_FOLLOW);
-	if (scroll->aimed || !can_follow(plane, target))
-		return;
-	scroll->aimed = true;
-
+	if (object_change(plane) || !can_follow(plane, target))
+		return !object_change(plane);
 	int64_t x = 0, y = 0;
 	for (struct object *object = target; object != plane; object = object->parent) {
-		if (object->kind == BLITD_KIND_SCROLL)
-			aim(scene, object); /* a plane on the way moves the target, so it goes first */
-		x += object->x;
-		y += object->y;
+		if (object->impl == &scroll_impl && !aim(object))
+			return false;
+		x += object->geometry.x;
+		y += object->geometry.y;
 	}
-	x += target->scroll_x + target->size.width / 2;
-	y += target->scroll_y + target->size.height / 2;
+	x += target->geometry.scroll_x + target->geometry.size.width / 2;
+	y += target->geometry.scroll_y + target->geometry.size.height / 2;
 
-	struct parent_box view = plane->container->inner;
+	const struct geometry *now = &plane->geometry;
+	const struct parent_box *view = &now->inner;
 	const union slot *zone = object_value(plane, BLITD_PROPERTY_DEAD_ZONE);
-	struct camera camera = confine(plane, &view,
-		keep_in_zone(plane->scroll_x, x, plane->size.width,
-			zone ? number_scale(zone->word[0], view.scale.x) : 0),
-		keep_in_zone(plane->scroll_y, y, plane->size.height,
-			zone ? number_scale(zone->word[1], view.scale.y) : 0));
-	if (camera.x != plane->scroll_x)
-		write_camera(plane, BLITD_PROPERTY_CAMERA_X, camera.x, view.scale.x);
-	if (camera.y != plane->scroll_y)
-		write_camera(plane, BLITD_PROPERTY_CAMERA_Y, camera.y, view.scale.y);
-	camera = camera_of(plane, &view);
-	if (camera.x != plane->scroll_x || camera.y != plane->scroll_y)
-		object_update(scene, plane);
+	struct camera camera = confine(plane, view,
+		keep_in_zone(now->scroll_x, x, now->size.width,
+			zone ? number_scale(zone->word[0], view->scale.x) : 0),
+		keep_in_zone(now->scroll_y, y, now->size.height,
+			zone ? number_scale(zone->word[1], view->scale.y) : 0));
+	if (camera.x != now->scroll_x)
+		write_camera(plane, BLITD_PROPERTY_CAMERA_X, camera.x, view->scale.x);
+	if (camera.y != now->scroll_y)
+		write_camera(plane, BLITD_PROPERTY_CAMERA_Y, camera.y, view->scale.y);
+	camera = camera_of(plane, view);
+	if (camera.x == now->scroll_x && camera.y == now->scroll_y)
+		return true;
+	object_mark(plane, DIRTY_LAYOUT);
+	return false;
 }
 
-void scene_aim_cameras(struct scene *scene)
+static int64_t follow(struct ticker *ticker, int64_t now)
 {
-	list_for_each (struct scroll, scroll, &scene->cameras, link)
-		scroll->aimed = false;
-	list_for_each (struct scroll, scroll, &scene->cameras, link)
-		aim(scene, CONTAINER_OF(scroll, struct object, state));
+	struct object *plane =
+		CONTAINER_OF(CONTAINER_OF(ticker, struct scroll, follower), struct object, state);
+	if (!object_is_being_edited(plane))
+		aim(plane);
+	return SCENE_NEVER;
 }
+
+static void scroll_finish(struct object *plane)
+{
+	ticker_stop(&OBJECT_STATE(struct scroll, plane)->follower);
+}
+
+static struct shape scroll_update(struct object *plane, struct asset *prepared)
+{
+	struct ticker *follower = &OBJECT_STATE(struct scroll, plane)->follower;
+	follower->tick = follow;
+	if (object_other(plane, BLITD_PROPERTY_FOLLOW))
+		ticker_start(object_scene(plane), follower);
+	else
+		ticker_stop(follower);
+	return (struct shape){0};
+}
+
+const struct object_impl scroll_impl = {
+	.arrange = scroll_arrange,
+	.place = scroll_place,
+	.update = scroll_update,
+	.finish = scroll_finish,
+};

@@ -1,30 +1,28 @@
 /*
- * What an object may cost to paint in one frame, in pixels blended once. It is judged at the
- * extremes of its animations, as if all of it were on screen and nothing in front: so moving it, or
- * whatever it is in, never needs a new estimate.
+ * What an object may cost to paint in one frame, in pixels blended once: its kind's figure for the
+ * geometry that layout finds. That is judged at the extremes of every animation, and as if all of
+ * it were on screen with nothing in front. So neither time nor a move changes it.
  */
 #pragma once
 
-#include "daemon/scene/tree/object.h"
+#include "daemon/scene/tree/tree.h"
 
-/* Billboards are estimated at this many times their size. Nearer, they draw on cost_to_spare(). */
-#define BILLBOARD_SCALE 2
+/* An object keeps its cost in these, to fit a word. */
+#define COST_UNIT 64
 
-/* How large an object can be made by its ancestors. */
-struct envelope cost_envelope_around(const struct scene *scene, const struct object *object);
-/* The same for its children. `outer` is the envelope around it, here and below. */
-struct envelope cost_envelope(const struct object *object, struct envelope outer);
+/*
+ * In those units, for one that layout has `found` to lie so in `outer`. It also gives a container
+ * its pending basis.
+ */
+uint32_t cost_estimate(struct object *object, const struct parent_box *outer,
+	const struct geometry *found, int64_t *budget);
 
-/* `screen` is the number of pixels on all outputs, beyond which nothing is painted. */
-int64_t cost_estimate(const struct object *object, struct envelope outer, int64_t screen);
+bool cost_basis_equal(const struct cost_basis *a, const struct cost_basis *b);
 
-/* budget.c */
+/* What it and its descendants cost as they lie now, beyond what they are charged. */
+int64_t cost_excess(const struct object *object);
 
-/* What it and all that it holds would cost in this envelope, beyond what they are charged. */
-int64_t cost_excess(const struct scene *scene, const struct object *object, struct envelope outer);
-
-/* What the user has left under its limit. Negative once an output has grown too much for it. */
-int64_t cost_to_spare(const struct scene *scene, const struct account *account);
-
-/* Estimates everything anew, for other outputs. No edit may be open. */
-void costs_follow_views(struct scene *scene);
+/* One screen, as --limit-paint counts them. */
+int64_t cost_of_screen(const struct scene *scene);
+/* What the user has left under that limit. Negative once an output has grown too much for it. */
+int64_t cost_to_spare(const struct account *account);

@@ -1,129 +1,154 @@
-/* Brings what is painted of an object in line with its geometry and its kind. */
-#include "daemon/scene/private.h"
+#include "daemon/scene/layout/layout.h"
 
-const struct object_impl *const object_impls[WIRE_KIND_COUNT] = {
-	[BLITD_KIND_SPRITE] = &sprite_impl,
-	[BLITD_KIND_BOX] = &box_impl,
-	[BLITD_KIND_GROUP] = &group_impl,
-	[BLITD_KIND_CYCLE] = &cycle_impl,
-	[BLITD_KIND_TEXT] = &text_impl,
-	[BLITD_KIND_SCROLL] = &scroll_impl,
-	[BLITD_KIND_LAYER] = &layer_impl,
-	[BLITD_KIND_DRAWING] = &drawing_impl,
-	[BLITD_KIND_FADE] = &fade_impl,
-	[BLITD_KIND_MODE7] = &mode7_impl,
-};
+#include "daemon/scene/layout/cost.h"
+#include "daemon/scene/layout/locate.h"
+#include "daemon/scene/time/lifetime.h"
 
-bool scene_parent_box_for(
-	const struct scene *scene, const struct object *object, struct parent_box *outer)
+/* Of a budget, for one object. */
+#define LAYOUT_COST 768
+#define VISIT_COST 96
+#define MARK_COST 96
+
+#define PREFETCH_AHEAD 8
+
+/* Those that the edit has moved here are marked already, and those that it has moved away too. */
+static void mark_children(
+	const struct object *object, enum dirty how, bool only_trackers, int64_t *budget)
 {
-	const union slot *output = object_value(object, BLITD_PROPERTY_OUTPUT);
-	const struct scene_view *view = output ? scene_find_view(scene, output->string) : NULL;
-	*outer =
-		(struct parent_box){.area = view ? view->area : scene->views[0].area, .scale = SCALE_ONE};
-	return view || !output;
+	list_for_each (struct object, child, &object->container->children, sibling_link) {
+		if (only_trackers && !object_tracks_parent(child))
+			break;
+		if (object_pending_parent(child) == object)
+			object_mark(child, object_tracks_parent(child) ? how | DIRTY_PAINT : how);
+		*budget -= MARK_COST;
+	}
 }
 
-bool object_parent_box(
-	const struct scene *scene, const struct object *object, struct parent_box *outer)
+static void charge(struct layout_pass *layout, struct change *change, uint32_t cost)
 {
-	if (object->parent == &scene->root)
-		return scene_parent_box_for(scene, object, outer);
-	*outer = object->parent->container->inner;
+	uint32_t before = change->dirty & DIRTY_CHARGE ? change->cost : change->object->cost;
+	layout->changes->cost += ((int64_t)cost - before) * COST_UNIT;
+	change->cost = cost;
+	change_mark(change, layout->changes, DIRTY_CHARGE);
+}
+
+static void leave_out(struct layout_pass *layout, struct change *change, int64_t *budget)
+{
+	struct object *object = change->object;
+	object_remove(object);
+	lifetime_end(object);
+	charge(layout, change, 0);
+	if (object->container)
+		mark_children(object, DIRTY_LAYOUT, false, budget);
+	*budget -= LAYOUT_COST;
+}
+
+/* Most changes in a game are moves, and this is all that they need. */
+static bool move(struct layout_pass *layout, struct change *change, const struct parent_box *outer)
+{
+	const struct object *object = change->object;
+	struct geometry *moved = &change->geometry;
+	if (change->dirty != DIRTY_PLACE || !object->impl->placeless || object->container ||
+		object->input || !object_relocate(object, outer, &moved->x, &moved->y))
+		return false;
+	if (moved->x != object->geometry.x || moved->y != object->geometry.y)
+		change_mark(change, layout->changes, DIRTY_MOVED);
 	return true;
 }
 
-struct parent_box object_wanted_parent_box(const struct scene *scene, const struct object *object)
+static bool same_place(const struct geometry *a, const struct geometry *b)
 {
-	const struct object *parent = object_wanted_parent(object);
-	struct geometry geometry;
-	if (parent) {
-		struct parent_box outer = object_wanted_parent_box(scene, parent);
-		object_locate(parent, &outer, &geometry);
-	} else {
-		scene_parent_box_for(scene, object, &geometry.inner);
-	}
-	return geometry.inner;
+	return a->x == b->x && a->y == b->y && a->z == b->z && a->visible == b->visible &&
+		a->size.width == b->size.width && a->size.height == b->size.height &&
+		a->scroll_x == b->scroll_x && a->scroll_y == b->scroll_y && rect_equal(a->clip, b->clip) &&
+		scale_equal(a->scale, b->scale);
 }
 
-void object_find_geometry(
-	const struct scene *scene, const struct object *object, struct geometry *geometry)
+static enum work prepare(struct layout_pass *layout, struct change *change,
+	const struct parent_box *outer, int64_t *budget)
 {
+	const struct object_impl *impl = change->object->pending_impl;
+	if (!impl->prepare)
+		return WORK_DONE;
+	struct preparing preparing = {&change->geometry, outer, layout->hold, layout->awaits, budget,
+		layout->fault, change->prepared};
+	enum work work = impl->prepare(change->object, &preparing);
+	change->prepared = preparing.prepared;
+	change_mark(change, layout->changes,
+		(preparing.prepared ? DIRTY_PREPARED : 0) | (preparing.repaint ? DIRTY_PAINT : 0));
+	return work;
+}
+
+static void pass_down(const struct change *change, int64_t *budget)
+{
+	const struct object *object = change->object;
+	const struct container *container = object->container;
+	bool repainted = change->dirty & DIRTY_PAINT;
+	enum dirty how = change->dirty & DIRTY_SUBTREE;
+	if (!parent_box_equal(&change->geometry.inner, &object->geometry.inner) ||
+		object->impl != object->pending_impl || (repainted && object->impl->moves_children))
+		how |= DIRTY_LAYOUT;
+	if (change->dirty & DIRTY_CHARGE &&
+		!cost_basis_equal(&container->basis, &container->pending_basis))
+		how |= DIRTY_COST;
+	if (how || repainted)
+		mark_children(object, how | DIRTY_LAYOUT, !how, budget);
+}
+
+static enum work lay_out(struct layout_pass *layout, struct change *change, int64_t *budget)
+{
+	struct object *object = change->object;
+	const struct object *parent = object_pending_parent(object);
+	if (object->resource.removed || (parent && parent->resource.removed)) {
+		leave_out(layout, change, budget);
+		return WORK_DONE;
+	}
 	struct parent_box outer;
-	object_parent_box(scene, object, &outer);
-	object_locate(object, &outer, geometry);
-}
-
-static void update_children(
-	struct scene *scene, struct object *object, const struct geometry *geometry, bool all)
-{
-	struct container *container = object->container;
-	all |= !parent_box_equal(&container->inner, &geometry->inner);
-	container->inner = geometry->inner;
-	object->opacity = 0; /* its own damage, before and after, covers theirs */
-	list_for_each_safe (struct object, child, &container->children, sibling_link) {
-		if (!all && !object_tracks_parent(child))
-			break;
-		object_update(scene, child);
-	}
-}
-
-void object_update(struct scene *scene, struct object *object)
-{
-	object->resource.dirty &= ~DIRTY_UPDATE;
-	bool was_visible = object->opacity;
-	object_damage(scene, object);
-	bool new_kind = object->kind != object->resource.kind;
-	if (new_kind) {
-		object_drop_kind(object);
-		object->kind = object->resource.kind;
-		object_list_among_siblings(object);
-	}
-	const struct object_impl *impl = object_impl(object);
-
-	struct parent_box outer;
-	bool has_parent_box = object_parent_box(scene, object, &outer);
-	struct geometry geometry;
-	object_locate(object, &outer, &geometry);
-	object->x = geometry.x - geometry.scroll_x;
-	object->y = geometry.y - geometry.scroll_y;
-	object->size = geometry.size;
-	object->scroll_x = geometry.scroll_x;
-	object->scroll_y = geometry.scroll_y;
-	object->clip = geometry.clip;
-	/* Flipping the sign bit makes z sort as an unsigned number. */
-	object->node.order =
-		(uint64_t)((uint32_t)geometry.z ^ 0x80000000) << 32 | (uint32_t)object->node.order;
-
-	struct shape shape = impl->update ? impl->update(scene, object, &geometry) : (struct shape){0};
-	object->painted = rect_intersect(shape.bounds, geometry.clip);
-	object->opaque = shape.opaque;
-	object->layered = shape.layered;
-	object_follow_input(scene, object, object_word(object, BLITD_PROPERTY_INPUT));
+	bool has_output = object_parent_box(object, &outer);
+	if (move(layout, change, &outer))
+		return WORK_DONE;
+	object_locate(object, &outer, &change->geometry);
+	change->geometry.visible &= has_output;
+	object_mark(object,
+		same_place(&change->geometry, &object->geometry) ? DIRTY_GEOMETRY
+														 : DIRTY_GEOMETRY | DIRTY_PAINT);
+	enum work work = prepare(layout, change, &outer, budget);
+	*budget -= LAYOUT_COST;
+	if (work != WORK_DONE)
+		return work;
+	if (change->dirty & (DIRTY_COST | DIRTY_SUBTREE))
+		charge(layout, change, cost_estimate(object, &outer, &change->geometry, budget));
 	if (object->container)
-		update_children(scene, object, &geometry, new_kind || impl->moves_children);
-	bool visible = has_parent_box && geometry.visible && !lifetime_hides(object);
-	object->opacity = visible ? object_word(object, BLITD_PROPERTY_OPACITY) : 0;
-	timing_note_update(scene, object, was_visible);
-	object_refile(object);
-	object_damage(scene, object);
+		pass_down(change, budget);
+	return WORK_DONE;
 }
 
-void object_shift(struct scene *scene, struct object *object)
+/* Ancestors go first, since what they find may mark the next one down. */
+static enum work lay_out_from_top(
+	struct layout_pass *layout, struct object *object, int64_t *budget)
 {
-	struct parent_box outer;
-	object_parent_box(scene, object, &outer);
-	int32_t x, y;
-	if (!object_impl(object)->placeless || object->container ||
-		!object_relocate(object, &outer, &x, &y)) {
-		object_update(scene, object);
-		return;
+	struct object *parent = object_pending_parent(object);
+	enum work work = parent ? lay_out_from_top(layout, parent, budget) : WORK_DONE;
+	struct change *change = object_change(object);
+	if (work != WORK_DONE || !change || !(change->dirty & DIRTY_UNLAID))
+		return work;
+	work = lay_out(layout, change, budget);
+	if (work == WORK_DONE)
+		change->dirty &= ~DIRTY_UNLAID;
+	return work;
+}
+
+enum work layout_run(struct layout_pass *layout, int64_t *budget)
+{
+	const struct changes *changes = layout->changes;
+	for (; layout->done < changes->count; layout->done++) {
+		const struct change *change = &changes->all[layout->done];
+		if (layout->done + PREFETCH_AHEAD < changes->count)
+			object_prefetch(change[PREFETCH_AHEAD].object);
+		enum work work = *budget > 0 ? lay_out_from_top(layout, change->object, budget) : WORK_LEFT;
+		if (work != WORK_DONE)
+			return work;
+		*budget -= VISIT_COST;
 	}
-	object->resource.dirty &= ~DIRTY_PLACE;
-	object_damage(scene, object);
-	object->x = x;
-	object->y = y;
-	timing_note_update(scene, object, object->opacity);
-	object_refile(object);
-	object_damage(scene, object);
+	return WORK_DONE;
 }

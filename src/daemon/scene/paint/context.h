@@ -16,8 +16,8 @@ static inline struct context context_within(
 {
 	return (struct context){
 		.clip = rect_intersect(parent->clip, rect_move(object->node.bounds, parent->x, parent->y)),
-		.x = parent->x + object->x,
-		.y = parent->y + object->y,
+		.x = parent->x + object->geometry.x,
+		.y = parent->y + object->geometry.y,
 		.opacity = object_fades_as_one(object)
 			? (int32_t)number_scale(parent->opacity, object->opacity)
 			: parent->opacity,

@@ -1,38 +1,11 @@
 #include "daemon/scene/paint/hit.h"
 
 #include "daemon/scene/paint/presence.h"
-#include "daemon/scene/private.h"
 
 /* Users further down than this many are not heard. */
 #define MAX_RIVALS 64
 /* In pixels: a touch between the letters of a label is still near them. */
 #define NEAR 24
-
-static bool is_transformed(const struct object *object)
-{
-	return object->resource.kind == BLITD_KIND_SPRITE &&
-		(object_word(object, BLITD_PROPERTY_ANGLE) ||
-			object_word(object, BLITD_PROPERTY_SCALE) != NUMBER_ONE ||
-			object_word(object, BLITD_PROPERTY_SCALE_X) != NUMBER_ONE ||
-			object_word(object, BLITD_PROPERTY_SCALE_Y) != NUMBER_ONE);
-}
-
-struct rect object_touch_area(const struct object *object)
-{
-	if (object->input == BLITD_INPUT_NONE || object->input == BLITD_INPUT_KEYS)
-		return (struct rect){0};
-	return is_transformed(object) ? object->painted
-								  : rect_intersect(object_box(object), object->clip);
-}
-
-void object_follow_input(struct scene *scene, struct object *object, enum blitd_input input)
-{
-	if (object->input == BLITD_INPUT_KEYS || object->input == BLITD_INPUT_ALL)
-		list_remove(&object->key_link);
-	object->input = input;
-	if (input == BLITD_INPUT_KEYS || input == BLITD_INPUT_ALL)
-		list_append(&scene->key_takers, &object->key_link);
-}
 
 static struct rect pixel_at(struct offset at)
 {
@@ -124,7 +97,7 @@ static struct object *choose(
 /* The topmost of an object and its descendants. The pixel is in its parent's coordinates. */
 static struct object *hit(struct object *object, struct rect pixel, struct index_hit *hits)
 {
-	struct rect own = rect_move(pixel, -object->x, -object->y);
+	struct rect own = rect_move(pixel, -object->geometry.x, -object->geometry.y);
 	const struct container *container = object->container;
 	for (size_t i = container ? index_search(&container->index, own, hits) : 0; i-- > 0;) {
 		struct object *child = hit(object_of_node(hits[i].node), own, hits + i);
@@ -169,7 +142,8 @@ bool object_is_at(const struct object *object, struct offset at)
 {
 	struct rect area = object_touch_area(object);
 	for (; object->parent; object = object->parent)
-		area = rect_intersect(rect_move(area, object->x, object->y), object->node.bounds);
+		area = rect_intersect(
+			rect_move(area, object->geometry.x, object->geometry.y), object->node.bounds);
 	return rect_contains(area, pixel_at(at));
 }
 
@@ -178,16 +152,14 @@ static int32_t to_units(int64_t coord, int32_t scale)
 	return (int32_t)CLAMP(coord * NUMBER_ONE / MAX(scale, 1), INT32_MIN, INT32_MAX);
 }
 
-struct offset object_localise(
-	const struct scene *scene, const struct object *object, struct offset at)
+struct offset object_localise(const struct object *object, struct offset at)
 {
-	struct geometry geometry;
-	object_find_geometry(scene, object, &geometry);
-	int64_t x = geometry.inner.area.x0, y = geometry.inner.area.y0;
+	const struct parent_box *inner = &object->geometry.inner;
+	int64_t x = inner->area.x0, y = inner->area.y0;
 	for (; object->parent; object = object->parent) {
-		x += object->x;
-		y += object->y;
+		x += object->geometry.x;
+		y += object->geometry.y;
 	}
-	return (struct offset){to_units(at.x - x * COORD_ONE, geometry.inner.scale.x),
-		to_units(at.y - y * COORD_ONE, geometry.inner.scale.y)};
+	return (struct offset){to_units(at.x - x * COORD_ONE, inner->scale.x),
+		to_units(at.y - y * COORD_ONE, inner->scale.y)};
 }

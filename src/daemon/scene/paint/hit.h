@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "daemon/scene/tree/object.h"
+#include "daemon/scene/tree/tree.h"
 
 /* The object there that asks for touches or blocks them, or NULL. */
 struct object *scene_hit(const struct scene *scene, struct offset at);
@@ -19,5 +19,4 @@ bool object_takes_touches(const struct object *object);
 bool object_is_at(const struct object *object, struct offset at);
 
 /* A position as its children would give it in `x` and `y`. It must be in the scene. */
-struct offset object_localise(
-	const struct scene *scene, const struct object *object, struct offset at);
+struct offset object_localise(const struct object *object, struct offset at);

@@ -89,8 +89,8 @@ static void draw_item(const struct paint_item *item, struct rect clip, const str
 	struct rect area = rect_move(clip, canvas->dx, canvas->dy);
 	if (item->type == PAINT_OBJECT) {
 		struct canvas moved = {canvas->image, canvas->dx + item->x, canvas->dy + item->y, own};
-		object_impl(item->object)
-			->paint(item->object, &(struct painting){moved, item->opacity, painter.hits});
+		item->object->impl->paint(
+			item->object, &(struct painting){moved, item->opacity, painter.hits});
 	} else if (item->type == PAINT_SUBTREE) {
 		draw_subtree(item, (struct canvas){canvas->image, canvas->dx, canvas->dy, clip}, painter);
 	} else if (item->image->alpha_map) {

@@ -11,13 +11,15 @@
 /* In pixels: enough to compare two objects that fill a 4K screen. */
 #define MAX_WORK (INT64_C(1) << 26)
 #define PAIR_COST 64
+/* What each such pixel takes of a budget, since it is painted, read back and compared. */
+#define TRACE_COST 8
 
 struct part {
 	struct index_node node;
 	struct paint_item item;
 };
 
-struct search {
+struct overlap_search {
 	const struct scene *scene;
 	const struct object *subject;
 	struct buffer parts; /* struct part: the subject and its descendants */
@@ -25,6 +27,10 @@ struct search {
 	struct index index; /* of the parts */
 	struct index_hit *hits;
 	int64_t work;
+	bool by_pixel;
+	/* How far it has come: which of the others, which of the parts under that, and which patch. */
+	size_t other, hit, hit_count;
+	int64_t patch;
 };
 
 static struct context context_of(const struct object *object)
@@ -42,8 +48,8 @@ static bool is_above(const struct object *object, const struct object *below)
 	return below != NULL;
 }
 
-static bool list_object(
-	struct search *search, const struct object *object, const struct context *own, bool in_subject)
+static bool list_object(struct overlap_search *search, const struct object *object,
+	const struct context *own, bool in_subject)
 {
 	struct paint_item item;
 	if (!paint_item_init(&item, object, own))
@@ -63,7 +69,7 @@ static bool list_object(
 }
 
 /* Returns false when out of memory. */
-static bool list_children(struct search *search, const struct container *container,
+static bool list_children(struct overlap_search *search, const struct container *container,
 	const struct context *parent, bool in_subject, struct index_hit *hits)
 {
 	if (rect_empty(parent->clip))
@@ -85,7 +91,7 @@ static bool list_children(struct search *search, const struct container *contain
 	return true;
 }
 
-static bool index_parts(struct search *search)
+static bool index_parts(struct overlap_search *search)
 {
 	struct part *parts = search->parts.data;
 	size_t count = search->parts.size / sizeof(*parts);
@@ -95,70 +101,88 @@ static bool index_parts(struct search *search)
 	return search->hits != NULL;
 }
 
-static bool share_a_pixel(
-	struct search *search, const struct paint_item *a, const struct paint_item *b)
+struct overlap_search *overlap_search_create(const struct object *object, bool by_pixel)
 {
-	struct rect area = rect_intersect(a->clip, b->clip);
-	for (int32_t y = area.y0; y < area.y1 && search->work <= MAX_WORK; y += TRACE_SIDE) {
-		for (int32_t x = area.x0; x < area.x1 && search->work <= MAX_WORK; x += TRACE_SIDE) {
-			struct rect patch = rect_intersect(rect_at(x, y, TRACE_SIDE, TRACE_SIDE), area);
-			bool by_a[TRACE_SIDE * TRACE_SIDE] = {0}, by_b[TRACE_SIDE * TRACE_SIDE] = {0};
-			search->work += paint_item_trace(search->scene, a, patch, 1, by_a);
-			search->work += paint_item_trace(search->scene, b, patch, 1, by_b);
-			for (int64_t i = 0; i < rect_area(patch); i++)
-				if (by_a[i] && by_b[i])
-					return true;
-		}
-	}
-	return false;
+	struct overlap_search *search = malloc(sizeof(*search));
+	if (!search)
+		return NULL;
+	const struct scene *scene = object_scene(object);
+	*search = (struct overlap_search){scene, object, .by_pixel = by_pixel};
+	index_init(&search->index);
+	struct context root = {.clip = context_of(object).clip, .opacity = NUMBER_ONE};
+	if (list_children(search, &scene->top_level, &root, false, scene->hits) && index_parts(search))
+		return search;
+	overlap_search_destroy(search);
+	return NULL;
 }
 
-static bool overlaps_subject(struct search *search, const struct paint_item *other, bool by_pixel)
+void overlap_search_destroy(struct overlap_search *search)
 {
-	size_t count = index_search(&search->index, other->clip, search->hits);
-	search->work += (int64_t)count * PAIR_COST;
-	for (size_t i = 0; i < count; i++) {
-		const struct part *part = CONTAINER_OF(search->hits[i].node, struct part, node);
-		if (!by_pixel || share_a_pixel(search, &part->item, other))
+	if (!search)
+		return;
+	index_finish(&search->index);
+	buffer_finish(&search->parts);
+	buffer_finish(&search->others);
+	free(search->hits);
+	free(search);
+}
+
+static bool share_a_pixel(struct overlap_search *search, const struct paint_item *a,
+	const struct paint_item *b, struct rect patch)
+{
+	bool by_a[TRACE_SIDE * TRACE_SIDE] = {0}, by_b[TRACE_SIDE * TRACE_SIDE] = {0};
+	search->work += paint_item_trace(search->scene, a, patch, 1, by_a);
+	search->work += paint_item_trace(search->scene, b, patch, 1, by_b);
+	for (int64_t i = 0; i < rect_area(patch); i++)
+		if (by_a[i] && by_b[i])
 			return true;
-	}
 	return false;
 }
 
-static bool find(struct search *search, bool by_pixel, struct buffer *found, struct fault *fault)
+/* Compares one patch of one part with `other`. Returns whether they are now known to overlap. */
+static bool step(struct overlap_search *search, const struct paint_item *other)
 {
-	const struct scene *scene = search->scene;
-	struct context root = {.clip = context_of(search->subject).clip, .opacity = NUMBER_ONE};
-	if (!list_children(search, &scene->top_level, &root, false, scene->hits) ||
-		!index_parts(search))
-		return FAIL_NO_MEMORY(fault);
-
-	const struct paint_item *others = search->others.data;
-	for (size_t i = 0; i < search->others.size / sizeof(*others); i++) {
-		if (overlaps_subject(search, &others[i], by_pixel)) {
-			const struct object **slot = buffer_add(found, sizeof(struct object *));
-			if (!slot)
-				return FAIL_NO_MEMORY(fault);
-			*slot = others[i].object;
-		}
-		if (search->work > MAX_WORK)
-			return FAIL(fault, BLITD_ERROR_LIMIT, "id",
-				"there is too much to compare; ask about a smaller object%s",
-				by_pixel ? ", or by box" : "");
+	if (!search->hit_count) {
+		search->hit_count = index_search(&search->index, other->clip, search->hits);
+		search->work += (int64_t)(search->hit_count + 1) * PAIR_COST;
+		return search->hit_count && !search->by_pixel;
 	}
-	return true;
+	const struct part *part = CONTAINER_OF(search->hits[search->hit].node, struct part, node);
+	struct rect area = rect_intersect(part->item.clip, other->clip);
+	int64_t columns = (rect_width(area) + TRACE_SIDE - 1) / TRACE_SIDE, number = search->patch++;
+	struct rect patch = rect_intersect(area,
+		rect_at(area.x0 + (int32_t)(number % columns) * TRACE_SIDE,
+			area.y0 + (int32_t)(number / columns) * TRACE_SIDE, TRACE_SIDE, TRACE_SIDE));
+	if (patch.x1 == area.x1 && patch.y1 == area.y1) {
+		search->hit++;
+		search->patch = 0;
+	}
+	return share_a_pixel(search, &part->item, other, patch);
 }
 
-bool scene_find_overlaps(const struct scene *scene, const struct object *object, bool by_pixel,
-	struct buffer *found, int64_t *work, struct fault *fault)
+enum work overlap_search_next(struct overlap_search *search, const struct object **found,
+	int64_t *budget, struct fault *fault)
 {
-	struct search search = {.scene = scene, .subject = object};
-	index_init(&search.index);
-	bool done = find(&search, by_pixel, found, fault);
-	*work += search.work;
-	index_finish(&search.index);
-	buffer_finish(&search.parts);
-	buffer_finish(&search.others);
-	free(search.hits);
-	return done;
+	*found = NULL;
+	while (!*found && search->other < search->others.size / sizeof(struct paint_item)) {
+		if (*budget <= 0)
+			return WORK_LEFT;
+		const struct paint_item *other = (struct paint_item *)search->others.data + search->other;
+		int64_t before = search->work;
+		if (step(search, other))
+			*found = other->object;
+		*budget -= (search->work - before) * TRACE_COST;
+		if (search->work > MAX_WORK) {
+			fault_set(fault, BLITD_ERROR_LIMIT, "id",
+				"there is too much to compare; ask about a smaller object%s",
+				search->by_pixel ? ", or by box" : "");
+			return WORK_FAILED;
+		}
+		if (*found || search->hit == search->hit_count) {
+			search->other++;
+			search->hit = search->hit_count = 0;
+			search->patch = 0;
+		}
+	}
+	return WORK_DONE;
 }

@@ -3,8 +3,12 @@
  * shows, stopping once opaque objects have covered everything. The second paints that list
  * backwards.
  */
+#include "daemon/scene/paint/paint.h"
+
+#include <stdlib.h>
+
 #include "daemon/scene/paint/context.h"
-#include "daemon/scene/private.h"
+#include "daemon/scene/paint/item.h"
 #include "render/image/alpha_map.h"
 #include "render/pixel/format.h"
 #include "util/fixed.h"
@@ -12,7 +16,7 @@
 #include "util/pool.h"
 
 #define LEAST_HOLE 4096 /* pixels */
-#define PREFETCH_AHEAD 4 /* objects */
+#define PREFETCH_AHEAD 8 /* objects */
 
 struct walk {
 	struct rect uncovered; /* by opaque objects in front; in the scene's coordinates */
@@ -37,16 +41,17 @@ static struct rect trim(struct rect area, struct rect cover)
 	return area;
 }
 
-static struct paint_item paint_item_of(
-	const struct object *object, const struct context *own, struct rect clip, uint8_t opacity)
+/* Field by field: an item that is built elsewhere and copied stalls on the stores that built it. */
+ALWAYS_INLINE void set_item(
+	struct paint_item *item, const struct object *object, const struct context *own)
 {
-	int32_t x, y;
-	const struct image *image =
-		object_impl(object)->plain ? object_impl(object)->plain(object, &x, &y) : NULL;
-	if (image)
-		return (struct paint_item){
-			.image = image, clip, own->x - x, own->y - y, opacity, PAINT_IMAGE};
-	return (struct paint_item){.object = object, clip, own->x, own->y, opacity, PAINT_OBJECT};
+	if (object->plain)
+		item->image = &object->plain->pixels->image;
+	else
+		item->object = object;
+	item->type = object->plain ? PAINT_IMAGE : PAINT_OBJECT;
+	item->x = own->x - object->plain_x;
+	item->y = own->y - object->plain_y;
 }
 
 ALWAYS_INLINE void list_object(
@@ -58,7 +63,9 @@ ALWAYS_INLINE void list_object(
 	if (rect_empty(clip) || !opacity)
 		return;
 	struct paint_item *item = walk->item;
-	*item = paint_item_of(object, own, clip, opacity);
+	set_item(item, object, own);
+	item->clip = clip;
+	item->opacity = opacity;
 	enum alpha_kind alpha = object->opaque ? ALPHA_SOLID : ALPHA_MIXED;
 	if (item->type == PAINT_IMAGE && item->image->alpha_map)
 		alpha = alpha_map_kind(item->image->alpha_map, paint_item_own_clip(item));
@@ -75,16 +82,18 @@ ALWAYS_INLINE void list_object(
 static void prefetch_object(const struct object *object)
 {
 	__builtin_prefetch((const void *)&object->container);
-	__builtin_prefetch(object->state.bytes + sizeof(void *));
+	__builtin_prefetch(&object->painted);
+	__builtin_prefetch(&object->geometry.y);
 }
 
 static void list_children(struct walk *walk, const struct container *container,
 	const struct context *parent, struct index_hit *hits);
 
 /* With any opacity, it and its children are listed at full opacity, and hide only each other. */
-static void list_subtree(struct walk *walk, const struct object *object, const struct context *own,
+static void list_subtree(struct walk *walk, const struct object *object, const struct context *parent,
 	struct index_hit *hits)
 {
+	const struct context within = context_within(parent, object), *own = &within;
 	uint8_t opacity = number_to_alpha(object->opacity);
 	if (!opacity)
 		return;
@@ -111,11 +120,13 @@ static void list_children(struct walk *walk, const struct container *container,
 		if (i >= PREFETCH_AHEAD)
 			prefetch_object(object_of_node(hits[i - PREFETCH_AHEAD].node));
 		const struct object *object = object_of_node(hits[i].node);
-		struct context own = context_within(parent, object);
-		if (object_fades_as_one(object))
-			list_subtree(walk, object, &own, hits + i);
-		else
-			list_object(walk, object, &own);
+		if (object_fades_as_one(object)) {
+			list_subtree(walk, object, parent, hits + i);
+			continue;
+		}
+		/* What it paints is inside its node already. */
+		list_object(walk, object,
+			&(struct context){area, parent->x + object->geometry.x, parent->y + object->geometry.y});
 	}
 }
 
@@ -165,4 +176,25 @@ void scene_paint(
 		paint_background(canvas, walk.uncovered, walk.largest, background);
 	if (items)
 		paint_items_draw(items, (size_t)(walk.item - items), canvas, hits);
+}
+
+/* Only the pages that a paint reaches are ever resident. */
+bool scene_reserve_scratch(struct scene *scene, size_t count, struct fault *fault)
+{
+	if (count <= scene->scratch_room)
+		return true;
+	size_t room = MAX(scene->scratch_room * 2, count + 64);
+	struct index_hit *hits = reallocarray(NULL, 2 * room, scene->workers * sizeof(*hits));
+	struct paint_item *items = reallocarray(NULL, 2 * room, scene->workers * sizeof(*items));
+	if (!hits || !items) {
+		free(hits);
+		free(items);
+		return FAIL_NO_MEMORY(fault);
+	}
+	free(scene->hits);
+	free(scene->items);
+	scene->hits = hits;
+	scene->items = items;
+	scene->scratch_room = room;
+	return true;
 }

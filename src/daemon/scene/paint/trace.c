@@ -1,6 +1,5 @@
 #include "daemon/scene/paint/trace.h"
 
-#include "daemon/scene/kinds/drawing/drawing.h"
 #include "render/pixel/color.h"
 #include "render/pixel/kernels.h"
 
@@ -42,12 +41,11 @@ int64_t paint_item_trace(const struct scene *scene, const struct paint_item *ite
 		.opacity = item->opacity,
 		.hits = scene->hits,
 	};
-	int64_t work = item->object->kind == BLITD_KIND_DRAWING
-		? drawing_work(item->object, painting.canvas.clip, painting.hits)
-		: 0;
+	const struct object_impl *impl = item->object->impl;
+	int64_t work = impl->work ? impl->work(item->object, &painting) : 0;
 	for (size_t pass = 0; pass < LENGTH(grounds); pass++) {
 		kernels.fill(image.data, (ptrdiff_t)image.pitch, width, height, grounds[pass]);
-		object_impl(item->object)->paint(item->object, &painting);
+		impl->paint(item->object, &painting);
 		for (int32_t i = 0; i < width * height; i++)
 			changed[i] |= (distance(colors[i], grounds[pass]) * item->mixed + 127) / 255 >= least;
 		work += PATCH_COST + rect_area(patch);

@@ -2,7 +2,8 @@
 #pragma once
 
 #include "daemon/scene/paint/context.h"
-#include "daemon/scene/private.h"
+#include "daemon/scene/paint/item.h"
+#include "daemon/scene/tree/tree.h"
 
 #define TRACE_SIDE 64
 

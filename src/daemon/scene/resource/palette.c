@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "daemon/scene/private.h"
+#include "daemon/scene/resource/surface.h"
 
 static struct palette_draft *find_draft(const struct palette *palette, const struct list *open)
 {
@@ -38,22 +38,23 @@ static void apply_rotation(const struct palette_rotation *rotation, struct color
 	int32_t count = MIN(rotation->count, (int32_t)table->count - rotation->first);
 	if (count <= 0)
 		return;
-	int32_t shift = rotation->shift(rotation) % count + count;
+	int32_t shift = rotation->shift % count + count;
 	uint32_t before[LENGTH(table->colors)], *range = table->colors + rotation->first;
 	memcpy(before, range, (size_t)count * sizeof(*range));
 	for (int32_t i = 0; i < count; i++)
 		range[(i + shift) % count] = before[i];
 }
 
-static void work_out_table(const struct palette *palette, struct color_table *table)
+void palette_pending_table(const struct palette *palette, struct color_table *table)
 {
-	*table = palette->plain;
-	if (palette->base) {
-		table->opaque = true;
-		for (size_t i = 0; i < table->count; i++) {
-			table->colors[i] = palette->base->table.colors[palette->indices[i]];
-			table->opaque &= table->colors[i] >> 24 == 255;
-		}
+	struct color_table base;
+	if (palette->base)
+		palette_pending_table(palette->base, &base);
+	*table = (struct color_table){.count = palette->plain.count, .opaque = true};
+	for (size_t i = 0; i < table->count; i++) {
+		uint32_t entry = entry_of(palette, palette->pending, i);
+		table->colors[i] = palette->base ? base.colors[entry] : entry;
+		table->opaque &= table->colors[i] >> 24 == 255;
 	}
 	list_for_each (struct palette_rotation, rotation, &palette->rotations, link)
 		apply_rotation(rotation, table);
@@ -71,6 +72,7 @@ struct palette *palette_create(struct account *account, const struct color_table
 	list_init(&palette->drafts);
 	list_init(&palette->mapped);
 	list_init(&palette->base_link);
+	list_init(&palette->review_link);
 	if (base) {
 		base->references++;
 		list_append(&base->mapped, &palette->base_link);
@@ -78,7 +80,7 @@ struct palette *palette_create(struct account *account, const struct color_table
 			palette->indices[i] = (uint8_t)i;
 		resolve(palette, NULL, NULL, &palette->plain);
 	}
-	work_out_table(palette, &palette->table);
+	palette_pending_table(palette, &palette->table);
 	return palette;
 }
 
@@ -86,7 +88,7 @@ void palette_unref(struct palette *palette)
 {
 	if (!palette || --palette->references)
 		return;
-	alarm_stop(&palette->review);
+	list_remove(&palette->review_link);
 	list_remove(&palette->base_link);
 	palette_unref(palette->base);
 	account_free(palette->account, palette, sizeof(*palette));
@@ -121,41 +123,35 @@ const struct color_table *palette_view(
 	return &draft->view;
 }
 
-/* Objects are updated, not just damaged: whether they are opaque may have changed. */
-static void refresh(struct palette *palette, const struct palette_draft *draft, struct scene *scene)
+void palette_review(struct palette *palette)
 {
-	resolve(palette, draft, NULL, &palette->plain);
+	if (list_empty(&palette->review_link))
+		list_append(&palette->account->palettes, &palette->review_link);
+}
+
+void palette_visit(struct palette *palette, void (*visit)(struct surface *surface))
+{
+	list_for_each (struct surface, surface, &palette->surfaces, palette_link)
+		visit(surface);
+	list_for_each (struct palette, mapped, &palette->mapped, base_link)
+		palette_visit(mapped, visit);
+}
+
+void palette_refresh(struct palette *palette, void (*recolored)(struct surface *surface))
+{
+	for (size_t i = 0; palette->base && i < palette->table.count; i++)
+		palette->indices[i] = (uint8_t)entry_of(palette, palette->pending, i);
+	resolve(palette, palette->pending, NULL, &palette->plain);
+	palette->pending = NULL;
 	struct color_table table;
-	work_out_table(palette, &table);
-	if (memcmp(table.colors, palette->table.colors, sizeof(table.colors)) != 0) {
+	palette_pending_table(palette, &table);
+	if (memcmp(table.colors, palette->table.colors, table.count * sizeof(*table.colors)) != 0) {
 		palette->table = table;
 		list_for_each (struct surface, surface, &palette->surfaces, palette_link)
-			list_for_each (struct surface_use, use, &surface->uses, link)
-				edit_mark_dirty(scene, &use->object->resource, DIRTY_LOOK);
+			recolored(surface);
 	}
 	list_for_each (struct palette, mapped, &palette->mapped, base_link)
-		refresh(mapped, NULL, scene);
-}
-
-static void review(struct scene *scene, struct alarm *alarm)
-{
-	refresh(CONTAINER_OF(alarm, struct palette, review), NULL, scene);
-}
-
-void palette_review(struct palette *palette, struct scene *scene)
-{
-	palette->review.ring = review;
-	alarm_start(scene, &palette->review, scene->now);
-}
-
-void palette_publish(const struct palette_draft *draft, struct scene *scene)
-{
-	struct palette *palette = draft->palette;
-	for (size_t i = 0; palette->base && i < palette->table.count; i++)
-		palette->indices[i] = (uint8_t)entry_of(palette, draft, i);
-	refresh(palette, draft, scene);
-	if (scene->watcher)
-		scene->watcher->palette_changed(scene->watcher_data, palette);
+		palette_refresh(mapped, recolored);
 }
 
 void palette_draft_destroy(struct palette_draft *draft)

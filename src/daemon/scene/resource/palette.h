@@ -2,25 +2,27 @@
 #pragma once
 
 #include "daemon/scene/account/account.h"
-#include "daemon/scene/time/alarm.h"
 #include "render/pixel/image.h"
+
+struct surface;
 
 /* A range of entries whose colours are shown moved up, wrapping round. */
 struct palette_rotation {
 	struct list link; /* in palette.rotations */
 	uint16_t first, count;
-	int32_t (*shift)(const struct palette_rotation *rotation);
+	int32_t shift;
 };
 
 struct palette {
 	struct color_table plain; /* as it was set */
 	struct color_table table; /* as it is shown: after its base's rotations, and then its own */
 	struct list rotations;
-	struct alarm review;
+	struct list review_link; /* in its account's `palettes` */
 	struct account *account;
 	uint32_t references;
 	struct list surfaces; /* surface.palette_link */
 	struct list drafts; /* palette_draft.link */
+	const struct palette_draft *pending; /* the one that the open edit is to publish, or NULL */
 	struct list mapped; /* palette.base_link: those that have this one as their base */
 	/* A mapped palette's entries are indices into its base, and its table follows. */
 	struct palette *base;
@@ -52,9 +54,15 @@ struct palette_draft *palette_draft(
 const struct color_table *palette_view(
 	struct palette *palette, struct list *open, struct fault *fault);
 
-/* Has `table` follow the rotations, when the scene next advances. */
-void palette_review(struct palette *palette, struct scene *scene);
+/* Says that its rotations have changed, and puts it on its account's list. */
+void palette_review(struct palette *palette);
 
-/* Makes the edits part of the scene's open edit, and cannot fail. The draft must still be freed. */
-void palette_publish(const struct palette_draft *draft, struct scene *scene);
+/* The `table` that it will have once the open edit is applied. */
+void palette_pending_table(const struct palette *palette, struct color_table *table);
+
+/* Visits the surfaces that have it, or one that is mapped into it. */
+void palette_visit(struct palette *palette, void (*visit)(struct surface *surface));
+
+/* Takes in what is pending, and its rotations. Visits each surface whose colours that changes. */
+void palette_refresh(struct palette *palette, void (*recolored)(struct surface *surface));
 void palette_draft_destroy(struct palette_draft *draft);

@@ -8,6 +8,10 @@
 #include <unistd.h>
 
 #include "render/image/alpha_map.h"
+#include "util/memory.h"
+
+/* In bytes, for freeing a large block. */
+#define EMPTYING_STEP ((size_t)256 << 10)
 
 /* The seals stop a client from shrinking the file, which would make reading it fatal. */
 static void *map_shared(size_t size, int *fd)
@@ -62,31 +66,83 @@ struct pixels *pixels_create(
 void pixels_note_written(struct pixels *pixels, const struct rect *rects, size_t count)
 {
 	struct image *image = &pixels->image;
-	struct alpha_map *map = pixels->alpha_map;
 	if (image->format != FORMAT(ARGB8888))
 		return;
+	if (!pixels->alpha_map)
+		pixels->alpha_map = alpha_map_create(image);
+	struct alpha_map *map = pixels->alpha_map;
 	if (!map)
-		map = pixels->alpha_map = alpha_map_create(image);
-	else if (count > map->count)
+		return;
+	if (count > map->count)
 		alpha_map_update(map, image, image_bounds(image));
 	else
 		for (size_t i = 0; i < count; i++)
 			alpha_map_update(map, image, rects[i]);
-	image->alpha_map = map && map->pure * 2 >= map->count ? map : NULL;
+	image->alpha_map = map->pure * 2 >= map->count ? map : NULL;
+}
+
+void pixels_drop_alpha_map(struct pixels *pixels)
+{
+	free(pixels->alpha_map);
+	pixels->image.alpha_map = pixels->alpha_map = NULL;
+}
+
+/* Bands are whole cells of an alpha map, so that none is read twice. */
+struct rect pixels_next_band(const struct pixels *pixels, struct rect *area, int64_t *budget)
+{
+	int64_t row_cost = (int64_t)image_pitch(pixels->image.format, rect_width(*area)) * PAGING_COST;
+	int64_t rows = MIN(ALIGN_UP(*budget / row_cost + 1, ALPHA_CELL), rect_height(*area));
+	struct rect band = *area;
+	area->y0 = band.y1 = band.y0 + (int32_t)rows;
+	*budget -= rows * row_cost;
+	return band;
+}
+
+/* Gives back the whole pages of the next so many bytes. */
+static void empty(struct pixels *pixels, size_t size)
+{
+	uintptr_t page = (uintptr_t)getpagesize(), data = (uintptr_t)pixels->image.data;
+	uintptr_t start = ALIGN_UP(data, page) + pixels->emptied;
+	uintptr_t end = data + image_size(&pixels->image);
+	end = MIN(start + size, pixels->shared ? ALIGN_UP(end, page) : end / page * page);
+	if (start < end)
+		madvise((void *)start, end - start,
+			pixels->shared && !pixels->given_away ? MADV_REMOVE : MADV_DONTNEED);
+	pixels->emptied += size;
+}
+
+static void destroy(struct pixels *pixels)
+{
+	size_t size = image_size(&pixels->image);
+	if (pixels->shared) {
+		empty(pixels, ALIGN_UP(size, EMPTYING_STEP));
+		munmap(pixels->image.data, size);
+	} else {
+		free(pixels->image.data);
+	}
+	free(pixels);
 }
 
 void pixels_unref(struct pixels *pixels)
 {
 	if (!pixels || --pixels->references)
 		return;
-	size_t size = image_size(&pixels->image);
-	if (pixels->shared && !pixels->given_away)
-		madvise(pixels->image.data, size, MADV_REMOVE);
-	if (pixels->shared)
-		munmap(pixels->image.data, size);
-	else
-		free(pixels->image.data);
 	account_refund(pixels->account, pixels->charge);
-	free(pixels->alpha_map);
-	free(pixels);
+	pixels_drop_alpha_map(pixels);
+	if (image_size(&pixels->image) > MEMORY_LARGE_BLOCK)
+		list_append(&pixels->account->trash, &pixels->link);
+	else
+		destroy(pixels);
+}
+
+bool pixels_empty_trash(struct account *account, int64_t *budget)
+{
+	while (!list_empty(&account->trash) && *budget > 0) {
+		struct pixels *pixels = CONTAINER_OF(account->trash.next, struct pixels, link);
+		empty(pixels, EMPTYING_STEP);
+		*budget -= (int64_t)EMPTYING_STEP * PAGING_COST * (pixels->shared ? 2 : 1);
+		if (pixels->emptied >= image_size(&pixels->image))
+			destroy(CONTAINER_OF(list_pop(&account->trash), struct pixels, link));
+	}
+	return list_empty(&account->trash);
 }

@@ -3,12 +3,15 @@
 
 #include "daemon/scene/account/account.h"
 #include "render/pixel/image.h"
+#include "util/budget.h"
 
 struct pixels {
 	struct image image;
 	struct account *account;
 	struct alpha_map *alpha_map; /* which the image has too, while it is worth using */
 	size_t charge; /* to the account, until they end */
+	struct list link; /* in the account's trash, once they have ended */
+	size_t emptied; /* bytes of them that the kernel has had back */
 	uint32_t references;
 	bool shared;
 	bool given_away; /* the client reads them after they have ended here */
@@ -23,9 +26,14 @@ struct pixels *pixels_create(
 
 /*
  * Keeps track of where they are opaque or empty. After the first call, every write must be noted,
- * so it is not for memory that a client can reach.
+ * so it is not for memory that a client can reach. What was never noted counts as neither.
  */
 void pixels_note_written(struct pixels *pixels, const struct rect *rects, size_t count);
+/* Ends that. */
+void pixels_drop_alpha_map(struct pixels *pixels);
+
+/* Takes the next band off the top of `area`: as many rows as a budget pays for, in fresh memory. */
+struct rect pixels_next_band(const struct pixels *pixels, struct rect *area, int64_t *budget);
 
 static inline struct pixels *pixels_ref(struct pixels *pixels)
 {
@@ -38,3 +46,6 @@ static inline struct pixels *pixels_ref(struct pixels *pixels)
  * charges pages to whoever touched them first, for as long as a client keeps the descriptor.
  */
 void pixels_unref(struct pixels *pixels);
+
+/* Frees the large pixels that have ended. They were refunded at once. */
+bool pixels_empty_trash(struct account *account, int64_t *budget);

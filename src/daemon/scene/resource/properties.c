@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#include "daemon/scene/kinds/drawing/retained.h"
 #include "daemon/scene/resource/resource.h"
 #include "util/fixed.h"
 
@@ -110,7 +109,7 @@ bool value_equal(enum blitd_property id, const union value *a, const union value
 	if (wire_properties[id].type == BLITD_TYPE_STRING)
 		return strcmp(a->string, b->string) == 0;
 	if (wire_properties[id].type == BLITD_TYPE_BATCH)
-		return retained_equal(a->batch, b->batch);
+		return a->batch->impl->equal(a->batch, b->batch);
 	return memcmp(a->word, b->word, sizeof(a->word)) == 0;
 }
 
@@ -120,7 +119,7 @@ bool value_own(
 	if (property_is_resource(id)) {
 		resource_ref(value->resource);
 	} else if (wire_properties[id].type == BLITD_TYPE_BATCH) {
-		retained_ref(value->batch);
+		asset_ref(value->batch);
 	} else if (wire_properties[id].type == BLITD_TYPE_STRING) {
 		size_t size = strlen(value->string) + 1;
 		char *copy = account_alloc(account, size, fault);
@@ -136,7 +135,7 @@ void value_release(enum blitd_property id, union value value, struct account *ac
 	if (property_is_resource(id))
 		resource_unref(value.resource);
 	else if (wire_properties[id].type == BLITD_TYPE_BATCH)
-		retained_unref(value.batch);
+		asset_unref(value.batch);
 	else if (wire_properties[id].type == BLITD_TYPE_STRING)
 		account_free(account, value.string, strlen(value.string) + 1);
 }

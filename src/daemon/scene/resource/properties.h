@@ -1,7 +1,7 @@
 /* The properties of one resource. Only those that are set take memory. All zeros is none set. */
 #pragma once
 
-#include "daemon/scene/account/account.h"
+#include "daemon/scene/resource/asset.h"
 #include "protocol/messages.h"
 #include "util/rect.h"
 
@@ -17,7 +17,7 @@ union slot {
 	int64_t time;
 	char *string;
 	struct resource *resource;
-	struct retained *batch;
+	struct asset *batch;
 };
 
 /* A whole value of any type. Unused bytes are zero. */
@@ -27,9 +27,11 @@ union value {
 	int64_t time;
 	char *string;
 	struct resource *resource;
-	struct retained *batch;
+	struct asset *batch;
 	union slot slots[2];
 };
+
+#define PROPERTY_SET_WORDS ((WIRE_PROPERTY_COUNT + 31) / 32)
 
 struct properties {
 	/* The values of those that are set, by rising id. */
@@ -37,7 +39,7 @@ struct properties {
 		union slot few[3]; /* a plain sprite has its surface, x and y */
 		union slot *many;
 	};
-	uint32_t set[(WIRE_PROPERTY_COUNT + 31) / 32];
+	uint32_t set[PROPERTY_SET_WORDS];
 	uint8_t used, allocated; /* slots; none are allocated while `few` are enough */
 };
 
@@ -110,7 +112,7 @@ static inline struct resource *properties_resource(
 	return slot ? slot->resource : NULL;
 }
 
-/* Makes room to set it. Room is never taken back, so an undo needs none. */
+/* Makes room to set it. Room is never taken back, so restoring a backup needs none. */
 bool properties_reserve(struct properties *properties, enum blitd_property id,
 	struct account *account, struct fault *fault);
 

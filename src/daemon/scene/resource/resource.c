@@ -1,9 +1,9 @@
 #include "daemon/scene/resource/resource.h"
 
+#include <assert.h>
 #include <string.h>
 
-#include "daemon/scene/private.h"
-#include "daemon/scene/resource/transient.h"
+#include "daemon/scene/resource/surface.h"
 
 void *resource_create(
 	struct account *account, enum blitd_kind kind, size_t size, struct fault *fault)
@@ -17,6 +17,7 @@ void *resource_create(
 		return NULL;
 	}
 	resource->account = account;
+	resource->size = (uint16_t)size;
 	resource->kind = kind;
 	resource->references = 1;
 	list_init(&resource->owner_link);
@@ -44,12 +45,10 @@ void resource_unref(struct resource *resource)
 	if (!resource || --resource->references)
 		return;
 	strip(resource);
-	bool is_surface = resource_is_surface(resource);
-	if (is_surface)
+	if (resource_is_surface(resource))
 		surface_finish(surface_from(resource));
 	account_give_back(resource->account, GOOD_RESOURCES, 1);
-	account_free(
-		resource->account, resource, is_surface ? sizeof(struct surface) : sizeof(struct object));
+	account_free(resource->account, resource, resource->size);
 }
 
 bool resource_set_name(struct resource *resource, const char *text, struct fault *fault)
@@ -62,7 +61,7 @@ bool resource_set_name(struct resource *resource, const char *text, struct fault
 	return true;
 }
 
-void resource_list_name(struct resource *resource, bool listed)
+static void list_name(struct resource *resource, bool listed)
 {
 	if (!resource->name)
 		return;
@@ -74,16 +73,24 @@ void resource_list_name(struct resource *resource, bool listed)
 		names_remove(names, resource->name);
 }
 
-void resource_destroy(struct scene *scene, struct resource *resource)
+void resource_begin(struct resource *resource)
 {
-	if (!resource_is_surface(resource)) {
-		transient_review_namesake(resource);
-		object_finish(scene, object_from(resource));
-	}
-	if (!(resource->dirty & DIRTY_REMOVED))
-		resource_list_name(resource, false);
-	resource->live = false;
-	resource_note_change(scene, resource);
+	assert(!resource->live && !resource->removed);
+	resource->live = true;
+	list_name(resource, true);
+}
+
+void resource_set_removed(struct resource *resource, bool removed)
+{
+	assert(resource->live);
+	if (removed != resource->removed)
+		list_name(resource, !removed);
+	resource->removed = removed;
+}
+
+void resource_end(struct resource *resource)
+{
+	assert(!resource->live && resource->removed);
 	list_remove(&resource->owner_link);
 	strip(resource);
 	resource_unref(resource);

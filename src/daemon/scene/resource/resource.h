@@ -8,19 +8,22 @@
  * reference for that long. Afterwards a surface still has its pixels; an object is an empty shell.
  */
 struct resource {
-	struct account *account;
 	struct name *name; /* or NULL */
 	struct list owner_link; /* in its connection's list, or its account's `kept` */
 	const struct list *owner; /* that list */
-	struct resource *next_dirty;
-	struct properties properties;
 	uint32_t references;
 	uint32_t creator_id; /* what the last connection to create it called it */
-	uint32_t cost; /* of painting an object, as its user is charged */
+
+	/* Setting a property reads only what follows. */
+
+	struct account *account;
+	uint64_t backup; /* see struct backups */
+	struct properties properties;
+	uint16_t size; /* of what it is the start of */
 	uint8_t kind; /* enum blitd_kind */
 	uint8_t watchers; /* see struct scene_watcher */
-	uint16_t dirty : 15; /* enum dirty: what the open edit has done to it */
-	bool live : 1;
+	bool live;
+	bool removed; /* by the open edit, which has yet to end its life */
 };
 
 /* Allocates `size` bytes with a resource at their start, and one reference. NULL with a fault. */
@@ -38,8 +41,13 @@ void resource_unref(struct resource *resource);
 
 /* Gives it a name, which is not yet in any table. */
 bool resource_set_name(struct resource *resource, const char *text, struct fault *fault);
-/* Enters its name, if it has one, in its account's table, or takes it out. */
-void resource_list_name(struct resource *resource, bool listed);
+
+/* Makes it live, and lists its name. The scene takes over one reference. */
+void resource_begin(struct resource *resource);
+/* Removes a live one, which frees its name, or takes that back. */
+void resource_set_removed(struct resource *resource, bool removed);
+/* Gives up the name, the properties and the scene's reference of one that is no longer live. */
+void resource_end(struct resource *resource);
 
 /* Empty if it has none. */
 static inline const char *resource_name(const struct resource *resource)

@@ -1,10 +1,6 @@
 #include "daemon/scene/resource/surface.h"
 
-#include "daemon/scene/resource/transient.h"
-#include "daemon/scene/tree/object.h"
-
-/* Past this many reports, repainting the bounds is likely to be the cheaper. */
-#define MAX_REPORTS 65536
+#include <assert.h>
 
 struct surface *surface_create(struct account *account, const struct image *geometry,
 	struct palette *palette, struct fault *fault)
@@ -15,6 +11,8 @@ struct surface *surface_create(struct account *account, const struct image *geom
 	surface->blank = true;
 	list_init(&surface->uses);
 	list_init(&surface->drafts);
+	list_init(&surface->reductions);
+	list_init(&surface->edit_link);
 	list_init(&surface->palette_link);
 	list_init(&surface->review_link);
 	struct image image = *geometry;
@@ -34,6 +32,7 @@ struct surface *surface_create(struct account *account, const struct image *geom
 
 void surface_finish(struct surface *surface)
 {
+	assert(!surface->use_count && !surface->reduction_count && list_empty(&surface->drafts));
 	list_remove(&surface->palette_link);
 	list_remove(&surface->review_link);
 	palette_unref(surface->palette);
@@ -83,7 +82,7 @@ void surface_use_set(struct surface_use *use, struct object *object, struct surf
 	if (use->surface) {
 		list_remove(&use->link);
 		if (--use->surface->use_count == 0)
-			transient_review(use->surface);
+			surface_review(use->surface);
 		resource_unref(&use->surface->resource);
 	}
 	*use = (struct surface_use){.surface = surface, .object = object};
@@ -94,29 +93,30 @@ void surface_use_set(struct surface_use *use, struct object *object, struct surf
 	}
 }
 
-void surface_damage(const struct scene *scene, const struct surface *surface,
-	const struct rect *rects, size_t count, struct rect bounds)
+static bool is_transient(const struct resource *surface)
 {
-	if ((uint64_t)count * surface->use_count > MAX_REPORTS) {
-		rects = &bounds;
-		count = 1;
-	}
-	list_for_each (struct surface_use, use, &surface->uses, link) {
-		const struct object *object = use->object;
-		/* Each report has a reduced picture read all that lies under one of its pixels. */
-		if (!object_impl(object)->damage && (int64_t)count > rect_area(object->painted) / 4) {
-			object_damage_part(scene, object, object_impl(object)->showing(object, use, bounds));
-			continue;
-		}
-		for (size_t i = 0; i < count; i++) {
-			if (!object_impl(object)->damage) {
-				object_damage_part(
-					scene, object, object_impl(object)->showing(object, use, rects[i]));
-			} else if (!object_impl(object)->damage(scene, object, use, rects[i],
-						   (int64_t)(MAX_REPORTS / (count * surface->use_count)))) {
-				object_damage_part(scene, object, object->painted);
-				break;
-			}
-		}
-	}
+	return surface->live && properties_word(&surface->properties, BLITD_PROPERTY_TRANSIENT);
+}
+
+bool surface_is_abandoned(const struct surface *surface)
+{
+	const struct resource *resource = &surface->resource;
+	const struct name *name = names_find(&resource->account->objects, resource_name(resource));
+	return is_transient(resource) && !surface->use_count &&
+		!(name && name->resource->kind == BLITD_KIND_SPRITE);
+}
+
+void surface_review(struct surface *surface)
+{
+	if (surface->resource.live && list_empty(&surface->review_link))
+		list_append(&surface->resource.account->transients, &surface->review_link);
+}
+
+void surface_review_namesake(const struct resource *object)
+{
+	if (object->kind != BLITD_KIND_SPRITE || !object->name)
+		return;
+	const struct name *name = names_find(&object->account->surfaces, object->name->text);
+	if (name)
+		surface_review(surface_from(name->resource));
 }

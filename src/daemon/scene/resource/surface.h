@@ -5,8 +5,6 @@
 #include "daemon/scene/resource/pixels.h"
 #include "daemon/scene/resource/resource.h"
 
-struct scene;
-
 struct surface {
 	struct resource resource;
 	struct pixels *pixels; /* copied before a write while anything else holds them */
@@ -14,12 +12,26 @@ struct surface {
 	struct list palette_link;
 	bool flips; /* a commit swaps its pixels with the draft's, and copies none */
 	bool blank; /* nothing has been published */
+	uint64_t version; /* counts what has */
 	struct list uses; /* surface_use.link */
 	size_t use_count;
 	struct list drafts; /* draft.link */
-	struct scene *scene; /* once it has been live */
-	struct list review_link; /* in scene.transients */
-	struct surface *successor; /* has taken its place in the open edit */
+	struct list reductions; /* reduction.link, oldest first */
+	void *reductions_by_key; /* the same, as a tsearch() tree */
+	size_t reduction_count;
+	struct list review_link; /* in its account's `transients` */
+
+	/* What the open edit has done to it. */
+	struct list edit_link;
+	struct surface *successor; /* has taken its place */
+	bool added, recropped, rekept;
+};
+
+/* Parts of a surface that have changed. They may overlap. */
+struct region {
+	const struct rect *rects;
+	size_t count;
+	struct rect bounds;
 };
 
 /* An object's subscription to a surface's damage. It holds a reference. All zeros is none. */
@@ -49,6 +61,11 @@ struct rect surface_crop(const struct surface *surface, struct rect crop);
 /* Points a use at another surface, or at none. */
 void surface_use_set(struct surface_use *use, struct object *object, struct surface *surface);
 
-/* Tells every object that shows them that these pixels have changed. */
-void surface_damage(const struct scene *scene, const struct surface *surface,
-	const struct rect *rects, size_t count, struct rect bounds);
+/*
+ * A `transient` surface goes with its last user. The sprite that has its name counts as one, also
+ * while that shows something else, so that a script can switch back.
+ */
+bool surface_is_abandoned(const struct surface *surface);
+/* Both say that a surface may have lost its last user, and put it on its account's list. */
+void surface_review(struct surface *surface);
+void surface_review_namesake(const struct resource *object);

@@ -1,7 +1,7 @@
 /* A pairing heap: no alarm is due before its parent, and `link` is the pointer that leads to it. */
 #include "daemon/scene/time/alarm.h"
 
-#include "daemon/scene/private.h"
+#include <stddef.h>
 
 static void hang(struct alarm **link, struct alarm *alarm)
 {
@@ -51,10 +51,10 @@ void alarm_stop(struct alarm *alarm)
 	alarm->link = NULL;
 }
 
-void alarm_start(struct scene *scene, struct alarm *alarm, int64_t due)
+void alarm_start(struct alarm **heap, struct alarm *alarm, int64_t due)
 {
 	alarm_stop(alarm);
 	alarm->due = due;
-	if (due != SCENE_NEVER)
-		hang(&scene->timeline.alarms, meld(alarm, scene->timeline.alarms));
+	if (due != INT64_MAX)
+		hang(heap, meld(alarm, *heap));
 }

@@ -1,14 +1,12 @@
-/*
- * An animation writes its property in place, so nothing else in the scene need know of it. While it
- * cannot be seen it sleeps until its end, and the property falls behind until something wakes it.
- */
 #include "daemon/scene/time/animation.h"
 
 #include <string.h>
 
-#include "daemon/scene/edit/edit.h"
-#include "daemon/scene/private.h"
-#include "daemon/scene/time/ticker.h"
+#include "daemon/scene/time/lifetime.h"
+#include "daemon/scene/tree/changes.h"
+
+/* Of a budget, for sampling one or for starting it. */
+#define ANIMATION_COST 512
 
 struct animation {
 	struct list link; /* in timing.animations */
@@ -35,69 +33,40 @@ static void animation_destroy(struct animation *animation)
 	account_free(object->resource.account, animation, animation_size(&animation->motion));
 }
 
-static struct length present_side(const struct scene *scene, const struct object *object, bool wide)
+bool animation_sample(const struct object *object, enum blitd_property id, union value *value)
 {
-	struct parent_box outer = object_wanted_parent_box(scene, object);
-	struct geometry geometry;
-	object_locate(object, &outer, &geometry);
-	int64_t side =
-		(int64_t)(wide ? geometry.size.width : geometry.size.height) * COORD_ONE * NUMBER_ONE;
-	side /= MAX(wide ? geometry.scale.x : geometry.scale.y, 1);
-	return (struct length){.offset = (int32_t)MIN(side, INT32_MAX)};
-}
-
-static bool find_start(const struct scene *scene, const struct object *object,
-	enum blitd_property id, union value *value, struct fault *fault)
-{
-	if (object->timing) {
-		list_for_each (struct animation, animation, &object->timing->animations, link) {
-			bool stopped = !list_empty(&animation->edit_link);
-			if (animation->motion.property == id && !stopped) {
-				motion_sample(&animation->motion, scene->now, value);
-				return true;
-			}
+	if (!object->timing)
+		return false;
+	list_for_each (struct animation, animation, &object->timing->animations, link) {
+		if (animation->motion.property == id && list_empty(&animation->edit_link)) {
+			motion_sample(&animation->motion, scene_now(object_scene(object)), value);
+			return true;
 		}
 	}
-	const struct wire_property *property = &wire_properties[id];
-	*value = properties_value(&object->resource.properties, id);
-	bool is_side = id == BLITD_PROPERTY_WIDTH || id == BLITD_PROPERTY_HEIGHT;
-	if (object_value(object, id))
-		return true;
-	if (is_side && object_wanted_depth(object) <= BLITD_MAX_DEPTH)
-		value->length = present_side(scene, object, id == BLITD_PROPERTY_WIDTH);
-	else if (!property->has_default)
-		return FAIL(fault, BLITD_ERROR_INVALID, property->key,
-			"%s is unset, so its animation has no start; set it first", property->key);
-	return true;
+	return false;
 }
 
-bool edit_animate(struct scene *scene, struct resource *resource, const struct motion *motion,
-	uint32_t tag, struct fault *fault)
+bool animation_start(
+	struct object *object, const struct motion *motion, uint32_t tag, struct fault *fault)
 {
-	enum blitd_property id = motion->property;
-	struct object *object = object_from(resource);
-	union value from;
-	if (!edit_check_target(resource, id, fault) || !find_start(scene, object, id, &from, fault) ||
-		!edit_store(scene, resource, id, &from, fault) || !timing_reserve(scene, object, fault))
-		return false;
-	struct animation *animation = account_alloc(resource->account, animation_size(motion), fault);
+	struct animation *animation = timing_reserve(object, fault)
+		? account_alloc(object->resource.account, animation_size(motion), fault)
+		: NULL;
 	if (!animation)
 		return false;
 	*animation = (struct animation){.object = object, .tag = tag, .motion = *motion};
-	animation->motion.from = from;
-	animation->motion.start += scene->now;
 	if (motion->steps)
 		animation->motion.steps =
 			memcpy(animation->steps, motion->steps, motion->step_count * sizeof(*motion->steps));
-	edit_mark_dirty(scene, resource, DIRTY_COST);
-	animations_stop(scene, object, id);
+	object_mark(object, DIRTY_COST);
+	animations_stop(object, motion->property);
 	list_append(&object->timing->animations, &animation->link);
 	/* Starts come before stops, so that a wait lasts through a takeover. */
-	list_append(scene->timeline.edited.next, &animation->edit_link);
+	list_append(object_timeline(object)->edited.next, &animation->edit_link);
 	return true;
 }
 
-void animations_stop(struct scene *scene, const struct object *object, enum blitd_property id)
+void animations_stop(struct object *object, enum blitd_property id)
 {
 	if (!object->timing)
 		return;
@@ -107,34 +76,30 @@ void animations_stop(struct scene *scene, const struct object *object, enum blit
 		if (!animation->running)
 			animation_destroy(animation);
 		else if (list_empty(&animation->edit_link))
-			list_append(&scene->timeline.edited, &animation->edit_link);
-		edit_mark_dirty(scene, &object->timing->object->resource, DIRTY_COST);
+			list_append(&object_timeline(object)->edited, &animation->edit_link);
+		object_mark(object, DIRTY_COST);
 	}
 }
 
-void animations_apply(struct scene *scene)
+bool animations_end_edit(struct timeline *timeline, bool applied, int64_t *budget)
 {
-	list_for_each_safe (struct animation, animation, &scene->timeline.edited, edit_link) {
-		alarm_start(scene, &animation->object->timing->alarm, scene->now);
-		resource_note_change(scene, &animation->object->resource);
-		if (animation->running) {
+	for (; !list_empty(&timeline->edited); *budget -= ANIMATION_COST) {
+		if (*budget <= 0)
+			return false;
+		struct animation *animation =
+			CONTAINER_OF(list_pop(&timeline->edited), struct animation, edit_link);
+		struct object *object = animation->object;
+		if (applied)
+			alarm_start(&timeline->alarms, &object->timing->alarm, scene_now(object_scene(object)));
+		if (animation->running == applied) {
 			animation_destroy(animation);
-			continue;
+		} else if (applied) {
+			animation->running = true;
+			if (motion_end(&animation->motion) != SCENE_NEVER)
+				object_hold_waits(object);
 		}
-		list_remove(&animation->edit_link);
-		animation->running = true;
-		if (motion_end(&animation->motion) != SCENE_NEVER)
-			object_hold_waits(animation->object);
 	}
-}
-
-void animations_undo(struct scene *scene)
-{
-	list_for_each_safe (struct animation, animation, &scene->timeline.edited, edit_link) {
-		list_remove(&animation->edit_link);
-		if (!animation->running)
-			animation_destroy(animation);
-	}
+	return true;
 }
 
 void animations_finish(struct timing *timing)
@@ -154,13 +119,6 @@ void object_visit_motions(const struct object *object, motion_visitor *visit, vo
 	}
 }
 
-static bool same_place(const struct geometry *a, const struct geometry *b)
-{
-	return a->x == b->x && a->y == b->y && a->z == b->z && a->visible == b->visible &&
-		a->size.width == b->size.width && a->size.height == b->size.height &&
-		scale_equal(a->scale, b->scale);
-}
-
 /* Takes a new opacity without an update, if every pixel stays as it is. */
 static bool fade_unseen(struct object *object, int32_t opacity)
 {
@@ -171,65 +129,67 @@ static bool fade_unseen(struct object *object, int32_t opacity)
 	return true;
 }
 
-/* Most frames of a slow animation move it by less than a pixel or a shade, and damage nothing. */
-static void write_value(
-	struct scene *scene, struct object *object, enum blitd_property id, const union value *value)
+/* Most frames of a slow animation move it by less than a pixel, and layout then damages nothing. */
+static void write_value(struct object *object, enum blitd_property id, const union value *value)
 {
 	struct properties *properties = &object->resource.properties;
 	union value stored = properties_value(properties, id);
 	if (value_equal(id, &stored, value))
 		return;
-	bool unseen = id == BLITD_PROPERTY_OPACITY && fade_unseen(object, value->word[0]);
-	bool moves = id == BLITD_PROPERTY_X || id == BLITD_PROPERTY_Y;
-	bool places = moves || id == BLITD_PROPERTY_WIDTH || id == BLITD_PROPERTY_HEIGHT;
-	if (places && !(object->resource.dirty & DIRTY_UPDATE)) {
-		struct geometry before, after;
-		object_find_geometry(scene, object, &before);
-		properties_put(properties, id, value);
-		object_find_geometry(scene, object, &after);
-		unseen = same_place(&before, &after) &&
-			(!object->container || parent_box_equal(&before.inner, &after.inner));
-	}
 	properties_put(properties, id, value);
-	if (!unseen)
-		edit_mark_dirty(scene, &object->resource, moves ? DIRTY_PLACE : DIRTY_LOOK);
+	if (id == BLITD_PROPERTY_X || id == BLITD_PROPERTY_Y)
+		object_mark(object, DIRTY_PLACE);
+	else if (id == BLITD_PROPERTY_WIDTH || id == BLITD_PROPERTY_HEIGHT)
+		object_mark(object, DIRTY_LAYOUT);
+	else if (id != BLITD_PROPERTY_OPACITY || !fade_unseen(object, value->word[0]))
+		object_mark(object, DIRTY_LAYOUT | DIRTY_PAINT);
 }
 
 /* Not its own `opacity` field: one that has faded out or been culled may be on its way back. */
-static bool could_show(const struct scene *scene, const struct object *object)
+static bool could_show(const struct object *object)
 {
-	struct parent_box frame;
 	return object_word(object, BLITD_PROPERTY_VISIBLE) && !lifetime_hides(object) &&
-		object_shown(object->parent) && object_parent_box(scene, object, &frame);
+		object_shown(object->parent) && (object->parent->parent || object_view(object));
 }
 
-void animations_ring(struct scene *scene, struct alarm *alarm)
+static int64_t end(struct animation *animation)
+{
+	struct object *object = animation->object;
+	const struct scene_clock *clock = object_scene(object)->clock;
+	size_t told = clock->listener->finished(clock->listener_data, object,
+		animation->motion.property, animation->tag, motion_end(&animation->motion));
+	resource_note_change(&object->resource);
+	object_mark(object, DIRTY_COST);
+	animation_destroy(animation);
+	return (int64_t)told * TELLING_COST + ANIMATION_COST;
+}
+
+int64_t animations_ring(struct alarm *alarm)
 {
 	struct timing *timing = CONTAINER_OF(alarm, struct timing, alarm);
-	struct timeline *timeline = &scene->timeline;
 	struct object *object = timing->object;
-	bool shows = could_show(scene, object), behind = false;
+	struct timeline *timeline = object_timeline(object);
+	bool shows = could_show(object), behind = false;
 	bool clear = !object_word(object, BLITD_PROPERTY_OPACITY);
-	int64_t due = SCENE_NEVER;
+	int64_t due = SCENE_NEVER, cost = 0;
 	list_for_each_safe (struct animation, animation, &timing->animations, link) {
 		enum blitd_property id = animation->motion.property;
 		union value value;
-		int64_t next = motion_sample(&animation->motion, scene->now, &value);
-		int64_t end = motion_end(&animation->motion);
-		write_value(scene, object, id, &value);
-		if (end <= scene->now) {
-			timeline->listener->finished(timeline->data, object, id, animation->tag, end);
-			resource_note_change(scene, &object->resource);
-			animation_destroy(animation);
+		int64_t next = motion_sample(&animation->motion, timeline->now, &value);
+		write_value(object, id, &value);
+		cost += ANIMATION_COST;
+		if (motion_end(&animation->motion) <= timeline->now) {
+			cost += end(animation);
 		} else if (shows && (!clear || id == BLITD_PROPERTY_OPACITY)) {
 			due = MIN(due, next);
 		} else {
-			due = MIN(due, end);
+			due = MIN(due, motion_end(&animation->motion));
 			behind = true;
 		}
 	}
 	list_remove(&timing->sleep_link);
 	if (behind)
 		list_append(&timeline->sleepers, &timing->sleep_link);
-	alarm_start(scene, alarm, due);
+	alarm_start(&timeline->alarms, alarm, due);
+	return cost;
 }

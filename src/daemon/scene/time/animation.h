@@ -1,48 +1,30 @@
-/* Animations and lifetimes, as the server sees them. */
+/*
+ * An animation writes its property in place, so nothing else in the scene need know of it. While it
+ * cannot be seen it sleeps until its end, and the property falls behind until something wakes it.
+ */
 #pragma once
 
 #include "daemon/scene/time/motion.h"
-#include "daemon/scene/tree/object.h"
+#include "daemon/scene/time/timeline.h"
 
-/* Neither may change the scene. `time` is when it was due. */
-struct time_listener {
-	void (*finished)(void *data, const struct object *object, enum blitd_property id, uint32_t tag,
-		int64_t time);
-	void (*expired)(void *data, const struct object *object, int64_t time);
-};
+/* These are part of the open edit. */
 
-/* It must have one before anything is animated or given a lifetime. */
-void scene_set_time_listener(struct scene *scene, const struct time_listener *listener, void *data);
-
-/*
- * Part of an edit. The motion, whose steps are copied, starts from the property's value, and its
- * `start` counts from now. The caller has checked all but the target. `tag` is for the listener.
+/* Takes the place of any other of that property. The steps are copied. `tag` is for the listener.
  */
-bool edit_animate(struct scene *scene, struct resource *resource, const struct motion *motion,
-	uint32_t tag, struct fault *fault);
+bool animation_start(
+	struct object *object, const struct motion *motion, uint32_t tag, struct fault *fault);
+/* Stops the animation of a property, or of all for WIRE_PROPERTY_COUNT. */
+void animations_stop(struct object *object, enum blitd_property id);
+/* Gives the present value of a property, and returns true, if it is being animated. */
+bool animation_sample(const struct object *object, enum blitd_property id, union value *value);
 
-/* Part of an edit that draws into a surface: renews the lifetimes of all that show it. */
-void edit_renew_users(struct scene *scene, const struct surface *surface);
+/* Follows an edit that has been `applied`, or else discarded. */
+bool animations_end_edit(struct timeline *timeline, bool applied, int64_t *budget);
 
 typedef void motion_visitor(void *data, const struct motion *motion);
 /* Those of its animations, as the open edit leaves them. */
 void object_visit_motions(const struct object *object, motion_visitor *visit, void *data);
 
-/* When its `ttl` runs out, or ran out; or SCENE_NEVER. Setting needs a `ttl`, and renews nothing.
- */
-int64_t object_deadline(const struct object *object);
-void object_set_deadline(struct scene *scene, struct object *object, int64_t deadline);
-
-/* Animations fall behind while they are hidden. Call this before reading what may be hidden. */
-void scene_catch_up(struct scene *scene);
-
-/* Embed it in its owner, which gives up waiting with list_remove(). */
-struct object_wait {
-	struct list link;
-	void (*done)(struct object_wait *wait);
-};
-
-/* Calls `done`, perhaps at once, when nothing is left on the object that will end, or it is gone.
- */
-bool object_wait(
-	struct scene *scene, struct object *object, struct object_wait *wait, struct fault *fault);
+/* For its timing. */
+int64_t animations_ring(struct alarm *alarm);
+void animations_finish(struct timing *timing);

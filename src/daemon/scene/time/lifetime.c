@@ -1,6 +1,8 @@
-/* Time to live, and the fallbacks that stand in for what has expired. */
-#include "daemon/scene/edit/edit.h"
-#include "daemon/scene/private.h"
+#include "daemon/scene/time/lifetime.h"
+
+#include "daemon/scene/tree/changes.h"
+
+#define EXPIRY_COST 1024
 
 static struct object *owner_of(const struct lifetime *lifetime)
 {
@@ -14,7 +16,7 @@ bool lifetime_hides(const struct object *object)
 }
 
 /* Counts a claim on a fallback in, or with -1 out. */
-static void claim(struct scene *scene, struct object *fallback, bool expired, int change)
+static void claim(struct object *fallback, bool expired, int change)
 {
 	if (!fallback || !fallback->timing)
 		return;
@@ -22,27 +24,25 @@ static void claim(struct scene *scene, struct object *fallback, bool expired, in
 	fallback->timing->lifetime.named += (uint32_t)change;
 	fallback->timing->lifetime.needed += expired ? (uint32_t)change : 0;
 	if (lifetime_hides(fallback) != was_hidden)
-		edit_mark_dirty(scene, &fallback->resource, DIRTY_LOOK);
+		object_mark(fallback, DIRTY_PAINT);
 }
 
-static void set_state(
-	struct scene *scene, struct lifetime *lifetime, struct object *fallback, bool expired)
+static void set_state(struct lifetime *lifetime, struct object *fallback, bool expired)
 {
 	/* In before out, so that a fallback whose state stays is never touched. */
-	claim(scene, fallback, expired, 1);
-	claim(scene, lifetime->fallback, lifetime->expired, -1);
+	claim(fallback, expired, 1);
+	claim(lifetime->fallback, lifetime->expired, -1);
 	if (fallback)
 		resource_ref(&fallback->resource);
 	if (lifetime->fallback)
 		resource_unref(&lifetime->fallback->resource);
 	if (expired != lifetime->expired)
-		edit_mark_dirty(scene, &owner_of(lifetime)->resource, DIRTY_LOOK);
+		object_mark(owner_of(lifetime), DIRTY_PAINT);
 	lifetime->fallback = fallback;
 	lifetime->expired = expired;
 }
 
-bool lifetime_prepare(
-	struct scene *scene, struct object *object, enum blitd_property id, struct fault *fault)
+bool lifetime_prepare(struct object *object, enum blitd_property id, struct fault *fault)
 {
 	if ((id != BLITD_PROPERTY_TTL && id != BLITD_PROPERTY_FALLBACK) || !object_value(object, id))
 		return true;
@@ -52,58 +52,66 @@ bool lifetime_prepare(
 		return FAIL(fault, BLITD_ERROR_INVALID, "fallback",
 			"\"%s\" would be its own fallback; name another object",
 			resource_name(&object->resource));
-	return timing_reserve(scene, object, fault) &&
-		(!fallback || timing_reserve(scene, fallback, fault));
+	return timing_reserve(object, fault) && (!fallback || timing_reserve(fallback, fault));
 }
 
-void lifetime_renew(struct scene *scene, const struct object *object)
+static void list_renewal(struct timing *timing)
 {
-	if (!scene->timeline.timings)
+	if (!timing || !list_empty(&timing->lifetime.renew_link))
 		return;
-	/* A longer chain is refused by edit_check(). */
+	list_append(&object_timeline(timing->object)->renewed, &timing->lifetime.renew_link);
+	if (object_value(timing->object, BLITD_PROPERTY_TTL))
+		resource_note_change(&timing->object->resource);
+}
+
+void lifetime_renew(const struct object *object)
+{
+	if (!object_timeline(object)->timings)
+		return;
+	/* A longer chain will be refused. */
 	for (int depth = 0; object && depth < BLITD_MAX_DEPTH; depth++) {
-		if (object->timing && list_empty(&object->timing->lifetime.renew_link))
-			list_append(&scene->timeline.renewed, &object->timing->lifetime.renew_link);
-		object = object_wanted_parent(object);
+		list_renewal(object->timing);
+		object = object_pending_parent(object);
 	}
 }
 
-void edit_renew_users(struct scene *scene, const struct surface *surface)
+void lifetime_end(const struct object *object)
 {
-	list_for_each (struct surface_use, use, &surface->uses, link)
-		lifetime_renew(scene, use->object);
+	list_renewal(object->timing);
 }
 
-void lifetimes_apply(struct scene *scene)
+static void renew(struct lifetime *lifetime)
 {
-	list_for_each_safe (struct lifetime, lifetime, &scene->timeline.renewed, renew_link) {
-		list_remove(&lifetime->renew_link);
-		struct object *object = owner_of(lifetime);
-		set_state(scene, lifetime, object_other(object, BLITD_PROPERTY_FALLBACK), false);
-		const union slot *ttl = object_value(object, BLITD_PROPERTY_TTL);
-		bool ends = ttl && ttl->time < SCENE_NEVER - scene->now;
-		alarm_start(scene, &lifetime->alarm, ends ? scene->now + ttl->time : SCENE_NEVER);
-		if (ttl)
-			resource_note_change(scene, &object->resource);
+	struct object *object = owner_of(lifetime);
+	bool stays = !object->resource.removed;
+	set_state(lifetime, stays ? object_other(object, BLITD_PROPERTY_FALLBACK) : NULL, false);
+	const union slot *ttl = object_value(object, BLITD_PROPERTY_TTL);
+	int64_t now = scene_now(object_scene(object));
+	alarm_start(&object_timeline(object)->alarms, &lifetime->alarm,
+		ttl && ttl->time < SCENE_NEVER - now ? now + ttl->time : SCENE_NEVER);
+}
+
+void lifetimes_end_edit(struct timeline *timeline, bool applied)
+{
+	while (!list_empty(&timeline->renewed)) {
+		struct list *link = list_pop(&timeline->renewed);
+		if (applied)
+			renew(CONTAINER_OF(link, struct lifetime, renew_link));
 	}
 }
 
-void lifetimes_undo(struct scene *scene)
-{
-	list_for_each_safe (struct lifetime, lifetime, &scene->timeline.renewed, renew_link)
-		list_remove(&lifetime->renew_link);
-}
-
-void lifetime_ring(struct scene *scene, struct alarm *alarm)
+int64_t lifetime_ring(struct alarm *alarm)
 {
 	struct lifetime *lifetime = CONTAINER_OF(alarm, struct lifetime, alarm);
 	struct object *object = owner_of(lifetime);
-	scene->timeline.listener->expired(scene->timeline.data, object, alarm->due);
-	resource_note_change(scene, &object->resource);
+	const struct scene_clock *clock = object_scene(object)->clock;
+	size_t told = clock->listener->expired(clock->listener_data, object, alarm->due);
+	resource_note_change(&object->resource);
 	if (object_word(object, BLITD_PROPERTY_EXPIRE) == BLITD_EXPIRE_REMOVE)
-		edit_remove(scene, &object->resource);
+		object_remove(object);
 	else
-		set_state(scene, lifetime, lifetime->fallback, true);
+		set_state(lifetime, lifetime->fallback, true);
+	return (int64_t)told * TELLING_COST + EXPIRY_COST;
 }
 
 int64_t object_deadline(const struct object *object)
@@ -112,15 +120,14 @@ int64_t object_deadline(const struct object *object)
 													: SCENE_NEVER;
 }
 
-void object_set_deadline(struct scene *scene, struct object *object, int64_t deadline)
+void object_set_deadline(struct object *object, int64_t deadline)
 {
 	if (object_value(object, BLITD_PROPERTY_TTL))
-		alarm_start(scene, &object->timing->lifetime.alarm, deadline);
+		alarm_start(&object_timeline(object)->alarms, &object->timing->lifetime.alarm, deadline);
 }
 
-void lifetime_finish(struct scene *scene, struct lifetime *lifetime)
+void lifetime_finish(struct lifetime *lifetime)
 {
-	set_state(scene, lifetime, NULL, lifetime->expired);
+	assert(!lifetime->fallback && list_empty(&lifetime->renew_link));
 	alarm_stop(&lifetime->alarm);
-	list_remove(&lifetime->renew_link);
 }

@@ -1,7 +1,7 @@
 #include "daemon/scene/time/motion.h"
 
-#include "daemon/scene/scene.h"
 #include "daemon/scene/time/easing.h"
+#include "daemon/scene/tree/tree.h"
 
 int64_t motion_end(const struct motion *motion)
 {
@@ -84,4 +84,24 @@ int64_t motion_sample(const struct motion *motion, int64_t now, union value *val
 	int64_t t = ease_fraction(back ? motion->duration - time : time, motion->duration);
 	interpolate(motion, ease(motion->ease, t), value);
 	return now + 1;
+}
+
+static void widen(int32_t *least, int32_t *most, int32_t word)
+{
+	*least = MIN(*least, word);
+	*most = MAX(*most, word);
+}
+
+void motion_widen(const struct motion *motion, union value *least, union value *most)
+{
+	union value furthest = motion->from;
+	/* An eighth is more than `back` overshoots. */
+	if (!motion->steps)
+		interpolate(motion, EASE_ONE + (motion->ease == BLITD_EASE_BACK) * EASE_ONE / 8, &furthest);
+	for (size_t i = 0; i < LENGTH(least->word); i++) {
+		widen(&least->word[i], &most->word[i], motion->from.word[i]);
+		widen(&least->word[i], &most->word[i], furthest.word[i]);
+	}
+	for (size_t i = 0; motion->steps && i < motion->step_count; i++)
+		widen(&least->word[0], &most->word[0], motion->steps[i].value);
 }

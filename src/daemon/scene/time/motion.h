@@ -29,3 +29,6 @@ int64_t motion_end(const struct motion *motion);
 
 /* Gives the value at a time, and returns the first later time at which it may be another. */
 int64_t motion_sample(const struct motion *motion, int64_t now, union value *value);
+
+/* Widens `least` and `most`, word by word, to take in every value that it passes through. */
+void motion_widen(const struct motion *motion, union value *least, union value *most);

@@ -13,6 +13,9 @@
 #define FEW_IN_SOCKET ((size_t)16 << 10)
 /* A program that draws in every frame should not have to grow its buffer again for each. */
 #define KEPT_FOR_READING ((size_t)512 << 10)
+#define FIRST_QUEUE 1024 /* bytes, at least */
+/* More than a socket holds, so this only stops one that is read as fast as it is written. */
+#define PACKETS_PER_FLUSH 32
 
 void connection_init(struct connection *connection, int fd)
 {
@@ -32,6 +35,7 @@ void connection_finish(struct connection *connection)
 	close(connection->fd);
 	buffer_finish(&connection->in);
 	buffer_finish(&connection->out);
+	buffer_finish(&connection->withheld);
 }
 
 static void drop_handled(struct connection *connection)
@@ -100,15 +104,22 @@ enum receive_result connection_receive(
 	}
 }
 
-bool connection_send(struct connection *connection, enum wire_event event, const void *fields)
+static bool append(struct buffer *events, enum wire_event event, const void *fields)
 {
-	if (connection->deaf)
-		return true;
-	connection->latest_count = 0;
-	void *out = buffer_add(&connection->out, wire_size(&wire_events[event], fields));
+	void *out = buffer_add(events, wire_size(&wire_events[event], fields));
 	if (out)
 		wire_encode(&wire_events[event], fields, out);
 	return out != NULL;
+}
+
+bool connection_send(struct connection *connection, enum wire_event event, const void *fields)
+{
+	connection->latest_count = 0;
+	/* Many queues can grow by the same events. Starting unlike, they do not all double at once. */
+	if (!connection->out.capacity)
+		buffer_reserve(
+			&connection->out, FIRST_QUEUE + FIRST_QUEUE * (size_t)(connection->fd % 16) / 16);
+	return connection->deaf || append(&connection->out, event, fields);
 }
 
 bool connection_send_latest(
@@ -146,11 +157,27 @@ bool connection_send_fd(
 	return queued;
 }
 
-void connection_retract(struct connection *connection, size_t unsent)
+bool connection_withhold(struct connection *connection, enum wire_event event, const void *fields)
 {
-	connection->out.size = connection->out_done + unsent;
-	buffer_fit(&connection->out);
+	return connection->deaf || append(&connection->withheld, event, fields);
+}
+
+bool connection_send_withheld(struct connection *connection)
+{
+	struct buffer *out = &connection->out, *withheld = &connection->withheld;
 	connection->latest_count = 0;
+	if (!out->size) {
+		struct buffer empty = *out;
+		*out = *withheld;
+		*withheld = empty;
+	} else if (withheld->size) {
+		void *end = buffer_add(out, withheld->size);
+		if (!end)
+			return false;
+		memcpy(end, withheld->data, withheld->size);
+		buffer_clear(withheld);
+	}
+	return true;
 }
 
 static bool send_packet(struct connection *connection)
@@ -200,7 +227,7 @@ static void drop_sent(struct connection *connection)
 
 void connection_flush(struct connection *connection)
 {
-	while (connection_unsent(connection)) {
+	for (int i = 0; i < PACKETS_PER_FLUSH && connection_unsent(connection); i++) {
 		if (send_packet(connection))
 			continue;
 		if (errno == EAGAIN || errno == EINTR)
@@ -214,6 +241,8 @@ void connection_flush(struct connection *connection)
 	drop_sent(connection);
 	if (!connection->out.size)
 		buffer_release(&connection->out);
+	if (!connection->out.size && !connection->withheld.size)
+		buffer_release(&connection->withheld);
 	int unread;
 	if (connection->in_socket > FEW_IN_SOCKET && ioctl(connection->fd, SIOCOUTQ, &unread) == 0)
 		connection->in_socket = (size_t)unread;
@@ -221,5 +250,6 @@ void connection_flush(struct connection *connection)
 
 size_t connection_memory(const struct connection *connection)
 {
-	return connection->in.capacity + connection->out.capacity + connection->in_socket;
+	return connection->in.capacity + connection->out.capacity + connection->withheld.capacity +
+		connection->in_socket;
 }

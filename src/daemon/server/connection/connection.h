@@ -10,6 +10,7 @@
 struct connection {
 	int fd;
 	struct buffer in, out;
+	struct buffer withheld; /* a long answer, which joins `out` only once it is whole */
 	size_t in_done, out_done; /* bytes already handled, and already sent */
 	/* One descriptor can wait in the queue, with the event at this place in `out`. */
 	int passed_fd;
@@ -48,9 +49,9 @@ bool connection_send_latest(
 bool connection_send_fd(
 	struct connection *connection, enum wire_event event, const void *fields, int fd);
 
-/* Takes back the events that were queued since connection_unsent() was this, with no flush since.
- */
-void connection_retract(struct connection *connection, size_t unsent);
+/* Each returns false when out of memory. */
+bool connection_withhold(struct connection *connection, enum wire_event event, const void *fields);
+bool connection_send_withheld(struct connection *connection);
 
 /* Sends what the socket will take. */
 void connection_flush(struct connection *connection);

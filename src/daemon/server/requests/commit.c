@@ -1,24 +1,21 @@
 /* The `commit` request, and its answers at each stage. */
-#include "daemon/server/private.h"
+#include "daemon/server/requests/commit.h"
 
-bool answer_commit(struct client *client, const union request *request, struct fault *fault)
+#include "daemon/server/requests/queries.h"
+
+static bool run_discard(struct client *client, int64_t *budget)
 {
-	struct transaction *transaction = &client->transaction;
-	uint32_t serial = request->commit.serial, stages = request->commit.stages;
-	if (!buffer_reserve(&client->unshown, sizeof(struct pending_reply)) ||
-		!buffer_reserve(&client->unsaved, sizeof(struct pending_reply))) {
-		(void)FAIL_NO_MEMORY(fault);
-		transaction_fail(transaction, fault);
-	}
-	client->server->lasting = false;
-	enum commit_result result = transaction_commit(transaction);
-	if (result == COMMIT_WAITING)
-		return true;
-	if (result == COMMIT_REFUSED) {
-		client_refuse(client, serial, &transaction->fault, transaction->mark);
-		transaction_discard(transaction);
-		return true;
-	}
+	return transaction_discard(&client->transaction, budget);
+}
+
+bool answer_discard(struct client *client, const union request *request, struct fault *fault)
+{
+	client->task = (struct task){run_discard};
+	return true;
+}
+
+static void answer_applied(struct client *client, uint32_t serial, uint32_t stages)
+{
 	if (stages & BLITD_STAGE_APPLIED)
 		client_send(client, WIRE_EVENT_APPLIED, &(struct event_applied){serial});
 	struct pending_reply reply = {client->server->change + 1, serial};
@@ -27,16 +24,43 @@ bool answer_commit(struct client *client, const union request *request, struct f
 	client->committed = true;
 	client->last_commit = serial;
 	server_note_change(client->server);
-	client->lasting |= client->server->lasting;
+	client->lasting |= client->commit_lasts;
 	reply.lasting = client->lasting;
 	if (stages & BLITD_STAGE_SAVED)
 		*(struct pending_reply *)buffer_add(&client->unsaved, sizeof(reply)) = reply;
+}
+
+static bool run_commit(struct client *client, int64_t *budget)
+{
+	struct transaction *transaction = &client->transaction;
+	if (!transaction_commit(transaction, budget))
+		return false;
+	if (!transaction->fault.error) {
+		answer_applied(client, client->task.serial, (uint32_t)client->task.argument);
+		return true;
+	}
+	client_refuse(client, client->task.serial, &transaction->fault, transaction->mark);
+	client->task.run = run_discard;
+	return run_discard(client, budget);
+}
+
+bool answer_commit(struct client *client, const union request *request, struct fault *fault)
+{
+	if (!buffer_reserve(&client->unshown, sizeof(struct pending_reply)) ||
+		!buffer_reserve(&client->unsaved, sizeof(struct pending_reply))) {
+		(void)FAIL_NO_MEMORY(fault);
+		transaction_fail(&client->transaction, fault);
+	}
+	client->commit_lasts = false;
+	client->task = (struct task){
+		run_commit, .serial = request->commit.serial, (int32_t)request->commit.stages};
 	return true;
 }
 
 void server_note_lasting(struct server *server)
 {
-	server->lasting = true;
+	if (server->served)
+		server->served->commit_lasts = true;
 }
 
 static size_t reply_count(const struct buffer *replies)

@@ -1,8 +1,8 @@
 /* The `inject` request. */
 #include <linux/input-event-codes.h>
 
-#include "daemon/server/private.h"
-#include "daemon/server/transaction/requests.h"
+#include "daemon/server/requests/queries.h"
+#include "daemon/server/transaction/handles.h"
 
 #define MAX_TEXT 63
 

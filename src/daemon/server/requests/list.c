@@ -1,25 +1,69 @@
 /* The `list` and `list_outputs` requests. */
+#include <stdlib.h>
 #include <string.h>
 
-#include "daemon/server/private.h"
+#include "daemon/scene/tree/order.h"
+#include "daemon/server/requests/queries.h"
 
-struct listing {
-	struct client *client;
-	struct fault *fault;
-	bool fits;
+/* Of a budget, for an entry, and for each byte of it. */
+#define ENTRY_COST 1024
+#define BYTE_COST 4
+
+struct listed {
+	const struct resource *resource;
+	struct scene_place place;
 };
 
-static void send_entry(
-	struct listing *listing, const struct resource *resource, struct event_entry entry)
+struct listing {
+	struct listed *all;
+	size_t count, done;
+};
+
+static void add_object(void *data, const struct object *object, struct scene_place place)
 {
-	struct client *client = listing->client;
-	if (!listing->fits)
-		return;
-	entry.kind = resource->kind;
-	entry.name = resource_name(resource);
-	client_send(client, WIRE_EVENT_ENTRY, &entry);
-	for (enum blitd_property id = 0; id < WIRE_PROPERTY_COUNT; id++) {
-		const union slot *value = properties_get(&resource->properties, id);
+	struct listing *listing = data;
+	listing->all[listing->count++] = (struct listed){&object->resource, place};
+}
+
+static bool gather(struct listing *listing, const struct account *account)
+{
+	listing->all = reallocarray(
+		NULL, account->changes->objects + account->surfaces.count + 1, sizeof(*listing->all));
+	if (!listing->all)
+		return false;
+	scene_visit(account, add_object, listing);
+	for (size_t i = 0; i < account->surfaces.bucket_count; i++)
+		for (const struct name *name = account->surfaces.buckets[i]; name; name = name->next)
+			listing->all[listing->count++] = (struct listed){name->resource};
+	return true;
+}
+
+static struct event_entry entry_of(const struct listed *listed)
+{
+	const struct resource *resource = listed->resource;
+	struct event_entry entry = {.kind = resource->kind,
+		.name = resource_name(resource),
+		.depth = (uint32_t)listed->place.depth,
+		.x = listed->place.x,
+		.y = listed->place.y};
+	if (resource_is_surface(resource)) {
+		const struct image *image = &((const struct surface *)resource)->pixels->image;
+		entry.width = image->width;
+		entry.height = image->height;
+		entry.format = image->format->fourcc;
+	} else {
+		entry.width = ((const struct object *)resource)->geometry.size.width;
+		entry.height = ((const struct object *)resource)->geometry.size.height;
+	}
+	return entry;
+}
+
+static bool write_entry(struct client *client, const struct listed *listed, struct fault *fault)
+{
+	struct event_entry entry = entry_of(listed);
+	bool good = connection_withhold(&client->connection, WIRE_EVENT_ENTRY, &entry);
+	for (enum blitd_property id = 0; good && id < WIRE_PROPERTY_COUNT; id++) {
+		const union slot *value = properties_get(&listed->resource->properties, id);
 		if (!value)
 			continue;
 		struct event_value event = {id, {(void *)value, wire_properties[id].words * 4U}};
@@ -28,45 +72,48 @@ static void send_entry(
 				property_is_resource(id) ? resource_name(value->resource) : value->string;
 			event.value = (struct wire_bytes){(void *)text, (uint32_t)strlen(text)};
 		}
-		client_send(client, WIRE_EVENT_VALUE, &event);
+		good = connection_withhold(&client->connection, WIRE_EVENT_VALUE, &event);
 	}
-	listing->fits = client_weigh(client, listing->fault);
+	return good ? client_weigh(client, fault) : FAIL_NO_MEMORY(fault);
 }
 
-static void list_object(void *data, const struct object *object, struct scene_place place)
+/* It holds the user, so that the list is of one moment, and sends all of it or nothing. */
+static bool run_list(struct client *client, int64_t *budget)
 {
-	struct listing *listing = data;
-	struct event_entry entry = {
-		.depth = (uint32_t)place.depth,
-		.x = place.x,
-		.y = place.y,
-		.width = object->size.width,
-		.height = object->size.height,
-	};
-	if (object->resource.account == &listing->client->user->account)
-		send_entry(listing, &object->resource, entry);
+	struct listing *listing = client->task.data;
+	struct fault fault = {.request = "list"};
+	bool good = true;
+	if (!listing->all) {
+		edit_hold(&client->user->edit, &client->transaction);
+		good = gather(listing, &client->user->account) || FAIL_NO_MEMORY(&fault);
+		*budget -= (int64_t)listing->count * ENTRY_COST / 4;
+	}
+	while (good && listing->done < listing->count) {
+		if (*budget <= 0)
+			return false;
+		size_t before = client->connection.withheld.size;
+		good = write_entry(client, &listing->all[listing->done++], &fault);
+		*budget -= ENTRY_COST + (int64_t)(client->connection.withheld.size - before) * BYTE_COST;
+	}
+	client_answer_withheld(client, good, &fault);
+	return true;
+}
+
+static void finish_list(struct client *client)
+{
+	struct listing *listing = client->task.data;
+	free(listing->all);
+	free(listing);
 }
 
 bool answer_list(struct client *client, const union request *request, struct fault *fault)
 {
-	scene_catch_up(client->server->context.scene);
-	size_t unsent = connection_unsent(&client->connection);
-	struct listing listing = {client, fault, true};
-	scene_visit(client->server->context.scene, list_object, &listing);
-	const struct names *surfaces = &client->user->account.surfaces;
-	for (size_t i = 0; i < surfaces->bucket_count; i++) {
-		for (const struct name *name = surfaces->buckets[i]; name; name = name->next) {
-			const struct image *image = &surface_from(name->resource)->pixels->image;
-			struct event_entry entry = {
-				.width = image->width, .height = image->height, .format = image->format->fourcc};
-			send_entry(&listing, name->resource, entry);
-		}
-	}
-	if (listing.fits)
-		client_send_done(client, request->list.serial);
-	else
-		connection_retract(&client->connection, unsent);
-	return listing.fits;
+	struct listing *listing = calloc(1, sizeof(*listing));
+	if (!listing)
+		return FAIL_NO_MEMORY(fault);
+	scene_catch_up(client->server->context.scene, &client->user->account, CATCH_UP_BUDGET);
+	client->task = (struct task){run_list, finish_list, listing, request->list.serial};
+	return true;
 }
 
 bool answer_list_outputs(struct client *client, const union request *request, struct fault *fault)
@@ -75,7 +122,7 @@ bool answer_list_outputs(struct client *client, const union request *request, st
 	const char *name = request->list_outputs.output;
 	size_t output;
 	if (!server->context.host->expects_output(server->context.host_data, name) &&
-		!find_output(server, name, &output, fault))
+		!server_require_output(server, name, &output, fault))
 		return false;
 	struct event_entry entry;
 	const union value *values[WIRE_PROPERTY_COUNT];

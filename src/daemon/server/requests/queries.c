@@ -1,27 +1,42 @@
 /* The requests that are answered at once. */
 #include <unistd.h>
 
-#include "daemon/server/private.h"
-#include "daemon/server/transaction/requests.h"
+#include "daemon/server/requests/queries.h"
+#include "daemon/server/transaction/handles.h"
 
-bool answer_lock(struct client *client, const union request *request, struct fault *fault)
+static bool run_lock(struct client *client, int64_t *budget)
 {
-	int fd;
-	const struct draft *draft =
-		transaction_lock(&client->transaction, request->lock.surface, &fd, fault);
-	if (!draft)
+	struct draft *draft = client->task.data;
+	if (!draft_fill(draft, budget))
 		return false;
 	const struct image *image = &draft->pixels->image;
-	struct event_locked event = {request->lock.serial, fd >= 0, image->width, image->height,
+	int fd = client->task.argument;
+	struct event_locked event = {client->task.serial, fd >= 0, image->width, image->height,
 		(uint32_t)image->pitch, image->format->fourcc, draft->page};
 	if (event.fresh)
 		client_send_fd(client, WIRE_EVENT_LOCKED, &event, fd);
 	else
 		client_send(client, WIRE_EVENT_LOCKED, &event);
+	client->task.argument = -1;
 	return true;
 }
 
-void send_outputs(struct client *client, uint32_t serial)
+static void finish_lock(struct client *client)
+{
+	if (client->task.argument >= 0)
+		close(client->task.argument);
+}
+
+bool answer_lock(struct client *client, const union request *request, struct fault *fault)
+{
+	int fd;
+	struct draft *draft = transaction_lock(&client->transaction, request->lock.surface, &fd, fault);
+	if (draft)
+		client->task = (struct task){run_lock, finish_lock, draft, request->lock.serial, fd};
+	return draft;
+}
+
+void client_send_outputs(struct client *client, uint32_t serial)
 {
 	const struct server *server = client->server;
 	struct event_output event;
@@ -35,70 +50,27 @@ void send_outputs(struct client *client, uint32_t serial)
 bool answer_status(struct client *client, const union request *request, struct fault *fault)
 {
 	const struct server *server = client->server;
-	send_outputs(client, request->status.serial);
+	client_send_outputs(client, request->status.serial);
 	struct event_status event = {0};
 	server->context.host->describe_status(server->context.host_data, &event);
 	event.clients = server->client_count;
-	event.objects = (uint32_t)scene_object_count(server->context.scene) - 1; /* the pointer */
+	event.objects = (uint32_t)server->context.scene->object_count - 1; /* the pointer */
 	client_send(client, WIRE_EVENT_STATUS, &event);
 	client_send_done(client, request->status.serial);
 	return true;
-}
-
-bool find_output(const struct server *server, const char *name, size_t *output, struct fault *fault)
-{
-	*output = 0;
-	if (!check_text(name, BLITD_MAX_NAME, "output", fault))
-		return false;
-	return !*name || server_find_output(server, name, output) ||
-		FAIL(fault, BLITD_ERROR_NOT_FOUND, "output",
-			"there is no output named \"%s\"; `blitctl status` lists them", name);
 }
 
 bool answer_modes(struct client *client, const union request *request, struct fault *fault)
 {
 	const struct server *server = client->server;
 	size_t output;
-	if (!find_output(server, request->modes.output, &output, fault))
+	if (!server_require_output(server, request->modes.output, &output, fault))
 		return false;
 	struct event_mode mode;
 	for (size_t i = 0;
 		server->context.host->describe_mode(server->context.host_data, output, i, &mode); i++)
 		client_send(client, WIRE_EVENT_MODE, &mode);
 	client_send_done(client, request->modes.serial);
-	return true;
-}
-
-bool answer_screenshot(struct client *client, const union request *request, struct fault *fault)
-{
-	const struct request_screenshot *shot = &request->screenshot;
-	const struct server *server = client->server;
-	size_t output;
-	if (!find_output(server, shot->output, &output, fault))
-		return false;
-	scene_catch_up(server->context.scene);
-	struct image geometry = {0};
-	if (!server->context.host->screenshot(
-			server->context.host_data, output, shot->source, &geometry, fault))
-		return false;
-	int fd;
-	struct pixels *pixels = pixels_create(&client->user->account, &geometry, &fd, fault);
-	if (!pixels)
-		return false;
-	bool taken = server->context.host->screenshot(
-		server->context.host_data, output, shot->source, &pixels->image, fault);
-	handouts_add(&client->server->handouts, pixels, fd);
-	pixels_unref(pixels);
-	if (!taken) {
-		close(fd);
-		return false;
-	}
-	struct event_picture event = {shot->serial, geometry.width, geometry.height,
-		(uint32_t)geometry.pitch, geometry.format->fourcc};
-	if (geometry.palette)
-		event.palette = (struct wire_bytes){
-			(void *)geometry.palette->colors, geometry.palette->count * sizeof(uint32_t)};
-	client_send_fd(client, WIRE_EVENT_PICTURE, &event, fd);
 	return true;
 }
 
@@ -123,5 +95,15 @@ bool answer_step(struct client *client, const union request *request, struct fau
 	if (!server->context.host->step(server->context.host_data, time, fault))
 		return false;
 	client_send_done(client, request->step.serial);
+	return true;
+}
+
+bool answer_priority(struct client *client, const union request *request, struct fault *fault)
+{
+	uint32_t priority = request->priority.priority;
+	if (priority > BLITD_PRIORITY_NORMAL && !client->admin)
+		return admins_refuse(&client->server->admins, fault);
+	client->priority = priority;
+	client_send_done(client, request->priority.serial);
 	return true;
 }

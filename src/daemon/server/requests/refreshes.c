@@ -2,7 +2,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "daemon/server/private.h"
+#include "daemon/server/requests/queries.h"
 
 /* An output that is absent now may come later, so any name that could be one's is taken. */
 bool answer_frames(struct client *client, const union request *request, struct fault *fault)

@@ -1,7 +1,6 @@
 /* Waiting for animations and lifetimes, and their events. */
-#include "daemon/scene/time/animation.h"
-#include "daemon/server/private.h"
-#include "daemon/server/transaction/requests.h"
+#include "daemon/server/requests/queries.h"
+#include "daemon/server/transaction/handles.h"
 
 struct wait {
 	struct object_wait base;
@@ -37,7 +36,7 @@ bool answer_wait(struct client *client, const union request *request, struct fau
 		return false;
 	*wait = (struct wait){.base.done = wait_done, .client = client, .serial = request->wait.serial};
 	list_append(&client->waits, &wait->link);
-	if (object_wait(client->server->context.scene, object_from(target), &wait->base, fault))
+	if (object_wait(object_from(target), &wait->base, fault))
 		return true;
 	wait_destroy(wait);
 	return false;
@@ -55,31 +54,37 @@ bool answer_listen(struct client *client, const union request *request, struct f
 	return true;
 }
 
-static void finished(
+static size_t finished(
 	void *data, const struct object *object, enum blitd_property id, uint32_t tag, int64_t time)
 {
 	const struct server *server = data;
 	const struct resource *resource = &object->resource;
+	size_t told = 0;
 	list_for_each (struct client, client, &server->clients, link) {
 		if (!client_hears(client, resource))
 			continue;
 		struct event_finished event = {
 			client_id_for(client, resource, tag), resource_name(resource), id, time};
 		client_tell(client, WIRE_EVENT_FINISHED, &event, 0);
+		told++;
 	}
+	return told;
 }
 
-static void expired(void *data, const struct object *object, int64_t time)
+static size_t expired(void *data, const struct object *object, int64_t time)
 {
 	const struct server *server = data;
 	const struct resource *resource = &object->resource;
+	size_t told = 0;
 	list_for_each (struct client, client, &server->clients, link) {
 		if (!client_hears(client, resource))
 			continue;
 		struct event_expired event = {
 			client_id_for(client, resource, 0), resource_name(resource), time};
 		client_tell(client, WIRE_EVENT_EXPIRED, &event, 0);
+		told++;
 	}
+	return told;
 }
 
 const struct time_listener server_time_listener = {.finished = finished, .expired = expired};

@@ -1,9 +1,7 @@
 /* The requests that start animations. */
 #include <stdlib.h>
 
-#include "daemon/scene/time/animation.h"
-#include "daemon/scene/time/ticker.h"
-#include "daemon/server/transaction/requests.h"
+#include "daemon/server/transaction/handlers.h"
 
 #define STEP_WORDS 3
 
@@ -35,7 +33,7 @@ static bool start(struct transaction *transaction, uint32_t id, struct motion *m
 		motion->start = CLAMP(MAX(motion->start, -SCENE_NEVER / 2) - scene_now(transaction->scene),
 			-MOTION_MAX_TIME, MOTION_MAX_TIME);
 	return target && (transaction->replaying || check_time(motion->start, "delay", fault)) &&
-		edit_animate(transaction->scene, target, motion, id, fault);
+		edit_animate(target, motion, id, fault);
 }
 
 bool run_animate(struct transaction *transaction, const union request *request)

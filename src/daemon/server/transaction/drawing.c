@@ -1,6 +1,6 @@
 /* The `draw` request: a batch, run into a draft slice by slice. */
 #include "daemon/scene/kinds/text/text_batch.h"
-#include "daemon/server/transaction/requests.h"
+#include "daemon/server/transaction/handlers.h"
 
 /* An image as the connection sees it. Pinning keeps it whole while the batch yields to a commit. */
 struct source {
@@ -118,17 +118,17 @@ bool run_draw(struct transaction *transaction, const union request *request)
 static bool try_to_start(struct transaction *transaction)
 {
 	struct drawing *drawing = &transaction->drawing;
-	struct text_hold *hold = &transaction->text;
+	struct hold *hold = &transaction->hold;
 	struct fault *fault = &transaction->fault;
 	if (drawing->batch.text_count) {
-		if (text_hold_waiting(hold))
+		if (hold_awaited(hold))
 			return true;
-		text_hold_retry(hold);
+		hold_begin_try(hold);
 		bool good = text_batch_resolve(
 			hold, &drawing->batch, (uint32_t)source_count(drawing), &drawing->masks, fault);
-		if (good && text_hold_waiting(hold))
+		if (good && hold->lacked)
 			return true;
-		text_hold_release(hold);
+		hold_release(hold, UNLIMITED);
 		if (!good)
 			return false;
 	}
@@ -142,9 +142,10 @@ bool transaction_draw(struct transaction *transaction, int64_t *budget)
 	struct draft *draft = drawing->draft;
 	if (!draft)
 		return true;
+	if (!draft_fill(draft, budget))
+		return false;
 	if (!drawing->started && !try_to_start(transaction)) {
-		if (!transaction->fault.request)
-			transaction->fault.request = wire_requests[WIRE_REQUEST_DRAW].name;
+		transaction_blame(transaction, WIRE_REQUEST_DRAW);
 		drawing_stop(drawing);
 		return true;
 	}

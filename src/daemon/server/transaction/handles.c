@@ -1,13 +1,11 @@
 /*
- * The ids of one connection. An id of a surface also holds the connection's draft of it.
- *
  * To get from a resource back to an id, the handles also form a binary tree. Each lies somewhere on
  * the path that its key spells, and above all higher ids. The key is the resource's scrambled
  * address and then the id, so whatever a client does, no path is longer than those have bits.
  */
-#include <string.h>
+#include "daemon/server/transaction/handles.h"
 
-#include "daemon/server/transaction/requests.h"
+#include <string.h>
 
 #define ADDRESS_BITS 64
 

@@ -37,14 +37,10 @@ struct server_host {
 	void (*expect_output)(void *data, const char *name);
 	/* Fills in all but `clients` and `objects`. */
 	void (*describe_status)(void *data, struct event_status *event);
-	/*
-	 * With `image->data` NULL, fills in the geometry of a screenshot or fails. Called again with
-	 * memory of that size, fills in the pixels. A palette is valid until the loop iterates.
-	 */
-	bool (*screenshot)(void *data, size_t output, enum blitd_source source, struct image *image,
-		struct fault *fault);
+	/* The buffer that is being shown, valid until the loop iterates. NULL with a fault. */
+	const struct image *(*front_buffer)(void *data, size_t output, struct fault *fault);
 	struct server_picture (*describe_picture)(void *data, size_t output);
-	/* Paints at least `area` of an XRGB8888 image of that picture. */
+	/* Paints `area` of an XRGB8888 image of that picture. */
 	void (*paint_picture)(void *data, size_t output, const struct image *image, struct rect area);
 	/* Moves the manual clock by a time that is not negative, and makes a frame. */
 	bool (*step)(void *data, int64_t time, struct fault *fault);
@@ -63,7 +59,7 @@ struct server_host {
 	 * suit the present displays: as after a hot-plug, it waits for one that it does suit.
 	 */
 	bool (*prepare_outputs)(void *data, bool restored, struct fault *fault);
-	/* Ends every commit. If it is accepted, `changed` follows; if not, the drafts are dropped. */
+	/* Follows that. If it is accepted, `changed` follows; if not, the drafts are dropped. */
 	void (*end_outputs)(void *data, bool accepted);
 	/* A checked part of a commit that is accepted. */
 	void (*set_output_palette)(

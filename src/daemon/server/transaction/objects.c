@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "daemon/scene/kinds/drawing/retained.h"
-#include "daemon/scene/kinds/pointer.h"
-#include "daemon/server/transaction/requests.h"
+#include "daemon/scene/pointer.h"
+#include "daemon/server/transaction/handlers.h"
 
 bool run_create_object(struct transaction *transaction, const union request *request)
 {
@@ -12,8 +12,7 @@ bool run_create_object(struct transaction *transaction, const union request *req
 	struct fault *fault = &transaction->fault;
 	if (!check_text(create->name, BLITD_MAX_NAME, "name", fault))
 		return false;
-	struct resource *object = edit_add_object(
-		transaction->scene, transaction->account, create->kind, create->name, fault);
+	struct resource *object = edit_add_object(transaction->edit, create->kind, create->name, fault);
 	if (object)
 		object->creator_id = create->id;
 	return object && handle_bind(transaction, create->id, object);
@@ -24,7 +23,7 @@ bool run_find_object(struct transaction *transaction, const union request *reque
 	const char *name = request->find_object.name;
 	if (!check_text(name, BLITD_MAX_NAME, "name", &transaction->fault))
 		return false;
-	struct resource *object = edit_find(transaction->scene, &transaction->account->objects, name);
+	struct resource *object = edit_find(&transaction->account->objects, name);
 	if (!object)
 		return FAIL(&transaction->fault, BLITD_ERROR_NOT_FOUND, "name",
 			"there is no object named \"%s\"; create it first", name);
@@ -36,16 +35,20 @@ bool run_remove(struct transaction *transaction, const union request *request)
 	struct resource *resource =
 		handle_get(transaction, request->remove.id, "id", &transaction->fault);
 	if (resource)
-		edit_remove(transaction->scene, resource);
+		edit_remove(resource);
 	return resource != NULL;
 }
 
 bool run_remove_matching(struct transaction *transaction, const union request *request)
 {
 	const char *pattern = request->remove_matching.pattern;
-	return check_text(pattern, BLITD_MAX_NAME, "pattern", &transaction->fault) &&
-		edit_remove_matching(
-			transaction->scene, transaction->account, pattern, &transaction->fault);
+	struct commit *commit = &transaction->commit;
+	if (!check_text(pattern, BLITD_MAX_NAME, "pattern", &transaction->fault))
+		return false;
+	enum work work = edit_remove_matching(
+		transaction->edit, pattern, &commit->cursor, commit->budget, &transaction->fault);
+	commit->again = work == WORK_LEFT;
+	return work != WORK_FAILED;
 }
 
 bool check_property(uint32_t id, struct fault *fault)
@@ -86,7 +89,7 @@ static bool set_string(
 	if (!value.string)
 		return FAIL_NO_MEMORY(fault);
 	bool done = check_text(value.string, (size_t)transaction->account->limits->text, key, fault) &&
-		edit_set(transaction->scene, target, request->property, &value, fault);
+		edit_set(target, request->property, &value, fault);
 	free(value.string);
 	return done;
 }
@@ -101,12 +104,17 @@ static bool set_batch(
 	struct transaction *transaction, struct resource *target, const struct request_set *request)
 {
 	struct fault *fault = &transaction->fault;
-	union value value = {0};
-	value.batch = retained_create(transaction->scene, target->account, &transaction->text,
-		request->value, find_source, transaction, fault);
-	bool done =
-		value.batch && edit_set(transaction->scene, target, request->property, &value, fault);
-	retained_unref(value.batch);
+	struct commit *commit = &transaction->commit;
+	if (!commit->batch) {
+		commit->batch =
+			retained_create(&transaction->hold, request->value, find_source, transaction, fault);
+		*commit->budget -= (int64_t)request->value.size * PAGING_COST;
+	}
+	if (!commit->batch || (commit->again = !asset_work(commit->batch, commit->budget)))
+		return commit->batch;
+	bool done = edit_set(target, request->property, &(union value){.batch = commit->batch}, fault);
+	asset_unref(commit->batch);
+	commit->batch = NULL;
 	return done;
 }
 
@@ -140,14 +148,13 @@ bool run_set(struct transaction *transaction, const union request *request)
 	union value value;
 	return read_words(property, request->set.value, &value, &transaction->fault) &&
 		(!property_is_resource(id) || resolve(transaction, property, &value)) &&
-		edit_set(transaction->scene, target, id, &value, &transaction->fault);
+		edit_set(target, id, &value, &transaction->fault);
 }
 
 bool run_unset(struct transaction *transaction, const union request *request)
 {
 	struct resource *target = target_of(transaction, request->unset.id, request->unset.property);
-	return target &&
-		edit_set(transaction->scene, target, request->unset.property, NULL, &transaction->fault);
+	return target && edit_set(target, request->unset.property, NULL, &transaction->fault);
 }
 
 bool run_keep(struct transaction *transaction, const union request *request)
@@ -156,8 +163,8 @@ bool run_keep(struct transaction *transaction, const union request *request)
 	if (!target)
 		return false;
 	int32_t keep = properties_word(&target->properties, BLITD_PROPERTY_KEEP);
-	return edit_set(transaction->scene, target, BLITD_PROPERTY_KEEP,
-		&(union value){{MAX(keep, BLITD_KEEP_RESTART)}}, &transaction->fault);
+	return edit_set(target, BLITD_PROPERTY_KEEP, &(union value){{MAX(keep, BLITD_KEEP_RESTART)}},
+		&transaction->fault);
 }
 
 bool run_expect(struct transaction *transaction, const union request *request)
@@ -181,12 +188,20 @@ bool run_expect(struct transaction *transaction, const union request *request)
 			resource_name(target), property->key);
 }
 
-bool run_set_pointer(struct transaction *transaction, const union request *request)
+bool check_set_pointer(struct transaction *transaction, const union request *request)
+{
+	uint32_t id = request->set_pointer.surface;
+	return !id || find_source(transaction, id, &transaction->fault);
+}
+
+bool apply_set_pointer(struct transaction *transaction, const union request *request)
 {
 	const struct request_set_pointer *set = &request->set_pointer;
-	struct pointer_look look = {set->visible != 0, NULL, set->hot_x, set->hot_y};
-	if (set->surface)
-		look.surface = find_source(transaction, set->surface, &transaction->fault);
-	return (look.surface || !set->surface) &&
-		pointer_set_look(transaction->context->pointer, &look, &transaction->fault);
+	const struct server_context *context = transaction->context;
+	struct surface *surface = surface_from(handle_peek(transaction, set->surface));
+	pointer_set_look(context->pointer,
+		&(struct pointer_look){set->visible != 0, surface, set->hot_x, set->hot_y});
+	if (context->watcher)
+		context->watcher->pointer_changed(context->watcher_data);
+	return true;
 }

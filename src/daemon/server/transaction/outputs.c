@@ -1,6 +1,6 @@
 /* The requests that set outputs: checked with the rest of a commit, and passed on if it succeeds.
  */
-#include "daemon/server/transaction/requests.h"
+#include "daemon/server/transaction/handlers.h"
 
 #define OUTPUT_PALETTE_SIZE 256
 
@@ -25,7 +25,7 @@ static bool knows_output(struct transaction *transaction, const char *name)
 		find_view(transaction, name);
 }
 
-bool run_set_output(struct transaction *transaction, const union request *request)
+bool check_set_output(struct transaction *transaction, const union request *request)
 {
 	const struct request_set_output *set = &request->set_output;
 	struct fault *fault = &transaction->fault;
@@ -36,11 +36,17 @@ bool run_set_output(struct transaction *transaction, const union request *reques
 		return FAIL(fault, BLITD_ERROR_INVALID, property->key,
 			"an output has no property %s; leave it out, or set it on an object", property->key);
 	union value value;
-	bool given = set->value.size;
-	if (given &&
-		!(read_words(property, set->value, &value, fault) &&
-			value_check(set->property, &value, fault)))
-		return false;
+	return !set->value.size ||
+		(read_words(property, set->value, &value, fault) &&
+			value_check(set->property, &value, fault));
+}
+
+bool draft_set_output(struct transaction *transaction, const union request *request)
+{
+	const struct request_set_output *set = &request->set_output;
+	union value value;
+	bool given = set->value.size &&
+		read_words(&wire_properties[set->property], set->value, &value, &transaction->fault);
 	transaction->context->host->set_output(
 		transaction->context->host_data, set->output, set->property, given ? &value : NULL);
 	return true;

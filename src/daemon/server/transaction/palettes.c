@@ -1,5 +1,5 @@
 /* The requests that give surfaces palettes, and edit them. */
-#include "daemon/server/transaction/requests.h"
+#include "daemon/server/transaction/handlers.h"
 #include "render/pixel/color.h"
 
 static struct palette *palette_of(

@@ -2,7 +2,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "daemon/server/transaction/requests.h"
+#include "daemon/server/transaction/handlers.h"
 
 /* A new surface has its name from the start, but only its own transaction can find it by that. */
 static bool add_surface(struct transaction *transaction,
@@ -22,6 +22,8 @@ static bool add_surface(struct transaction *transaction,
 	struct resource *resource = &surface->resource;
 	bool added = (!*name || resource_set_name(resource, name, fault)) &&
 		handle_bind(transaction, create->id, resource);
+	if (added)
+		draft_find(surface, transaction)->born = transaction->number;
 	if (added && *name) {
 		struct name *earlier = names_find(&transaction->new_surfaces, name);
 		if (earlier)
@@ -103,8 +105,7 @@ bool run_create_screen(struct transaction *transaction, const union request *req
 static bool publish_name(struct transaction *transaction, uint32_t id)
 {
 	struct resource *resource = handle_peek(transaction, id);
-	return !resource->name ||
-		edit_add_surface(transaction->scene, surface_from(resource), &transaction->fault);
+	return !resource->name || edit_add_surface(surface_from(resource), &transaction->fault);
 }
 
 bool name_surface(struct transaction *transaction, const union request *request)
@@ -119,8 +120,7 @@ bool name_screen(struct transaction *transaction, const union request *request)
 	if (!publish_name(transaction, create->id))
 		return false;
 	if (create->replaces)
-		edit_replace_surface(transaction->scene,
-			surface_from(handle_peek(transaction, create->replaces)),
+		edit_replace_surface(surface_from(handle_peek(transaction, create->replaces)),
 			surface_from(handle_peek(transaction, create->id)));
 	return true;
 }
@@ -155,7 +155,7 @@ bool confirm_surface(struct transaction *transaction, const union request *reque
 			"another connection has replaced the surface \"%s\" meanwhile; find it again", name);
 }
 
-const struct draft *transaction_lock(
+struct draft *transaction_lock(
 	struct transaction *transaction, uint32_t id, int *fd, struct fault *fault)
 {
 	if (transaction->fault.error) {

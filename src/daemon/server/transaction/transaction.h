@@ -7,8 +7,7 @@
  */
 #pragma once
 
-#include "daemon/scene/edit/edit.h"
-#include "daemon/scene/kinds/text/text_layout.h"
+#include "daemon/scene/edit/set.h"
 #include "daemon/scene/resource/draft.h"
 #include "daemon/server/transaction/host.h"
 
@@ -29,23 +28,54 @@ struct handle {
 	uint32_t below[2]; /* ids, in the tree that handle_find() searches */
 };
 
+enum commit_phase {
+	COMMIT_PREPARING, /* pixels and text, which does not hold the user */
+	COMMIT_PLAYING,
+	COMMIT_LAYING_OUT,
+	COMMIT_APPLYING,
+	COMMIT_SUCCEEDING,
+	COMMIT_CLOSING,
+	COMMIT_DISCARDING, /* because it is refused, or to be tried again */
+};
+
+/* A commit that is under way. All zeros is none. */
+struct commit {
+	enum commit_phase phase;
+	size_t offset; /* of the next request */
+	size_t ids_before; /* bytes of `new_ids` that were bound on arrival */
+	int64_t pixel_work, in_place, applying; /* what those have taken of budgets, or will */
+	bool yielded; /* so that applying has a slice to itself */
+	/* Of a fault on arrival, which is reported unless a recorded request has an earlier one. */
+	const char *later_request;
+	uint32_t later_mark;
+
+	/* For a request that takes more than a slice. It sets `again`, and is then run again. */
+	int64_t *budget;
+	bool again;
+	size_t cursor;
+	struct asset *batch;
+};
+
 struct transaction {
 	const struct server_context *context;
 	struct scene *scene; /* the context's */
 	struct account *account;
+	struct edit *edit; /* the account's */
+	uint64_t number; /* counts transactions, from 1 */
 	struct list owned; /* resource.owner_link: what ends with the connection */
 	struct buffer handles; /* struct handle, by id */
 	uint32_t top_id; /* of their tree; 0 if it is empty */
 
 	struct buffer requests; /* as they came */
 	size_t pending; /* bytes of those and of released ids, as the user is charged */
-	bool awaits_success; /* one of them has more to do once the commit has succeeded */
+	struct buffer late; /* size_t: the offsets of those that have more to do as it is applied */
 	struct buffer new_ids, released_ids; /* uint32_t */
 	struct names new_surfaces; /* which no other connection can find yet */
 	struct list drafts; /* draft.open_link */
 	struct list palettes; /* palette_draft.open_link */
 	struct drawing drawing;
-	struct text_hold text; /* for the request under way; nothing is done while it waits */
+	struct commit commit;
+	struct hold hold; /* for the request under way */
 	bool replaying; /* a saved state: of any size, and with animations that began long ago */
 	uint32_t mark;
 	struct fault fault; /* the first; once set, edits are skipped and `mark` stands still */
@@ -53,8 +83,11 @@ struct transaction {
 
 void transaction_init(
 	struct transaction *transaction, const struct server_context *context, struct account *account);
-/* Discards it, and removes what the connection owns. Returns whether that changed the scene. */
-bool transaction_finish(struct transaction *transaction);
+/*
+ * Discards it, and gives up its ids. What the connection owns becomes the user's orphans. It may
+ * not hold the user.
+ */
+bool transaction_finish(struct transaction *transaction, int64_t *budget);
 
 /* Takes a request that is part of a transaction. A failure waits in `fault` for the commit. */
 void transaction_add(
@@ -70,14 +103,32 @@ void transaction_fail(struct transaction *transaction, const struct fault *fault
 bool transaction_draw(struct transaction *transaction, int64_t *budget);
 
 /* As draft_lock(). Returns NULL with a fault, and leaves the transaction as it was. */
-const struct draft *transaction_lock(
+struct draft *transaction_lock(
 	struct transaction *transaction, uint32_t id, int *fd, struct fault *fault);
 
-enum commit_result {
-	COMMIT_APPLIED,
-	COMMIT_REFUSED, /* `fault` and `mark` are left for the caller to send, and then discard */
-	COMMIT_WAITING, /* nothing has changed; commit again when `text` no longer waits */
-};
+/*
+ * Commits it. Once that is done, either it has been applied and the next has begun, or it has a
+ * `fault` and a `mark` for the caller to send before discarding it. Call it only while nobody else
+ * holds the user, and not while transaction_waits().
+ */
+bool transaction_commit(struct transaction *transaction, int64_t *budget);
+bool transaction_discard(struct transaction *transaction, int64_t *budget);
+/* The last part of both. */
+bool transaction_start_anew(struct transaction *transaction, int64_t *budget);
+/* Unbinds the ids that come after the first `kept` bytes, and takes them off the list. */
+bool transaction_unbind(
+	struct transaction *transaction, struct buffer *ids, size_t kept, int64_t *budget);
 
-enum commit_result transaction_commit(struct transaction *transaction);
-void transaction_discard(struct transaction *transaction);
+static inline bool transaction_holds_user(const struct transaction *transaction)
+{
+	return edit_holder(transaction->edit) == transaction;
+}
+
+/* Whether the request under way can do nothing until some text has been laid out. */
+static inline bool transaction_waits(struct transaction *transaction)
+{
+	return !transaction_holds_user(transaction) && hold_awaited(&transaction->hold);
+}
+
+/* Whether text is UTF-8 of at most `limit` bytes. */
+bool check_text(const char *text, size_t limit, const char *field, struct fault *fault);

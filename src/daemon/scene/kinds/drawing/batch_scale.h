@@ -1,7 +1,7 @@
 /* A batch in logical units, rewritten in pixels of the screen. */
 #pragma once
 
-#include "daemon/scene/layout/geometry.h"
+#include "daemon/scene/tree/geometry.h"
 #include "render/batch/batch.h"
 #include "util/buffer.h"
 

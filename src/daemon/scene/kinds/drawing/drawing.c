@@ -3,10 +3,9 @@
  * batch. Where it cannot have one, it is drawn in its own units onto a clear scratch, which is
  * enlarged or reduced.
  */
-#include "daemon/scene/kinds/drawing/drawing.h"
-
 #include "daemon/scene/kinds/drawing/retained.h"
-#include "daemon/scene/private.h"
+#include "daemon/scene/kinds/kinds.h"
+#include "daemon/scene/kinds/text/text_layout.h"
 #include "render/pixel/blend.h"
 #include "render/pixel/kernels.h"
 
@@ -18,18 +17,20 @@
 /* Fitting rounds the two scales apart by less than this share. Beyond it, circles are ellipses. */
 #define EVEN_SHARE 64
 
-/* The batch at one scale. */
+/* A batch at one scale. */
 struct scaled {
+	struct asset asset; /* first */
+	struct asset *original; /* a reference */
 	struct scale scale;
-	struct retained *retained; /* NULL while its text is being set, or if it is past a limit */
-	struct text_hold hold;
-	struct text_waiter waiter;
+	struct asset *batch; /* NULL while its text is being laid out, or if it is past a limit */
+	struct hold text; /* until that is ready */
 };
 
 struct drawing {
-	struct retained *original; /* a reference; or NULL */
-	struct scaled *scaled; /* or NULL */
-	struct retained *retained; /* whichever of the two is attached to the object */
+	struct asset *original; /* a reference; or NULL */
+	struct scaled *scaled; /* likewise */
+	struct text_waiter waiter;
+	struct retained *retained; /* whichever of the two batches is attached to the object */
 	struct scale scale; /* of that */
 	struct rect box; /* in its units */
 };
@@ -68,99 +69,130 @@ static struct rect units_of(struct rect pixels, struct scale scale)
 		unit_at(pixels.x1 - 1, scale.x) + 1, unit_at(pixels.y1 - 1, scale.y) + 1};
 }
 
-static void drop_scaled(struct object *object)
+static void scaled_destroy(struct asset *asset)
+{
+	struct scaled *scaled = (struct scaled *)asset;
+	asset_unref(scaled->batch);
+	asset_unref(scaled->original);
+	hold_release(&scaled->text, UNLIMITED);
+	account_free(scaled->text.account, scaled, sizeof(*scaled));
+}
+
+/* NULL if the user has no memory for it. */
+static struct scaled *scaled_create(
+	struct account *account, struct asset *original, struct scale scale)
+{
+	static const struct asset_impl impl = {.destroy = scaled_destroy};
+	struct fault ignored;
+	struct scaled *scaled = account_alloc(account, sizeof(*scaled), &ignored);
+	if (!scaled)
+		return NULL;
+	*scaled =
+		(struct scaled){{&impl, 1, ASSET_READY}, asset_ref(original), scale, .text = {account}};
+	scaled->batch = retained_scale(retained_from(original), scale, &scaled->text);
+	if (hold_awaited(&scaled->text)) {
+		asset_unref(scaled->batch);
+		scaled->batch = NULL;
+	} else {
+		hold_release(&scaled->text, UNLIMITED);
+	}
+	return scaled;
+}
+
+static bool scaled_is(const struct scaled *scaled, const struct asset *original, struct scale scale)
+{
+	return scaled && scaled->original == original && scale_equal(scaled->scale, scale);
+}
+
+/* It can do without a scaled batch, and so cannot fail. */
+static enum work drawing_prepare(const struct object *object, struct preparing *preparing)
+{
+	const union slot *value = object_value(object, BLITD_PROPERTY_BATCH);
+	struct scale scale = preparing->geometry->scale;
+	if (!value || !suits_scaled_batch(scale))
+		return WORK_DONE;
+	struct scaled *scaled = (struct scaled *)preparing->prepared;
+	if (!scaled) {
+		struct scaled *own =
+			object->impl == &drawing_impl ? OBJECT_STATE(struct drawing, object)->scaled : NULL;
+		bool keeps = scaled_is(own, value->batch, scale) &&
+			(!hold_count(&own->text) || hold_awaited(&own->text));
+		preparing->repaint = !keeps || hold_count(&own->text);
+		if (keeps || !(scaled = scaled_create(object->resource.account, value->batch, scale)))
+			return WORK_DONE;
+		preparing->prepared = &scaled->asset;
+		if (preparing->awaits)
+			hold_add_all(preparing->hold, &scaled->text);
+	}
+	return !scaled->batch || asset_work(scaled->batch, preparing->budget) ? WORK_DONE : WORK_LEFT;
+}
+
+static int64_t drawing_cost(const struct object *object, const struct costing *costing)
+{
+	const union slot *value = object_value(object, BLITD_PROPERTY_BATCH);
+	if (!value || (!costing->shown && !costing->scaled))
+		return 0;
+	const struct retained *retained = retained_from(value->batch);
+	/* Even while it is hidden, its shapes are made again for each scale. */
+	if (!costing->shown)
+		return retained_cost(retained, 0, 0, 0, costing->budget);
+	const struct geometry *geometry = costing->geometry;
+	int64_t scale = MAX(geometry->scale.x, geometry->scale.y);
+	return retained_cost(retained, MIN(scale, (int64_t)BLITD_MAX_SIDE * NUMBER_ONE),
+		costing_area(costing, geometry->size.width, geometry->size.height), costing->screen,
+		costing->budget);
+}
+
+/* Either may be NULL, or what it has already. */
+static void take_batches(struct object *object, struct asset *original, struct scaled *scaled)
 {
 	struct drawing *drawing = OBJECT_STATE(struct drawing, object);
-	struct scaled *scaled = drawing->scaled;
-	if (!scaled)
-		return;
-	if (scaled->retained)
-		retained_attach(scaled->retained, NULL);
-	retained_unref(scaled->retained);
-	text_waiter_set(&scaled->waiter, NULL, NULL);
-	text_hold_release(&scaled->hold);
-	account_free(object->resource.account, scaled, sizeof(*scaled));
-	drawing->scaled = NULL;
+	struct retained *retained = retained_from(scaled && scaled->batch ? scaled->batch : original);
+	/* Even while it is not shown, the original must follow the replacement of its surfaces. */
+	if (original && retained != retained_from(original))
+		retained_attach(retained_from(original), NULL);
+	if (drawing->retained && drawing->retained != retained)
+		retained_attach(drawing->retained, NULL);
+	if (retained)
+		retained_attach(retained, object);
+	struct asset *before[] = {drawing->original, (struct asset *)drawing->scaled};
+	drawing->original = original ? asset_ref(original) : NULL;
+	drawing->scaled = scaled ? (struct scaled *)asset_ref(&scaled->asset) : NULL;
+	drawing->retained = retained;
+	for (size_t i = 0; i < LENGTH(before); i++)
+		asset_unref(before[i]);
 }
 
 static void drawing_finish(struct object *object)
 {
-	struct drawing *drawing = OBJECT_STATE(struct drawing, object);
-	drop_scaled(object);
-	if (drawing->original)
-		retained_attach(drawing->original, NULL);
-	retained_unref(drawing->original);
-	drawing->original = drawing->retained = NULL;
+	take_batches(object, NULL, NULL);
+	text_waiter_set(&OBJECT_STATE(struct drawing, object)->waiter, NULL, NULL);
 }
 
-/* Makes the scaled batch once all of its text is ready. */
-static void build_scaled(struct object *object)
+/* If all has come since it was prepared, any of it wakes the object at once. */
+static struct text_layout *text_awaited(struct scaled *scaled)
 {
-	const struct drawing *drawing = OBJECT_STATE(struct drawing, object);
-	struct scaled *scaled = drawing->scaled;
-	if (!text_hold_waiting(&scaled->hold))
-		scaled->retained = retained_scale(drawing->original, scaled->scale, &scaled->hold);
-	struct text_layout *awaited = text_hold_awaited(&scaled->hold);
-	text_waiter_set(&scaled->waiter, object, awaited);
-	if (awaited) {
-		retained_unref(scaled->retained);
-		scaled->retained = NULL;
-	} else {
-		text_hold_release(&scaled->hold);
-	}
+	if (!scaled || !hold_count(&scaled->text))
+		return NULL;
+	struct asset *awaited = hold_awaited(&scaled->text);
+	return text_layout_from(awaited ? awaited : *(struct asset **)scaled->text.assets.data);
 }
 
-/* The batch at this scale, or NULL. */
-static struct retained *follow_scale(struct scene *scene, struct object *object, struct scale scale)
+static struct shape drawing_update(struct object *object, struct asset *prepared)
 {
-	struct drawing *drawing = OBJECT_STATE(struct drawing, object);
-	struct account *account = object->resource.account;
-	if (drawing->scaled && !scale_equal(drawing->scaled->scale, scale))
-		drop_scaled(object);
-	if (!drawing->scaled) {
-		struct fault ignored;
-		if (suits_scaled_batch(scale))
-			drawing->scaled = account_alloc(account, sizeof(struct scaled), &ignored);
-		if (!drawing->scaled)
-			return NULL;
-		*drawing->scaled = (struct scaled){scale, .hold = {.scene = scene, .account = account}};
-		build_scaled(object);
-	} else if (drawing->scaled->waiter.layout) {
-		build_scaled(object);
-	}
-	return drawing->scaled->retained;
-}
-
-void drawing_request_text(struct text_hold *hold, const struct object *object, struct scale scale)
-{
-	const union slot *value = object_value(object, BLITD_PROPERTY_BATCH);
-	if (!value || !retained_has_text(value->batch) || !suits_scaled_batch(scale))
-		return;
-	const struct drawing *drawing = OBJECT_STATE(const struct drawing, object);
-	if (object->kind != BLITD_KIND_DRAWING || drawing->original != value->batch ||
-		!drawing->scaled || !scale_equal(drawing->scaled->scale, scale))
-		retained_unref(retained_scale(value->batch, scale, hold));
-}
-
-static struct shape drawing_update(
-	struct scene *scene, struct object *object, const struct geometry *geometry)
-{
+	const struct geometry *geometry = &object->geometry;
 	struct drawing *drawing = OBJECT_STATE(struct drawing, object);
 	const union slot *value = object_value(object, BLITD_PROPERTY_BATCH);
-	if (!value || value->batch != drawing->original)
-		drawing_finish(object);
-	if (!value)
+	struct asset *original = value ? value->batch : NULL;
+	struct scaled *scaled = prepared ? (struct scaled *)prepared : drawing->scaled;
+	if (!scaled_is(scaled, original, geometry->scale))
+		scaled = NULL;
+	take_batches(object, original, scaled);
+	text_waiter_set(&drawing->waiter, object, text_awaited(scaled));
+	if (!original)
 		return (struct shape){0};
-	if (!drawing->original)
-		drawing->original = retained_ref(value->batch);
-	struct retained *scaled = follow_scale(scene, object, geometry->scale);
-	/* Even while it is not shown, the original must follow the replacement of its surfaces. */
-	if (scaled)
-		retained_attach(drawing->original, NULL);
-	drawing->retained = scaled ? scaled : drawing->original;
-	retained_attach(drawing->retained, object);
 
-	struct scale scale = drawing->scale = scaled ? SCALE_ONE : geometry->scale;
+	struct scale scale = drawing->scale = scaled && scaled->batch ? SCALE_ONE : geometry->scale;
 	if (scale.x <= 0 || scale.y <= 0)
 		return (struct shape){0};
 	drawing->box = (struct rect){0, 0, unit_at(geometry->size.width - 1, scale.x) + 1,
@@ -223,10 +255,11 @@ static void drawing_paint(const struct object *object, const struct painting *pa
 		retained_draw(drawing->retained, &painting->canvas, drawing->box, painting->hits);
 }
 
-int64_t drawing_work(const struct object *object, struct rect clip, struct index_hit *hits)
+static int64_t drawing_work(const struct object *object, const struct painting *painting)
 {
 	const struct drawing *drawing = OBJECT_STATE(const struct drawing, object);
-	return retained_work(drawing->retained, units_of(clip, drawing->scale), hits);
+	return retained_work(
+		drawing->retained, units_of(painting->canvas.clip, drawing->scale), painting->hits);
 }
 
 static struct rect drawing_showing(
@@ -237,8 +270,11 @@ static struct rect drawing_showing(
 }
 
 const struct object_impl drawing_impl = {
+	.prepare = drawing_prepare,
+	.cost = drawing_cost,
 	.update = drawing_update,
 	.paint = drawing_paint,
+	.work = drawing_work,
 	.showing = drawing_showing,
 	.finish = drawing_finish,
 };

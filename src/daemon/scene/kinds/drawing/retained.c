@@ -4,10 +4,14 @@
 
 #include "daemon/scene/kinds/drawing/batch_scale.h"
 #include "daemon/scene/kinds/text/text_batch.h"
-#include "daemon/scene/private.h"
+#include "daemon/scene/paint/paint.h"
 #include "render/batch/batch.h"
 #include "render/batch/elements.h"
 #include "render/batch/text.h"
+
+/* Of a budget, for each element. */
+#define BUILD_COST 512
+#define ESTIMATE_COST 64
 
 /* One element. Its node's bounds are cut to its clip, so drawing it needs no other. */
 struct item {
@@ -27,8 +31,8 @@ struct source {
 };
 
 struct retained {
+	struct asset asset; /* first */
 	struct account *account;
-	uint32_t references;
 	struct batch batch;
 	struct buffer sources; /* struct source, in the order of the batch */
 	struct buffer masks;
@@ -38,6 +42,11 @@ struct retained {
 	struct index index;
 	struct rect shapes, blits, clears; /* around all of each */
 	struct rect opaque; /* the clip of the last opaque `clear` */
+	/* How far its items have been built. */
+	struct {
+		size_t offset, element, item, source;
+		struct rect clip;
+	} next;
 };
 
 struct builder {
@@ -78,8 +87,9 @@ static const uint32_t *primitive_at(const struct batch *batch, size_t offset)
 	return (const uint32_t *)batch->data + offset / 4;
 }
 
-static bool make_room(struct retained *retained, struct scene *scene, struct fault *fault)
+static bool make_room(struct retained *retained, struct fault *fault)
 {
+	struct scene *scene = retained->account->scene;
 	const struct batch *batch = &retained->batch;
 	size_t count = 0;
 	for (size_t at = 0; at < batch->size; at += wire_primitive_size(*primitive_at(batch, at)))
@@ -128,32 +138,44 @@ static void take_mask(struct retained *retained, struct item *item, size_t offse
 	}
 }
 
-static void build_items(struct retained *retained)
+static void build_item(struct retained *retained, const uint32_t *primitive)
 {
-	const struct batch *batch = &retained->batch;
-	struct item *item = retained->items;
-	struct source *source = retained->sources.data;
-	struct rect clip = RECT_EVERYWHERE;
+	__typeof__(retained->next) *next = &retained->next;
+	struct item *item = &retained->items[next->item];
+	*item = (struct item){
+		.node.order = next->item++, .primitive = primitive, .number = (uint32_t)next->element++};
+	if (wire_primitive_opcode(*primitive) != WIRE_PRIMITIVE_BLIT) {
+		take_mask(retained, item, next->offset);
+		add_shape(retained, item, next->clip);
+		return;
+	}
+	struct source *source = (struct source *)retained->sources.data + next->source++;
+	source->item = item;
+	source->clip = next->clip;
+	item->source = source;
+	place(retained, item, source->clip);
+}
 
-	for (size_t at = 0; at < batch->size; at += wire_primitive_size(*primitive_at(batch, at))) {
-		const uint32_t *primitive = primitive_at(batch, at);
+static bool build(struct asset *asset, int64_t *budget)
+{
+	struct retained *retained = retained_from(asset);
+	__typeof__(retained->next) *next = &retained->next;
+	for (; next->offset < retained->batch.size; *budget -= BUILD_COST) {
+		if (*budget <= 0)
+			return false;
+		const uint32_t *primitive = primitive_at(&retained->batch, next->offset);
 		uint32_t opcode = wire_primitive_opcode(*primitive);
 		if (opcode == WIRE_PRIMITIVE_CLIP || opcode == WIRE_PRIMITIVE_UNCLIP)
-			clip = element_bounds(&(struct element){.primitive = primitive});
-		for (size_t i = 0, count = element_count(primitive); i < count; i++, item++) {
-			*item = (struct item){.node.order = (uint64_t)(item - retained->items),
-				.primitive = primitive,
-				.number = (uint32_t)i};
-			if (opcode == WIRE_PRIMITIVE_BLIT) {
-				source->item = item;
-				source->clip = clip;
-				item->source = source++;
-			} else {
-				take_mask(retained, item, at);
-				add_shape(retained, item, clip);
-			}
+			next->clip = element_bounds(&(struct element){.primitive = primitive});
+		size_t count = element_count(primitive);
+		if (next->element < count)
+			build_item(retained, primitive);
+		if (next->element == count) {
+			next->offset += wire_primitive_size(*primitive);
+			next->element = 0;
 		}
 	}
+	return true;
 }
 
 static bool copy_batch(struct retained *retained, struct wire_bytes bytes, struct fault *fault)
@@ -167,62 +189,9 @@ static bool copy_batch(struct retained *retained, struct wire_bytes bytes, struc
 	return copy != NULL;
 }
 
-struct retained *retained_create(struct scene *scene, struct account *account,
-	struct text_hold *hold, struct wire_bytes bytes, retained_resolver *resolve, void *data,
-	struct fault *fault)
+static void destroy(struct asset *asset)
 {
-	struct retained *retained = account_alloc(account, sizeof(*retained), fault);
-	if (!retained)
-		return NULL;
-	retained->account = account;
-	retained->references = 1;
-	index_init(&retained->index);
-	struct builder builder = {retained, resolve, data};
-	if (!copy_batch(retained, bytes, fault) ||
-		!batch_check(&retained->batch, FORMAT(XRGB8888), add_source, &builder, fault) ||
-		!text_batch_resolve(hold, &retained->batch, 0, &retained->masks, fault) ||
-		!make_room(retained, scene, fault)) {
-		retained_unref(retained);
-		return NULL;
-	}
-	build_items(retained);
-	return retained;
-}
-
-static struct surface *next_source(void *cursor, uint32_t id, struct fault *fault)
-{
-	return (*(const struct source **)cursor)++->surface;
-}
-
-struct retained *retained_scale(
-	const struct retained *original, struct scale scale, struct text_hold *hold)
-{
-	struct buffer bytes = {0};
-	struct retained *scaled = NULL;
-	const struct source *cursor = original->sources.data;
-	struct fault ignored;
-	if (batch_scale(&original->batch, &original->masks, scale, &bytes))
-		scaled = retained_create(hold->scene, original->account, hold,
-			(struct wire_bytes){bytes.data, (uint32_t)bytes.size}, next_source, &cursor, &ignored);
-	buffer_finish(&bytes);
-	return scaled;
-}
-
-bool retained_has_text(const struct retained *retained)
-{
-	return retained->batch.text_count > 0;
-}
-
-struct retained *retained_ref(struct retained *retained)
-{
-	retained->references++;
-	return retained;
-}
-
-void retained_unref(struct retained *retained)
-{
-	if (!retained || --retained->references)
-		return;
+	struct retained *retained = retained_from(asset);
 	struct account *account = retained->account;
 	struct source *sources = retained->sources.data;
 	for (size_t i = 0; i < source_count(retained); i++)
@@ -236,8 +205,60 @@ void retained_unref(struct retained *retained)
 	account_free(account, retained, sizeof(*retained));
 }
 
-int64_t retained_cost(const struct retained *retained, int64_t scale, int64_t box, int64_t screen)
+static bool equal(const struct asset *one, const struct asset *other)
 {
+	const struct retained *a = (const void *)one, *b = (const void *)other;
+	if (a->batch.size != b->batch.size ||
+		(a->batch.size && memcmp(a->batch.data, b->batch.data, a->batch.size) != 0))
+		return false;
+	const struct source *ours = a->sources.data, *theirs = b->sources.data;
+	for (size_t i = 0; i < source_count(a); i++)
+		if (ours[i].surface != theirs[i].surface)
+			return false;
+	return true;
+}
+
+struct asset *retained_create(struct hold *hold, struct wire_bytes bytes,
+	retained_resolver *resolve, void *data, struct fault *fault)
+{
+	static const struct asset_impl impl = {.destroy = destroy, .work = build, .equal = equal};
+	struct retained *retained = account_alloc(hold->account, sizeof(*retained), fault);
+	if (!retained)
+		return NULL;
+	*retained = (struct retained){{&impl, 1}, hold->account, .next.clip = RECT_EVERYWHERE};
+	index_init(&retained->index);
+	struct builder builder = {retained, resolve, data};
+	if (copy_batch(retained, bytes, fault) &&
+		batch_check(&retained->batch, FORMAT(XRGB8888), add_source, &builder, fault) &&
+		text_batch_resolve(hold, &retained->batch, 0, &retained->masks, fault) &&
+		make_room(retained, fault))
+		return &retained->asset;
+	destroy(&retained->asset);
+	return NULL;
+}
+
+static struct surface *next_source(void *cursor, uint32_t id, struct fault *fault)
+{
+	return (*(const struct source **)cursor)++->surface;
+}
+
+struct asset *retained_scale(const struct retained *original, struct scale scale, struct hold *hold)
+{
+	struct buffer bytes = {0};
+	struct asset *scaled = NULL;
+	const struct source *cursor = original->sources.data;
+	struct fault ignored;
+	if (batch_scale(&original->batch, &original->masks, scale, &bytes))
+		scaled = retained_create(hold, (struct wire_bytes){bytes.data, (uint32_t)bytes.size},
+			next_source, &cursor, &ignored);
+	buffer_finish(&bytes);
+	return scaled;
+}
+
+int64_t retained_cost(
+	const struct retained *retained, int64_t scale, int64_t box, int64_t screen, int64_t *budget)
+{
+	*budget -= (int64_t)retained->item_count * ESTIMATE_COST;
 	int64_t cost = 0;
 	for (size_t i = 0; i < retained->item_count && cost < INT64_MAX / 2; i++) {
 		const struct item *item = &retained->items[i];
@@ -269,18 +290,6 @@ bool retained_export(const struct retained *retained, struct buffer *out,
 	return true;
 }
 
-bool retained_equal(const struct retained *a, const struct retained *b)
-{
-	if (a->batch.size != b->batch.size ||
-		(a->batch.size && memcmp(a->batch.data, b->batch.data, a->batch.size) != 0))
-		return false;
-	const struct source *ours = a->sources.data, *theirs = b->sources.data;
-	for (size_t i = 0; i < source_count(a); i++)
-		if (ours[i].surface != theirs[i].surface)
-			return false;
-	return true;
-}
-
 void retained_attach(struct retained *retained, struct object *object)
 {
 	retained->blits = (struct rect){0};
@@ -288,9 +297,9 @@ void retained_attach(struct retained *retained, struct object *object)
 		struct source *source = (struct source *)retained->sources.data + i;
 		struct surface *old = source->surface;
 		source->surface = surface_from(resource_ref(&surface_latest(old)->resource));
-		resource_unref(&old->resource);
-		if (object && source->use.surface != source->surface)
+		if (source->surface != old)
 			place(retained, source->item, source->clip);
+		resource_unref(&old->resource);
 		surface_use_set(&source->use, object, object ? source->surface : NULL);
 		retained->blits = rect_union(retained->blits, source->item->node.bounds);
 	}

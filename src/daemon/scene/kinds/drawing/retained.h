@@ -5,37 +5,35 @@
 #include "util/buffer.h"
 
 struct retained;
-struct text_hold;
 
 /* The surface that a blit's id stands for, or NULL with a fault. */
 typedef struct surface *retained_resolver(void *data, uint32_t id, struct fault *fault);
 
 /*
- * Copies a client's bytes. Returns one reference, or NULL with a fault. If it leaves `hold`
- * waiting, it has no text, and the edit must be undone and made again.
+ * Copies a client's bytes. Returns one reference to a pending asset, or NULL with a fault. If it
+ * leaves `hold` waiting, it has no text, and must be made again.
  */
-struct retained *retained_create(struct scene *scene, struct account *account,
-	struct text_hold *hold, struct wire_bytes bytes, retained_resolver *resolve, void *data,
-	struct fault *fault);
+struct asset *retained_create(struct hold *hold, struct wire_bytes bytes,
+	retained_resolver *resolve, void *data, struct fault *fault);
 
-/* Likewise, a copy in pixels of the screen. NULL if that would pass a limit. */
-struct retained *retained_scale(
-	const struct retained *original, struct scale scale, struct text_hold *hold);
+/* Likewise, a copy of a ready one in pixels of the screen. NULL if that would pass a limit. */
+struct asset *retained_scale(
+	const struct retained *original, struct scale scale, struct hold *hold);
 
-bool retained_has_text(const struct retained *retained);
+static inline struct retained *retained_from(struct asset *asset)
+{
+	return (struct retained *)asset;
+}
 
-struct retained *retained_ref(struct retained *retained);
-/* Tolerates NULL. */
-void retained_unref(struct retained *retained);
+/* The rest needs it ready. */
 
-/* As cost_estimate(), under a 16.16 scale and with `box` pixels for a `clear` to fill. */
-int64_t retained_cost(const struct retained *retained, int64_t scale, int64_t box, int64_t screen);
+/* Under a 16.16 scale, and with `box` pixels for a `clear` to fill. */
+int64_t retained_cost(
+	const struct retained *retained, int64_t scale, int64_t box, int64_t screen, int64_t *budget);
 
 /* Appends the batch as a client would send it, with ids from `id_of`. False when out of memory. */
 bool retained_export(const struct retained *retained, struct buffer *out,
 	uint32_t (*id_of)(void *data, struct surface *surface), void *data);
-
-bool retained_equal(const struct retained *a, const struct retained *b);
 
 /*
  * Moves its blits on to the surfaces that have replaced theirs, and subscribes `object`, the only
@@ -43,7 +41,7 @@ bool retained_equal(const struct retained *a, const struct retained *b);
  */
 void retained_attach(struct retained *retained, struct object *object);
 
-/* The rest needs it attached. `box` is what a `clear` fills. */
+/* These need it attached. `box` is what a `clear` fills. */
 
 struct shape retained_shape(const struct retained *retained, struct rect box);
 

@@ -1,7 +1,9 @@
 /* Where a layer lies, and what an edit of its surfaces damages. Its scroll plane moves it. */
 #include "daemon/scene/kinds/layer/layer.h"
 
-#include "daemon/scene/private.h"
+#include "daemon/scene/layout/locate.h"
+#include "daemon/scene/tree/changes.h"
+#include "daemon/scene/tree/damage.h"
 #include "render/pixel/sample.h"
 
 #define DEFAULT_TILE 16
@@ -9,9 +11,16 @@
 /* Looking at this many cells costs about as much as reporting damage once. */
 #define CELLS_PER_REPORT 16
 
+/* What its properties add to its surfaces. */
+struct layer_look {
+	struct size tile;
+	uint32_t key;
+	uint8_t keying, wrap;
+};
+
 struct layer {
 	struct surface_use surface, tiles;
-	struct scale scale;
+	struct layer_look look;
 };
 
 /* Pixels, texels, cells or repeats along one axis. */
@@ -19,44 +28,59 @@ struct range {
 	int64_t from, to;
 };
 
-static struct layer_picture make_picture(const struct object *object, const struct surface *surface,
+static struct layer_look look_of(const struct object *object)
+{
+	const union slot *size = object_value(object, BLITD_PROPERTY_TILE_SIZE);
+	struct layer_look look = {
+		.tile = {size ? size->word[0] : DEFAULT_TILE, size ? size->word[1] : DEFAULT_TILE},
+		.wrap = (uint8_t)object_word(object, BLITD_PROPERTY_WRAP),
+	};
+	look.keying = object_keying(object, &look.key);
+	return look;
+}
+
+static struct layer_picture make_picture(struct layer_look look, const struct surface *surface,
 	const struct surface *tiles, struct scale scale)
 {
 	if (!surface)
 		return (struct layer_picture){0};
 	const struct image *image = &surface->pixels->image;
-	int32_t wrap = object_word(object, BLITD_PROPERTY_WRAP);
 	struct layer_picture picture = {
 		.sheet = image,
-		.across = {image->width, image->width, scale.x, wrap & BLITD_WRAP_X},
-		.down = {image->height, image->height, scale.y, wrap & BLITD_WRAP_Y},
+		.across = {image->width, image->width, scale.x, look.wrap & BLITD_WRAP_X},
+		.down = {image->height, image->height, scale.y, look.wrap & BLITD_WRAP_Y},
+		.keying = look.keying,
+		.key = look.key,
 	};
 	if (tiles) {
-		const union slot *size = object_value(object, BLITD_PROPERTY_TILE_SIZE);
 		picture.map = image;
 		picture.sheet = &tiles->pixels->image;
-		picture.across.cell = size ? size->word[0] : DEFAULT_TILE;
-		picture.down.cell = size ? size->word[1] : DEFAULT_TILE;
+		picture.across.cell = look.tile.width;
+		picture.down.cell = look.tile.height;
 		picture.across.length *= picture.across.cell;
 		picture.down.length *= picture.down.cell;
 	}
 	picture.columns = (uint32_t)(picture.sheet->width / picture.across.cell);
 	picture.count = picture.columns * (uint32_t)(picture.sheet->height / picture.down.cell);
-	picture.keying = object_keying(object, &picture.key);
 	return picture;
 }
 
 static struct layer_picture picture_of(const struct object *object)
 {
 	const struct layer *layer = OBJECT_STATE(const struct layer, object);
-	return make_picture(object, layer->surface.surface, layer->tiles.surface, layer->scale);
+	return make_picture(
+		layer->look, layer->surface.surface, layer->tiles.surface, object->geometry.scale);
+}
+
+static struct layer_picture pending_picture(const struct object *object, struct scale scale)
+{
+	return make_picture(look_of(object), object_surface(object, BLITD_PROPERTY_SURFACE),
+		object_surface(object, BLITD_PROPERTY_TILES), scale);
 }
 
 static void layer_measure(const struct object *object, struct scale scale, struct measure *measure)
 {
-	struct layer_picture picture =
-		make_picture(object, object_surface(object, BLITD_PROPERTY_SURFACE),
-			object_surface(object, BLITD_PROPERTY_TILES), scale);
+	struct layer_picture picture = pending_picture(object, scale);
 	if (measure->width < 0)
 		measure->width = (int64_t)picture.across.length * scale.x / (NUMBER_ONE / COORD_ONE);
 	if (measure->height < 0)
@@ -64,12 +88,14 @@ static void layer_measure(const struct object *object, struct scale scale, struc
 }
 
 /* The part of its parent that a wrapping layer fills, in the layer's coordinates. */
-static struct rect view_of(const struct scene *scene, const struct object *object)
+static struct rect view_of(const struct object *object)
 {
-	const struct object *parent = object->parent;
-	struct parent_box frame;
-	object_parent_box(scene, object, &frame);
-	return rect_move(frame.area, parent->scroll_x - object->x, parent->scroll_y - object->y);
+	const struct object *parent = object_pending_parent(object);
+	struct parent_box outer;
+	object_parent_box(object, &outer);
+	struct rect view = rect_move(outer.area, -object->geometry.x, -object->geometry.y);
+	const struct geometry *plane = parent ? object_pending_geometry(parent) : NULL;
+	return plane ? rect_move(view, plane->scroll_x, plane->scroll_y) : view;
 }
 
 /* The pixels that it covers along one axis. `side` is that of its box, and counts if `cut`. */
@@ -87,18 +113,34 @@ static struct rect rect_of(struct range across, struct range down)
 		rect_saturate(across.to), rect_saturate(down.to)};
 }
 
-static struct shape layer_update(
-	struct scene *scene, struct object *object, const struct geometry *geometry)
+static int64_t layer_cost(const struct object *object, const struct costing *costing)
 {
+	const struct geometry *geometry = costing->geometry;
+	struct layer_picture picture = pending_picture(object, geometry->scale);
+	if (!costing->shown || !picture.sheet)
+		return 0;
+	struct range across = cover(&picture.across, (struct range){0, costing->outer.width},
+		geometry->size.width, object_value(object, BLITD_PROPERTY_WIDTH));
+	struct range down = cover(&picture.down, (struct range){0, costing->outer.height},
+		geometry->size.height, object_value(object, BLITD_PROPERTY_HEIGHT));
+	int64_t area = costing_area(costing, across.to, down.to);
+	int64_t cell = (int64_t)MAX(scale_edge(picture.across.cell, geometry->scale.x), 1) *
+		MAX(scale_edge(picture.down.cell, geometry->scale.y), 1);
+	return area * (costing->scaled ? CONVERTED_COST : 1) + area / cell * OBJECT_COST;
+}
+
+static struct shape layer_update(struct object *object, struct asset *prepared)
+{
+	const struct geometry *geometry = &object->geometry;
 	struct layer *layer = OBJECT_STATE(struct layer, object);
 	surface_use_set(&layer->surface, object, object_surface(object, BLITD_PROPERTY_SURFACE));
 	surface_use_set(&layer->tiles, object, object_surface(object, BLITD_PROPERTY_TILES));
-	layer->scale = geometry->scale;
+	layer->look = look_of(object);
 	struct layer_picture picture = picture_of(object);
 	if (!picture.sheet || !geometry->scale.x || !geometry->scale.y)
 		return (struct shape){0};
 
-	struct rect view = view_of(scene, object);
+	struct rect view = view_of(object);
 	struct range across = cover(&picture.across, (struct range){view.x0, view.x1},
 		geometry->size.width, object_value(object, BLITD_PROPERTY_WIDTH));
 	struct range down = cover(&picture.down, (struct range){view.y0, view.y1},
@@ -138,8 +180,8 @@ static struct range pixels_of(
 
 /* Each of these two returns false, having done nothing, if it would take more than `effort`. */
 
-static bool damage_repeats(const struct scene *scene, const struct object *object,
-	const struct layer_picture *picture, struct rect seen, struct rect texels, int64_t effort)
+static bool damage_repeats(const struct object *object, const struct layer_picture *picture,
+	struct rect seen, struct rect texels, int64_t effort)
 {
 	const struct layer_axis *across = &picture->across, *down = &picture->down;
 	struct range columns = stretches(across, seen.x0, seen.x1, across->length);
@@ -148,14 +190,14 @@ static bool damage_repeats(const struct scene *scene, const struct object *objec
 		return false;
 	for (int64_t row = rows.from; row < rows.to; row++)
 		for (int64_t column = columns.from; column < columns.to; column++)
-			object_damage_part(scene, object,
+			object_damage_part(object,
 				rect_of(pixels_of(across, column * across->length, texels.x0, texels.x1),
 					pixels_of(down, row * down->length, texels.y0, texels.y1)));
 	return true;
 }
 
-static bool damage_tiles(const struct scene *scene, const struct object *object,
-	const struct layer_picture *picture, struct rect seen, struct rect of_sheet, int64_t effort)
+static bool damage_tiles(const struct object *object, const struct layer_picture *picture,
+	struct rect seen, struct rect of_sheet, int64_t effort)
 {
 	const struct layer_axis *across = &picture->across, *down = &picture->down;
 	struct range columns = stretches(across, seen.x0, seen.x1, across->cell);
@@ -169,7 +211,7 @@ static bool damage_tiles(const struct scene *scene, const struct object *object,
 			struct rect cell = layer_cell(picture, layer_wrap(across, x) / across->cell, row);
 			struct rect part = rect_intersect(cell, of_sheet);
 			if (!rect_empty(part))
-				object_damage_part(scene, object,
+				object_damage_part(object,
 					rect_of(pixels_of(across, x - cell.x0, part.x0, part.x1),
 						pixels_of(down, y - cell.y0, part.y0, part.y1)));
 		}
@@ -182,15 +224,15 @@ static struct rect seen_of(const struct object *object)
 {
 	struct rect seen = object->painted;
 	for (int32_t x = 0, y = 0; object->parent; object = object->parent) {
-		x += object->x;
-		y += object->y;
+		x += object->geometry.x;
+		y += object->geometry.y;
 		seen = rect_intersect(seen, rect_move(object->node.bounds, -x, -y));
 	}
 	return seen;
 }
 
-static bool layer_damage(const struct scene *scene, const struct object *object,
-	const struct surface_use *use, struct rect part, int64_t effort)
+static bool layer_damage(
+	const struct object *object, const struct surface_use *use, struct rect part, int64_t effort)
 {
 	struct rect seen = seen_of(object);
 	struct layer_picture picture = picture_of(object);
@@ -202,7 +244,7 @@ static bool layer_damage(const struct scene *scene, const struct object *object,
 		part = (struct rect){part.x0 * picture.across.cell, part.y0 * picture.down.cell,
 			part.x1 * picture.across.cell, part.y1 * picture.down.cell};
 	}
-	return (of_sheet ? damage_tiles : damage_repeats)(scene, object, &picture, seen, part, effort);
+	return (of_sheet ? damage_tiles : damage_repeats)(object, &picture, seen, part, effort);
 }
 
 static void layer_finish(struct object *object)
@@ -214,6 +256,7 @@ static void layer_finish(struct object *object)
 
 const struct object_impl layer_impl = {
 	.measure = layer_measure,
+	.cost = layer_cost,
 	.tracks_parent = true,
 	.update = layer_update,
 	.paint = layer_paint,

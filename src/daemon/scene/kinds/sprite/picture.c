@@ -1,7 +1,12 @@
 #include "daemon/scene/kinds/sprite/picture.h"
 
+#include <assert.h>
+
+#include "daemon/scene/layout/locate.h"
 #include "render/pixel/color.h"
-#include "render/pixel/reduce.h"
+
+/* Reducing a picture reads all of it, but few frames need that. */
+#define PIXELS_REDUCED_PER_COST 4
 
 _Static_assert(BLITD_MAX_SIDE <= UINT16_MAX, "a crop fits 16 bits");
 
@@ -85,11 +90,6 @@ static struct placement placement_of(const struct picture *picture, struct rect 
 	};
 }
 
-static bool only_fitted(const struct picture *picture)
-{
-	return picture->scale_x == NUMBER_ONE && picture->scale_y == NUMBER_ONE && !picture->angle;
-}
-
 /* The blit may point to `placement`. */
 static inline struct blit blit_of(
 	const struct picture *picture, const struct surface *surface, struct placement *placement)
@@ -103,7 +103,7 @@ static inline struct blit blit_of(
 	blit.tint = picture->tint;
 	blit.tinted = picture->tint != UINT32_MAX;
 	if (picture->reduced) {
-		blit.source = &picture->reduced->image;
+		blit.source = &picture->reduced->pixels->image;
 		blit.crop = image_bounds(blit.source);
 	} else {
 		blit.keying = picture->keying;
@@ -112,7 +112,7 @@ static inline struct blit blit_of(
 	if (!picture->placed)
 		return blit;
 	struct rect content = content_of(picture);
-	if (only_fitted(picture) && rect_width(content) == rect_width(blit.crop) &&
+	if (!picture_is_transformed(picture) && rect_width(content) == rect_width(blit.crop) &&
 		rect_height(content) == rect_height(blit.crop)) {
 		blit.x = content.x0;
 		blit.y = content.y0;
@@ -138,7 +138,7 @@ static void take_placement(
 	picture->scale_y = scale_of(sprite, BLITD_PROPERTY_SCALE_Y);
 	picture->angle = object_word(sprite, BLITD_PROPERTY_ANGLE) % (360 * NUMBER_ONE);
 	struct size size = crop_size(picture);
-	picture->placed = !only_fitted(picture) || geometry->size.width != size.width ||
+	picture->placed = picture_is_transformed(picture) || geometry->size.width != size.width ||
 		geometry->size.height != size.height;
 	if (!picture->placed)
 		return;
@@ -190,59 +190,86 @@ static struct size choose_sampling(struct picture *picture, const struct object 
 	bool uneven = rect_width(content) % size.width || rect_height(content) % size.height;
 	if (width < size.width || height < size.height || (sized && uneven))
 		picture->filter = BLITD_FILTER_BILINEAR;
-	return (struct size){reduced_side(size.width, width, only_fitted(picture)),
-		reduced_side(size.height, height, only_fitted(picture))};
+	return (struct size){reduced_side(size.width, width, !picture_is_transformed(picture)),
+		reduced_side(size.height, height, !picture_is_transformed(picture))};
 }
 
-static struct sampler sampler_of(const struct picture *picture, const struct surface *surface)
+/* Fills in all but `reduced`, and returns whether there should be one. */
+static bool describe(struct picture *picture, const struct object *sprite,
+	const struct geometry *geometry, struct reduction_key *key)
 {
-	struct sampler sampler;
-	sampler_init(&sampler, &surface->pixels->image, crop_of(picture), BLITD_FILTER_NEAREST,
-		picture->keying, picture->key);
-	return sampler;
-}
-
-/* Without the memory it is sampled as it is, and only looks rougher. */
-static void take_reduction(struct picture *picture, const struct picture *old,
-	const struct surface *surface, struct size size)
-{
-	const struct image *had = old->reduced ? &old->reduced->image : NULL;
-	/* A change of palette arrives as an update, with nothing to tell it by. */
-	if (had && had->width == size.width && had->height == size.height && !surface->palette &&
-		rect_equal(crop_of(old), crop_of(picture)) && old->keying == picture->keying &&
-		old->key == picture->key)
-		return;
-	picture_finish(picture);
-	struct size whole = crop_size(picture);
-	if (size.width == whole.width && size.height == whole.height)
-		return;
-	struct sampler sampler = sampler_of(picture, surface);
-	struct image geometry = {.pitch = (size_t)size.width * 4,
-		.width = size.width,
-		.height = size.height,
-		.format = sampler_opaque(&sampler) ? FORMAT(XRGB8888) : FORMAT(ARGB8888)};
-	struct fault ignored;
-	picture->reduced = pixels_create(surface->resource.account, &geometry, NULL, &ignored);
-	if (picture->reduced)
-		reduce(&sampler, &picture->reduced->image, image_bounds(&geometry));
-}
-
-void picture_update(
-	struct picture *picture, const struct object *sprite, const struct geometry *geometry)
-{
-	const struct picture old = *picture;
 	set_crop(picture, wanted_crop(sprite));
 	take_placement(picture, sprite, geometry);
 	take_look(picture, sprite);
-	if (picture->placed || picture->reduced)
-		take_reduction(picture, &old, object_surface(sprite, BLITD_PROPERTY_SURFACE),
-			choose_sampling(picture, sprite));
+	struct size size = choose_sampling(picture, sprite), whole = crop_size(picture);
+	*key = (struct reduction_key){
+		crop_of(picture), size.width, size.height, picture->keying, picture->key};
+	return size.width != whole.width || size.height != whole.height;
+}
+
+static bool may_be_reduced(const struct object *sprite, bool scaled)
+{
+	static const enum blitd_property sizes[] = {BLITD_PROPERTY_WIDTH, BLITD_PROPERTY_HEIGHT,
+		BLITD_PROPERTY_SCALE, BLITD_PROPERTY_SCALE_X, BLITD_PROPERTY_SCALE_Y};
+	for (size_t i = 0; i < LENGTH(sizes); i++)
+		scaled |= properties_has(&sprite->resource.properties, sizes[i]);
+	return scaled && !object_value(sprite, BLITD_PROPERTY_FILTER);
+}
+
+bool picture_find_reduction(
+	const struct object *sprite, const struct geometry *geometry, struct reduction_key *key)
+{
+	return may_be_reduced(sprite, !scale_equal(geometry->scale, SCALE_ONE)) &&
+		describe(&(struct picture){0}, sprite, geometry, key);
+}
+
+/* Without the memory for a reduction it is sampled as it is, and only looks rougher. */
+void picture_update(struct picture *picture, const struct object *sprite, struct asset *prepared)
+{
+	struct reduction *reduced = prepared ? reduction_from(prepared) : picture->reduced;
+	struct reduction_key key;
+	bool suits = describe(picture, sprite, &sprite->geometry, &key) &&
+		reduction_is(reduced, object_surface(sprite, BLITD_PROPERTY_SURFACE), &key);
+	assert(!suits || reduced->asset.state == ASSET_READY);
+	if (suits)
+		asset_ref(&reduced->asset);
+	picture_finish(picture);
+	picture->reduced = suits ? reduced : NULL;
 }
 
 void picture_finish(struct picture *picture)
 {
-	pixels_unref(picture->reduced);
+	if (picture->reduced)
+		asset_unref(&picture->reduced->asset);
 	picture->reduced = NULL;
+}
+
+static int64_t enlarged(int32_t side, int32_t scale)
+{
+	return MIN(number_scale(side, scale), OBJECT_REACH);
+}
+
+int64_t picture_cost(const struct object *sprite, const struct costing *costing)
+{
+	struct rect crop = wanted_crop(sprite);
+	/* A reduced copy follows its size even while it is hidden. */
+	int64_t reducing =
+		may_be_reduced(sprite, costing->scaled) ? rect_area(crop) / PIXELS_REDUCED_PER_COST : 0;
+	if (!costing->shown || rect_empty(crop))
+		return reducing;
+	struct size box = costing->geometry->size;
+	int64_t width = enlarged(box.width, scale_of(sprite, BLITD_PROPERTY_SCALE_X));
+	int64_t height = enlarged(box.height, scale_of(sprite, BLITD_PROPERTY_SCALE_Y));
+	bool rotated = object_word(sprite, BLITD_PROPERTY_ANGLE);
+	bool sampled = rotated || object_word(sprite, BLITD_PROPERTY_SCALE) != NUMBER_ONE ||
+		width > rect_width(crop) || height > rect_height(crop);
+	bool plain = object_surface(sprite, BLITD_PROPERTY_SURFACE)->pixels->image.format->bits == 32 &&
+		!object_value(sprite, BLITD_PROPERTY_TINT);
+	int64_t weight = sampled ? SAMPLED_COST : plain ? 1 : CONVERTED_COST;
+	/* Each row of its bounds is looked at, even where little of it is. */
+	int64_t rows = rotated ? MIN(width + height, BLITD_MAX_SIDE) * OBJECT_COST / 8 : 0;
+	int64_t pictures = object_value(sprite, BLITD_PROPERTY_TRANSITION) ? 2 : 1;
+	return (costing_area(costing, width, height) * weight + rows) * pictures + reducing;
 }
 
 struct shape picture_shape(const struct picture *picture, const struct surface *surface)
@@ -270,22 +297,13 @@ void picture_paint(const struct picture *picture, const struct surface *surface,
 	raster_blit(canvas, &blit);
 }
 
-struct rect picture_changed(
+struct rect picture_showing(
 	const struct picture *picture, const struct surface *surface, struct rect part)
 {
-	part = rect_intersect(part, crop_of(picture));
+	part = picture->reduced ? reduction_map(picture->reduced, part)
+							: rect_intersect(part, crop_of(picture));
 	if (rect_empty(part))
 		return (struct rect){0};
-	if (picture->reduced) {
-		const struct image *to = &picture->reduced->image;
-		struct size from = crop_size(picture);
-		part = rect_move(part, -picture->crop.x0, -picture->crop.y0);
-		part = (struct rect){part.x0 * to->width / from.width, part.y0 * to->height / from.height,
-			(part.x1 * to->width + from.width - 1) / from.width,
-			(part.y1 * to->height + from.height - 1) / from.height};
-		struct sampler sampler = sampler_of(picture, surface);
-		reduce(&sampler, to, part);
-	}
 	struct placement placement;
 	struct blit blit = blit_of(picture, surface, &placement);
 	return blit_showing(&blit, part);

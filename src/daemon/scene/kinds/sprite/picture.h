@@ -1,6 +1,7 @@
 /* What a sprite shows: a surface, fitted to its box, then scaled and rotated about its anchor. */
 #pragma once
 
+#include "daemon/scene/resource/reduction.h"
 #include "daemon/scene/tree/object.h"
 #include "render/image/blit.h"
 
@@ -12,7 +13,7 @@ struct crop {
 /* A blit and its placement, packed. All zeros is no picture. It holds no reference to its surface.
  */
 struct picture {
-	struct pixels *reduced; /* a smaller copy of the crop, keyed already, that stands in for it */
+	struct reduction *reduced; /* a reference to a ready one that stands in for the crop, or NULL */
 	struct crop crop;
 	uint8_t blend;
 	bool placed : 1; /* it is stretched, scaled or rotated */
@@ -27,9 +28,15 @@ struct picture {
 /* Fills in what a sprite's properties leave unknown. */
 void picture_measure(const struct object *sprite, struct scale scale, struct measure *measure);
 
-/* Follows a sprite's properties. For another surface than last time, finish it first. */
-void picture_update(
-	struct picture *picture, const struct object *sprite, const struct geometry *geometry);
+int64_t picture_cost(const struct object *sprite, const struct costing *costing);
+
+/* Whether it will need a reduction, and which. */
+bool picture_find_reduction(
+	const struct object *sprite, const struct geometry *geometry, struct reduction_key *key);
+
+/* Follows a sprite's properties. It takes the `prepared` reduction, or keeps its own, if it suits.
+ */
+void picture_update(struct picture *picture, const struct object *sprite, struct asset *prepared);
 void picture_finish(struct picture *picture);
 
 /* `surface` is the one that it was updated for. It may be NULL for a shape. */
@@ -37,12 +44,17 @@ struct shape picture_shape(const struct picture *picture, const struct surface *
 void picture_paint(const struct picture *picture, const struct surface *surface,
 	const struct canvas *canvas, uint8_t opacity);
 
+static inline bool picture_is_transformed(const struct picture *picture)
+{
+	return picture->scale_x != NUMBER_ONE || picture->scale_y != NUMBER_ONE || picture->angle;
+}
+
 /* Whether it is its crop and nothing more: laid over as it is. */
 static inline bool picture_is_plain(const struct picture *picture)
 {
 	return !picture->adorned && picture->blend == BLITD_BLEND_OVER;
 }
 
-/* Catches up with a change to part of the surface, and returns where that shows. */
-struct rect picture_changed(
+/* Where a part of the surface shows. */
+struct rect picture_showing(
 	const struct picture *picture, const struct surface *surface, struct rect part);

@@ -1,10 +1,13 @@
 /* A sprite shows a picture and, for a while after its surface is replaced, the one before it too.
  */
-#include "daemon/scene/kinds/sprite/picture.h"
-#include "daemon/scene/time/ticker.h"
-#include "render/pixel/blend.h"
-
 #include <string.h>
+
+#include "daemon/scene/kinds/kinds.h"
+#include "daemon/scene/kinds/sprite/picture.h"
+#include "daemon/scene/time/timeline.h"
+#include "daemon/scene/tree/changes.h"
+#include "daemon/scene/tree/damage.h"
+#include "render/pixel/blend.h"
 
 /* Pixels that a cross-fade mixes at a time. */
 #define PATCH 64
@@ -19,7 +22,6 @@ struct cross_fade {
 };
 
 struct sprite {
-	struct crop plain; /* if that is all there is to its picture, so that painting reads no more */
 	struct surface_use use;
 	struct cross_fade *fade;
 	struct picture picture;
@@ -48,26 +50,25 @@ static void end_fade(struct object *object)
 	object_release_waits(object);
 }
 
-static int64_t fade_tick(struct scene *scene, struct ticker *ticker)
+/* The update is what ends it. */
+static int64_t fade_tick(struct ticker *ticker, int64_t now)
 {
 	struct cross_fade *fade = CONTAINER_OF(ticker, struct cross_fade, ticker);
 	struct object *object = fade->use.object;
-	int64_t elapsed = scene_now(scene) - fade->start;
-	if (elapsed >= fade->duration) {
-		end_fade(object);
-		object_update(scene, object);
-		return SCENE_NEVER;
-	}
+	int64_t elapsed = MIN(now - fade->start, fade->duration);
 	uint8_t progress = (uint8_t)((elapsed * 255 + fade->duration / 2) / fade->duration);
 	if (progress != fade->progress)
-		object_damage_part(scene, object, object->painted);
+		object_damage_part(object, object->painted);
 	fade->progress = progress;
-	return object_shown(object) ? scene_now(scene) : fade->start + fade->duration;
+	if (elapsed == fade->duration && !object_is_being_edited(object))
+		object_mark(object, DIRTY_PAINT);
+	return object_shown(object) ? now : fade->start + fade->duration;
 }
 
 /* Hands the picture over to a cross-fade. Without the memory for one, it changes at once. */
-static void begin_fade(struct scene *scene, struct object *object, struct picture *picture)
+static void begin_fade(struct object *object, struct picture *picture)
 {
+	struct scene *scene = object_scene(object);
 	const union slot *transition = object_value(object, BLITD_PROPERTY_TRANSITION);
 	struct fault ignored;
 	struct cross_fade *fade = NULL;
@@ -91,27 +92,51 @@ static void begin_fade(struct scene *scene, struct object *object, struct pictur
 	ticker_start(scene, &fade->ticker);
 }
 
-static struct shape sprite_update(
-	struct scene *scene, struct object *object, const struct geometry *geometry)
+static enum work sprite_prepare(const struct object *object, struct preparing *preparing)
+{
+	struct surface *surface = object_surface(object, BLITD_PROPERTY_SURFACE);
+	struct reduction_key key;
+	struct reduction *reduction = picture_find_reduction(object, preparing->geometry, &key)
+		? reduction_request(surface, key)
+		: NULL;
+	if (!reduction)
+		return WORK_DONE;
+	struct fault ignored;
+	if (reduction->asset.state == ASSET_PENDING &&
+		!hold_add(preparing->hold, &reduction->asset, &ignored))
+		asset_work(&reduction->asset, UNLIMITED);
+	preparing->prepared = &reduction->asset;
+	preparing->repaint = object->impl != &sprite_impl ||
+		reduction != OBJECT_STATE(const struct sprite, object)->picture.reduced;
+	return WORK_DONE;
+}
+
+static struct shape sprite_update(struct object *object, struct asset *prepared)
 {
 	struct sprite *sprite = OBJECT_STATE(struct sprite, object);
 	struct surface *surface = object_surface(object, BLITD_PROPERTY_SURFACE);
 	struct picture *picture = &sprite->picture;
+	struct cross_fade *fade = sprite->fade;
 	if (surface != sprite->use.surface) {
-		begin_fade(scene, object, picture);
-		picture_finish(picture);
+		begin_fade(object, picture);
 		surface_use_set(&sprite->use, object, surface);
+	} else if (fade && scene_now(object_scene(object)) - fade->start >= fade->duration) {
+		end_fade(object);
 	}
-	picture_update(picture, object, geometry);
-	sprite->plain = picture_is_plain(picture) && !sprite->fade ? picture->crop : (struct crop){0};
+	picture_update(picture, object, prepared);
 	struct shape shape = picture_shape(picture, surface);
-	struct cross_fade *fade = fade_of(object);
-	if (!fade)
-		return shape;
-	struct shape old = picture_shape(&fade->picture, fade->use.surface);
-	fade->alike = shape.opaque && old.opaque && rect_equal(shape.bounds, old.bounds) &&
-		picture->blend == BLITD_BLEND_OVER;
-	return (struct shape){rect_union(shape.bounds, old.bounds), fade->alike};
+	shape.transformed = picture_is_transformed(picture);
+	if ((fade = sprite->fade)) {
+		struct shape old = picture_shape(&fade->picture, fade->use.surface);
+		shape.opaque = fade->alike = shape.opaque && old.opaque &&
+			rect_equal(shape.bounds, old.bounds) && picture->blend == BLITD_BLEND_OVER;
+		shape.bounds = rect_union(shape.bounds, old.bounds);
+	} else if (picture_is_plain(picture)) {
+		shape.plain = surface;
+		shape.plain_x = picture->crop.x0;
+		shape.plain_y = picture->crop.y0;
+	}
+	return shape;
 }
 
 static void paint_within_shape(const struct picture *picture, const struct surface *surface,
@@ -171,20 +196,12 @@ static void sprite_paint(const struct object *object, const struct painting *pai
 		picture_paint(&sprite->picture, sprite->use.surface, &painting->canvas, painting->opacity);
 }
 
-static const struct image *sprite_plain(const struct object *object, int32_t *x, int32_t *y)
-{
-	struct crop plain = OBJECT_STATE(const struct sprite, object)->plain;
-	*x = plain.x0;
-	*y = plain.y0;
-	return plain.x1 ? &surface_of(object)->pixels->image : NULL;
-}
-
 static struct rect sprite_showing(
 	const struct object *object, const struct surface_use *use, struct rect part)
 {
 	const struct sprite *sprite = OBJECT_STATE(const struct sprite, object);
 	const struct picture *picture = use == &sprite->use ? &sprite->picture : &sprite->fade->picture;
-	return rect_intersect(picture_changed(picture, use->surface, part), object->painted);
+	return rect_intersect(picture_showing(picture, use->surface, part), object->painted);
 }
 
 static void sprite_finish(struct object *object)
@@ -197,10 +214,11 @@ static void sprite_finish(struct object *object)
 
 const struct object_impl sprite_impl = {
 	.measure = picture_measure,
+	.prepare = sprite_prepare,
+	.cost = picture_cost,
 	.placeless = true,
 	.update = sprite_update,
 	.paint = sprite_paint,
-	.plain = sprite_plain,
 	.showing = sprite_showing,
 	.finish = sprite_finish,
 };

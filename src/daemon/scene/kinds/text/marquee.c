@@ -2,7 +2,8 @@
 
 #include <string.h>
 
-#include "daemon/scene/time/ticker.h"
+#include "daemon/scene/time/clock.h"
+#include "daemon/scene/tree/damage.h"
 
 /* The place is kept in units of which a 24.8 speed covers a whole number each microsecond. */
 #define MICROSECOND 1000
@@ -21,7 +22,6 @@ struct reel {
 };
 
 struct marquee {
-	struct scene *scene;
 	struct object *object;
 	struct ticker ticker;
 	struct text_waiter waiter;
@@ -99,7 +99,7 @@ static struct text_spec spec_of_segment(
 	return spec;
 }
 
-bool marquee_request(const struct marquee *marquee, struct text_hold *hold,
+bool marquee_request(const struct marquee *marquee, struct hold *hold,
 	const struct text_layout *line, int32_t left, int32_t right, struct fault *fault)
 {
 	struct run run = run_needed(line, marquee ? marquee->place : 0, left, right);
@@ -107,7 +107,7 @@ bool marquee_request(const struct marquee *marquee, struct text_hold *hold,
 		char text[TEXT_MAX_SEGMENT + 1];
 		struct text_spec spec =
 			spec_of_segment(line, i % text_layout_result(line)->segment_count, text);
-		if (!text_hold_add(hold, &spec, fault))
+		if (!text_layout_hold(hold, &spec, fault))
 			return false;
 	}
 	return true;
@@ -163,8 +163,8 @@ static struct text_layout *reel_wind(struct reel *reel, const struct marquee *ma
 			char text[TEXT_MAX_SEGMENT + 1];
 			struct text_spec spec = spec_of_segment(reel->line, index, text);
 			struct fault ignored;
-			reel->segments[index] = text_layout_request(
-				marquee->scene, marquee->object->resource.account, &spec, false, &ignored);
+			reel->segments[index] =
+				text_layout_request(marquee->object->resource.account, &spec, false, &ignored);
 		}
 		if (!pending && text_layout_pending(reel->segments[index]))
 			pending = reel->segments[index];
@@ -187,12 +187,12 @@ static bool wind(struct marquee *marquee)
 	return change;
 }
 
-static int64_t tick(struct scene *scene, struct ticker *ticker)
+static int64_t tick(struct ticker *ticker, int64_t time)
 {
 	struct marquee *marquee = CONTAINER_OF(ticker, struct marquee, ticker);
 	struct object *object = marquee->object;
 	const struct text_layout *line = marquee->shown.line;
-	int64_t now = scene_now(scene) / MICROSECOND, step = CLAMP(now - marquee->time, 0, MAX_STEP);
+	int64_t now = time / MICROSECOND, step = CLAMP(now - marquee->time, 0, MAX_STEP);
 	marquee->time = now;
 	if (!line || !text_layout_result(line)->width || !marquee->speed)
 		return SCENE_NEVER;
@@ -201,21 +201,20 @@ static int64_t tick(struct scene *scene, struct ticker *ticker)
 	if (!object_shown(object))
 		return SCENE_NEVER;
 	if (wind(marquee) || marquee->place / PIXEL != before)
-		object_damage_part(scene, object, object->painted);
+		object_damage_part(object, object->painted);
 	int64_t within = marquee->place % PIXEL, pace = MAX(marquee->speed, -marquee->speed);
 	int64_t rest = marquee->speed > 0 ? PIXEL - within : within + 1;
 	return (now + (rest + pace - 1) / pace) * MICROSECOND;
 }
 
-struct marquee *marquee_create(struct scene *scene, struct object *object)
+struct marquee *marquee_create(struct object *object)
 {
 	struct fault ignored;
 	struct marquee *marquee = account_alloc(object->resource.account, sizeof(*marquee), &ignored);
 	if (!marquee)
 		return NULL;
-	*marquee = (struct marquee){
-		.scene = scene, .object = object, .ticker.tick = tick, .time = SCENE_NEVER};
-	ticker_start(scene, &marquee->ticker);
+	*marquee = (struct marquee){.object = object, .ticker.tick = tick, .time = SCENE_NEVER};
+	ticker_start(object_scene(object), &marquee->ticker);
 	return marquee;
 }
 
@@ -233,8 +232,8 @@ void marquee_destroy(struct marquee *marquee)
 
 struct marquee_phase marquee_phase(const struct marquee *marquee)
 {
-	return (struct marquee_phase){
-		marquee->place, MIN(marquee->time, scene_now(marquee->scene) / MICROSECOND) * MICROSECOND};
+	return (struct marquee_phase){marquee->place,
+		MIN(marquee->time, scene_now(object_scene(marquee->object)) / MICROSECOND) * MICROSECOND};
 }
 
 void marquee_set_phase(struct marquee *marquee, struct marquee_phase phase)

@@ -7,7 +7,7 @@
 struct marquee;
 
 /* NULL when out of memory. */
-struct marquee *marquee_create(struct scene *scene, struct object *object);
+struct marquee *marquee_create(struct object *object);
 /* Tolerates NULL. */
 void marquee_destroy(struct marquee *marquee);
 
@@ -27,7 +27,7 @@ struct marquee_phase marquee_phase(const struct marquee *marquee);
 void marquee_set_phase(struct marquee *marquee, struct marquee_phase phase);
 
 /* Adds to the hold the segments that marquee_update() would need. `marquee` may be NULL. */
-bool marquee_request(const struct marquee *marquee, struct text_hold *hold,
+bool marquee_request(const struct marquee *marquee, struct hold *hold,
 	const struct text_layout *line, int32_t left, int32_t right, struct fault *fault);
 
 typedef void marquee_visitor(void *data, const struct text_result *segment, int32_t x, int32_t y);

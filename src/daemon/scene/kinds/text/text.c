@@ -1,13 +1,16 @@
 #include "daemon/scene/kinds/text/text.h"
 
 #include "daemon/scene/kinds/box.h"
+#include "daemon/scene/kinds/kinds.h"
 #include "daemon/scene/kinds/text/marquee.h"
-#include "daemon/scene/private.h"
+#include "daemon/scene/layout/locate.h"
 #include "render/batch/text.h"
 #include "render/pixel/color.h"
 
 /* In pixels, once it is scaled. A marquee has no masks for a shadow from further away. */
 #define MAX_SHADOW 512
+/* Of a budget, for finding its layout. */
+#define PREPARE_COST 6144
 
 struct label {
 	struct text_layout *shown; /* ready, or NULL; it may be out of date */
@@ -15,6 +18,7 @@ struct label {
 	struct marquee *marquee;
 	int32_t padding, shadow; /* in pixels */
 	int32_t radius; /* 24.8 */
+	uint32_t color, outline_color, shadow_color, background; /* premultiplied */
 };
 
 static const char *string_of(const struct object *object, enum blitd_property id)
@@ -67,7 +71,7 @@ static struct text_spec spec_of(
 /* NULL until it has been updated as text. */
 static const struct label *label_of(const struct object *object)
 {
-	return object->kind == BLITD_KIND_TEXT ? OBJECT_STATE(const struct label, object) : NULL;
+	return object->impl == &text_impl ? OBJECT_STATE(const struct label, object) : NULL;
 }
 
 struct marquee *object_marquee(const struct object *object)
@@ -78,61 +82,117 @@ struct marquee *object_marquee(const struct object *object)
 /* The layout for a spec if that is ready, else the newest that the object has, or NULL. */
 static struct text_layout *best_layout(const struct object *object, const struct text_spec *spec)
 {
-	struct text_layout *layout = text_layout_find(object->resource.account, spec);
+	const struct change *change = object_change(object);
 	const struct label *label = label_of(object);
+	struct text_layout *prepared = change ? text_layout_from(change->prepared) : NULL;
+	struct text_layout *last = prepared ? prepared : label ? label->shown : NULL;
+	struct text_layout *layout =
+		text_layout_is(last, spec) ? last : text_layout_find(object->resource.account, spec);
 	if (text_layout_result(layout))
 		return layout;
+	if (prepared)
+		return prepared;
 	if (!label)
 		return NULL;
 	return text_layout_result(label->waiter.layout) ? label->waiter.layout : label->shown;
 }
 
+/* Of its box of lines, or of as much of that as may be `inked`. A layout in another size is scaled.
+ */
+static struct size size_of(const struct object *object, const struct text_spec *spec, bool inked)
+{
+	const struct text_layout *layout = best_layout(object, spec);
+	const struct text_result *result = text_layout_result(layout);
+	if (!result)
+		return (struct size){0};
+	int64_t width = inked ? result->letters.width : result->width;
+	int64_t height = inked ? MAX(result->height, result->letters.height) : result->height;
+	int32_t from = text_layout_spec(layout)->style.size, to = spec->style.size;
+	return (struct size){(int32_t)MIN(width * to / from, OBJECT_REACH),
+		(int32_t)MIN(height * to / from, OBJECT_REACH)};
+}
+
 static void text_measure(const struct object *object, struct scale scale, struct measure *measure)
 {
 	struct text_spec spec = spec_of(object, scale, *measure);
-	const struct text_result *result = text_layout_result(best_layout(object, &spec));
+	struct size size = size_of(object, &spec, false);
 	int64_t padding = 2 * (int64_t)padding_of(object, scale);
 	if (measure->width < 0 && spec.style.task != TEXT_DIVIDE)
-		measure->width = ((result ? result->width : 0) + padding) * COORD_ONE;
+		measure->width = (size.width + padding) * COORD_ONE;
 	if (measure->height < 0)
-		measure->height = ((result ? result->height : 0) + padding) * COORD_ONE;
+		measure->height = (size.height + padding) * COORD_ONE;
 }
 
-bool text_request(struct text_hold *hold, const struct object *object,
-	const struct parent_box *outer, struct scale scale, struct fault *fault)
+static struct text_spec spec_in(const struct object *object, struct rect area, struct scale scale)
 {
-	struct measure given = object_given_measure(object, outer->area, scale);
-	struct text_spec spec = spec_of(object, scale, given);
-	const struct text_layout *layout = text_hold_add(hold, &spec, fault);
-	if (spec.style.task != TEXT_DIVIDE || !text_layout_result(layout))
+	return spec_of(object, scale, object_given_measure(object, area, scale));
+}
+
+static bool hold_text(
+	const struct object *object, const struct text_spec *spec, const struct preparing *preparing)
+{
+	const struct text_layout *layout = text_layout_hold(preparing->hold, spec, preparing->fault);
+	if (spec->style.task != TEXT_DIVIDE || !text_layout_result(layout))
 		return layout != NULL;
-	const struct label *label = label_of(object);
-	int32_t width = given.width < 0 ? rect_width(outer->area) : coord_to_pixel(given.width);
-	int32_t padding = padding_of(object, scale);
-	return marquee_request(
-		label ? label->marquee : NULL, hold, layout, -padding, width - padding, fault);
+	int32_t padding = padding_of(object, preparing->geometry->scale);
+	return marquee_request(object_marquee(object), preparing->hold, layout, -padding,
+		preparing->geometry->size.width - padding, preparing->fault);
+}
+
+/* What it prepares is the layout that it has been measured by. */
+static enum work text_prepare(const struct object *object, struct preparing *preparing)
+{
+	struct text_spec spec = spec_in(object, preparing->outer->area, preparing->geometry->scale);
+	struct text_layout *best = best_layout(object, &spec);
+	struct text_layout *shown = label_of(object) ? label_of(object)->shown : NULL;
+	bool exact = text_layout_is(best, &spec);
+	*preparing->budget -= PREPARE_COST;
+	if (preparing->awaits && (!exact || spec.style.task == TEXT_DIVIDE) &&
+		!hold_text(object, &spec, preparing))
+		return WORK_FAILED;
+	/* Freeing what it replaces takes long, and so is left to the hold. */
+	struct fault ignored;
+	if (shown && shown != best)
+		hold_add(preparing->hold, text_layout_asset(shown), &ignored);
+	preparing->prepared = text_layout_asset(text_layout_ref(best));
+	preparing->repaint = !exact || best != shown;
+	return WORK_DONE;
+}
+
+static int64_t text_cost(const struct object *object, const struct costing *costing)
+{
+	if (!costing->shown)
+		return 0;
+	const struct geometry *geometry = costing->geometry;
+	struct text_spec spec = spec_in(
+		object, (struct rect){0, 0, costing->outer.width, costing->outer.height}, geometry->scale);
+	struct size box = geometry->size, ink = size_of(object, &spec, true);
+	int64_t coats =
+		1 + (spec.style.outline != 0) + (object_word(object, BLITD_PROPERTY_SHADOW) != 0);
+	bool backed = object_value(object, BLITD_PROPERTY_BACKGROUND);
+	return costing_area(
+			   costing, spec.style.task == TEXT_DIVIDE ? box.width : ink.width, ink.height) *
+		coats +
+		(backed ? costing_area(costing, box.width, box.height) : 0);
 }
 
 /* One layout is awaited at a time, so that an animation faster than the worker still shows. */
-static void follow(struct scene *scene, struct object *object, const struct text_spec *spec)
+static void await(struct object *object, const struct text_spec *spec)
 {
 	struct label *label = OBJECT_STATE(struct label, object);
 	struct account *account = object->resource.account;
-	struct text_layout *old = label->shown, *best = best_layout(object, spec);
-	label->shown = best ? text_layout_ref(best) : NULL;
-	text_layout_unref(old);
-	if (best && best == text_layout_find(account, spec)) {
+	if (text_layout_is(label->shown, spec)) {
 		text_waiter_set(&label->waiter, object, NULL);
 	} else if (!text_layout_pending(label->waiter.layout)) {
 		struct fault ignored;
-		struct text_layout *wanted = text_layout_request(scene, account, spec, true, &ignored);
-		text_waiter_set(&label->waiter, object, text_layout_pending(wanted) ? wanted : NULL);
+		struct text_layout *wanted = text_layout_request(account, spec, true, &ignored);
+		text_waiter_set(
+			&label->waiter, object, wanted && text_layout_check(wanted, &ignored) ? wanted : NULL);
 		text_layout_unref(wanted);
 	}
 }
 
-static void update_marquee(
-	struct scene *scene, struct object *object, const struct geometry *geometry)
+static void update_marquee(struct object *object, const struct geometry *geometry)
 {
 	struct label *label = OBJECT_STATE(struct label, object);
 	if (!label->shown || text_layout_spec(label->shown)->style.task != TEXT_DIVIDE) {
@@ -141,7 +201,7 @@ static void update_marquee(
 		return;
 	}
 	if (!label->marquee)
-		label->marquee = marquee_create(scene, object);
+		label->marquee = marquee_create(object);
 	if (label->marquee)
 		marquee_update(label->marquee, label->shown,
 			scaled(object, BLITD_PROPERTY_MARQUEE, geometry->scale), -label->padding,
@@ -166,25 +226,37 @@ static struct rect ink_bounds(const struct label *label, struct size box)
 		: ink;
 }
 
-static struct shape text_update(
-	struct scene *scene, struct object *object, const struct geometry *geometry)
+static uint32_t color_of(const struct object *object, enum blitd_property id)
 {
+	return color_premultiply((uint32_t)object_word(object, id));
+}
+
+static struct shape text_update(struct object *object, struct asset *prepared)
+{
+	const struct geometry *geometry = &object->geometry;
 	struct label *label = OBJECT_STATE(struct label, object);
 	struct parent_box outer;
-	object_parent_box(scene, object, &outer);
-	struct text_spec spec =
-		spec_of(object, geometry->scale, object_given_measure(object, outer.area, geometry->scale));
-	follow(scene, object, &spec);
+	object_parent_box(object, &outer);
+	struct text_spec spec = spec_in(object, outer.area, geometry->scale);
+	if (prepared) {
+		text_layout_unref(label->shown);
+		label->shown = text_layout_from(asset_ref(prepared));
+	}
+	await(object, &spec);
+	label->color = color_of(object, BLITD_PROPERTY_COLOR);
+	label->outline_color = color_of(object, BLITD_PROPERTY_OUTLINE_COLOR);
+	label->shadow_color = color_of(object, BLITD_PROPERTY_SHADOW_COLOR);
+	label->background = color_of(object, BLITD_PROPERTY_BACKGROUND);
 	label->padding = padding_of(object, geometry->scale);
 	label->shadow =
 		(int32_t)CLAMP(scale_evenly(object_word(object, BLITD_PROPERTY_SHADOW), geometry->scale),
 			-MAX_SHADOW, MAX_SHADOW);
 	label->radius = (int32_t)MIN(scaled(object, BLITD_PROPERTY_RADIUS, geometry->scale), INT32_MAX);
-	update_marquee(scene, object, geometry);
+	update_marquee(object, geometry);
 
 	struct rect ink = ink_bounds(label, geometry->size);
 	struct rect box = {0, 0, geometry->size.width, geometry->size.height};
-	uint32_t alpha = (uint32_t)object_word(object, BLITD_PROPERTY_BACKGROUND) >> 24;
+	uint32_t alpha = label->background >> 24;
 	struct rect bounds = alpha ? rect_union(box, ink) : ink;
 	return (struct shape){bounds,
 		.opaque = alpha == 255 && !label->radius && rect_equal(bounds, box),
@@ -207,26 +279,24 @@ static void coat_segment(void *data, const struct text_result *segment, int32_t 
 		x + segment->x + coat->offset, y + segment->y + coat->offset, &coat->paint);
 }
 
-static struct paint paint_from(
-	const struct object *object, const struct painting *painting, enum blitd_property id)
+static struct paint paint_from(const struct painting *painting, uint32_t color)
 {
-	uint32_t color = color_premultiply((uint32_t)object_word(object, id));
 	return (struct paint){
 		.color = color_scale(color, painting->opacity), .blend = BLITD_BLEND_OVER};
 }
 
-static void apply_coat(const struct object *object, const struct painting *painting,
-	enum blitd_property color, int32_t shift)
+static void apply_coat(const struct object *object, const struct painting *painting, uint32_t color,
+	int32_t shift, bool outlined)
 {
 	const struct label *label = label_of(object);
 	struct canvas canvas = painting->canvas;
-	struct coat coat = {&canvas, paint_from(object, painting, color), label->padding + shift,
-		color != BLITD_PROPERTY_COLOR};
+	struct coat coat = {&canvas, paint_from(painting, color), label->padding + shift, outlined};
 	if (!label->marquee) {
 		coat_segment(&coat, text_layout_result(label->shown), 0, 0);
 		return;
 	}
-	struct rect clip = canvas.clip = rect_intersect(canvas.clip, ink_bounds(label, object->size));
+	struct rect clip = canvas.clip =
+		rect_intersect(canvas.clip, ink_bounds(label, object->geometry.size));
 	if (!rect_empty(clip))
 		marquee_visit(
 			label->marquee, clip.x0 - coat.offset, clip.x1 - coat.offset, coat_segment, &coat);
@@ -235,16 +305,16 @@ static void apply_coat(const struct object *object, const struct painting *paint
 static void text_paint(const struct object *object, const struct painting *painting)
 {
 	const struct label *label = label_of(object);
-	struct paint background = paint_from(object, painting, BLITD_PROPERTY_BACKGROUND);
+	struct paint background = paint_from(painting, label->background);
 	if (background.color)
-		box_fill(&painting->canvas, object->size, label->radius, background);
+		box_fill(&painting->canvas, object->geometry.size, label->radius, background);
 	if (!label->shown)
 		return;
 	if (label->shadow)
-		apply_coat(object, painting, BLITD_PROPERTY_SHADOW_COLOR, label->shadow);
+		apply_coat(object, painting, label->shadow_color, label->shadow, true);
 	if (text_layout_spec(label->shown)->style.outline)
-		apply_coat(object, painting, BLITD_PROPERTY_OUTLINE_COLOR, 0);
-	apply_coat(object, painting, BLITD_PROPERTY_COLOR, 0);
+		apply_coat(object, painting, label->outline_color, 0, true);
+	apply_coat(object, painting, label->color, 0, false);
 }
 
 static void text_finish(struct object *object)
@@ -257,6 +327,8 @@ static void text_finish(struct object *object)
 
 const struct object_impl text_impl = {
 	.measure = text_measure,
+	.prepare = text_prepare,
+	.cost = text_cost,
 	.update = text_update,
 	.paint = text_paint,
 	.finish = text_finish,

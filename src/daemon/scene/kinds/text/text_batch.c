@@ -23,7 +23,7 @@ static char *copy_string(const char *bytes, size_t size, const char *field, stru
 }
 
 static struct text_layout *request(
-	struct text_hold *hold, const struct primitive_text *wire, struct fault *fault)
+	struct hold *hold, const struct primitive_text *wire, struct fault *fault)
 {
 	struct text_style style;
 	if (wire->text_length > (uint32_t)hold->account->limits->text) {
@@ -39,7 +39,7 @@ static struct text_layout *request(
 	char *text =
 		font ? copy_string(bytes + wire->font_length, wire->text_length, "text", fault) : NULL;
 	struct text_layout *layout =
-		text ? text_hold_add(hold, &(struct text_spec){text, font, style}, fault) : NULL;
+		text ? text_layout_hold(hold, &(struct text_spec){text, font, style}, fault) : NULL;
 	free(text);
 	free(font);
 	return layout;
@@ -64,7 +64,7 @@ static void give_slots(
 	}
 }
 
-bool text_batch_resolve(struct text_hold *hold, struct batch *batch, uint32_t first_slot,
+bool text_batch_resolve(struct hold *hold, struct batch *batch, uint32_t first_slot,
 	struct buffer *masks, struct fault *fault)
 {
 	if (!buffer_reserve(masks, batch->text_count * sizeof(struct text_layout *)))

@@ -8,12 +8,13 @@
  * Finds a layout for each of the `text_count` text primitives of a checked batch. If all are
  * ready, it gives them the slots from `first_slot` on, and fills the empty `masks` to match.
  *
- * Otherwise it changes nothing, and text_hold_waiting(hold) says "not yet". Such a batch is safe,
- * but draws no text. A commit need only carry on: it is undone, and played again when all is ready.
+ * Otherwise it changes nothing, and hold_awaited(hold) says "not yet". Such a batch is safe,
+ * but draws no text. A commit need only carry on: it is discarded, and played again when all is
+ * ready.
  *
  * Returns false with a fault if some text is refused.
  */
-bool text_batch_resolve(struct text_hold *hold, struct batch *batch, uint32_t first_slot,
+bool text_batch_resolve(struct hold *hold, struct batch *batch, uint32_t first_slot,
 	struct buffer *masks, struct fault *fault);
 
 static inline size_t text_masks_count(const struct buffer *masks)

@@ -4,21 +4,20 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "daemon/scene/private.h"
+#include "daemon/scene/tree/tree.h"
 #include "render/text/worker.h"
 
-/* What a request asks for beyond this many layouts is work in bulk. */
-#define FEW_LAYOUTS 16
+/* What a request asks for once it holds this many layouts, old and new, is work in bulk. */
+#define FEW_LAYOUTS 32
 
 struct text_layout {
 	struct text_spec spec; /* first, as its key; the strings are the job's */
-	struct scene *scene;
+	struct asset asset;
+	struct text_cache *cache;
 	struct account *account;
 	struct text_job *job;
 	struct list waiters;
 	size_t charged;
-	uint32_t references;
-	bool pending;
 	bool listed; /* in the account's tree */
 	bool large; /* it is one of the account's `large_texts` */
 };
@@ -39,11 +38,21 @@ static void unlist(struct text_layout *layout)
 	layout->listed = false;
 }
 
+static bool has_old_fonts(const struct text_layout *layout)
+{
+	return !text_layout_pending(layout) && layout->job->fonts < layout->cache->fonts;
+}
+
+bool text_layout_is(const struct text_layout *layout, const struct text_spec *spec)
+{
+	return layout && !has_old_fonts(layout) && compare(layout, spec) == 0;
+}
+
 struct text_layout *text_layout_find(const struct account *account, const struct text_spec *spec)
 {
 	void **node = tfind(spec, &account->layouts, compare);
 	struct text_layout *layout = node ? *node : NULL;
-	if (!layout || layout->pending || layout->job->fonts >= layout->scene->fonts)
+	if (!layout || !has_old_fonts(layout))
 		return layout;
 	unlist(layout);
 	return NULL;
@@ -70,10 +79,12 @@ static void give_room_back(struct text_layout *layout)
 	layout->large = false;
 }
 
-static void destroy(struct text_layout *layout)
+static void destroy(struct asset *asset)
 {
+	struct text_layout *layout = text_layout_from(asset);
+	unlist(layout);
 	if (layout->job)
-		text_job_destroy(layout->scene->text_worker, layout->job);
+		text_job_destroy(layout->cache->worker, layout->job);
 	give_room_back(layout);
 	account_refund(layout->account, layout->charged);
 	account_free(layout->account, layout, sizeof(*layout));
@@ -93,8 +104,8 @@ static bool start(
 	size_t size = sizeof(*layout->job) + sizeof(*fault) + strlen(spec->text) + strlen(spec->font);
 	if (!charge(layout, size, fault))
 		return false;
-	layout->job = text_job_create(
-		layout->scene->text_worker, &layout->account->text_queue, spec, bulk, fault);
+	layout->job =
+		text_job_create(layout->cache->worker, &layout->account->text_queue, spec, bulk, fault);
 	if (!layout->job)
 		return false;
 	layout->job->owner = layout;
@@ -103,9 +114,10 @@ static bool start(
 	return layout->listed || FAIL_NO_MEMORY(fault);
 }
 
-struct text_layout *text_layout_request(struct scene *scene, struct account *account,
-	const struct text_spec *spec, bool bulk, struct fault *fault)
+struct text_layout *text_layout_request(
+	struct account *account, const struct text_spec *spec, bool bulk, struct fault *fault)
 {
+	static const struct asset_impl impl = {.destroy = destroy};
 	struct text_layout *layout = text_layout_find(account, spec);
 	if (layout)
 		return text_layout_ref(layout);
@@ -117,28 +129,51 @@ struct text_layout *text_layout_request(struct scene *scene, struct account *acc
 	layout = account_alloc(account, sizeof(*layout), fault);
 	if (!layout)
 		return NULL;
-	*layout =
-		(struct text_layout){.scene = scene, .account = account, .references = 1, .pending = true};
+	*layout = (struct text_layout){.asset = {&impl, 1}, account->scene->text, account};
 	list_init(&layout->waiters);
 	if (start(layout, spec, bulk, fault))
 		return layout;
-	scene->text_failed |= fault->error == BLITD_ERROR_MEMORY;
-	destroy(layout);
+	layout->cache->failed |= fault->error == BLITD_ERROR_MEMORY;
+	destroy(&layout->asset);
 	return NULL;
+}
+
+struct text_layout *text_layout_hold(
+	struct hold *hold, const struct text_spec *spec, struct fault *fault)
+{
+	struct text_layout *layout =
+		text_layout_request(hold->account, spec, hold_count(hold) >= FEW_LAYOUTS, fault);
+	bool held = layout && hold_add(hold, &layout->asset, fault) && text_layout_check(layout, fault);
+	text_layout_unref(layout);
+	return held ? layout : NULL;
+}
+
+struct asset *text_layout_asset(struct text_layout *layout)
+{
+	return layout ? &layout->asset : NULL;
+}
+
+struct text_layout *text_layout_from(struct asset *asset)
+{
+	return asset ? CONTAINER_OF(asset, struct text_layout, asset) : NULL;
 }
 
 struct text_layout *text_layout_ref(struct text_layout *layout)
 {
-	layout->references++;
-	return layout;
+	return layout ? text_layout_from(asset_ref(&layout->asset)) : NULL;
 }
 
 void text_layout_unref(struct text_layout *layout)
 {
-	if (!layout || --layout->references)
-		return;
-	unlist(layout);
-	destroy(layout);
+	asset_unref(text_layout_asset(layout));
+}
+
+bool text_layout_check(const struct text_layout *layout, struct fault *fault)
+{
+	if (layout->asset.state != ASSET_REFUSED)
+		return true;
+	const struct fault *cause = layout->job->fault;
+	return FAIL(fault, cause->error, cause->field, "%s", cause->message);
 }
 
 const struct text_spec *text_layout_spec(const struct text_layout *layout)
@@ -148,132 +183,36 @@ const struct text_spec *text_layout_spec(const struct text_layout *layout)
 
 bool text_layout_pending(const struct text_layout *layout)
 {
-	return layout && layout->pending;
+	return layout && layout->asset.state == ASSET_PENDING;
 }
 
 const struct text_result *text_layout_result(const struct text_layout *layout)
 {
-	return layout && !layout->pending && !layout->job->fault ? &layout->job->result : NULL;
+	return layout && layout->asset.state == ASSET_READY ? &layout->job->result : NULL;
 }
 
 void text_waiter_set(struct text_waiter *waiter, struct object *object, struct text_layout *layout)
 {
 	struct text_layout *old = waiter->layout;
 	if (old) {
-		list_remove(&waiter->link);
-		old->scene->text_waiters--;
+		list_remove(&waiter->wakeup.link);
+		old->cache->waiters -= text_layout_pending(old);
 	}
-	*waiter = (struct text_waiter){.layout = layout, .object = object};
+	*waiter = (struct text_waiter){{.object = object}, text_layout_ref(layout)};
 	if (layout) {
-		list_append(&text_layout_ref(layout)->waiters, &waiter->link);
-		layout->scene->text_waiters++;
+		list_append(text_layout_pending(layout) ? &layout->waiters : &object_changes(object)->woken,
+			&waiter->wakeup.link);
+		layout->cache->waiters += text_layout_pending(layout);
 	}
 	text_layout_unref(old);
 }
 
-static size_t held_count(const struct text_hold *hold)
-{
-	return hold->layouts.size / sizeof(struct text_layout *);
-}
-
-static struct text_layout *held(const struct text_hold *hold, size_t index)
-{
-	return ((struct text_layout **)hold->layouts.data)[index];
-}
-
-struct text_layout *text_hold_add(
-	struct text_hold *hold, const struct text_spec *spec, struct fault *fault)
-{
-	if (!buffer_reserve(&hold->layouts, sizeof(struct text_layout *))) {
-		(void)FAIL_NO_MEMORY(fault);
-		return NULL;
-	}
-	bool bulk = held_count(hold) >= FEW_LAYOUTS;
-	struct text_layout *layout = text_layout_request(hold->scene, hold->account, spec, bulk, fault);
-	if (!layout)
-		return NULL;
-	*(struct text_layout **)buffer_add(&hold->layouts, sizeof(struct text_layout *)) = layout;
-	if (layout->pending || !layout->job->fault)
-		return layout;
-	const struct fault *cause = layout->job->fault;
-	fault_set(fault, cause->error, cause->field, "%s", cause->message);
-	return NULL;
-}
-
-/* One refusal ends the wait, since it refuses the whole request. */
-bool text_hold_waiting(struct text_hold *hold)
-{
-	while (hold->passed < held_count(hold) && text_layout_result(held(hold, hold->passed)))
-		hold->passed++;
-	return hold->passed < held_count(hold) && held(hold, hold->passed)->pending;
-}
-
-struct text_layout *text_hold_awaited(struct text_hold *hold)
-{
-	return text_hold_waiting(hold) ? held(hold, hold->passed) : NULL;
-}
-
-void text_hold_retry(struct text_hold *hold)
-{
-	hold->passed = held_count(hold);
-	hold->retries++;
-}
-
-void text_hold_release(struct text_hold *hold)
-{
-	for (size_t i = 0; i < held_count(hold); i++)
-		text_layout_unref(held(hold, i));
-	buffer_finish(&hold->layouts);
-	*hold = (struct text_hold){.scene = hold->scene, .account = hold->account};
-}
-
-void scene_add_fonts(struct scene *scene, const char *folder)
-{
-	text_worker_add_fonts(scene->text_worker, folder);
-}
-
-void scene_reload_fonts(struct scene *scene)
-{
-	text_worker_reload_fonts(scene->text_worker);
-}
-
-bool scene_text_failed(const struct scene *scene)
-{
-	return scene->text_failed;
-}
-
-static bool update_labels_in(struct scene *scene, const struct container *container)
-{
-	bool any = false;
-	list_for_each (struct object, object, &container->children, sibling_link) {
-		if (object->kind == BLITD_KIND_TEXT) {
-			object_update(scene, object);
-			any = true;
-		}
-		if (object->container)
-			any |= update_labels_in(scene, object->container);
-	}
-	return any;
-}
-
-bool scene_update_labels(struct scene *scene)
-{
-	scene->text_failed = false;
-	return update_labels_in(scene, &scene->top_level);
-}
-
-int scene_text_fd(const struct scene *scene)
-{
-	return text_worker_fd(scene->text_worker);
-}
-
-/* Returns whether an object was waiting for it. */
-static bool take_in(struct text_job *job)
+bool text_layout_take_in(struct text_job *job)
 {
 	struct text_layout *layout = job->owner;
 	struct fault fault = {0};
 	if (job->result.needs && take_room(layout, job->result.needs, job->fault)) {
-		text_job_grant(layout->scene->text_worker, &layout->account->text_queue, job);
+		text_job_grant(layout->cache->worker, &layout->account->text_queue, job);
 		return false;
 	}
 	give_room_back(layout);
@@ -284,36 +223,12 @@ static bool take_in(struct text_job *job)
 			text_result_finish(&job->result);
 		}
 	}
-	layout->scene->text_failed |= job->fault && job->fault->error == BLITD_ERROR_MEMORY;
-	layout->pending = false;
+	layout->cache->failed |= job->fault && job->fault->error == BLITD_ERROR_MEMORY;
+	layout->asset.state = job->fault ? ASSET_REFUSED : ASSET_READY;
 	bool awaited = !list_empty(&layout->waiters);
-	text_layout_ref(layout);
-	while (!list_empty(&layout->waiters)) {
-		struct text_waiter *waiter = CONTAINER_OF(layout->waiters.next, struct text_waiter, link);
-		/* It waits for something else afterwards, or nothing. */
-		object_update(layout->scene, waiter->object);
-	}
-	text_layout_unref(layout);
+	for (; !list_empty(&layout->waiters); layout->cache->waiters--)
+		list_append(&layout->account->changes->woken, list_pop(&layout->waiters));
 	return awaited;
-}
-
-bool scene_collect_text(struct scene *scene)
-{
-	/* First, so that every job that was set in older fonts has been taken in. */
-	uint32_t fonts = text_worker_fonts(scene->text_worker);
-	bool changed = false;
-	for (struct text_job *job; (job = text_worker_take(scene->text_worker, false));)
-		changed |= take_in(job);
-	if (fonts == scene->fonts)
-		return changed;
-	scene->fonts = fonts;
-	return scene_update_labels(scene) || changed;
-}
-
-void scene_await_text(struct scene *scene)
-{
-	while (scene->text_waiters)
-		take_in(text_worker_take(scene->text_worker, true));
 }
 
 bool text_style_init(struct text_style *style, int32_t size, int32_t width, struct fault *fault)

@@ -1,0 +1,364 @@
+#include "daemon/scene/edit/set.h"
+
+#include <fnmatch.h>
+#include <string.h>
+
+#include "daemon/scene/edit/check.h"
+#include "daemon/scene/kinds/kinds.h"
+#include "daemon/scene/layout/locate.h"
+#include "daemon/scene/paint/paint.h"
+#include "daemon/scene/time/animation.h"
+#include "daemon/scene/time/lifetime.h"
+
+/* Each pattern is tried against every name, so one commit may ask for only so much of that. */
+#define MAX_NAMES_MATCHED ((size_t)4 << 20)
+/* A name counts once more for so many characters compared. */
+#define STEPS_PER_NAME 16
+/* Of a budget. */
+#define MATCH_COST 256
+
+static void mark_surface(struct surface *surface)
+{
+	if (list_empty(&surface->edit_link))
+		list_append(
+			&edit_of(resource_ref(&surface->resource)->account)->surfaces, &surface->edit_link);
+}
+
+bool edit_is_gone(const struct resource *resource)
+{
+	/* A longer chain will be refused. */
+	for (int depth = 0; resource && depth <= BLITD_MAX_DEPTH; depth++) {
+		if (!resource->live || resource->removed)
+			return true;
+		resource = properties_resource(&resource->properties, BLITD_PROPERTY_PARENT);
+	}
+	return false;
+}
+
+void edit_remove(struct resource *resource)
+{
+	if (!resource_is_surface(resource)) {
+		object_remove(object_from(resource));
+	} else if (resource->live) {
+		resource_set_removed(resource, true);
+		mark_surface(surface_from(resource));
+	}
+}
+
+struct resource *edit_find(const struct names *names, const char *name)
+{
+	struct name *found = names_find(names, name);
+	if (!found)
+		return NULL;
+	if (!edit_is_gone(found->resource))
+		return found->resource;
+	/* It goes with an ancestor. Free its name now. */
+	edit_remove(found->resource);
+	return NULL;
+}
+
+/* Returns the steps that it took. What follows a star may be tried at every place in a name. */
+static size_t remove_matches(struct name *bucket, const char *pattern)
+{
+	size_t head = strcspn(pattern, "*"), tail = strlen(pattern + head), steps = 1;
+	for (struct name *name = bucket, *next; name; name = next) {
+		next = name->next;
+		steps += (head + strlen(name->text) * tail) / STEPS_PER_NAME;
+		if (fnmatch(pattern, name->text, 0) == 0)
+			edit_remove(name->resource);
+	}
+	return steps;
+}
+
+enum work edit_remove_matching(
+	struct edit *edit, const char *pattern, size_t *cursor, int64_t *budget, struct fault *fault)
+{
+	const struct names *objects = &edit->account->objects, *surfaces = &edit->account->surfaces;
+	if (!strpbrk(pattern, "*?[\\")) {
+		struct name *names[] = {names_find(objects, pattern), names_find(surfaces, pattern)};
+		for (size_t i = 0; i < LENGTH(names); i++)
+			if (names[i])
+				edit_remove(names[i]->resource);
+		return WORK_DONE;
+	}
+	for (; *cursor < objects->bucket_count + surfaces->bucket_count; ++*cursor) {
+		if (*budget <= 0)
+			return WORK_LEFT;
+		struct name *bucket = *cursor < objects->bucket_count
+			? objects->buckets[*cursor]
+			: surfaces->buckets[*cursor - objects->bucket_count];
+		size_t steps = bucket ? remove_matches(bucket, pattern) : 1;
+		*budget -= (int64_t)(steps + (bucket ? 2 : 0)) * MATCH_COST;
+		if ((edit->names_matched += steps) > MAX_NAMES_MATCHED)
+			break;
+	}
+	*cursor = 0;
+	if (edit->names_matched <= MAX_NAMES_MATCHED)
+		return WORK_DONE;
+	fault_set(fault, BLITD_ERROR_LIMIT, "pattern",
+		"one commit has too many patterns for so many names; use fewer or shorter ones, or commit between them");
+	return WORK_FAILED;
+}
+
+static enum dirty dirty_for(enum blitd_property id)
+{
+	switch (id) {
+	case BLITD_PROPERTY_X:
+	case BLITD_PROPERTY_Y:
+		return DIRTY_PLACE;
+	case BLITD_PROPERTY_Z:
+		return DIRTY_LAYOUT;
+	case BLITD_PROPERTY_KEEP:
+		return DIRTY_KEEP;
+	case BLITD_PROPERTY_MAKER:
+		return 0;
+	case BLITD_PROPERTY_PARENT:
+		return DIRTY_ALL | DIRTY_PARENT;
+	default:
+		return DIRTY_ALL;
+	}
+}
+
+static void mark(struct resource *resource, enum blitd_property id)
+{
+	if (!resource_is_surface(resource)) {
+		object_mark(object_from(resource), dirty_for(id));
+		return;
+	}
+	struct surface *surface = surface_from(resource);
+	mark_surface(surface);
+	surface_review(surface);
+	surface->rekept |= id == BLITD_PROPERTY_KEEP;
+	surface->recropped |= id == BLITD_PROPERTY_STANDS_FOR;
+}
+
+/* An object that the edit has added needs none, since discarding ends it. */
+static bool back_up(struct edit *edit, struct resource *resource, struct fault *fault)
+{
+	bool is_new = !resource_is_surface(resource) && object_is_marked(object_from(resource), DIRTY_ADDED);
+	return !edit->discardable || is_new || backups_add(&edit->backups, resource, fault);
+}
+
+bool edit_store(struct resource *resource, enum blitd_property id, const union value *value,
+	struct fault *fault)
+{
+	struct edit *edit = edit_of(resource->account);
+	struct properties *properties = &resource->properties;
+	bool was_set = properties_has(properties, id);
+	union value old = properties_value(properties, id);
+	if (value_equal(id, was_set ? &old : NULL, value)) {
+		/* Whoever says it again may be waiting for a save that has failed. */
+		if (was_set)
+			resource_note_change(resource);
+		return true;
+	}
+	/* The mark is also what keeps it until its backup has gone. */
+	mark(resource, id);
+	union value owned = value ? *value : (union value){0};
+	if (!back_up(edit, resource, fault) ||
+		(!was_set && !properties_reserve(properties, id, resource->account, fault)) ||
+		(value && !value_own(id, &owned, resource->account, fault)))
+		return false;
+	properties_put(properties, id, value ? &owned : NULL);
+	if (property_owns(id) && !backups_keep_value(&edit->backups, resource, id) && was_set)
+		value_release(id, old, resource->account);
+	resource_note_change(resource);
+	return true;
+}
+
+bool edit_check_target(const struct resource *resource, enum blitd_property id, struct fault *fault)
+{
+	const struct wire_property *property = &wire_properties[id];
+	if (!(property->kinds >> resource->kind & 1))
+		return FAIL(fault, BLITD_ERROR_INVALID, property->key,
+			"a %s has no property %s; leave it out, or make another kind of object",
+			wire_enum_name(&wire_enum_kind, resource->kind), property->key);
+	return resource_is_surface(resource) || !edit_is_gone(resource) ||
+		FAIL(fault, BLITD_ERROR_NOT_FOUND, "id", "the object has been removed; create it again");
+}
+
+static bool prepare_parent(struct object *object, struct object *parent, struct fault *fault)
+{
+	if (!edit_check_parent(object, parent, fault) || !object_reserve_container(parent, fault))
+		return false;
+	/* Its first child needs a basis for its cost, and changes how it fades. */
+	if (!object_has_children(parent))
+		object_mark(parent, DIRTY_ALL);
+	return true;
+}
+
+/* Takes over from an animation, and renews lifetimes, even when the value is the same. */
+static bool note_set(struct object *object, enum blitd_property id, struct fault *fault)
+{
+	if (!lifetime_prepare(object, id, fault))
+		return false;
+	animations_stop(object, id);
+	lifetime_renew(object);
+	return true;
+}
+
+/* Most of what a game sends. None of edit_set()'s cases concerns it. */
+static bool move(
+	struct object *object, enum blitd_property id, struct length to, struct fault *fault)
+{
+	struct resource *resource = &object->resource;
+	struct length *length = &properties_place(&resource->properties, id)->length;
+	resource_note_change(resource);
+	if (length->fraction == to.fraction && length->offset == to.offset)
+		return true;
+	object_mark(object, DIRTY_PLACE);
+	if (!back_up(edit_of(resource->account), resource, fault))
+		return false;
+	*length = to;
+	return true;
+}
+
+bool edit_set(struct resource *resource, enum blitd_property id, const union value *value,
+	struct fault *fault)
+{
+	const struct wire_property *property = &wire_properties[id];
+	if (!edit_check_target(resource, id, fault))
+		return false;
+	if (value && dirty_for(id) == DIRTY_PLACE && properties_has(&resource->properties, id))
+		return move(object_from(resource), id, value->length, fault) &&
+			(!resource->account->timeline->timings || note_set(object_from(resource), id, fault));
+	if (id == BLITD_PROPERTY_KEEP && resource_is_surface(resource) && edit_is_gone(resource)) {
+		return !value || value->word[0] == BLITD_KEEP_OFF ||
+			FAIL(fault, BLITD_ERROR_INVALID, property->key,
+				"only a surface with a name can be kept; create it with one");
+	}
+	if (value && !value_check(id, value, fault))
+		return false;
+	if (value && property->type == BLITD_TYPE_OBJECT && edit_is_gone(value->resource))
+		return FAIL(fault, BLITD_ERROR_NOT_FOUND, property->key,
+			"the object given as %s has been removed; create it again", property->key);
+	if (value && id == BLITD_PROPERTY_PARENT &&
+		!prepare_parent(object_from(resource), object_from(value->resource), fault))
+		return false;
+	return edit_store(resource, id, value, fault) &&
+		(resource_is_surface(resource) || note_set(object_from(resource), id, fault));
+}
+
+static struct length present_side(const struct object *object, bool wide)
+{
+	struct geometry geometry;
+	object_locate_ahead(object, &geometry);
+	int64_t side =
+		(int64_t)(wide ? geometry.size.width : geometry.size.height) * COORD_ONE * NUMBER_ONE;
+	side /= MAX(wide ? geometry.scale.x : geometry.scale.y, 1);
+	return (struct length){.offset = (int32_t)MIN(side, INT32_MAX)};
+}
+
+static bool find_start(
+	const struct object *object, enum blitd_property id, union value *value, struct fault *fault)
+{
+	const struct wire_property *property = &wire_properties[id];
+	*value = properties_value(&object->resource.properties, id);
+	if (animation_sample(object, id, value) || object_value(object, id))
+		return true;
+	bool is_side = id == BLITD_PROPERTY_WIDTH || id == BLITD_PROPERTY_HEIGHT;
+	if (is_side && object_pending_depth(object) <= BLITD_MAX_DEPTH)
+		value->length = present_side(object, id == BLITD_PROPERTY_WIDTH);
+	else if (!property->has_default)
+		return FAIL(fault, BLITD_ERROR_INVALID, property->key,
+			"%s is unset, so its animation has no start; set it first", property->key);
+	return true;
+}
+
+bool edit_animate(
+	struct resource *resource, const struct motion *motion, uint32_t tag, struct fault *fault)
+{
+	struct object *object = object_from(resource);
+	struct motion started = *motion;
+	started.start += scene_now(resource->account->scene);
+	return edit_check_target(resource, motion->property, fault) &&
+		find_start(object, motion->property, &started.from, fault) &&
+		edit_store(resource, motion->property, &started.from, fault) &&
+		animation_start(object, &started, tag, fault);
+}
+
+void edit_renew_users(const struct surface *surface)
+{
+	if (!surface->resource.account->timeline->timings)
+		return;
+	list_for_each (struct surface_use, use, &surface->uses, link)
+		lifetime_renew(use->object);
+}
+
+static bool reset(
+	struct edit *edit, struct object *object, enum blitd_kind kind, struct fault *fault)
+{
+	struct resource *resource = &object->resource;
+	object_mark(object, DIRTY_OWNER | DIRTY_ALL);
+	if (!back_up(edit, resource, fault))
+		return false;
+	for (enum blitd_property id = 0; id < WIRE_PROPERTY_COUNT; id++)
+		if (properties_has(&resource->properties, id) && !wire_properties[id].stays &&
+			!edit_store(resource, id, NULL, fault))
+			return false;
+	surface_review_namesake(resource);
+	resource->kind = kind;
+	object->pending_impl = object_impls[kind];
+	resource_note_change(resource);
+	animations_stop(object, WIRE_PROPERTY_COUNT);
+	lifetime_renew(object);
+	return true;
+}
+
+struct resource *edit_add_object(
+	struct edit *edit, enum blitd_kind kind, const char *name, struct fault *fault)
+{
+	struct account *account = edit->account;
+	struct scene *scene = account->scene;
+	if (!object_impls[kind]) {
+		fault_set(fault, BLITD_ERROR_INVALID, "kind",
+			"a %s is no object; choose another kind, or use create_surface",
+			wire_enum_name(&wire_enum_kind, kind));
+		return NULL;
+	}
+	struct resource *resource = *name ? edit_find(&account->objects, name) : NULL;
+	if (resource)
+		return reset(edit, object_from(resource), kind, fault) ? resource : NULL;
+	resource = resource_create(account, kind, sizeof(struct object), fault);
+	if (!resource)
+		return NULL;
+	if ((*name && !resource_set_name(resource, name, fault)) ||
+		!scene_reserve_scratch(scene, scene->admitted + 1, fault) ||
+		!changes_admit(&edit->changes, fault)) {
+		resource_unref(resource);
+		return NULL;
+	}
+	scene->admitted++;
+	struct object *object = object_from(resource);
+	object->pending_impl = object_impls[kind];
+	object->node.order = scene->next_age++;
+	resource_begin(resource);
+	object_mark(object, DIRTY_ADDED | DIRTY_OWNER | DIRTY_PARENT | DIRTY_ALL);
+	return resource;
+}
+
+void edit_replace_surface(struct surface *old, struct surface *surface)
+{
+	mark_surface(old);
+	edit_of(old->resource.account)->replaces = true;
+	if (!old->successor)
+		old->successor = surface;
+}
+
+bool edit_add_surface(struct surface *surface, struct fault *fault)
+{
+	struct resource *resource = &surface->resource;
+	struct resource *old = edit_find(&resource->account->surfaces, resource_name(resource));
+	if (old) {
+		edit_remove(old);
+		surface_from(old)->successor = NULL;
+		edit_replace_surface(surface_from(old), surface);
+	}
+	resource_begin(resource_ref(resource));
+	mark_surface(surface);
+	surface->added = true;
+	if (!old || !resource_is_kept(old))
+		return true;
+	union value keep = properties_value(&old->properties, BLITD_PROPERTY_KEEP);
+	return edit_store(resource, BLITD_PROPERTY_KEEP, &keep, fault);
+}

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "daemon/scene/tree/tree.h"
+
+/*
+ * Paints the clip of an XRGB8888 canvas over an opaque background, or with 0 over what is there.
+ * Top bytes are left undefined. Neither allocates nor changes the scene. If all that shows is
+ * part of one surface, it may instead give that part's `data` and `pitch` to a `loan` that is not
+ * NULL.
+ */
+void scene_paint(const struct scene *scene, const struct canvas *canvas, uint32_t background,
+	struct image *loan);
+
+/* Makes sure that painting can search an index of this many nodes. */
+bool scene_reserve_scratch(struct scene *scene, size_t count, struct fault *fault);

@@ -1,0 +1,140 @@
+#include "daemon/scene/pointer.h"
+
+#include <stdlib.h>
+
+#include "daemon/scene/edit/set.h"
+
+#define ARROW_WIDTH 13
+#define ARROW_HEIGHT 19
+
+struct pointer {
+	struct limits limits;
+	struct account account;
+	struct edit edit;
+	struct resource *sprite;
+	struct surface *arrow;
+};
+
+/* A dart with its tip at the origin and a notch in its base. */
+static bool in_arrow(int32_t x, int32_t y)
+{
+	return x >= 0 && x <= y && x < ARROW_WIDTH && (y < ARROW_WIDTH || x + y < ARROW_HEIGHT);
+}
+
+static void draw_arrow(const struct image *image)
+{
+	for (int32_t y = 0; y < ARROW_HEIGHT; y++) {
+		uint32_t *row = (uint32_t *)image_at(image, 0, y);
+		for (int32_t x = 0; x < ARROW_WIDTH; x++) {
+			bool inner = in_arrow(x - 1, y) && in_arrow(x + 1, y) && in_arrow(x, y + 1);
+			if (in_arrow(x, y))
+				row[x] = inner ? 0xffffffff : 0xff000000;
+		}
+	}
+}
+
+/* It has had all its properties from the start, so this needs no memory. */
+static void set(struct pointer *pointer, enum blitd_property id, union value value)
+{
+	struct fault ignored;
+	edit_store(pointer->sprite, id, &value, &ignored);
+}
+
+static int32_t to_coord(int32_t pixels)
+{
+	return CLAMP(pixels, -BLITD_MAX_SIDE, BLITD_MAX_SIDE) * COORD_ONE;
+}
+
+void pointer_set_look(struct pointer *pointer, const struct pointer_look *look)
+{
+	struct surface *surface = look->surface ? surface_latest(look->surface) : pointer->arrow;
+	set(pointer, BLITD_PROPERTY_SURFACE, (union value){.resource = &surface->resource});
+	set(pointer, BLITD_PROPERTY_ANCHOR,
+		look->surface ? (union value){{0, to_coord(look->hot_x), 0, to_coord(look->hot_y)}}
+					  : (union value){0});
+	set(pointer, BLITD_PROPERTY_OPACITY, (union value){{look->enabled * NUMBER_ONE}});
+}
+
+struct pointer_look pointer_look(const struct pointer *pointer)
+{
+	const struct object *sprite = object_from(pointer->sprite);
+	struct surface *surface = object_surface(sprite, BLITD_PROPERTY_SURFACE);
+	const union slot *hot = object_value(sprite, BLITD_PROPERTY_ANCHOR);
+	return (struct pointer_look){object_word(sprite, BLITD_PROPERTY_OPACITY) != 0,
+		surface == pointer->arrow ? NULL : surface, hot[0].length.offset / COORD_ONE,
+		hot[1].length.offset / COORD_ONE};
+}
+
+static bool build(struct pointer *pointer, struct fault *fault)
+{
+	const struct wire_format *format = FORMAT(ARGB8888);
+	const struct image geometry = {
+		NULL, image_pitch(format, ARROW_WIDTH), ARROW_WIDTH, ARROW_HEIGHT, format};
+	pointer->arrow = surface_create(&pointer->account, &geometry, NULL, fault);
+	if (!pointer->arrow)
+		return false;
+	draw_arrow(&pointer->arrow->pixels->image);
+	pointer->arrow->blank = false;
+	pointer->sprite = edit_add_object(&pointer->edit, BLITD_KIND_SPRITE, "", fault);
+	static const enum blitd_property zeros[] = {BLITD_PROPERTY_X, BLITD_PROPERTY_Y,
+		BLITD_PROPERTY_Z, BLITD_PROPERTY_ANCHOR, BLITD_PROPERTY_VISIBLE, BLITD_PROPERTY_OPACITY};
+	for (size_t i = 0; i < LENGTH(zeros); i++)
+		if (!pointer->sprite || !edit_store(pointer->sprite, zeros[i], &(union value){0}, fault))
+			return false;
+	set(pointer, BLITD_PROPERTY_Z, (union value){{INT32_MAX}});
+	return edit_store(pointer->sprite, BLITD_PROPERTY_SURFACE,
+		&(union value){.resource = &pointer->arrow->resource}, fault);
+}
+
+struct pointer *pointer_create(struct scene *scene, bool enabled)
+{
+	struct pointer *pointer = calloc(1, sizeof(*pointer));
+	if (!pointer)
+		return NULL;
+	pointer->limits = DEFAULT_LIMITS;
+	account_init(&pointer->account, (uid_t)-1, &pointer->limits);
+	edit_init(&pointer->edit, scene, &pointer->account);
+	struct fault fault;
+	if (!build(pointer, &fault)) {
+		pointer_destroy(pointer);
+		return NULL;
+	}
+	pointer_set_look(pointer, &(struct pointer_look){.enabled = enabled});
+	pointer_hide(pointer);
+	return pointer;
+}
+
+void pointer_destroy(struct pointer *pointer)
+{
+	if (!pointer)
+		return;
+	if (pointer->sprite)
+		edit_remove(pointer->sprite);
+	edit_finish(&pointer->edit);
+	if (pointer->arrow)
+		resource_unref(&pointer->arrow->resource);
+	account_finish(&pointer->account);
+	free(pointer);
+}
+
+/* The pixel under a coordinate, as a length from the edge of the first output. */
+static union value from_edge(int32_t coord, int32_t edge)
+{
+	int64_t offset = ((int64_t)(coord >> 8) - edge) * COORD_ONE;
+	return (union value){{0, (int32_t)CLAMP(offset, INT32_MIN, INT32_MAX)}};
+}
+
+void pointer_show(struct pointer *pointer, struct offset at)
+{
+	struct rect first = scene_find_view(pointer->account.scene, "")->area;
+	set(pointer, BLITD_PROPERTY_X, from_edge(at.x, first.x0));
+	set(pointer, BLITD_PROPERTY_Y, from_edge(at.y, first.y0));
+	set(pointer, BLITD_PROPERTY_VISIBLE, (union value){{true}});
+	edit_advance(&pointer->edit, true, UNLIMITED);
+}
+
+void pointer_hide(struct pointer *pointer)
+{
+	set(pointer, BLITD_PROPERTY_VISIBLE, (union value){{false}});
+	edit_advance(&pointer->edit, true, UNLIMITED);
+}

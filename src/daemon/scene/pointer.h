@@ -1,0 +1,25 @@
+/* The pointer: the daemon's own sprite, above all others. It starts hidden. */
+#pragma once
+
+#include "daemon/scene/tree/tree.h"
+
+struct pointer;
+
+/* The scene must have its views. Returns NULL when out of memory. */
+struct pointer *pointer_create(struct scene *scene, bool enabled);
+/* Tolerates NULL. */
+void pointer_destroy(struct pointer *pointer);
+
+/* Each takes effect at once. `at` is in the scene's coordinates. */
+void pointer_show(struct pointer *pointer, struct offset at);
+void pointer_hide(struct pointer *pointer);
+
+struct pointer_look {
+	bool enabled;
+	struct surface *surface; /* NULL for the arrow */
+	int32_t hot_x, hot_y;
+};
+
+/* It shows when the scene next advances. */
+void pointer_set_look(struct pointer *pointer, const struct pointer_look *look);
+struct pointer_look pointer_look(const struct pointer *pointer);

@@ -1,0 +1,126 @@
+#include "daemon/scene/time/timeline.h"
+
+#include "daemon/scene/time/animation.h"
+#include "daemon/scene/time/lifetime.h"
+
+#define VISIT_COST 128
+
+void timeline_init(struct timeline *timeline)
+{
+	list_init(&timeline->sleepers);
+	list_init(&timeline->edited);
+	list_init(&timeline->renewed);
+}
+
+bool timeline_ring(struct timeline *timeline, int64_t *budget)
+{
+	for (struct alarm *alarm; (alarm = timeline->alarms) && alarm->due <= timeline->now;) {
+		if (*budget <= 0)
+			return false;
+		alarm_stop(alarm);
+		*budget -= alarm->ring(alarm);
+	}
+	return true;
+}
+
+struct timing *timing_reserve(struct object *object, struct fault *fault)
+{
+	if (object->timing)
+		return object->timing;
+	struct timing *timing = account_alloc(object->resource.account, sizeof(*timing), fault);
+	if (!timing)
+		return NULL;
+	timing->object = object;
+	timing->alarm.ring = animations_ring;
+	timing->lifetime.alarm.ring = lifetime_ring;
+	list_init(&timing->animations);
+	list_init(&timing->sleep_link);
+	list_init(&timing->waits);
+	list_init(&timing->lifetime.renew_link);
+	object_timeline(object)->timings++;
+	object->timing = timing;
+	return timing;
+}
+
+static void end_waits(struct timing *timing)
+{
+	list_for_each_safe (struct object_wait, wait, &timing->waits, link) {
+		list_remove(&wait->link);
+		wait->done(wait);
+	}
+}
+
+void timing_finish(struct object *object)
+{
+	struct timing *timing = object->timing;
+	if (!timing)
+		return;
+	animations_finish(timing);
+	lifetime_finish(&timing->lifetime);
+	end_waits(timing);
+	object_timeline(object)->timings--;
+	account_free(object->resource.account, timing, sizeof(*timing));
+	object->timing = NULL;
+}
+
+bool object_wait(struct object *object, struct object_wait *wait, struct fault *fault)
+{
+	list_init(&wait->link);
+	if (!object->resource.live || !object->awaited) {
+		wait->done(wait);
+		return true;
+	}
+	if (!timing_reserve(object, fault))
+		return false;
+	list_append(&object->timing->waits, &wait->link);
+	return true;
+}
+
+void object_hold_waits(struct object *object)
+{
+	object->awaited++;
+}
+
+void object_release_waits(struct object *object)
+{
+	if (--object->awaited == 0 && object->timing)
+		end_waits(object->timing);
+}
+
+void timing_wake(struct timing *timing)
+{
+	if (!timing || list_empty(&timing->sleep_link))
+		return;
+	list_remove(&timing->sleep_link);
+	alarm_start(&object_timeline(timing->object)->alarms, &timing->alarm,
+		scene_now(object_scene(timing->object)));
+}
+
+void timeline_wake(struct timeline *timeline)
+{
+	list_for_each_safe (struct timing, timing, &timeline->sleepers, sleep_link)
+		timing_wake(timing);
+}
+
+static void tell_descendants(const struct object *object, int64_t *budget)
+{
+	if (!object->container)
+		return;
+	list_for_each (struct object, child, &object->container->children, sibling_link) {
+		timing_wake(child->timing);
+		if (child->impl->revealed)
+			child->impl->revealed(child);
+		if (child->opacity)
+			tell_descendants(child, budget);
+		*budget -= VISIT_COST;
+	}
+}
+
+void object_reveal(struct object *object, int64_t *budget)
+{
+	if (object->impl->revealed)
+		object->impl->revealed(object);
+	if (object_scene(object)->observers ||
+		(object->opacity && !list_empty(&object_timeline(object)->sleepers)))
+		tell_descendants(object, budget);
+}

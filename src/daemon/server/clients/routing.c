@@ -1,0 +1,232 @@
+/* Brings each input event to one object, and through it to that object's connections. */
+#include "daemon/server/clients/routing.h"
+
+#include <stdio.h>
+
+#include "daemon/server/clients/client.h"
+
+static void recipient_set(struct recipient *recipient, struct object *object)
+{
+	if (object) {
+		resource_ref(&object->resource);
+		snprintf(recipient->name, sizeof(recipient->name), "%s", resource_name(&object->resource));
+	}
+	if (recipient->object)
+		resource_unref(&recipient->object->resource);
+	recipient->object = object;
+}
+
+/* What tells the streams of motion apart, of which only the latest matters. 0 for other events. */
+static uint64_t motion_key(const struct event_input *event)
+{
+	if (event->action != BLITD_ACTION_MOVE && event->action != BLITD_ACTION_AXIS)
+		return 0;
+	return (uint64_t)event->contact << 32 | (event->code & 0xffff) << 8 | event->action;
+}
+
+static void deliver(
+	struct server *server, const struct object *object, const char *name, struct event_input event)
+{
+	const struct resource *resource = &object->resource;
+	bool kept = resource->owner == &resource->account->kept;
+	event.name = name;
+	list_for_each (struct client, client, &server->clients, link) {
+		if (!client_hears(client, resource) ||
+			!(kept || resource->owner == &client->transaction.owned))
+			continue;
+		event.id = client_id_for(client, resource, 0);
+		client_tell(client, WIRE_EVENT_INPUT, &event, motion_key(&event));
+	}
+}
+
+/* One that the daemon makes up. */
+static struct event_input own_event(
+	const struct server *server, enum blitd_action action, uint32_t contact, uint32_t code)
+{
+	return (struct event_input){.time = loop_now(server->loop),
+		.action = action,
+		.contact = contact,
+		.code = code,
+		.key = "",
+		.text = "",
+		.device = ""};
+}
+
+static struct offset place_of(const struct event_input *event)
+{
+	return (struct offset){event->x, event->y};
+}
+
+static struct offset point_at(
+	struct server *server, const struct object *object, struct event_input event)
+{
+	struct offset local = object_localise(object, place_of(&event));
+	event.x = local.x;
+	event.y = local.y;
+	deliver(server, object, resource_name(&object->resource), event);
+	return local;
+}
+
+static struct object *touched_object(const struct server *server, const struct event_input *event)
+{
+	struct object *object = scene_hit(server->context.scene, place_of(event));
+	return object && object_takes_touches(object) ? object : NULL;
+}
+
+static struct grab *find_grab(struct routing *routing, uint32_t contact)
+{
+	for (size_t i = 0; i < routing->grab_count; i++)
+		if (routing->grabs[i].contact == contact)
+			return &routing->grabs[i];
+	return NULL;
+}
+
+static void end_grab(struct routing *routing, struct grab *grab)
+{
+	recipient_set(&grab->recipient, NULL);
+	*grab = routing->grabs[--routing->grab_count];
+}
+
+static void cancel_grab(struct server *server, struct grab *grab)
+{
+	struct event_input event = own_event(server, BLITD_ACTION_CANCEL, grab->contact, grab->code);
+	event.x = grab->local.x;
+	event.y = grab->local.y;
+	deliver(server, grab->recipient.object, grab->recipient.name, event);
+	end_grab(&server->routing, grab);
+}
+
+static uint32_t button_bit(const struct event_input *event)
+{
+	return 1U << event->code % 32;
+}
+
+static void go_down(struct server *server, struct grab *grab, const struct event_input *event)
+{
+	struct routing *routing = &server->routing;
+	if (grab && grab->buttons & button_bit(event)) {
+		cancel_grab(server, grab);
+		grab = NULL;
+	}
+	if (!grab) {
+		struct object *object = touched_object(server, event);
+		if (!object || routing->grab_count == ROUTING_MAX_CONTACTS)
+			return;
+		grab = &routing->grabs[routing->grab_count++];
+		*grab = (struct grab){.contact = event->contact, .code = event->code};
+		recipient_set(&grab->recipient, object);
+	}
+	grab->buttons |= button_bit(event);
+	grab->local = point_at(server, grab->recipient.object, *event);
+}
+
+static void go_up(struct server *server, struct grab *grab, struct event_input event)
+{
+	const struct object *object = grab->recipient.object;
+	point_at(server, object, event);
+	if (object_is_at(object, place_of(&event))) {
+		event.action = BLITD_ACTION_CLICK;
+		point_at(server, object, event);
+	}
+	grab->buttons &= ~button_bit(&event);
+	if (!grab->buttons)
+		end_grab(&server->routing, grab);
+}
+
+static void route_contact(struct server *server, const struct event_input *event)
+{
+	struct grab *grab = find_grab(&server->routing, event->contact);
+	switch (event->action) {
+	case BLITD_ACTION_DOWN:
+		go_down(server, grab, event);
+		break;
+	case BLITD_ACTION_UP:
+		if (grab && grab->buttons & button_bit(event))
+			go_up(server, grab, *event);
+		break;
+	case BLITD_ACTION_CANCEL:
+		if (grab)
+			cancel_grab(server, grab);
+		break;
+	default:
+		if (grab) {
+			grab->local = point_at(server, grab->recipient.object, *event);
+		} else if (!event->contact) {
+			const struct object *object = touched_object(server, event);
+			if (object)
+				point_at(server, object, *event);
+		}
+	}
+}
+
+static void release_all(struct server *server)
+{
+	struct routing *routing = &server->routing;
+	while (routing->held_count) {
+		const struct held *held = &routing->held[--routing->held_count];
+		struct event_input event = own_event(server, held->action, held->contact, held->code);
+		event.key = held->key;
+		deliver(server, routing->focus.object, routing->focus.name, event);
+	}
+	recipient_set(&routing->focus, NULL);
+}
+
+static struct held *find_held(struct routing *routing, const struct event_input *event)
+{
+	for (struct held *held = routing->held; held < routing->held + routing->held_count; held++)
+		if (held->action == event->action && held->contact == event->contact &&
+			held->code == event->code)
+			return held;
+	return NULL;
+}
+
+static void route_key(struct server *server, const struct event_input *event)
+{
+	struct routing *routing = &server->routing;
+	struct held *held = find_held(routing, event);
+	if (!held) {
+		/* A release or a repeat belongs to whoever heard the press. */
+		bool begins = event->action == BLITD_ACTION_AXIS ? event->value != 0 : event->value == 1;
+		if (!begins || routing->held_count == ROUTING_MAX_HELD)
+			return;
+		if (!routing->focus.object)
+			recipient_set(&routing->focus, scene_key_focus(server->context.scene));
+		if (!routing->focus.object)
+			return;
+		held = &routing->held[routing->held_count++];
+		*held = (struct held){event->action, event->contact, event->code};
+		snprintf(held->key, sizeof(held->key), "%s", event->key);
+	}
+	deliver(server, routing->focus.object, routing->focus.name, *event);
+	if (!event->value)
+		*held = routing->held[--routing->held_count];
+	if (!routing->held_count)
+		recipient_set(&routing->focus, NULL);
+}
+
+void server_input(struct server *server, const struct event_input *event)
+{
+	server_review_input(server);
+	if (event->action == BLITD_ACTION_KEY || event->action == BLITD_ACTION_BUTTON ||
+		event->action == BLITD_ACTION_AXIS)
+		route_key(server, event);
+	else
+		route_contact(server, event);
+}
+
+void server_review_input(struct server *server)
+{
+	struct routing *routing = &server->routing;
+	for (size_t i = routing->grab_count; i-- > 0;)
+		if (!object_takes_touches(routing->grabs[i].recipient.object))
+			cancel_grab(server, &routing->grabs[i]);
+	if (routing->held_count && scene_key_focus(server->context.scene) != routing->focus.object)
+		release_all(server);
+}
+
+void server_cancel_input(struct server *server)
+{
+	while (server->routing.grab_count)
+		cancel_grab(server, &server->routing.grabs[0]);
+	release_all(server);
+}

@@ -1,0 +1,27 @@
+/* The requests that are no part of a transaction. */
+#pragma once
+
+#include "daemon/server/clients/client.h"
+
+/* What a query lets hidden animations take at once. It waits for the rest. */
+#define CATCH_UP_BUDGET (4 << 20)
+
+/* Answers one, or gives the client a task that will, or returns false with a fault. */
+typedef bool query_handler(
+	struct client *client, const union request *request, struct fault *fault);
+
+query_handler answer_commit, answer_discard, answer_frames, answer_identify, answer_inject,
+	answer_lend, answer_list, answer_list_outputs, answer_listen, answer_lock, answer_measure,
+	answer_modes, answer_overlaps, answer_priority, answer_returns, answer_screenshot,
+	answer_status, answer_step, answer_wait, answer_watch;
+
+/* Describes each output, in answer to this serial. */
+void client_send_outputs(struct client *client, uint32_t serial);
+
+void client_cancel_waits(struct client *client);
+extern const struct time_listener server_time_listener;
+
+/* Whether a client follows this output's refreshes, which must then be reported even when idle. */
+bool server_wants_refreshes(const struct server *server, size_t output);
+/* `sequence` counts refreshes, so it jumps over those that were not reported. */
+void server_refreshed(struct server *server, size_t output, uint64_t sequence, int64_t time);
