@@ -3,7 +3,7 @@
  * Each call gets the least budget. Where the caller would not come back, it is repeated at once.
  */
 #include "daemon/server/transaction/transaction.h"
-#include "daemon/state/tracker.h"
+#include "daemon/state/tracking/tracker.h"
 
 /* NOLINTBEGIN: the linker chooses the names */
 #define MINCE(name, waits, parameters, ...) \

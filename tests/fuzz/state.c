@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "daemon/state/journal.h"
+#include "daemon/state/files/journal.h"
 #include "rig.h"
 #include "target.h"
 

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "daemon/input/private.h"
+#include "daemon/input/parts.h"
 #include "util/log.h"
 
 #define V120_PER_NOTCH 120.0

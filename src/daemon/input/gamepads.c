@@ -5,7 +5,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "daemon/input/private.h"
+#include "daemon/input/parts.h"
 #include "util/hotplug.h"
 #include "util/log.h"
 

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "daemon/input/private.h"
+#include "daemon/input/parts.h"
 #include "util/log.h"
 
 static const char *or_empty(const char *text)

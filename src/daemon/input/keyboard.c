@@ -3,7 +3,7 @@
 #include <xkbcommon/xkbcommon-compose.h>
 #include <xkbcommon/xkbcommon.h>
 
-#include "daemon/input/private.h"
+#include "daemon/input/parts.h"
 #include "util/log.h"
 
 #define XKB_CODE(code) ((code) + 8)

@@ -4,8 +4,8 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "daemon/state/instant.h"
-#include "daemon/state/merge.h"
+#include "daemon/state/files/instant.h"
+#include "daemon/state/files/merge.h"
 #include "util/log.h"
 
 static void bar(struct writer *writer, const char *cause)

@@ -7,7 +7,7 @@
 #include "daemon/scene/time/lifetime.h"
 #include "daemon/scene/tree/order.h"
 #include "daemon/server/replay.h"
-#include "daemon/state/chunks.h"
+#include "daemon/state/files/chunks.h"
 #include "util/log.h"
 
 #define MOST_MESSAGES 20

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "daemon/server/server.h"
-#include "daemon/state/tracker.h"
+#include "daemon/state/tracking/tracker.h"
 
 /*
  * Each record is a transaction of its own, so one that is refused costs only itself and its

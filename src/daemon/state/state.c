@@ -10,10 +10,10 @@
 #include <string.h>
 
 #include "daemon/server/requests/returners.h"
-#include "daemon/state/instant.h"
-#include "daemon/state/lasting.h"
+#include "daemon/state/files/instant.h"
 #include "daemon/state/recover.h"
 #include "daemon/state/restore.h"
+#include "daemon/state/tracking/lasting.h"
 #include "util/log.h"
 
 /* Changes that nobody waits for are saved together. */

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "daemon/server/server.h"
-#include "daemon/state/encode.h"
+#include "daemon/state/tracking/encode.h"
 
 struct state;
 

@@ -3,7 +3,7 @@
 
 #include <pthread.h>
 
-#include "daemon/state/lag.h"
+#include "daemon/state/tracking/lag.h"
 #include "util/loop.h"
 
 enum store_phase {

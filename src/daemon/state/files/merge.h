@@ -7,7 +7,7 @@
  */
 #pragma once
 
-#include "daemon/state/journal.h"
+#include "daemon/state/files/journal.h"
 
 /*
  * Either journal may be empty. Gives both one lineage, in which their ids agree, and fills in

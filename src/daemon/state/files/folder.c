@@ -1,4 +1,4 @@
-#include "daemon/state/folder.h"
+#include "daemon/state/files/folder.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -5,7 +5,7 @@
  */
 #pragma once
 
-#include "daemon/state/tracker.h"
+#include "daemon/state/tracking/tracker.h"
 
 /* Whether it is kept, and it or an ancestor has keep=reboot. */
 bool lasting_is_asked(const struct resource *resource);

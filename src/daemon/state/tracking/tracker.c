@@ -1,10 +1,10 @@
-#include "daemon/state/tracker.h"
+#include "daemon/state/tracking/tracker.h"
 
 #include <errno.h>
 #include <search.h>
 #include <stdlib.h>
 
-#include "daemon/state/lasting.h"
+#include "daemon/state/tracking/lasting.h"
 
 /* One here and one in the journal; and two files, which hold records that are out of date too. */
 #define RECORD_COPIES 5

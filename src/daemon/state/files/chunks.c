@@ -1,4 +1,4 @@
-#include "daemon/state/chunks.h"
+#include "daemon/state/files/chunks.h"
 
 #include <dirent.h>
 #include <errno.h>

@@ -1,4 +1,4 @@
-#include "daemon/state/lag.h"
+#include "daemon/state/tracking/lag.h"
 
 /* Each copy of the journal is synced. */
 #define SAVE_OVERHEAD (JOURNAL_COPIES * SYNC_OVERHEAD)

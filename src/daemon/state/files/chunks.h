@@ -4,8 +4,8 @@
  */
 #pragma once
 
-#include "daemon/state/folder.h"
-#include "daemon/state/record.h"
+#include "daemon/state/files/folder.h"
+#include "daemon/state/files/record.h"
 #include "render/pixel/image.h"
 
 /* Fills in the hashes of a record with room for those of this image. */

@@ -1,4 +1,4 @@
-#include "daemon/state/wear.h"
+#include "daemon/state/tracking/wear.h"
 
 #include <ctype.h>
 #include <math.h>

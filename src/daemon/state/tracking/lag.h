@@ -7,7 +7,7 @@
  */
 #pragma once
 
-#include "daemon/state/tracker.h"
+#include "daemon/state/tracking/tracker.h"
 
 struct lag {
 	struct wear wear;

@@ -1,4 +1,4 @@
-#include "daemon/state/instant.h"
+#include "daemon/state/files/instant.h"
 
 #include <fcntl.h>
 #include <stdlib.h>

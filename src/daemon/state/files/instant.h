@@ -3,7 +3,7 @@
 
 #include <stdbool.h>
 
-#include "daemon/state/format.h"
+#include "daemon/state/files/format.h"
 
 /* The date counts as unknown until instant_check_date(). */
 struct instant instant_now(int64_t scene_time);

@@ -1,4 +1,4 @@
-#include "daemon/state/record.h"
+#include "daemon/state/files/record.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "daemon/scene/resource/pixels.h"
-#include "daemon/state/journal.h"
+#include "daemon/state/files/journal.h"
 #include "util/list.h"
 
 struct record_change {

@@ -3,7 +3,7 @@
 
 #include "daemon/scene/kinds/text/marquee.h"
 #include "daemon/scene/pointer.h"
-#include "daemon/state/record.h"
+#include "daemon/state/files/record.h"
 
 struct encoder {
 	uint32_t id; /* given */

@@ -1,4 +1,4 @@
-#include "daemon/state/journal.h"
+#include "daemon/state/files/journal.h"
 
 #include <errno.h>
 #include <stdlib.h>

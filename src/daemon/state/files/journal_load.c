@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "daemon/state/journal.h"
+#include "daemon/state/files/journal.h"
 #include "util/log.h"
 
 /* One way to read the files: a power cut can leave them from two different writings. */

@@ -3,7 +3,7 @@
 
 #include <sys/types.h>
 
-#include "daemon/state/format.h"
+#include "daemon/state/files/format.h"
 #include "protocol/messages.h"
 #include "util/buffer.h"
 

@@ -1,4 +1,4 @@
-#include "daemon/state/lasting.h"
+#include "daemon/state/tracking/lasting.h"
 
 static bool asks_for_reboot(const struct resource *resource)
 {

@@ -5,9 +5,9 @@
  */
 #pragma once
 
-#include "daemon/state/encode.h"
-#include "daemon/state/wear.h"
-#include "daemon/state/writer.h"
+#include "daemon/state/files/writer.h"
+#include "daemon/state/tracking/encode.h"
+#include "daemon/state/tracking/wear.h"
 
 enum tier {
 	TIER_MEMORY, /* has all the records */

@@ -1,10 +1,10 @@
-#include "daemon/state/writer.h"
+#include "daemon/state/files/writer.h"
 
 #include <errno.h>
 #include <stdlib.h>
 
-#include "daemon/state/chunks.h"
-#include "daemon/state/instant.h"
+#include "daemon/state/files/chunks.h"
+#include "daemon/state/files/instant.h"
 #include "util/loop.h"
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): `item` declares a variable */

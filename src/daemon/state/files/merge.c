@@ -1,4 +1,4 @@
-#include "daemon/state/merge.h"
+#include "daemon/state/files/merge.h"
 
 #include <stdlib.h>
 

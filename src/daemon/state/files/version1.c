@@ -6,8 +6,8 @@
 #include <string.h>
 
 #include "daemon/server/requests/returners.h"
-#include "daemon/state/instant.h"
-#include "daemon/state/journal.h"
+#include "daemon/state/files/instant.h"
+#include "daemon/state/files/journal.h"
 
 #define MISSING_BYTES offsetof(struct record, size)
 #define MOST_RETURNERS 4096

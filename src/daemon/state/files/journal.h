@@ -7,8 +7,8 @@
 
 #include <xxhash.h>
 
-#include "daemon/state/folder.h"
-#include "daemon/state/record.h"
+#include "daemon/state/files/folder.h"
+#include "daemon/state/files/record.h"
 #include "util/fault.h"
 
 #define JOURNAL_COPIES 2

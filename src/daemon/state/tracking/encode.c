@@ -1,4 +1,4 @@
-#include "daemon/state/encode.h"
+#include "daemon/state/tracking/encode.h"
 
 #include <stdlib.h>
 #include <string.h>
