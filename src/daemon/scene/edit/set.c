@@ -135,7 +135,8 @@ static void mark(struct resource *resource, enum blitd_property id)
 /* An object that the edit has added needs none, since discarding ends it. */
 static bool back_up(struct edit *edit, struct resource *resource, struct fault *fault)
 {
-	bool is_new = !resource_is_surface(resource) && object_is_marked(object_from(resource), DIRTY_ADDED);
+	bool is_new =
+		!resource_is_surface(resource) && object_is_marked(object_from(resource), DIRTY_ADDED);
 	return !edit->discardable || is_new || backups_add(&edit->backups, resource, fault);
 }
 

@@ -90,8 +90,8 @@ static void list_children(struct walk *walk, const struct container *container,
 	const struct context *parent, struct index_hit *hits);
 
 /* With any opacity, it and its children are listed at full opacity, and hide only each other. */
-static void list_subtree(struct walk *walk, const struct object *object, const struct context *parent,
-	struct index_hit *hits)
+static void list_subtree(struct walk *walk, const struct object *object,
+	const struct context *parent, struct index_hit *hits)
 {
 	const struct context within = context_within(parent, object), *own = &within;
 	uint8_t opacity = number_to_alpha(object->opacity);
@@ -126,7 +126,8 @@ static void list_children(struct walk *walk, const struct container *container,
 		}
 		/* What it paints is inside its node already. */
 		list_object(walk, object,
-			&(struct context){area, parent->x + object->geometry.x, parent->y + object->geometry.y});
+			&(struct context){
+				area, parent->x + object->geometry.x, parent->y + object->geometry.y});
 	}
 }
 
