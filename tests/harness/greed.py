@@ -107,9 +107,19 @@ def send_a_large_message(client):
     client.commit()
 
 
-def ask_and_never_read(client):
-    client.send_bytes(wire.request("status", serial=1) * 5000)
-    client.flush()
+def ask_and_never_read(connect):
+    """One that never reads learns that it was dropped only when it writes again."""
+    clients = []
+
+    def ask(client):
+        clients.append(client)
+        client.send_bytes(wire.request("status", serial=1) * 5000)
+        client.flush()
+
+    on_each_connection(connect, ask)
+    for client in clients:
+        client.send("status", serial=1)
+        client.flush()
 
 
 def keep_shared_memory(client):
@@ -166,7 +176,7 @@ GREEDS = {
         connect, lambda client: [add_requests(client) for _ in range(3)]),
     "half messages": once(send_half_a_message),
     "large messages": once(send_a_large_message),
-    "unread answers": once(ask_and_never_read),
+    "unread answers": ask_and_never_read,
     "old shared memory": old_shared_memory,
     "large letters": repeatedly(add_large_letters),
     "many lines": repeatedly(add_lines),

@@ -71,7 +71,7 @@ static void add_row(const struct sampler *sampler, int32_t y, uint64_t weight, i
 static void write_means(
 	const struct sampler *sampler, const struct reducer *reducer, int32_t count, uint8_t *out)
 {
-	uint64_t total = (uint64_t)rect_area(sampler->crop);
+	uint64_t total = (uint64_t)rect_width(sampler->crop) * (uint64_t)rect_height(sampler->crop);
 	for (int32_t i = 0; i < count; i++)
 		for (int channel = 0; channel < 4; channel++)
 			*out++ = (uint8_t)((reducer->sums[i][channel] + total / 2) / total);
@@ -115,6 +115,5 @@ void reduce(const struct sampler *sampler, const struct image *to, struct rect a
 
 int64_t reduce_cost(struct rect crop, const struct image *to, struct rect area)
 {
-	return rect_area(area) *
-		(rect_area(crop) * READ_COST / rect_area(image_bounds(to)) + WRITE_COST);
+	return rect_area(area) * (rect_area(crop) * READ_COST / to->width / to->height + WRITE_COST);
 }

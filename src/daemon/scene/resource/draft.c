@@ -62,7 +62,7 @@ static bool is_open(const struct draft *draft)
 
 static void start_filling(struct draft *draft, struct pixels *source, struct rect missing)
 {
-	assert(!draft->source);
+	assert(source && !draft->source);
 	draft->source = pixels_ref(source);
 	draft->missing = missing;
 }
