@@ -20,7 +20,8 @@ static inline void budget_end_slice(int64_t *budget)
 		*budget = -BUDGET_MOST / 2;
 }
 
-/* Costs are rough, so whoever has a clock gives out this much at a time, and looks at it between.
+/*
+ * Costs are rough, so whoever has a clock gives out this much at a time, and looks at it between.
  */
 #define BUDGET_STEP (512 << 10)
 

@@ -66,7 +66,8 @@ void displays_finish(struct displays *displays);
 /* What the options give the output of that name. */
 const struct settings *displays_initial(const struct displays *displays, const char *name);
 
-/* Finds a scanout its place and describes it there, with no output yet. NULL if there is no room.
+/*
+ * Finds a scanout its place and describes it there, with no output yet. NULL if there is no room.
  */
 struct display *displays_claim(struct displays *displays, const struct scanout *scanout);
 
@@ -121,7 +122,8 @@ void displays_remember(struct displays *displays, const char *name);
 /* Lays the displays out and gives the scene its views. Returns a bit for each view that changed. */
 uint32_t displays_arrange(struct displays *displays, struct scene *scene);
 
-/* As `set_output`, `prepare_outputs`, `end_outputs` and `set_output_palette` of the server's host.
+/*
+ * As `set_output`, `prepare_outputs`, `end_outputs` and `set_output_palette` of the server's host.
  */
 void displays_set(
 	struct displays *displays, const char *name, enum blitd_property id, const union value *value);

@@ -105,6 +105,8 @@ static void update_outputs(struct frame_loop *frames)
 	bool manual_clock = frames->options->display.manual_clock;
 	if (manual_clock && !frames->holding)
 		scene_await_text(frames->scene);
+	if (scene_is_settling(frames->scene))
+		return;
 	displays_for_each_present (display, &frames->displays) {
 		if (display_changing_mode(display))
 			continue;

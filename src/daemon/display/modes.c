@@ -1,4 +1,5 @@
-/* Changing a display's mode, which its back end does by removing the scanout and adding it again.
+/*
+ * Changing a display's mode, which its back end does by removing the scanout and adding it again.
  */
 #include <stdio.h>
 

@@ -35,7 +35,8 @@ const union value *settings_get(const struct settings *settings, enum blitd_prop
 void settings_set_colors(
 	struct settings *settings, size_t first, const uint32_t *colors, size_t count);
 
-/* Whether the values suit each other. A refusal puts `prefix` and `joint` around a setting's key.
+/*
+ * Whether the values suit each other. A refusal puts `prefix` and `joint` around a setting's key.
  */
 bool settings_check(const union value *values, const char *prefix, char joint, struct fault *fault);
 

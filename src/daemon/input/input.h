@@ -57,11 +57,13 @@ void input_destroy(struct input *input);
 /* Takes all but `devices`. Keys that are held are released. */
 void input_set_keyboard(struct input *input, const struct input_config *config);
 
-/* Closes every device, or opens them again. Whatever a closed or lost device held down is released.
+/*
+ * Closes every device, or opens them again. Whatever a closed or lost device held down is released.
  */
 void input_set_suspended(struct input *input, bool suspended);
 
-/* Acts as a keyboard would, through the layout. Unless it is empty, `text` is what the key types.
+/*
+ * Acts as a keyboard would, through the layout. Unless it is empty, `text` is what the key types.
  */
 void input_inject_key(struct input *input, uint32_t code, bool pressed, const char *text);
 /* Acts as a gamepad's button or axis would. */

@@ -11,7 +11,8 @@ typedef const char *choice_list(size_t index);
 
 struct option;
 
-/* Stores what the text means in a field of struct options, or returns false and leaves that alone.
+/*
+ * Stores what the text means in a field of struct options, or returns false and leaves that alone.
  */
 typedef bool option_reader(const struct option *option, const char *text, void *field);
 

@@ -1,4 +1,5 @@
-/* Keeps one scanout showing a picture: repaints what is damaged, and flips at the display's pace.
+/*
+ * Keeps one scanout showing a picture: repaints what is damaged, and flips at the display's pace.
  */
 #pragma once
 

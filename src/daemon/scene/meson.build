@@ -52,7 +52,6 @@ scene = declare_dependency(
 		'scene.c',
 		'time/alarm.c',
 		'time/animation.c',
-		'time/clock.c',
 		'time/easing.c',
 		'time/lifetime.c',
 		'time/motion.c',

@@ -7,9 +7,6 @@
 #include "daemon/scene/kinds/text/text_layout.h"
 #include "render/path/path.h"
 
-/* One edit can make another due, as when a camera follows one that it carries. */
-#define MOST_ROUNDS (2 * BLITD_MAX_DEPTH)
-
 struct whole_scene {
 	struct scene scene; /* first */
 	struct scene_clock clock;
@@ -31,7 +28,6 @@ struct scene *scene_create(scene_damage_handler *damaged, void *data, int thread
 	scene->workers = (size_t)threads;
 	scene->root.container = &scene->top_level;
 	container_init(&scene->top_level);
-	list_init(&scene->clock->tickers);
 	list_init(&scene->key_takers);
 	list_init(&scene->edits);
 	return scene;
@@ -84,8 +80,10 @@ static bool make_edits(struct scene *scene, int64_t budget)
 {
 	bool any = false;
 	list_for_each (struct edit, edit, &scene->edits, link) {
-		for (int64_t left = budget; !edit_holder(edit) && edit_is_due(edit); any = true)
-			edit_advance(edit, true, &left);
+		if (!edit_holder(edit) && edit_is_due(edit)) {
+			edit_advance(edit, true, &(int64_t){budget});
+			any = true;
+		}
 	}
 	return any;
 }
@@ -93,17 +91,27 @@ static bool make_edits(struct scene *scene, int64_t budget)
 int64_t scene_advance(struct scene *scene, int64_t now, int64_t budget)
 {
 	scene->clock->now = MAX(scene->clock->now, now);
-	make_edits(scene, budget);
-	int64_t next = scene_tick(scene);
-	for (int round = 0; make_edits(scene, budget) && round < MOST_ROUNDS; round++)
-		next = scene_tick(scene);
+	list_for_each (struct edit, edit, &scene->edits, link)
+		timeline_tick(&edit->timeline, scene_now(scene));
+	for (int round = 0; round < EDIT_MOST_ROUNDS && make_edits(scene, budget); round++)
+		continue;
+	int64_t next = SCENE_NEVER;
 	list_for_each (struct edit, edit, &scene->edits, link) {
-		if (edit_holder(edit))
+		next = MIN(next, edit->timeline.tickers_due);
+		if (edit_holder(edit) || edit_is_due(edit))
 			next = MIN(next, scene_now(scene));
 		else if (edit->timeline.alarms)
 			next = MIN(next, edit->timeline.alarms->due);
 	}
 	return next;
+}
+
+bool scene_is_settling(const struct scene *scene)
+{
+	list_for_each (struct edit, edit, &scene->edits, link)
+		if (edit->settling)
+			return true;
+	return false;
 }
 
 static void wake(struct scene *scene, const struct account *account)

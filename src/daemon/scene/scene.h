@@ -20,7 +20,11 @@ void scene_set_views(struct scene *scene, const struct scene_view *views, size_t
  */
 int64_t scene_advance(struct scene *scene, int64_t now, int64_t budget);
 
-/* Animations fall behind while they are hidden. This brings up a user's, or with NULL everyone's.
+/* While it is, it may show a part of an edit, so a frame should wait. See struct edit. */
+bool scene_is_settling(const struct scene *scene);
+
+/*
+ * Animations fall behind while they are hidden. This brings up a user's, or with NULL everyone's.
  */
 void scene_catch_up(struct scene *scene, const struct account *account, int64_t budget);
 

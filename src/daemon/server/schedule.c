@@ -82,6 +82,7 @@ static void serve(struct server *server, struct client *client)
 	int64_t slice = MAX(SLICE / contenders, LEAST_SHARE);
 	struct stopwatch start = start_watch(server);
 	bool held = transaction_holds_user(&client->transaction);
+	bool settled = !client->user->edit.settling;
 	server->served = client;
 	client->user->account.share = &client->share;
 	handouts_collect(&server->handouts);
@@ -94,13 +95,15 @@ static void serve(struct server *server, struct client *client)
 	user->iteration_time[priority] += elapsed;
 	user->active_until = loop_now(server->loop) + SECOND;
 	bool holds = transaction_holds_user(&client->transaction);
-	user->overrun = client->admin ? user->overrun : MAX(user->overrun, spent);
+	/* Frames wait from applying on, so all of that counts as one stall. */
+	if (!client->admin)
+		user->overrun = settled ? MAX(user->overrun, spent) : user->overrun + spent;
 	if (!holds) {
 		make_pay(server, user, user->overrun);
 		user->overrun = 0;
 	}
 	/* The connections that it has left no time for come first in the next iteration. */
-	if (elapsed >= time_left || holds) {
+	if (elapsed >= time_left || edit_holder(&user->edit)) {
 		list_remove(&client->link);
 		list_append(&server->clients, &client->link);
 	}

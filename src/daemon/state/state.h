@@ -40,6 +40,7 @@ void state_end_trial(struct state *state);
 
 void state_note_outputs(struct state *state);
 
-/* Starts the saves that are due, and tells the server of those done. Call it before each iteration.
+/*
+ * Starts the saves that are due, and tells the server of those done. Call it before each iteration.
  */
 void state_update(struct state *state, uint64_t last_change);

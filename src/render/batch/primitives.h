@@ -71,7 +71,8 @@ extern const struct primitive_ops text_ops;
 
 extern const struct primitive_ops *const primitive_ops[WIRE_PRIMITIVE_COUNT];
 
-/* Checks the opcode, length and values of a primitive that has `room` bytes, 4 or more, to lie in.
+/*
+ * Checks the opcode, length and values of a primitive that has `room` bytes, 4 or more, to lie in.
  */
 bool primitive_check(uint32_t *header, size_t room, const struct checker *checker);
 

@@ -33,7 +33,8 @@ bool placement_upright(const struct placement *placement);
 
 struct rect placement_bounds(const struct placement *placement);
 
-/* The distance from the pivot along one side of a placement, and where the picture starts and ends.
+/*
+ * The distance from the pivot along one side of a placement, and where the picture starts and ends.
  */
 struct projection_side {
 	int64_t origin, per_x, per_y;

@@ -4,7 +4,8 @@
 
 #include "render/path/path_workspace.h"
 
-/* a × b / c rounded up, with what the product lacks of that. a ≥ 0, c > 0, and all are below 2^40.
+/*
+ * a × b / c rounded up, with what the product lacks of that. a ≥ 0, c > 0, and all are below 2^40.
  */
 static int64_t scale_up(int64_t a, int64_t b, int64_t c, int64_t *lack)
 {

@@ -30,7 +30,8 @@ static inline struct converters converters_of(const struct wire_format *format)
 	return (struct converters){format == FORMAT(A8) ? kernels.from_a8 : NULL, NULL};
 }
 
-/* The general loops work on copies, which no store can change, so that the masks are decoded once.
+/*
+ * The general loops work on copies, which no store can change, so that the masks are decoded once.
  */
 static void load_any(struct rows to, struct image from, struct rect area)
 {

@@ -24,7 +24,8 @@ static inline uint32_t *rows_at(struct rows rows, ptrdiff_t y)
 
 void convert_load(struct rows to, const struct image *from, struct rect area);
 
-/* Padding bits become ones, except in XRGB8888. Pixels of whole bytes are written without a read.
+/*
+ * Padding bits become ones, except in XRGB8888. Pixels of whole bytes are written without a read.
  */
 void convert_store(const struct image *to, struct rect area, struct rows from);
 
@@ -32,7 +33,8 @@ void convert_store(const struct image *to, struct rect area, struct rows from);
 void convert_store_drawn(
 	const struct image *to, struct rect area, struct rows from, const struct rows *drawn);
 
-/* Fills `area` with the pixels at x, y in an image of the same format, which may be the same one.
+/*
+ * Fills `area` with the pixels at x, y in an image of the same format, which may be the same one.
  */
 void move_pixels(
 	const struct image *to, struct rect area, const struct image *from, int32_t x, int32_t y);

@@ -103,7 +103,8 @@ typedef void ramp_kernel(uint32_t *colors, uint32_t from, uint32_t to, int32_t c
 
 #define SHADE_BITS 40
 
-/* Blue, green, red and alpha along a row. They are signed fixed point, held unsigned so as to wrap.
+/*
+ * Blue, green, red and alpha along a row. They are signed fixed point, held unsigned so as to wrap.
  */
 struct shading {
 	uint64_t values[4], steps[4];

@@ -3,7 +3,8 @@
 
 #include "render/pixel/image.h"
 
-/* Writes `from`, rotated clockwise by 1 to 3 quarters, into another image of just the right size.
+/*
+ * Writes `from`, rotated clockwise by 1 to 3 quarters, into another image of just the right size.
  */
 void image_rotate(const struct image *to, const struct image *from, int quarters);
 

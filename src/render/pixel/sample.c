@@ -87,7 +87,8 @@ static void sample_native(const struct sampler *sampler, struct sample_point poi
 	}
 }
 
-/* Nearest samples of C8 or RGB565. The sampler and its image are copies, which no store can change.
+/*
+ * Nearest samples of C8 or RGB565. The sampler and its image are copies, which no store can change.
  */
 ALWAYS_INLINE void sample_small(struct sampler sampler, struct image image,
 	struct sample_point point, struct sample_point step, int32_t count, uint32_t *colors,

@@ -1,4 +1,5 @@
-/* Linear gradients and shaded triangles. A pixel's colour depends on its drawing coordinates alone.
+/*
+ * Linear gradients and shaded triangles. A pixel's colour depends on its drawing coordinates alone.
  */
 #pragma once
 

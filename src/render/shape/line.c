@@ -25,7 +25,8 @@ enum plot {
 	PLOT_OVER,
 };
 
-/* Takes a step. Returns all ones if it goes aside: a branch would be mispredicted on most slopes.
+/*
+ * Takes a step. Returns all ones if it goes aside: a branch would be mispredicted on most slopes.
  */
 ALWAYS_INLINE int32_t step_by(int32_t *error, int32_t gain, int32_t limit)
 {

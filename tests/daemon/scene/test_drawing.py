@@ -8,6 +8,8 @@ import pytest
 import painter
 import random_edits
 from harness import pixels, wire
+from harness.client import Refused
+from harness.timing import MS, animate
 from screens import BLUE, GREEN, RED, assert_shows, box, fill, set_output
 
 
@@ -172,3 +174,31 @@ def test_too_many_shapes_are_refused(client):
     header = wire.PRIMITIVES["pixels"].id | (len(head) + len(points)) // 4 << 8
     client.create("drawing", batch=struct.pack("<I", header) + head[4:] + points)
     assert client.refusal().error == "limit"
+
+
+def test_a_scaled_drawing_whose_text_takes_the_last_memory_does_not_hang(start_daemon):
+    """Each round leaves a little less room, and has the text laid out larger and then smaller."""
+    daemon = start_daemon(limit_memory=1, mode="640x480")
+    client, filler = daemon.connect(), daemon.connect()
+    group = client.create("group", width=320, logical_size=(32, 24))
+    client.create("drawing", parent=group, batch=wire.primitive(
+        "text", size=8, color=RED, text_length=4, words=np.frombuffer(b"news", "<u4")))
+    animate(client, group, MS, passes=0, flags="ping_pong", width=480)
+    crumbs = [client.create("group", visible=False) for _ in range(500)]
+    client.commit()
+    spare = client.surface(80, 80)
+    client.commit()
+    with pytest.raises(Refused):
+        while True:
+            filler.surface(16, 16)
+            filler.commit("applied")
+    client.send("release", id=spare)
+    client.commit()
+    for crumb in crumbs:
+        client.set(crumb, output="x" * 40)
+        try:
+            client.commit("applied")
+        except Refused:
+            break
+        client.step(MS)
+        client.step(MS)

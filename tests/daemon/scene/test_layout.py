@@ -3,11 +3,12 @@
 import pytest
 
 import random_edits
-from harness import wire
+from harness import pixels, wire
 from harness.client import Refused
 from harness.daemon import wait_until
 from harness.timing import MS, animate
 from random_values import VALUES
+from screens import set_output
 from test_random_scenes import Twins
 
 WIDTH, HEIGHT = 160, 120
@@ -160,3 +161,44 @@ def test_a_crowd_that_moves_leaves_nothing_behind(daemon, client):
     client.close()
     observer = daemon.connect()
     wait_until(lambda: not observer.status().objects, "they have gone")
+
+
+def test_a_wrapping_layer_at_the_top_level_fills_a_screen_that_has_grown(client):
+    set_output(client, logical_size=(32, 24))
+    client.commit()
+    tile = client.surface(4, 4, "XRGB8888")
+    client.draw(tile, "clear", color=RED)
+    client.create("layer", surface=tile, wrap="both")
+    client.commit()
+    set_output(client, logical_size=(64, 48))
+    client.commit()
+    pixels.assert_same(client.screenshot(), pixels.picture(64, 48, (0, 0, 64, 48, RED)))
+
+
+def test_the_width_of_a_new_label_is_animated_from_that_of_its_text(client):
+    label = client.create("text", text="Hello", font="DejaVu Sans")
+    animate(client, label, 100 * MS, width=300)
+    client.commit()
+    width = client.list()[0].width
+    assert width == client.query(
+        "measure", "measured", text="Hello", font="DejaVu Sans", size=24).width
+
+
+def test_a_billboard_costs_the_same_wherever_it_was_made(start_daemon):
+    """In a plane at half scale."""
+    def room_left(made_at):
+        client = start_daemon(mode="640x480", limit_paint=1).connect()
+        group = client.create("group", logical_size=(1280, 960))
+        plane = client.create("mode7", parent=group, horizon=100)
+        board = client.create("box", parent=plane, width=100, height=100, y=made_at)
+        client.commit()
+        client.set(board, y=-5000)
+        client.commit()
+        for count in range(1000):
+            client.create("box", width=100, height=100)
+            try:
+                client.commit("applied")
+            except Refused:
+                return count
+
+    assert room_left(-5000) == room_left(-60)

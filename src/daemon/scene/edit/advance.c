@@ -5,26 +5,32 @@
 /* Of a budget. */
 #define MARK_COST 512
 
+static bool has_sequel(const struct edit *edit, int64_t now)
+{
+	const struct alarm *alarm = edit->timeline.alarms;
+	return (alarm && alarm->due <= now) || edit->changes.count || edit->changes.stale ||
+		!list_empty(&edit->account->palettes);
+}
+
 bool edit_is_due(const struct edit *edit)
 {
 	const struct account *account = edit->account;
-	const struct alarm *alarm = edit->timeline.alarms;
-	return (alarm && alarm->due <= scene_now(account->scene)) || edit->changes.count ||
-		edit->changes.stale || !list_empty(&edit->changes.woken) || !list_empty(&edit->orphans) ||
-		!list_empty(&account->transients) || !list_empty(&account->palettes);
+	return edit->settling || has_sequel(edit, scene_now(account->scene)) ||
+		!list_empty(&edit->changes.woken) || !list_empty(&edit->orphans) ||
+		!list_empty(&account->transients);
 }
 
 bool edit_is_busy(const struct edit *edit)
 {
 	return edit_holder(edit) == edit || !list_empty(&edit->account->trash) ||
-		(!edit_holder(edit) && !list_empty(&edit->orphans));
+		(!edit_holder(edit) && (edit->settling || !list_empty(&edit->orphans)));
 }
 
 static void mark_all(struct edit *edit)
 {
 	list_for_each (struct object, object, &edit->account->scene->top_level.children, sibling_link)
 		if (object->resource.account == edit->account)
-			object_mark(object, DIRTY_SUBTREE);
+			object_mark(object, DIRTY_SUBTREE | (object_tracks_parent(object) ? DIRTY_PAINT : 0));
 	edit->changes.stale = false;
 }
 
@@ -50,7 +56,8 @@ static bool take_next(struct edit *edit)
 
 static bool gather(struct edit *edit, int64_t *budget)
 {
-	for (; *budget > 0 && take_next(edit); *budget -= MARK_COST)
+	/* Frames wait for a sequel, so it takes on nothing else. */
+	for (; !edit->settling && *budget > 0 && take_next(edit); *budget -= MARK_COST)
 		continue;
 	if (*budget <= 0 || !timeline_ring(&edit->timeline, budget))
 		return false;
@@ -77,19 +84,37 @@ static bool prepare_and_apply(struct edit *edit, int64_t *budget)
 	return true;
 }
 
+static void begin_edit(struct edit *edit, int64_t now)
+{
+	edit_hold(edit, edit);
+	edit->timeline.now = now;
+	edit->phase = EDIT_RINGING;
+}
+
+/* A sequel keeps the time of its edit, or a slow crowd would never settle. */
+static void settle(struct edit *edit)
+{
+	timeline_tick(&edit->timeline, scene_now(edit->account->scene));
+	edit->settling = has_sequel(edit, edit->timeline.now) && edit->sequels++ < EDIT_MOST_ROUNDS;
+	if (edit->settling)
+		begin_edit(edit, edit->timeline.now);
+	else
+		edit->sequels = 0;
+}
+
 bool edit_advance(struct edit *edit, bool begin, int64_t *budget)
 {
-	if (!edit_holder(edit) && (begin ? edit_is_due(edit) : !list_empty(&edit->orphans))) {
-		edit_hold(edit, edit);
-		edit->timeline.now = scene_now(edit->account->scene);
-		edit->phase = EDIT_RINGING;
-	}
-	if (edit_holder(edit) == edit) {
+	if (!edit_holder(edit) && edit->settling)
+		settle(edit);
+	if (!edit_holder(edit) && (begin ? edit_is_due(edit) : !list_empty(&edit->orphans)))
+		begin_edit(edit, scene_now(edit->account->scene));
+	while (edit_holder(edit) == edit) {
 		if ((edit->phase == EDIT_RINGING && !gather(edit, budget)) ||
 			(edit->phase < EDIT_APPLIED && !prepare_and_apply(edit, budget)) ||
 			!hold_release(&edit->hold, budget) || !edit_close(edit, budget))
 			return false;
 		edit_release(edit);
+		settle(edit);
 	}
 	return pixels_empty_trash(edit->account, budget);
 }

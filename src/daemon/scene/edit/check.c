@@ -37,14 +37,15 @@ bool edit_check_parent(
 	return true;
 }
 
-/* Children that this edit has moved are judged on their own. */
+/* Children that this edit has moved are judged on their own, and those that it removes never. */
 static bool fits_under(const struct object *object, int depth)
 {
 	if (depth > depth_limit(object))
 		return false;
 	if (object->container) {
 		list_for_each (struct object, child, &object->container->children, sibling_link)
-			if (!object_is_marked(child, DIRTY_PARENT) && !fits_under(child, depth + 1))
+			if (!object_is_marked(child, DIRTY_PARENT | DIRTY_REMOVED) &&
+				!fits_under(child, depth + 1))
 				return false;
 	}
 	return true;

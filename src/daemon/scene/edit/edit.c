@@ -69,6 +69,7 @@ void edit_open(struct edit *edit, struct list *owned)
 	enter(edit, EDIT_OPEN);
 	/* So a small edit never has to allocate, even if it is the first to change an object. */
 	buffer_reserve(&edit->backups.entries, LEAST_BACKUPS);
+	edit->timeline.now = scene_now(edit->account->scene);
 	edit->discardable = true;
 	edit->owned = owned;
 }
@@ -154,6 +155,18 @@ bool edit_check_cost(const struct edit *edit, struct fault *fault)
 
 /* Applying. */
 
+/* What was not kept, and still is not, stays with its connection unless it is created again. */
+static void find_owner(const struct edit *edit, struct resource *resource, bool created)
+{
+	struct list *kept = &edit->account->kept;
+	struct list *owner = resource_is_kept(resource) ? kept : edit->owned;
+	if (!owner || (owner != kept && resource->owner != kept && !created))
+		return;
+	list_remove(&resource->owner_link);
+	list_append(owner, &resource->owner_link);
+	resource->owner = owner;
+}
+
 bool edit_build(struct edit *edit, int64_t *budget)
 {
 	assert(edit->phase == EDIT_LAYING_OUT);
@@ -164,6 +177,9 @@ bool edit_build(struct edit *edit, int64_t *budget)
 		if (*budget <= 0)
 			return false;
 		change_build(change);
+		/* It takes touches as soon as it is applied, and they go to its owner. */
+		find_owner(edit, &change->object->resource, true);
+		change->dirty &= ~(DIRTY_OWNER | DIRTY_KEEP);
 		*budget -= UPDATE_COST;
 	}
 	return true;
@@ -178,10 +194,16 @@ int64_t edit_apply_cost(const struct edit *edit)
 void edit_apply(struct edit *edit)
 {
 	assert(edit->phase == EDIT_LAYING_OUT);
+	if (edit->discardable)
+		edit->timeline.now = scene_now(edit->account->scene);
+	edit->settling = true;
 	lifetimes_end_edit(&edit->timeline, true);
 	changes_apply(&edit->changes);
 	edit->account->paint_cost += edit->changes.cost;
-	if (edit->guest) {
+	/* By now it may show another user's surface. */
+	struct surface *shown =
+		edit->guest ? object_surface(edit->guest, BLITD_PROPERTY_SURFACE) : NULL;
+	if (shown && shown->resource.account == edit->account) {
 		struct fault ignored;
 		object_mark(edit->guest, DIRTY_ALL);
 		follow_successors(edit->guest, &ignored);
@@ -197,18 +219,6 @@ void edit_discard(struct edit *edit)
 }
 
 /* Closing. */
-
-/* What was not kept, and still is not, stays with its connection unless it is created again. */
-static void find_owner(const struct edit *edit, struct resource *resource, bool created)
-{
-	struct list *kept = &edit->account->kept;
-	struct list *owner = resource_is_kept(resource) ? kept : edit->owned;
-	if (!owner || (owner != kept && resource->owner != kept && !created))
-		return;
-	list_remove(&resource->owner_link);
-	list_append(owner, &resource->owner_link);
-	resource->owner = owner;
-}
 
 static void end_resource(struct resource *resource)
 {

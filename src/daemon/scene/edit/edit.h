@@ -7,12 +7,18 @@
  * Only applying changes what is painted, and only that is not done in slices. Meanwhile frames are
  * painted from the state before, and other users' edits go on. The user's own animations wait, as
  * they write the same properties: they are edits too, which edit_advance() makes.
+ *
+ * An edit has sequels: a camera follows, a cycle turns its palette, an animation that has come into
+ * view catches up. edit_advance() makes those too, and until it has, the user is `settling`.
  */
 #pragma once
 
 #include "daemon/scene/layout/layout.h"
 #include "daemon/scene/resource/backup.h"
 #include "daemon/scene/time/timeline.h"
+
+/* One edit can make another due, as when a camera follows one that it carries. */
+#define EDIT_MOST_ROUNDS (2 * BLITD_MAX_DEPTH)
 
 enum edit_phase {
 	EDIT_CLOSED,
@@ -34,6 +40,8 @@ struct edit {
 
 	enum edit_phase phase;
 	bool discardable;
+	bool settling;
+	int sequels; /* made since it began to settle */
 	size_t cursor; /* in the changes, for the phase under way */
 	struct layout_pass layout;
 	struct backups backups;

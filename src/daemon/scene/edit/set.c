@@ -240,18 +240,26 @@ bool edit_set(struct resource *resource, enum blitd_property id, const union val
 		(resource_is_surface(resource) || note_set(object_from(resource), id, fault));
 }
 
-static struct length present_side(const struct object *object, bool wide)
+static bool find_side(const struct object *object, bool wide, struct length *length,
+	struct hold *hold, struct fault *fault)
 {
+	struct parent_box outer;
 	struct geometry geometry;
-	object_locate_ahead(object, &geometry);
+	object_locate_ahead(object, &outer, &geometry);
 	int64_t side =
 		(int64_t)(wide ? geometry.size.width : geometry.size.height) * COORD_ONE * NUMBER_ONE;
 	side /= MAX(wide ? geometry.scale.x : geometry.scale.y, 1);
-	return (struct length){.offset = (int32_t)MIN(side, INT32_MAX)};
+	*length = (struct length){.offset = (int32_t)MIN(side, INT32_MAX)};
+	if (!hold || object->pending_impl != &text_impl)
+		return true;
+	struct preparing preparing = {&geometry, &outer, hold, .awaits = true, UNLIMITED, fault};
+	enum work work = text_impl.prepare(object, &preparing);
+	asset_unref(preparing.prepared);
+	return work == WORK_DONE;
 }
 
-static bool find_start(
-	const struct object *object, enum blitd_property id, union value *value, struct fault *fault)
+static bool find_start(const struct object *object, enum blitd_property id, union value *value,
+	struct hold *hold, struct fault *fault)
 {
 	const struct wire_property *property = &wire_properties[id];
 	*value = properties_value(&object->resource.properties, id);
@@ -259,21 +267,19 @@ static bool find_start(
 		return true;
 	bool is_side = id == BLITD_PROPERTY_WIDTH || id == BLITD_PROPERTY_HEIGHT;
 	if (is_side && object_pending_depth(object) <= BLITD_MAX_DEPTH)
-		value->length = present_side(object, id == BLITD_PROPERTY_WIDTH);
-	else if (!property->has_default)
-		return FAIL(fault, BLITD_ERROR_INVALID, property->key,
+		return find_side(object, id == BLITD_PROPERTY_WIDTH, &value->length, hold, fault);
+	return property->has_default ||
+		FAIL(fault, BLITD_ERROR_INVALID, property->key,
 			"%s is unset, so its animation has no start; set it first", property->key);
-	return true;
 }
 
-bool edit_animate(
-	struct resource *resource, const struct motion *motion, uint32_t tag, struct fault *fault)
+bool edit_animate(struct resource *resource, const struct motion *motion, uint32_t tag,
+	struct hold *hold, struct fault *fault)
 {
 	struct object *object = object_from(resource);
 	struct motion started = *motion;
-	started.start += scene_now(resource->account->scene);
 	return edit_check_target(resource, motion->property, fault) &&
-		find_start(object, motion->property, &started.from, fault) &&
+		find_start(object, motion->property, &started.from, hold, fault) &&
 		edit_store(resource, motion->property, &started.from, fault) &&
 		animation_start(object, &started, tag, fault);
 }

@@ -11,7 +11,8 @@
 struct resource *edit_add_object(
 	struct edit *edit, enum blitd_kind kind, const char *name, struct fault *fault);
 
-/* Lists the name of a new surface, which succeeds any other that had it, and is kept as that was.
+/*
+ * Lists the name of a new surface, which succeeds any other that had it, and is kept as that was.
  */
 bool edit_add_surface(struct surface *surface, struct fault *fault);
 
@@ -31,17 +32,19 @@ bool edit_check_target(
 /* `value` is borrowed, and NULL unsets. */
 bool edit_set(struct resource *resource, enum blitd_property id, const union value *value,
 	struct fault *fault);
-/* The same for a target and a value that are known to be good, and without stopping an animation.
+/*
+ * The same for a target and a value that are known to be good, and without stopping an animation.
  */
 bool edit_store(struct resource *resource, enum blitd_property id, const union value *value,
 	struct fault *fault);
 
 /*
- * The motion starts from the property's value, and its `start` counts from now. The caller has
- * checked all but the target. `tag` is for the time listener.
+ * The motion starts from the property's value, and its `start` counts from when the edit is
+ * applied. The caller has checked all but the target. `tag` is for the time listener. Text that
+ * must be measured for that value is added to `hold`, unless that is NULL.
  */
-bool edit_animate(
-	struct resource *resource, const struct motion *motion, uint32_t tag, struct fault *fault);
+bool edit_animate(struct resource *resource, const struct motion *motion, uint32_t tag,
+	struct hold *hold, struct fault *fault);
 
 /* For an edit that draws into a surface: renews the lifetimes of all that show it. */
 void edit_renew_users(const struct surface *surface);

@@ -34,7 +34,8 @@ static struct shape box_update(struct object *object, struct asset *prepared)
 	return (struct shape){{0, 0, size.width, size.height}, solid && !box->stroke && !box->radius};
 }
 
-/* A box too large to be smooth gets hard edges, for an object cannot be refused as it is painted.
+/*
+ * A box too large to be smooth gets hard edges, for an object cannot be refused as it is painted.
  */
 static void paint_round(
 	const struct box *box, const struct canvas *canvas, struct rect area, struct paint paint)

@@ -3,7 +3,7 @@
 #include "daemon/scene/kinds/kinds.h"
 #include "daemon/scene/layout/cost.h"
 #include "daemon/scene/layout/locate.h"
-#include "daemon/scene/time/clock.h"
+#include "daemon/scene/time/timeline.h"
 #include "daemon/scene/tree/changes.h"
 #include "render/image/floor.h"
 #include "render/pixel/color.h"
@@ -198,7 +198,7 @@ static struct shape mode7_update(struct object *plane, struct asset *prepared)
 	const struct geometry *geometry = &plane->geometry;
 	if (prepared) {
 		plane->state.pointer = asset_ref(prepared);
-		ticker_start(object_scene(plane), &mode7_of(plane)->guard);
+		ticker_start(object_timeline(plane), &mode7_of(plane)->guard);
 		plane->resource.account->planes++;
 	}
 	struct mode7 *mode7 = mode7_of(plane);

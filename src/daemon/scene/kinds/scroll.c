@@ -4,7 +4,7 @@
  */
 #include "daemon/scene/kinds/kinds.h"
 #include "daemon/scene/layout/locate.h"
-#include "daemon/scene/time/clock.h"
+#include "daemon/scene/time/timeline.h"
 #include "daemon/scene/tree/changes.h"
 
 struct scroll {
@@ -163,7 +163,7 @@ static struct shape scroll_update(struct object *plane, struct asset *prepared)
 	struct ticker *follower = &OBJECT_STATE(struct scroll, plane)->follower;
 	follower->tick = follow;
 	if (object_other(plane, BLITD_PROPERTY_FOLLOW))
-		ticker_start(object_scene(plane), follower);
+		ticker_start(object_timeline(plane), follower);
 	else
 		ticker_stop(follower);
 	return (struct shape){0};

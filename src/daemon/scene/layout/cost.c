@@ -71,7 +71,8 @@ static void widen(struct geometry *geometry, const struct geometry *other, enum 
 			further(which, inner->scale.y, with.scale.y)}};
 }
 
-/* A side can shrink as its parent grows, so each extreme of its own is tried in each of the box's.
+/*
+ * A side can shrink as its parent grows, so each extreme of its own is tried in each of the box's.
  */
 static void find_range(const struct object *object, struct extremes *extremes,
 	const struct cost_basis *basis, struct geometry range[static EXTREME_NONE])
@@ -154,7 +155,9 @@ uint32_t cost_estimate(struct object *object, const struct parent_box *outer,
 	object_visit_motions(object, add_extremes, &extremes);
 
 	struct geometry range[EXTREME_NONE] = {*found, *found};
-	if (extremes.count || is_scaled(&basis) || !parent_box_equal(&basis.least, &basis.most))
+	const struct object *parent = object_pending_parent(object);
+	if (extremes.count || is_scaled(&basis) || (parent && parent->pending_impl->child_scale) ||
+		!parent_box_equal(&basis.least, &basis.most))
 		find_range(object, &extremes, &basis, range);
 	take_extreme(&extremes, EXTREME_MOST);
 	int64_t cost = painting_cost(object, &basis, &range[EXTREME_MOST], budget);

@@ -84,15 +84,14 @@ static void pass_down(const struct change *change, int64_t *budget)
 	const struct object *object = change->object;
 	const struct container *container = object->container;
 	bool repainted = change->dirty & DIRTY_PAINT;
+	bool moves_all = !parent_box_equal(&change->geometry.inner, &object->geometry.inner) ||
+		object->impl != object->pending_impl || (repainted && object->impl->moves_children);
 	enum dirty how = change->dirty & DIRTY_SUBTREE;
-	if (!parent_box_equal(&change->geometry.inner, &object->geometry.inner) ||
-		object->impl != object->pending_impl || (repainted && object->impl->moves_children))
-		how |= DIRTY_LAYOUT;
 	if (change->dirty & DIRTY_CHARGE &&
 		!cost_basis_equal(&container->basis, &container->pending_basis))
 		how |= DIRTY_COST;
-	if (how || repainted)
-		mark_children(object, how | DIRTY_LAYOUT, !how, budget);
+	if (how || moves_all || repainted)
+		mark_children(object, how | DIRTY_LAYOUT, !how && !moves_all, budget);
 }
 
 static enum work lay_out(struct layout_pass *layout, struct change *change, int64_t *budget)

@@ -174,13 +174,15 @@ bool object_parent_box(const struct object *object, struct parent_box *outer)
 	return view;
 }
 
-void object_locate_ahead(const struct object *object, struct geometry *geometry)
+void object_locate_ahead(
+	const struct object *object, struct parent_box *outer, struct geometry *geometry)
 {
 	const struct object *parent = object_pending_parent(object);
-	if (parent)
-		object_locate_ahead(parent, geometry);
-	else
-		object_parent_box(object, &geometry->inner);
-	struct parent_box outer = geometry->inner;
-	object_locate(object, &outer, geometry);
+	if (parent) {
+		object_locate_ahead(parent, outer, geometry);
+		*outer = geometry->inner;
+	} else {
+		object_parent_box(object, outer);
+	}
+	object_locate(object, outer, geometry);
 }

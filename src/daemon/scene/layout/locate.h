@@ -1,4 +1,5 @@
-/* Where one object lies, by its properties and the box that it is in. Nothing else works that out.
+/*
+ * Where one object lies, by its properties and the box that it is in. Nothing else works that out.
  */
 #pragma once
 
@@ -22,7 +23,8 @@ bool object_relocate(
 	const struct object *object, const struct parent_box *outer, int32_t *x, int32_t *y);
 
 /* Locates it and its ancestors before layout has reached them. It may not be too deep. */
-void object_locate_ahead(const struct object *object, struct geometry *geometry);
+void object_locate_ahead(
+	const struct object *object, struct parent_box *outer, struct geometry *geometry);
 
 /* A length property in 24.8 pixels, as part of `whole`. 0 if it is unset. */
 int64_t object_length(

@@ -50,7 +50,8 @@ __attribute__((noinline)) static void mix_small(
 	mix(subtree, under, hits, room);
 }
 
-/* Halves the clip until its parts are small and full, so that the gaps between items cost little.
+/*
+ * Halves the clip until its parts are small and full, so that the gaps between items cost little.
  */
 static void draw_subtree(
 	const struct paint_item *subtree, struct canvas canvas, struct painter painter)

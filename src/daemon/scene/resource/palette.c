@@ -19,7 +19,8 @@ static uint32_t entry_of(const struct palette *palette, const struct palette_dra
 	return palette->base ? palette->indices[i] : palette->plain.colors[i];
 }
 
-/* Works out the colours as they are with these drafts, of it and of its base. Either may be NULL.
+/*
+ * Works out the colours as they are with these drafts, of it and of its base. Either may be NULL.
  */
 static void resolve(const struct palette *palette, const struct palette_draft *draft,
 	const struct palette_draft *base_draft, struct color_table *table)

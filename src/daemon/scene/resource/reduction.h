@@ -50,7 +50,8 @@ bool reduction_make(const struct reduction *reduction, const struct pixels *from
 /* Takes over pixels that were made in that way, once the surface has those that they came from. */
 void reduction_replace(struct reduction *reduction, struct pixels *pixels);
 
-/* Brings those of a surface up to its pixels, at once. The second is what that takes of a budget.
+/*
+ * Brings those of a surface up to its pixels, at once. The second is what that takes of a budget.
  */
 void reductions_follow(struct surface *surface, struct region changed);
 int64_t reductions_cost(const struct surface *surface, struct region changed);

@@ -39,7 +39,7 @@ bool animation_sample(const struct object *object, enum blitd_property id, union
 		return false;
 	list_for_each (struct animation, animation, &object->timing->animations, link) {
 		if (animation->motion.property == id && list_empty(&animation->edit_link)) {
-			motion_sample(&animation->motion, scene_now(object_scene(object)), value);
+			motion_sample(&animation->motion, object_timeline(object)->now, value);
 			return true;
 		}
 	}
@@ -90,11 +90,12 @@ bool animations_end_edit(struct timeline *timeline, bool applied, int64_t *budge
 			CONTAINER_OF(list_pop(&timeline->edited), struct animation, edit_link);
 		struct object *object = animation->object;
 		if (applied)
-			alarm_start(&timeline->alarms, &object->timing->alarm, scene_now(object_scene(object)));
+			alarm_start(&timeline->alarms, &object->timing->alarm, timeline->now);
 		if (animation->running == applied) {
 			animation_destroy(animation);
 		} else if (applied) {
 			animation->running = true;
+			animation->motion.start += timeline->now;
 			if (motion_end(&animation->motion) != SCENE_NEVER)
 				object_hold_waits(object);
 		}

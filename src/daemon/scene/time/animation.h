@@ -9,7 +9,9 @@
 
 /* These are part of the open edit. */
 
-/* Takes the place of any other of that property. The steps are copied. `tag` is for the listener.
+/*
+ * Takes the place of any other of that property. Its `start` counts from when the edit is applied.
+ * The steps are copied. `tag` is for the listener.
  */
 bool animation_start(
 	struct object *object, const struct motion *motion, uint32_t tag, struct fault *fault);

@@ -18,7 +18,8 @@ void lifetime_end(const struct object *object);
 /* Comes first when the edit is `applied`, and marks what that hides or shows. Or discards it. */
 void lifetimes_end_edit(struct timeline *timeline, bool applied);
 
-/* When its `ttl` runs out, or ran out; or SCENE_NEVER. Setting needs a `ttl`, and renews nothing.
+/*
+ * When its `ttl` runs out, or ran out; or SCENE_NEVER. Setting needs a `ttl`, and renews nothing.
  */
 int64_t object_deadline(const struct object *object);
 void object_set_deadline(struct object *object, int64_t deadline);

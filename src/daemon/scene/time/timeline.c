@@ -7,6 +7,8 @@
 
 void timeline_init(struct timeline *timeline)
 {
+	list_init(&timeline->tickers);
+	timeline->tickers_due = SCENE_NEVER;
 	list_init(&timeline->sleepers);
 	list_init(&timeline->edited);
 	list_init(&timeline->renewed);
@@ -21,6 +23,33 @@ bool timeline_ring(struct timeline *timeline, int64_t *budget)
 		*budget -= alarm->ring(alarm);
 	}
 	return true;
+}
+
+void ticker_stop(struct ticker *ticker)
+{
+	if (ticker->link.next)
+		list_remove(&ticker->link);
+}
+
+void ticker_start(struct timeline *timeline, struct ticker *ticker)
+{
+	ticker_stop(ticker);
+	list_append(&timeline->tickers, &ticker->link);
+}
+
+/* A tick may stop any other ticker, so those still to run wait in a list of their own. */
+void timeline_tick(struct timeline *timeline, int64_t now)
+{
+	struct list waiting;
+	list_init(&waiting);
+	list_splice(&waiting, &timeline->tickers);
+	timeline->tickers_due = SCENE_NEVER;
+	while (!list_empty(&waiting)) {
+		struct ticker *ticker = CONTAINER_OF(waiting.next, struct ticker, link);
+		ticker_start(timeline, ticker);
+		int64_t due = ticker->tick(ticker, now);
+		timeline->tickers_due = MIN(timeline->tickers_due, due);
+	}
 }
 
 struct timing *timing_reserve(struct object *object, struct fault *fault)
@@ -92,8 +121,8 @@ void timing_wake(struct timing *timing)
 	if (!timing || list_empty(&timing->sleep_link))
 		return;
 	list_remove(&timing->sleep_link);
-	alarm_start(&object_timeline(timing->object)->alarms, &timing->alarm,
-		scene_now(object_scene(timing->object)));
+	struct timeline *timeline = object_timeline(timing->object);
+	alarm_start(&timeline->alarms, &timing->alarm, timeline->now);
 }
 
 void timeline_wake(struct timeline *timeline)

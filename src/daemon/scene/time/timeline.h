@@ -1,4 +1,5 @@
-/* What time adds to a user and to an object: alarms, sleep, and waiting for things to end. */
+/* What time adds to a user and to an object: alarms, tickers, sleep, and waiting for things to end.
+ */
 #pragma once
 
 #include "daemon/scene/time/alarm.h"
@@ -7,12 +8,25 @@
 /* One user's. */
 struct timeline {
 	struct alarm *alarms; /* the first that is due */
-	int64_t now; /* for which they are ringing, which may take longer than a frame */
+	int64_t now; /* of the last edit, which may take longer than a frame */
+	struct list tickers;
+	int64_t tickers_due; /* as they last said */
 	struct list sleepers; /* timing.sleep_link */
 	size_t timings;
 	/* Of the open edit. */
 	struct list edited; /* animations that it starts or stops */
 	struct list renewed; /* lifetime.renew_link */
+};
+
+/* Embed it in its owner. Zeroed but for `tick`, it is stopped. */
+struct ticker {
+	struct list link;
+	/*
+	 * Brings its owner up to `now`, and returns when that will next show a change: `now` for every
+	 * frame, or SCENE_NEVER. It is also called after each edit of its user's. It may report damage,
+	 * and mark an object that is not being edited.
+	 */
+	int64_t (*tick)(struct ticker *ticker, int64_t now);
 };
 
 struct lifetime {
@@ -45,6 +59,12 @@ bool timeline_ring(struct timeline *timeline, int64_t *budget);
 /* Has all that has fallen behind catch up in the user's next edit. */
 void timeline_wake(struct timeline *timeline);
 
+/* Calls each ticker. */
+void timeline_tick(struct timeline *timeline, int64_t now);
+/* Both are harmless when repeated, and may be called from a tick. */
+void ticker_start(struct timeline *timeline, struct ticker *ticker);
+void ticker_stop(struct ticker *ticker);
+
 /* The object's, which is made if need be. NULL with a fault. */
 struct timing *timing_reserve(struct object *object, struct fault *fault);
 /* Ends all that it has, with the object. */
@@ -63,7 +83,8 @@ struct object_wait {
 	void (*done)(struct object_wait *wait);
 };
 
-/* Calls `done`, perhaps at once, when nothing is left on the object that will end, or it is gone.
+/*
+ * Calls `done`, perhaps at once, when nothing is left on the object that will end, or it is gone.
  */
 bool object_wait(struct object *object, struct object_wait *wait, struct fault *fault);
 

@@ -37,7 +37,7 @@ struct object {
 	 * or take touches. Nodes are ordered by z, and then by age. */
 	struct index_node node;
 	struct container *container; /* NULL until it first has a child */
-	const struct object_impl *impl; /* NULL until its first edit is applied */
+	const struct object_impl *impl; /* NULL until its first edit has built it */
 	const struct surface *plain; /* these, to `transformed`, are as its shape is */
 	struct rect painted;
 	uint16_t plain_x, plain_y;

@@ -10,7 +10,8 @@ static inline uint32_t object_age(const struct object *object)
 }
 void object_set_age(struct object *object, uint32_t age);
 
-/* Numbers the ages from 0 again, in the same order, if they are running out and that can be done.
+/*
+ * Numbers the ages from 0 again, in the same order, if they are running out and that can be done.
  */
 void scene_close_age_gaps(struct scene *scene);
 
@@ -21,6 +22,7 @@ struct scene_place {
 
 typedef void scene_visitor(void *data, const struct object *object, struct scene_place place);
 
-/* Visits a user's objects in the order of painting. The visitor may not change or paint the scene.
+/*
+ * Visits a user's objects in the order of painting. The visitor may not change or paint the scene.
  */
 void scene_visit(const struct account *account, scene_visitor *visit, void *data);

@@ -66,7 +66,8 @@ struct rect object_touch_area(const struct object *object)
 							   : rect_intersect(object_box(object), object->geometry.clip);
 }
 
-/* Growing is instant. Shrinking reads every child, so it waits until enough changes share the cost.
+/*
+ * Growing is instant. Shrinking reads every child, so it waits until enough changes share the cost.
  */
 static void update_extent(struct container *container, struct rect added)
 {

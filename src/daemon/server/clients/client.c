@@ -9,7 +9,8 @@
 #define MAX_UNREAD ((size_t)1 << 20)
 /* Queues no larger than this are what any connection needs. */
 #define FREE_BUFFERS ((size_t)256 << 10)
-/* Paid on connecting, so that a program which reads promptly is never dropped for another's greed.
+/*
+ * Paid on connecting, so that a program which reads promptly is never dropped for another's greed.
  */
 #define LEAST_CHARGE ((size_t)96 << 10)
 
@@ -189,10 +190,13 @@ void client_flush(struct client *client)
 	if (connection_unsent(&client->connection) < unsent)
 		client->unread = 0;
 	weigh_queues(client);
+	/*
+	 * Edge triggering keeps a stalled one from spinning, also on a hang-up. One that is held up
+	 * must be known to have work, as its turn may come and go between two flushes.
+	 */
 	bool stalled = client_stalled(client);
-	/* A hang-up is reported whatever is asked for: edge triggering keeps that from spinning. */
-	uint32_t wanted =
-		(stalled ? EPOLLET : EPOLLIN) | (connection_unsent(&client->connection) ? EPOLLOUT : 0);
+	uint32_t wanted = (stalled ? EPOLLET : 0) | (!stalled || client_held_up(client) ? EPOLLIN : 0) |
+		(connection_unsent(&client->connection) ? EPOLLOUT : 0);
 	if (wanted != client->watched)
 		loop_modify(client->server->loop, &client->watch, wanted);
 	client->watched = wanted;

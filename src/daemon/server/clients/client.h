@@ -7,7 +7,8 @@
 
 struct client;
 
-/* A request that takes more than an instant. No other is read until it is done. All zeros is none.
+/*
+ * A request that takes more than an instant. No other is read until it is done. All zeros is none.
  */
 struct task {
 	/* It has no say in when it is called again. It sends its own answer or refusal. */
@@ -33,7 +34,7 @@ struct client {
 	bool due; /* for a slice in this iteration */
 	bool greeted;
 	bool has_work; /* its socket is readable, or it used up its last slice */
-	bool doomed; /* it ends at the next server_work() */
+	bool doomed; /* server_work() ends it, as soon as it can */
 
 	struct connection connection;
 	struct loop_watch watch;

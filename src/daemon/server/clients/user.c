@@ -100,7 +100,8 @@ bool server_keeps_for_reboot(const struct server *server, uid_t uid)
 bool server_is_editing(const struct server *server, uid_t uid)
 {
 	const struct user *user = server_find_user(server, uid);
-	return user && edit_holder(&user->edit) && edit_holder(&user->edit) != &user->edit;
+	const struct edit *edit = user ? &user->edit : NULL;
+	return edit && edit_holder(edit) && (edit_holder(edit) != edit || edit->phase == EDIT_APPLIED);
 }
 
 void server_pause_user(struct server *server, uid_t uid)

@@ -180,6 +180,10 @@ static bool run_screenshot(struct client *client, int64_t *budget)
 		client_refuse(client, client->task.serial, &fault, client->transaction.mark);
 	if (work != WORK_DONE)
 		return work == WORK_FAILED;
+	if (of_picture && scene_is_settling(client->server->context.scene)) {
+		budget_end_slice(budget);
+		return false;
+	}
 	if (of_picture)
 		paint_damage(client, capture, output);
 	const struct image *image = &capture->pixels->image;
@@ -271,7 +275,8 @@ bool viewer_update(struct client *client)
 {
 	struct capture *viewer = client->viewer;
 	/* A client that is not reading gets one answer for all that happens meanwhile. */
-	if (!viewer || !viewer->serial || connection_unsent(&client->connection))
+	if (!viewer || !viewer->serial || connection_unsent(&client->connection) ||
+		scene_is_settling(client->server->context.scene))
 		return false;
 	struct fault fault = {.request = "watch"};
 	size_t output;

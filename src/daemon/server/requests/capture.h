@@ -1,4 +1,5 @@
-/* Clients' own copies of an output's picture: screenshots, and those that viewers keep up to date.
+/*
+ * Clients' own copies of an output's picture: screenshots, and those that viewers keep up to date.
  */
 #pragma once
 

@@ -14,20 +14,30 @@ bool answer_discard(struct client *client, const union request *request, struct 
 	return true;
 }
 
+/* Its room was reserved, but may have been given back while the commit was under way. */
+static void queue_reply(struct client *client, struct buffer *replies, struct pending_reply reply)
+{
+	struct pending_reply *last = buffer_add(replies, sizeof(reply));
+	if (last)
+		*last = reply;
+	else
+		client->doomed = true;
+}
+
 static void answer_applied(struct client *client, uint32_t serial, uint32_t stages)
 {
 	if (stages & BLITD_STAGE_APPLIED)
 		client_send(client, WIRE_EVENT_APPLIED, &(struct event_applied){serial});
 	struct pending_reply reply = {client->server->change + 1, serial};
 	if (stages & BLITD_STAGE_SHOWN)
-		*(struct pending_reply *)buffer_add(&client->unshown, sizeof(reply)) = reply;
+		queue_reply(client, &client->unshown, reply);
 	client->committed = true;
 	client->last_commit = serial;
 	server_note_change(client->server);
 	client->lasting |= client->commit_lasts;
 	reply.lasting = client->lasting;
 	if (stages & BLITD_STAGE_SAVED)
-		*(struct pending_reply *)buffer_add(&client->unsaved, sizeof(reply)) = reply;
+		queue_reply(client, &client->unsaved, reply);
 }
 
 static bool run_commit(struct client *client, int64_t *budget)

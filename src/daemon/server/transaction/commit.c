@@ -17,6 +17,12 @@
 /* While its size is being animated, a label needs something new at each try. */
 #define MAX_TRIES 9
 
+/* A label that was accepted is restored, also where its size of the moment is past a limit. */
+bool transaction_awaits(const struct transaction *transaction)
+{
+	return !transaction->replaying && transaction->hold.tries <= MAX_TRIES;
+}
+
 /* Each phase returns whether to go straight on, in the phase that it has entered. */
 
 static bool enter(struct transaction *transaction, enum commit_phase phase)
@@ -121,9 +127,8 @@ static bool play(struct transaction *transaction, int64_t *budget)
 static bool lay_out(struct transaction *transaction, int64_t *budget)
 {
 	struct hold *hold = &transaction->hold;
-	/* A label that was accepted is restored, also where its size of the moment is past a limit. */
-	bool awaits = !transaction->replaying && hold->tries <= MAX_TRIES;
-	enum work work = edit_prepare(transaction->edit, hold, awaits, budget, &transaction->fault);
+	enum work work = edit_prepare(
+		transaction->edit, hold, transaction_awaits(transaction), budget, &transaction->fault);
 	if (work == WORK_LEFT)
 		return false;
 	/* Text that has come since it was found missing calls for another try just the same. */

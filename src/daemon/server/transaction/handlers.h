@@ -15,6 +15,9 @@ struct request_handlers {
 	int32_t cost; /* of a budget, for `on_commit` */
 };
 
+/* Whether the commit under way waits for the text that it needs. */
+bool transaction_awaits(const struct transaction *transaction);
+
 extern const struct request_handlers transaction_handlers[WIRE_REQUEST_COUNT];
 
 /* Names the request in the transaction's fault, unless something else is to blame. */

@@ -1,4 +1,5 @@
-/* The requests that set outputs: checked with the rest of a commit, and passed on if it succeeds.
+/*
+ * The requests that set outputs: checked with the rest of a commit, and passed on if it succeeds.
  */
 #include "daemon/server/transaction/handlers.h"
 

@@ -11,7 +11,8 @@
 #include "tools/ctl/parse/value.h"
 #include "tools/ctl/session/timing.h"
 
-/* The most that Linux gives any user by default. Its usual 64 KiB is 127 reads for a 1080p frame.
+/*
+ * The most that Linux gives any user by default. Its usual 64 KiB is 127 reads for a 1080p frame.
  */
 #define PIPE_SIZE (1 << 20)
 

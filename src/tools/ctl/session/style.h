@@ -34,7 +34,8 @@ struct style {
 
 void style_init(struct style *style, uint32_t color, enum blitd_blend blend);
 
-/* Reads the rest of the words, and fails on one neither claimed nor in the `keys` of `primitive`.
+/*
+ * Reads the rest of the words, and fails on one neither claimed nor in the `keys` of `primitive`.
  */
 bool style_read(
 	struct style *style, unsigned keys, const char *primitive, struct args *args, GError **error);

@@ -1,4 +1,5 @@
-/* Atomic commits for one route. Each returns 0 or a negative errno, and then has changed nothing.
+/*
+ * Atomic commits for one route. Each returns 0 or a negative errno, and then has changed nothing.
  */
 #pragma once
 

@@ -2,7 +2,8 @@
 
 #include <sys/mman.h>
 
-/* Whole groups of 8 pixels give a pitch that is whole words in any format, and that cirrus takes.
+/*
+ * Whole groups of 8 pixels give a pitch that is whole words in any format, and that cirrus takes.
  */
 #define PADDING_STEP 8
 

@@ -1,4 +1,5 @@
-/* The properties of KMS objects, by name. A look-up costs many ioctls: keep it off the flip path.
+/*
+ * The properties of KMS objects, by name. A look-up costs many ioctls: keep it off the flip path.
  */
 #pragma once
 

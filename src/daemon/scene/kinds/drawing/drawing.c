@@ -118,7 +118,13 @@ static enum work drawing_prepare(const struct object *object, struct preparing *
 		bool keeps = scaled_is(own, value->batch, scale) &&
 			(!hold_count(&own->text) || hold_awaited(&own->text));
 		preparing->repaint = !keeps || hold_count(&own->text);
-		if (keeps || !(scaled = scaled_create(object->resource.account, value->batch, scale)))
+		if (keeps)
+			return WORK_DONE;
+		scaled = scaled_create(object->resource.account, value->batch, scale);
+		/* The text that has come must not wake it for ever. */
+		if (!scaled && own)
+			hold_release(&own->text, UNLIMITED);
+		if (!scaled)
 			return WORK_DONE;
 		preparing->prepared = &scaled->asset;
 		if (preparing->awaits)

@@ -164,7 +164,8 @@ static void take_look(struct picture *picture, const struct object *sprite)
 		picture->placed || picture->mirror || picture->keying || picture->tint != UINT32_MAX;
 }
 
-/* Under a scale or an angle, which are often animated, it goes by halves so as to be made seldom.
+/*
+ * Under a scale or an angle, which are often animated, it goes by halves so as to be made seldom.
  */
 static int32_t reduced_side(int32_t side, int64_t shown, bool exact)
 {

@@ -10,7 +10,8 @@ struct crop {
 	uint16_t x0, y0, x1, y1;
 };
 
-/* A blit and its placement, packed. All zeros is no picture. It holds no reference to its surface.
+/*
+ * A blit and its placement, packed. All zeros is no picture. It holds no reference to its surface.
  */
 struct picture {
 	struct reduction *reduced; /* a reference to a ready one that stands in for the crop, or NULL */
@@ -34,7 +35,8 @@ int64_t picture_cost(const struct object *sprite, const struct costing *costing)
 bool picture_find_reduction(
 	const struct object *sprite, const struct geometry *geometry, struct reduction_key *key);
 
-/* Follows a sprite's properties. It takes the `prepared` reduction, or keeps its own, if it suits.
+/*
+ * Follows a sprite's properties. It takes the `prepared` reduction, or keeps its own, if it suits.
  */
 void picture_update(struct picture *picture, const struct object *sprite, struct asset *prepared);
 void picture_finish(struct picture *picture);

@@ -1,4 +1,5 @@
-/* A sprite shows a picture and, for a while after its surface is replaced, the one before it too.
+/*
+ * A sprite shows a picture and, for a while after its surface is replaced, the one before it too.
  */
 #include <string.h>
 
@@ -89,7 +90,7 @@ static void begin_fade(struct object *object, struct picture *picture)
 	};
 	picture->reduced = NULL;
 	surface_use_set(&fade->use, object, surface_of(object));
-	ticker_start(scene, &fade->ticker);
+	ticker_start(object_timeline(object), &fade->ticker);
 }
 
 static enum work sprite_prepare(const struct object *object, struct preparing *preparing)

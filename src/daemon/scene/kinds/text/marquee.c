@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "daemon/scene/time/clock.h"
+#include "daemon/scene/time/timeline.h"
 #include "daemon/scene/tree/damage.h"
 
 /* The place is kept in units of which a 24.8 speed covers a whole number each microsecond. */
@@ -214,7 +214,7 @@ struct marquee *marquee_create(struct object *object)
 	if (!marquee)
 		return NULL;
 	*marquee = (struct marquee){.object = object, .ticker.tick = tick, .time = SCENE_NEVER};
-	ticker_start(object_scene(object), &marquee->ticker);
+	ticker_start(object_timeline(object), &marquee->ticker);
 	return marquee;
 }
 

@@ -97,7 +97,8 @@ static struct text_layout *best_layout(const struct object *object, const struct
 	return text_layout_result(label->waiter.layout) ? label->waiter.layout : label->shown;
 }
 
-/* Of its box of lines, or of as much of that as may be `inked`. A layout in another size is scaled.
+/*
+ * Of its box of lines, or of as much of that as may be `inked`. A layout in another size is scaled.
  */
 static struct size size_of(const struct object *object, const struct text_spec *spec, bool inked)
 {

@@ -1,13 +1,11 @@
-"""Faults around sliced edits, each as the behaviour that the manual promises."""
+"""What follows from an edit comes in the same frame, however many slices the edit takes."""
 
 import select
 import struct
 
-import numpy as np
 import pytest
 
 from harness import MINCED, pixels, wire
-from harness.client import Refused
 from harness.crowds import crowd
 from harness.daemon import wait_until
 from harness.timing import MS, activity, animate
@@ -173,72 +171,3 @@ def test_a_cross_fade_ends_while_a_crowd_is_animated(live_pair):
     client.set(sprite, surface=client.surface(4, 4))
     client.send("commit", serial=99, stages="applied")
     client.query("wait", "done", id=sprite)
-
-
-def test_a_wrapping_layer_at_the_top_level_fills_a_screen_that_has_grown(client):
-    set_output(client, "logical_size", (32, 24))
-    client.commit()
-    tile = client.surface(4, 4, "XRGB8888")
-    client.draw(tile, "clear", color=RED)
-    client.create("layer", surface=tile, wrap="both")
-    client.commit()
-    set_output(client, "logical_size", (64, 48))
-    client.commit()
-    pixels.assert_same(client.screenshot(), pixels.picture(64, 48, (0, 0, 64, 48, RED)))
-
-
-def test_the_width_of_a_new_label_is_animated_from_that_of_its_text(client):
-    label = client.create("text", text="Hello", font="DejaVu Sans")
-    animate(client, label, 100 * MS, width=300)
-    client.commit()
-    width = client.list()[0].width
-    assert width == client.query(
-        "measure", "measured", text="Hello", font="DejaVu Sans", size=24).width
-
-
-def test_a_scaled_drawing_whose_text_takes_the_last_memory_does_not_hang(start_daemon):
-    """Each round leaves a little less room, and has the text laid out larger and then smaller."""
-    daemon = start_daemon(limit_memory=1, mode="640x480")
-    client, filler = daemon.connect(), daemon.connect()
-    group = client.create("group", width=320, logical_size=(32, 24))
-    client.create("drawing", parent=group, batch=wire.primitive(
-        "text", size=8, color=RED, text_length=4, words=np.frombuffer(b"news", "<u4")))
-    animate(client, group, MS, passes=0, flags="ping_pong", width=480)
-    crumbs = [client.create("group", visible=False) for _ in range(500)]
-    client.commit()
-    spare = client.surface(80, 80)
-    client.commit()
-    with pytest.raises(Refused):
-        while True:
-            filler.surface(16, 16)
-            filler.commit("applied")
-    client.send("release", id=spare)
-    client.commit()
-    for crumb in crumbs:
-        client.set(crumb, output="x" * 40)
-        try:
-            client.commit("applied")
-        except Refused:
-            break
-        client.step(MS)
-        client.step(MS)
-
-
-def test_a_billboard_costs_the_same_wherever_it_was_made(start_daemon):
-    """In a plane at half scale."""
-    def room_left(made_at):
-        client = start_daemon(mode="640x480", limit_paint=1).connect()
-        group = client.create("group", logical_size=(1280, 960))
-        plane = client.create("mode7", parent=group, horizon=100)
-        board = client.create("box", parent=plane, width=100, height=100, y=made_at)
-        client.commit()
-        client.set(board, y=-5000)
-        client.commit()
-        for count in range(1000):
-            client.create("box", width=100, height=100)
-            try:
-                client.commit("applied")
-            except Refused:
-                return count
-
-    assert room_left(-5000) == room_left(-60)
