@@ -12,7 +12,7 @@
 
 #define PREFETCH_AHEAD 8
 #define LEAVES_EARLY (DIRTY_PARENT | DIRTY_REMOVED | DIRTY_CONTAINER)
-#define SHOWN_AGAIN (DIRTY_PAINT | DIRTY_PARENT)
+#define SHOWN_AGAIN (DIRTY_PAINT | DIRTY_RESTACKED | DIRTY_PARENT)
 
 void draft_apply(struct draft *draft)
 {
@@ -70,7 +70,7 @@ static void withdraw(struct change *change)
 	change->dirty |= object->opacity ? DIRTY_WAS_VISIBLE : 0;
 	if (change->dirty & (DIRTY_PARENT | DIRTY_REMOVED)) {
 		object_detach(object);
-	} else if (change->dirty & DIRTY_PAINT) {
+	} else if (change->dirty & SHOWN_AGAIN) {
 		object_damage(object);
 		object->opacity = 0;
 	}
@@ -96,9 +96,6 @@ static void update_kind(struct object *object, struct asset *prepared)
 	object->plain_x = shape.plain_x;
 	object->plain_y = shape.plain_y;
 	object_set_input(object, object_word(object, BLITD_PROPERTY_INPUT));
-	/* Flipping the sign bit makes z sort as an unsigned number. */
-	object->node.order =
-		(uint64_t)((uint32_t)object->geometry.z ^ 0x80000000) << 32 | (uint32_t)object->node.order;
 }
 
 void change_build(struct change *change)
@@ -117,6 +114,9 @@ static void show(struct change *change, struct changes *changes)
 	struct object *object = change->object;
 	bool visible = object->geometry.visible && !lifetime_hides(object);
 	object->opacity = visible ? object_word(object, BLITD_PROPERTY_OPACITY) : 0;
+	/* Flipping the sign bit makes z sort as an unsigned number. */
+	object->node.order =
+		(uint64_t)((uint32_t)object->geometry.z ^ 0x80000000) << 32 | (uint32_t)object->node.order;
 	object_refile(object);
 	object_damage(object);
 	timing_wake(object->timing);

@@ -187,7 +187,7 @@ bool edit_build(struct edit *edit, int64_t *budget)
 
 int64_t edit_apply_cost(const struct edit *edit)
 {
-	bool only_moves = !(edit->changes.any & (DIRTY_PAINT | DIRTY_REMOVED));
+	bool only_moves = !(edit->changes.any & (DIRTY_PAINT | DIRTY_RESTACKED | DIRTY_REMOVED));
 	return (int64_t)edit->changes.count * (only_moves ? MOVE_COST : UPDATE_COST);
 }
 

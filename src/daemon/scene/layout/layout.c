@@ -58,7 +58,7 @@ static bool move(struct layout_pass *layout, struct change *change, const struct
 
 static bool same_place(const struct geometry *a, const struct geometry *b)
 {
-	return a->x == b->x && a->y == b->y && a->z == b->z && a->visible == b->visible &&
+	return a->x == b->x && a->y == b->y && a->visible == b->visible &&
 		a->size.width == b->size.width && a->size.height == b->size.height &&
 		a->scroll_x == b->scroll_x && a->scroll_y == b->scroll_y && rect_equal(a->clip, b->clip) &&
 		scale_equal(a->scale, b->scale);
@@ -109,8 +109,8 @@ static enum work lay_out(struct layout_pass *layout, struct change *change, int6
 	object_locate(object, &outer, &change->geometry);
 	change->geometry.visible &= has_output;
 	object_mark(object,
-		same_place(&change->geometry, &object->geometry) ? DIRTY_GEOMETRY
-														 : DIRTY_GEOMETRY | DIRTY_PAINT);
+		DIRTY_GEOMETRY | (same_place(&change->geometry, &object->geometry) ? 0 : DIRTY_PAINT) |
+			(change->geometry.z == object->geometry.z ? 0 : DIRTY_RESTACKED));
 	enum work work = prepare(layout, change, &outer, budget);
 	*budget -= LAYOUT_COST;
 	if (work != WORK_DONE)

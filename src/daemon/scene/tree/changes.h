@@ -28,12 +28,13 @@ enum dirty {
 	DIRTY_GEOMETRY = 1 << 10, /* it has a whole geometry */
 	DIRTY_CHARGE = 1 << 11, /* it has a cost, and the container a pending basis */
 	DIRTY_PAINT = 1 << 12, /* the kind must be updated */
+	DIRTY_RESTACKED = 1 << 13,
 
 	/* What lets passes over the changes be left out, or leave the objects unread. */
-	DIRTY_CONTAINER = 1 << 13,
-	DIRTY_PREPARED = 1 << 14,
-	DIRTY_WAS_VISIBLE = 1 << 15,
-	DIRTY_REVEALED = 1 << 16, /* it has been hidden or shown, and its descendants must be told */
+	DIRTY_CONTAINER = 1 << 14,
+	DIRTY_PREPARED = 1 << 15,
+	DIRTY_WAS_VISIBLE = 1 << 16,
+	DIRTY_REVEALED = 1 << 17, /* it has been hidden or shown, and its descendants must be told */
 
 	DIRTY_ALL = DIRTY_LAYOUT | DIRTY_COST | DIRTY_PAINT,
 };
