@@ -39,6 +39,7 @@ def has_answer(client):
 
 def colors_until_answered(client, observer):
     """Of each screenshot that the observer gets meanwhile."""
+    client.status()
     begin_commit(client)
     seen = []
     while not has_answer(client):
@@ -53,6 +54,7 @@ def test_others_are_served_during_a_commit_and_see_all_of_it_or_none(daemon, edi
     boxes = tile(client, color=RED)
     if edit != "create":
         client.commit()
+    client.send_bytes(setting(boxes[0], z=0) * 50_000)  # so that it lasts, on a busy machine too
     if edit == "remove":
         client.send("remove_matching", pattern="*")
     elif edit != "create":
