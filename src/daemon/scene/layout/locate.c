@@ -70,11 +70,12 @@ struct measure object_given_measure(
 }
 
 static struct measure find_measure(
-	const struct object *object, struct rect area, struct scale scale)
+	const struct object *object, struct rect area, struct position position)
 {
-	struct measure measure = object_given_measure(object, area, scale);
+	struct measure measure = object_given_measure(object, area, position.scale);
+	measure.foreseen = position.foreseen;
 	if (object->pending_impl->measure)
-		object->pending_impl->measure(object, scale, &measure);
+		object->pending_impl->measure(object, position.scale, &measure);
 	if (measure.width < 0)
 		measure.width = (int64_t)rect_width(area) * COORD_ONE;
 	if (measure.height < 0)
@@ -102,7 +103,7 @@ static int32_t slack_of(int64_t coord, int32_t scale)
 static void locate_at(const struct object *object, const struct parent_box *outer,
 	struct position position, struct geometry *geometry)
 {
-	struct measure measure = find_measure(object, outer->area, position.scale);
+	struct measure measure = find_measure(object, outer->area, position);
 	struct size size = {to_pixel(measure.width), to_pixel(measure.height)};
 	struct offset anchor = object_anchor(object, size, position.scale);
 	int64_t x = within_reach(position.x - anchor.x), y = within_reach(position.y - anchor.y);
@@ -144,7 +145,7 @@ void object_locate(
 void object_size_up(
 	const struct object *object, const struct parent_box *outer, struct geometry *geometry)
 {
-	locate_at(object, outer, (struct position){.scale = outer->scale}, geometry);
+	locate_at(object, outer, (struct position){.scale = outer->scale, .foreseen = true}, geometry);
 }
 
 bool object_relocate(

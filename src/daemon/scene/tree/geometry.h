@@ -20,6 +20,7 @@ struct offset {
 /* In 24.8; negative while it is unknown. */
 struct measure {
 	int64_t width, height;
+	bool foreseen; /* it is wanted for a cost, and need not be that of what can be shown now */
 };
 
 /* Pixels for each unit of a length, in 16.16. */
@@ -53,6 +54,7 @@ struct position {
 	struct scale scale;
 	int32_t z;
 	bool visible;
+	bool foreseen; /* as in struct measure */
 };
 
 /* An object's own coordinates put the top left of its box at `scroll`, which is mostly 0, 0. */

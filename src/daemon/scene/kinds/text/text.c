@@ -97,18 +97,25 @@ static struct text_layout *best_layout(const struct object *object, const struct
 	return text_layout_result(label->waiter.layout) ? label->waiter.layout : label->shown;
 }
 
-/*
- * Of its box of lines, or of as much of that as may be `inked`. A layout in another size is scaled.
- */
-static struct size size_of(const struct object *object, const struct text_spec *spec, bool inked)
+enum reckoning {
+	SHOWN_LINES,
+	/* For these, a layout in another size is scaled. */
+	FORESEEN_LINES,
+	FORESEEN_INK,
+};
+
+static struct size size_of(
+	const struct object *object, const struct text_spec *spec, enum reckoning what)
 {
+	bool inked = what == FORESEEN_INK;
 	const struct text_layout *layout = best_layout(object, spec);
 	const struct text_result *result = text_layout_result(layout);
 	if (!result)
 		return (struct size){0};
 	int64_t width = inked ? result->letters.width : result->width;
 	int64_t height = inked ? MAX(result->height, result->letters.height) : result->height;
-	int32_t from = text_layout_spec(layout)->style.size, to = spec->style.size;
+	int32_t from = text_layout_spec(layout)->style.size,
+			to = what == SHOWN_LINES ? from : spec->style.size;
 	return (struct size){(int32_t)MIN(width * to / from, OBJECT_REACH),
 		(int32_t)MIN(height * to / from, OBJECT_REACH)};
 }
@@ -116,7 +123,7 @@ static struct size size_of(const struct object *object, const struct text_spec *
 static void text_measure(const struct object *object, struct scale scale, struct measure *measure)
 {
 	struct text_spec spec = spec_of(object, scale, *measure);
-	struct size size = size_of(object, &spec, false);
+	struct size size = size_of(object, &spec, measure->foreseen ? FORESEEN_LINES : SHOWN_LINES);
 	int64_t padding = 2 * (int64_t)padding_of(object, scale);
 	if (measure->width < 0 && spec.style.task != TEXT_DIVIDE)
 		measure->width = (size.width + padding) * COORD_ONE;
@@ -167,7 +174,7 @@ static int64_t text_cost(const struct object *object, const struct costing *cost
 	const struct geometry *geometry = costing->geometry;
 	struct text_spec spec = spec_in(
 		object, (struct rect){0, 0, costing->outer.width, costing->outer.height}, geometry->scale);
-	struct size box = geometry->size, ink = size_of(object, &spec, true);
+	struct size box = geometry->size, ink = size_of(object, &spec, FORESEEN_INK);
 	int64_t coats =
 		1 + (spec.style.outline != 0) + (object_word(object, BLITD_PROPERTY_SHADOW) != 0);
 	bool backed = object_value(object, BLITD_PROPERTY_BACKGROUND);
