@@ -153,11 +153,31 @@
   </enum>
 
   <enum name="align">
-    <doc>Where lines of text lie in their box.</doc>
+    <doc>Where lines of text lie in their box, or children across a layout.</doc>
     <entry name="start" value="0">On the side where their script begins.</entry>
     <entry name="left" value="1">Left.</entry>
     <entry name="center" value="2">Centred.</entry>
     <entry name="right" value="3">Right.</entry>
+    <entry name="end" value="4">On the side where their script ends.</entry>
+    <entry name="stretch" value="5">Children fill the space. Lines of text lie as for `start`.</entry>
+  </enum>
+
+  <enum name="layout">
+    <doc>How an object places its children.</doc>
+    <entry name="none" value="0">Each lies where its own x and y say.</entry>
+    <entry name="row" value="1">Side by side.</entry>
+    <entry name="column" value="2">One below another.</entry>
+    <entry name="grid" value="3">In equal columns, row after row.</entry>
+  </enum>
+
+  <enum name="justify">
+    <doc>Where the spare room goes along a row, or down a column or a grid.</doc>
+    <entry name="start" value="0">After the children.</entry>
+    <entry name="center" value="1">Half before them and half after.</entry>
+    <entry name="end" value="2">Before them.</entry>
+    <entry name="space_between" value="3">Between them.</entry>
+    <entry name="space_around" value="4">Between them, and half as much at each end.</entry>
+    <entry name="space_evenly" value="5">Between them and at each end alike.</entry>
   </enum>
 
   <enum name="wrap">
@@ -336,12 +356,12 @@
   <property id="14" name="blend" type="enum" enum="blend" of="sprite box" default="0">How it combines with what is under it.</property>
   <property id="15" name="color" type="color" of="box text" default="0xffffffff" animates="true">Its colour.</property>
   <property id="16" name="stroke" type="number" of="box" default="0" min="0" animates="true">Width of the outline, inside the box. 0 fills it.</property>
-  <property id="17" name="radius" type="number" of="box text" default="0" min="0" animates="true">Of its corners.</property>
+  <property id="17" name="radius" type="number" of="box text sprite group" default="0" min="0" animates="true">Of its corners. A sprite or a group is clipped to them.</property>
   <property id="18" name="smooth" type="switch" of="box" default="1">Whether round corners are anti-aliased.</property>
-  <property id="19" name="scale" type="number" of="sprite" default="1" min="0" animates="true">Enlarges it about its anchor. Its box and children stay.</property>
-  <property id="20" name="scale_x" type="number" of="sprite" default="1" min="0" animates="true">Multiplies `scale` across.</property>
-  <property id="21" name="scale_y" type="number" of="sprite" default="1" min="0" animates="true">Multiplies `scale` down.</property>
-  <property id="22" name="angle" type="number" of="sprite mode7" default="0" animates="true">Turns it clockwise about its anchor, in degrees. Its box and children stay. Of a mode 7 plane, the way that the camera faces: 0 is up the map.</property>
+  <property id="19" name="scale" type="number" of="object" default="1" min="0" animates="true">Enlarges it about its anchor, with its children. Its box stays, and so do a plain sprite's children.</property>
+  <property id="20" name="scale_x" type="number" of="object" default="1" min="0" animates="true">Multiplies `scale` across.</property>
+  <property id="21" name="scale_y" type="number" of="object" default="1" min="0" animates="true">Multiplies `scale` down.</property>
+  <property id="22" name="angle" type="number" of="object" default="0" animates="true">Turns it clockwise about its anchor, in degrees, as `scale` enlarges it. Of a mode 7 plane, the way that the camera faces: 0 is up the map.</property>
   <property id="23" name="mirror" type="enum" enum="mirror" of="sprite" default="0">Turns its picture over.</property>
   <property id="24" name="filter" type="enum" enum="filter" of="sprite mode7">How it is sampled. Unset, a sprite that is reduced, or enlarged to a `width` or `height` by other than a whole number, is bilinear, and all else is nearest.</property>
   <property id="25" name="tint" type="color" of="sprite" default="0xffffffff" animates="true">Multiplies into each pixel.</property>
@@ -360,14 +380,14 @@
   <property id="38" name="text" type="string" of="text">What it says. It is never read as markup.</property>
   <property id="39" name="font" type="string" of="text">A Pango font name without a size, such as `DejaVu Serif Bold`. Unset, or if there is none such, the sans-serif.</property>
   <property id="40" name="font_size" type="number" of="text" key="size" default="24" min="1" max="2048" animates="true">The em, in pixels.</property>
-  <property id="41" name="align" type="enum" of="text" enum="align" default="0">Where its lines lie.</property>
+  <property id="41" name="align" type="enum" of="text group scroll box" enum="align" default="0">Where its lines lie, or where its layout puts each child across the row or column.</property>
   <property id="42" name="lines" type="int" of="text" default="0" min="0">With a `width` it wraps, and ends in an ellipsis after this many lines. 0 is as many as its `height` holds.</property>
   <property id="43" name="outline" type="number" of="text" default="0" min="0" max="64">Width of an outline around the letters.</property>
   <property id="44" name="outline_color" type="color" of="text" default="0xff000000" animates="true">Colour of the outline.</property>
-  <property id="45" name="shadow" type="int" of="text" default="0" min="-64" max="64" animates="true">Pixels right and down at which a shadow lies. 0 is none.</property>
-  <property id="46" name="shadow_color" type="color" of="text" default="0xa0000000" animates="true">Colour of the shadow.</property>
+  <property id="45" name="shadow" type="int" of="text box sprite group" default="0" min="-64" max="64" animates="true">Pixels right and down at which a shadow lies. With no `shadow_blur`, 0 is none.</property>
+  <property id="46" name="shadow_color" type="color" of="text box sprite group" default="0xa0000000" animates="true">Colour of the shadow.</property>
   <property id="47" name="background" type="color" of="text mode7 output" default="0" animates="true">Behind text, the box's colour; of a mode 7 plane, the ground beyond the map; of an output, what is under everything, blended over black.</property>
-  <property id="48" name="padding" type="number" of="text" default="0" min="0">Space between the letters and the edge of the box.</property>
+  <property id="48" name="padding" type="number" of="text group scroll box" default="0" min="0" animates="true">Space between the edge of the box and its letters, or the children that it lays out.</property>
   <property id="49" name="marquee" type="number" of="text" default="0">Pixels a second at which one line runs leftwards through the box, over and over. It keeps its place when the text changes.</property>
   <property id="50" name="red" type="number" of="fade" default="1" min="0" max="2" animates="true">0 is black, 1 is unchanged and 2 is full.</property>
   <property id="51" name="green" type="number" of="fade" default="1" min="0" max="2" animates="true">As `red`.</property>
@@ -407,6 +427,14 @@
   <property id="85" name="range" type="enum" of="output" enum="range" default="0">The levels that its signal carries, where the driver offers a choice.</property>
   <property id="86" name="transient" type="switch" of="surface" default="0">It is removed once no object shows it and no sprite has its name.</property>
   <property id="87" name="maker" type="int" of="object" default="0">A number that a program gives to what it makes, to find out by `expect` whether another has created the name again.</property>
+  <property id="88" name="layout" type="enum" of="group scroll box" enum="layout" default="0">Places its visible children in the order in which they were made. An unset side of a group or a box then fits them.</property>
+  <property id="89" name="gap" type="number" of="group scroll box" default="0" min="0" animates="true">Space between the children that it lays out.</property>
+  <property id="90" name="justify" type="enum" of="group scroll box" enum="justify" default="0">Where its layout leaves the spare room.</property>
+  <property id="91" name="columns" type="int" of="group scroll box" default="2" min="1" max="1024">Of a grid.</property>
+  <property id="92" name="grow" type="number" of="object" default="0" min="0" max="1000" animates="true">Its share of the spare room in its parent's layout. One that grows also shrinks when there is too little.</property>
+  <property id="93" name="order" type="int" of="object" default="0" animates="true">Its place in its parent's layout: lower comes first, and at equal order the older.</property>
+  <property id="94" name="flow" type="switch" of="object" default="1">Off leaves it out of its parent's layout.</property>
+  <property id="95" name="shadow_blur" type="number" of="text box sprite group" default="0" min="0" max="128" animates="true">How far the edge of its shadow is spread to each side.</property>
 
   <request id="0" name="hello">
     <doc>The first message. Answered by `welcome`, after an `output` event for each output.</doc>

@@ -57,6 +57,14 @@ static inline struct rect rect_move(struct rect r, int32_t dx, int32_t dy)
 	return (struct rect){r.x0 + dx, r.y0 + dy, r.x1 + dx, r.y1 + dy};
 }
 
+/* By a margin on each side. An empty one stays empty. */
+static inline struct rect rect_grow(struct rect r, int32_t margin)
+{
+	return rect_empty(r)
+		? r
+		: (struct rect){r.x0 - margin, r.y0 - margin, r.x1 + margin, r.y1 + margin};
+}
+
 static inline struct rect rect_intersect(struct rect a, struct rect b)
 {
 	return (struct rect){MAX(a.x0, b.x0), MAX(a.y0, b.y0), MIN(a.x1, b.x1), MIN(a.y1, b.y1)};

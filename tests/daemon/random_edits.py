@@ -15,7 +15,8 @@ import numpy as np
 import painter
 from harness import pixels, wire
 from harness.wire import Length
-from random_values import CHANCES, KEYS, KINDS, MILLISECOND, MODELLED, VALUES, WORDS
+from random_values import (CHANCES, KEYS, KINDS, MILLISECOND, MODELLED, SPRITES_ONLY, VALUES,
+                           WORDS)
 
 MOST_SURFACES = 6
 ENTRIES = {name: [entry.name for entry in enum.entries]
@@ -227,7 +228,8 @@ class Editor:
 
     def properties_of(self, node):
         return [name for name in (MODELLED if self.model.painted else VALUES)
-                if node.kind in wire.PROPERTIES[name].kinds and name not in self.shunned]
+                if node.kind in wire.PROPERTIES[name].kinds and name not in self.shunned
+                and not (self.model.painted and name in SPRITES_ONLY and node.kind != "sprite")]
 
     def furnish(self, node):
         self.adopt(node, self.connection.new("create_object", kind=node.kind, name=node.name))

@@ -38,6 +38,9 @@ MODELLED = {
     "key_index": lambda e, node: e.rng.randrange(4),
 }
 
+# The painter scales and turns only sprites.
+SPRITES_ONLY = {"scale", "scale_x", "scale_y", "angle"}
+
 VALUES = {
     **MODELLED,
     "ttl": lambda e, node: e.time(400),
@@ -85,13 +88,21 @@ VALUES = {
     "shift": lambda e, node: e.rng.randint(-20, 20),
     "input": lambda e, node: e.entry("input"),
     "maker": lambda e, node: e.rng.randrange(9),
+    "layout": lambda e, node: e.entry("layout"),
+    "gap": lambda e, node: e.rng.uniform(0, 9),
+    "justify": lambda e, node: e.entry("justify"),
+    "columns": lambda e, node: e.rng.randint(1, 4),
+    "grow": lambda e, node: e.rng.choice([0, 0.5, 1, 3]),
+    "order": lambda e, node: e.rng.randint(-1, 1),
+    "flow": lambda e, node: e.rng.random() < 0.5,
+    "shadow_blur": lambda e, node: e.rng.choice([0, 1, e.rng.uniform(0, 12)]),
 }
 
 # A new object is likelier to get these properties, and less likely some, so that most can be seen.
 CHANCES = dict(x=0.9, y=0.9, width=0.9, height=0.9, surface=0.9, color=0.9, parent=0.5,
                filter=0.5, angle=0.4, radius=0.5, batch=0.9, text=0.9, red=0.7, green=0.7,
                blue=0.7, logical_size=0.5, wrap=0.6, follow=0.5, tiles=0.4, tile_size=0.8,
-               shift=0.9, transition=0.4, ttl=0.1, fallback=0.1)
+               shift=0.9, layout=0.5, transition=0.4, ttl=0.1, fallback=0.1)
 
 # The properties of an output under which partial redraw equals full redraw.
 OUTPUT_VALUES = {

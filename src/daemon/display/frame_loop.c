@@ -136,6 +136,13 @@ static void scene_damaged(void *data, struct rect area)
 
 /* What outputs ask for. */
 
+static void prepare(void *data)
+{
+	const struct display *display = data;
+	const struct frame_loop *frames = display->user;
+	scene_prepare_paint(frames->scene);
+}
+
 static void paint(void *data, const struct canvas *canvas, uint32_t background, struct image *loan)
 {
 	const struct display *display = data;
@@ -150,7 +157,8 @@ static void refreshed(void *data, uint64_t sequence, int64_t time)
 	server_refreshed(frames->server, index_of(display), sequence, time);
 }
 
-static const struct output_listener output_listener = {.paint = paint, .refreshed = refreshed};
+static const struct output_listener output_listener = {
+	.prepare = prepare, .paint = paint, .refreshed = refreshed};
 
 /* What the back end reports. A scanout that could not be used has no display. */
 

@@ -86,6 +86,7 @@ static struct server_picture describe_picture(void *data, size_t output)
 static void paint_picture(void *data, size_t output, const struct image *image, struct rect area)
 {
 	const struct frame_loop *frames = data;
+	scene_prepare_paint(frames->scene);
 	display_paint_picture(&frames->displays.all[output], frames->scene, image, area);
 }
 

@@ -189,6 +189,8 @@ static void make_frame(struct output *output, int64_t now)
 		return;
 	}
 	attach_palette(output, back);
+	if (output->listener->prepare)
+		output->listener->prepare(output->composer.data);
 	size_t count = composer_paint(&output->composer, back, output->map);
 	enum scanout_result result = scanout->impl->flip(scanout, back, output->composer.rects, count);
 	if (result != SCANOUT_QUEUED && result != SCANOUT_WIPED) {

@@ -9,6 +9,8 @@
 struct output;
 
 struct output_listener {
+	/* Comes before each frame is painted, and may report damage. It may be NULL. */
+	void (*prepare)(void *data);
 	picture_painter *paint;
 	/* `sequence` counts refreshes, those that were not reported too. */
 	void (*refreshed)(void *data, uint64_t sequence, int64_t time);

@@ -1,6 +1,7 @@
 /* The scene as the frame loop sees it: it reports damage, and paints any rectangle. */
 #pragma once
 
+#include "daemon/scene/paint/buffers.h"
 #include "daemon/scene/paint/paint.h"
 #include "daemon/scene/time/clock.h"
 

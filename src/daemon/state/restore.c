@@ -4,6 +4,7 @@
 
 #include "daemon/scene/kinds/text/marquee.h"
 #include "daemon/scene/kinds/text/text.h"
+#include "daemon/scene/layout/flow_items.h"
 #include "daemon/scene/time/lifetime.h"
 #include "daemon/scene/tree/order.h"
 #include "daemon/server/replay.h"
@@ -198,6 +199,7 @@ static void finish_object(const struct item *item)
 	if (!object->resource.live)
 		return;
 	object_set_age(object, record->age);
+	flow_note_age(object);
 	if (record->deadline != SCENE_NEVER)
 		object_set_deadline(object, record->deadline);
 	if (object_marquee(object))

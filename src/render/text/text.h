@@ -29,6 +29,7 @@ struct text_style {
 	int32_t width; /* to wrap at, or 0 */
 	int32_t height, lines; /* wrapped text that passes either ends in an ellipsis; 0 is no limit */
 	int32_t align; /* enum blitd_align */
+	int32_t flows; /* a layout has given it its width, and needs its natural one */
 };
 
 /* All that decides a result. The strings are valid UTF-8, and either may be empty. */
@@ -44,6 +45,7 @@ struct text_segment {
 
 struct text_result {
 	int32_t width, height, baseline, lines;
+	int32_t natural_width; /* what it would take if it were not wrapped */
 	/* A8, and of one size, which may be 0. The outline also covers the letters. */
 	struct image letters, outline;
 	int32_t x, y; /* of the masks, from the top left of the text */

@@ -168,7 +168,7 @@ static void align_lines(const struct page *page, struct text_result *result)
 		if (align == BLITD_ALIGN_CENTER)
 			line->x = spare / 2;
 		else if (align == BLITD_ALIGN_RIGHT ||
-			(align == BLITD_ALIGN_START && runs_leftwards(line->line)))
+			(align != BLITD_ALIGN_LEFT && (align == BLITD_ALIGN_END) != runs_leftwards(line->line)))
 			line->x = spare;
 	}
 }
@@ -301,6 +301,17 @@ static bool check_side(int32_t side, const char *field, struct fault *fault)
 			TEXT_MAX_SIDE);
 }
 
+static int32_t natural_width(PangoContext *context, const struct text_spec *spec)
+{
+	struct text_spec unwrapped = *spec;
+	unwrapped.style.width = 0;
+	g_autoptr(PangoLayout) layout = lay_out(context, &unwrapped);
+	int32_t width = 0;
+	for (const GSList *link = pango_layout_get_lines_readonly(layout); link; link = link->next)
+		width = MAX(width, place_line(link->data, 0).width);
+	return width;
+}
+
 static bool set_page(struct fonts *fonts, const struct text_spec *spec, size_t room,
 	struct text_result *result, struct fault *fault)
 {
@@ -313,6 +324,9 @@ static bool set_page(struct fonts *fonts, const struct text_spec *spec, size_t r
 	page.lines = g_array_new(FALSE, FALSE, sizeof(struct placed_line));
 	stack_lines(&page);
 	align_lines(&page, result);
+	result->natural_width = spec->style.width && spec->style.flows
+		? natural_width(fonts->context, spec)
+		: result->width;
 	bool done = check_side(MAX(result->width, result->height), "text", fault) &&
 		(spec->style.task == TEXT_MEASURE || render(&page, result, fault));
 	g_array_unref(page.lines);

@@ -47,6 +47,7 @@ struct account {
 	uint64_t held_when_full; /* its scene's memory when it first found the total used up, or 0 */
 	struct share *share; /* of the connection that is being served, or NULL */
 	int64_t paint_cost;
+	int64_t offscreen_cost; /* of its buffers that are in view */
 	uint32_t planes; /* of mode 7, which share what it leaves of its paint limit */
 	uint32_t damages; /* counts the changes to what its objects show */
 	struct names objects, surfaces;

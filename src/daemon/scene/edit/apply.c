@@ -6,13 +6,14 @@
 
 #include <string.h>
 
+#include "daemon/scene/layout/effects.h"
 #include "daemon/scene/resource/publish.h"
 #include "daemon/scene/time/lifetime.h"
 #include "daemon/scene/tree/damage.h"
 
 #define PREFETCH_AHEAD 8
 #define LEAVES_EARLY (DIRTY_PARENT | DIRTY_REMOVED | DIRTY_CONTAINER)
-#define SHOWN_AGAIN (DIRTY_PAINT | DIRTY_RESTACKED | DIRTY_PARENT)
+#define SHOWN_AGAIN (DIRTY_PAINT | DIRTY_POSE | DIRTY_PARENT)
 
 void draft_apply(struct draft *draft)
 {
@@ -80,9 +81,9 @@ static void withdraw(struct change *change)
 
 static void update_kind(struct object *object, struct asset *prepared)
 {
-	if (object->impl != object->pending_impl) {
+	if (object->impl != object_pending_impl(object)) {
 		object_drop_kind(object);
-		object->impl = object->pending_impl;
+		object->impl = object_pending_impl(object);
 		if (object->parent)
 			object_list_among_siblings(object);
 	}
@@ -109,6 +110,15 @@ void change_build(struct change *change)
 	change->dirty &= ~(DIRTY_PAINT | DIRTY_GEOMETRY);
 }
 
+static void update_effects(const struct change *change)
+{
+	struct object *object = change->object;
+	struct effects effects;
+	object_set_effects(object, effects_find(object, &object->geometry, &effects) ? &effects : NULL);
+	if (change->dirty & DIRTY_PAINT)
+		offscreen_spoil(object->container->offscreen, RECT_EVERYWHERE);
+}
+
 static void show(struct change *change, struct changes *changes)
 {
 	struct object *object = change->object;
@@ -117,6 +127,8 @@ static void show(struct change *change, struct changes *changes)
 	/* Flipping the sign bit makes z sort as an unsigned number. */
 	object->node.order =
 		(uint64_t)((uint32_t)object->geometry.z ^ 0x80000000) << 32 | (uint32_t)object->node.order;
+	if (object->container && object->container->offscreen)
+		update_effects(change);
 	object_refile(object);
 	object_damage(object);
 	timing_wake(object->timing);
@@ -198,7 +210,7 @@ void changes_apply(struct changes *changes)
 		assert(!(all[i].dirty & DIRTY_UNLAID));
 		if (all[i].dirty & DIRTY_MOVED)
 			move(&all[i], &crowd);
-		if (all[i].dirty & ~DIRTY_MOVED)
+		if (all[i].dirty & ~(DIRTY_MOVED | DIRTY_NOTED))
 			update(&all[i], changes);
 	}
 	crowd_damage_finish(&crowd);

@@ -7,8 +7,10 @@
 #include "daemon/scene/edit/set.h"
 #include "daemon/scene/kinds/kinds.h"
 #include "daemon/scene/layout/cost.h"
+#include "daemon/scene/layout/flow_items.h"
 #include "daemon/scene/time/animation.h"
 #include "daemon/scene/time/lifetime.h"
+#include "daemon/scene/tree/offscreen.h"
 #include "daemon/scene/tree/order.h"
 
 /* Of a budget, for one change. */
@@ -70,6 +72,7 @@ void edit_open(struct edit *edit, struct list *owned)
 	/* So a small edit never has to allocate, even if it is the first to change an object. */
 	buffer_reserve(&edit->backups.entries, LEAST_BACKUPS);
 	edit->timeline.now = scene_now(edit->account->scene);
+	edit->layout = (struct layout_pass){0};
 	edit->discardable = true;
 	edit->owned = owned;
 }
@@ -187,7 +190,7 @@ bool edit_build(struct edit *edit, int64_t *budget)
 
 int64_t edit_apply_cost(const struct edit *edit)
 {
-	bool only_moves = !(edit->changes.any & (DIRTY_PAINT | DIRTY_RESTACKED | DIRTY_REMOVED));
+	bool only_moves = !(edit->changes.any & (DIRTY_PAINT | DIRTY_POSE | DIRTY_REMOVED));
 	return (int64_t)edit->changes.count * (only_moves ? MOVE_COST : UPDATE_COST);
 }
 
@@ -235,6 +238,9 @@ static void end_object(struct edit *edit, struct object *object)
 	object_drop_kind(object);
 	timing_finish(object);
 	object_set_input(object, BLITD_INPUT_NONE);
+	flow_leave(object);
+	flow_destroy(object);
+	offscreen_destroy(object);
 	object_free_container(object);
 	edit->changes.objects--;
 	edit->account->scene->admitted--;
@@ -251,7 +257,6 @@ static void close_change(struct edit *edit, struct change *change, int64_t *budg
 		*budget -= END_COST;
 	} else if (!applied) {
 		resource_set_removed(&object->resource, false);
-		object->pending_impl = object->impl;
 	} else {
 		if (change->dirty & (DIRTY_OWNER | DIRTY_KEEP))
 			find_owner(edit, &object->resource, change->dirty & DIRTY_OWNER);
@@ -284,7 +289,8 @@ bool edit_close(struct edit *edit, int64_t *budget)
 {
 	assert(edit->phase >= EDIT_APPLIED);
 	bool applied = edit->phase == EDIT_APPLIED;
-	if (!animations_end_edit(&edit->timeline, applied, budget) ||
+	if ((!applied && !layout_take_back(&edit->layout, budget)) ||
+		!animations_end_edit(&edit->timeline, applied, budget) ||
 		!backups_end(&edit->backups, !applied, budget))
 		return false;
 	const enum dirty unclosed =

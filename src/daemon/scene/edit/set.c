@@ -5,10 +5,12 @@
 
 #include "daemon/scene/edit/check.h"
 #include "daemon/scene/kinds/kinds.h"
+#include "daemon/scene/layout/flow_items.h"
 #include "daemon/scene/layout/locate.h"
 #include "daemon/scene/paint/paint.h"
 #include "daemon/scene/time/animation.h"
 #include "daemon/scene/time/lifetime.h"
+#include "daemon/scene/tree/offscreen.h"
 
 /* Each pattern is tried against every name, so one commit may ask for only so much of that. */
 #define MAX_NAMES_MATCHED ((size_t)4 << 20)
@@ -108,6 +110,10 @@ static enum dirty dirty_for(enum blitd_property id)
 		return DIRTY_PLACE;
 	case BLITD_PROPERTY_Z:
 		return DIRTY_LAYOUT;
+	case BLITD_PROPERTY_ORDER:
+		return DIRTY_LAYOUT | DIRTY_ORDER;
+	case BLITD_PROPERTY_LAYOUT:
+		return DIRTY_ALL | DIRTY_SUBTREE;
 	case BLITD_PROPERTY_KEEP:
 		return DIRTY_KEEP;
 	case BLITD_PROPERTY_MAKER:
@@ -122,7 +128,9 @@ static enum dirty dirty_for(enum blitd_property id)
 static void mark(struct resource *resource, enum blitd_property id)
 {
 	if (!resource_is_surface(resource)) {
-		object_mark(object_from(resource), dirty_for(id));
+		struct object *object = object_from(resource);
+		bool posed = object->offscreen && offscreen_is_pose(resource->kind, id);
+		object_mark(object, posed ? DIRTY_LAYOUT | DIRTY_COST | DIRTY_POSE : dirty_for(id));
 		return;
 	}
 	struct surface *surface = surface_from(resource);
@@ -138,6 +146,15 @@ static bool back_up(struct edit *edit, struct resource *resource, struct fault *
 	bool is_new =
 		!resource_is_surface(resource) && object_is_marked(object_from(resource), DIRTY_ADDED);
 	return !edit->discardable || is_new || backups_add(&edit->backups, resource, fault);
+}
+
+/* Applying cannot fail, so whatever the property may need is made now. */
+static bool make_room_for(struct resource *resource, enum blitd_property id, struct fault *fault)
+{
+	return (id != BLITD_PROPERTY_LAYOUT || flow_reserve(object_from(resource), fault)) &&
+		(!offscreen_may_need(resource->kind, id) ||
+			offscreen_reserve(object_from(resource), fault)) &&
+		properties_reserve(&resource->properties, id, resource->account, fault);
 }
 
 bool edit_store(struct resource *resource, enum blitd_property id, const union value *value,
@@ -156,8 +173,7 @@ bool edit_store(struct resource *resource, enum blitd_property id, const union v
 	/* The mark is also what keeps it until its backup has gone. */
 	mark(resource, id);
 	union value owned = value ? *value : (union value){0};
-	if (!back_up(edit, resource, fault) ||
-		(!was_set && !properties_reserve(properties, id, resource->account, fault)) ||
+	if (!back_up(edit, resource, fault) || (!was_set && !make_room_for(resource, id, fault)) ||
 		(value && !value_own(id, &owned, resource->account, fault)))
 		return false;
 	properties_put(properties, id, value ? &owned : NULL);
@@ -250,7 +266,7 @@ static bool find_side(const struct object *object, bool wide, struct length *len
 		(int64_t)(wide ? geometry.size.width : geometry.size.height) * COORD_ONE * NUMBER_ONE;
 	side /= MAX(wide ? geometry.scale.x : geometry.scale.y, 1);
 	*length = (struct length){.offset = (int32_t)MIN(side, INT32_MAX)};
-	if (!hold || object->pending_impl != &text_impl)
+	if (!hold || object_pending_impl(object) != &text_impl)
 		return true;
 	struct preparing preparing = {&geometry, &outer, hold, .awaits = true, UNLIMITED, fault};
 	enum work work = text_impl.prepare(object, &preparing);
@@ -305,7 +321,6 @@ static bool reset(
 			return false;
 	surface_review_namesake(resource);
 	resource->kind = kind;
-	object->pending_impl = object_impls[kind];
 	resource_note_change(resource);
 	animations_stop(object, WIRE_PROPERTY_COUNT);
 	lifetime_renew(object);
@@ -337,7 +352,6 @@ struct resource *edit_add_object(
 	}
 	scene->admitted++;
 	struct object *object = object_from(resource);
-	object->pending_impl = object_impls[kind];
 	object->node.order = scene->next_age++;
 	resource_begin(resource);
 	object_mark(object, DIRTY_ADDED | DIRTY_OWNER | DIRTY_PARENT | DIRTY_ALL);

@@ -30,8 +30,10 @@ static void fade_paint(const struct object *object, const struct painting *paint
 	const struct canvas *canvas = &painting->canvas;
 	struct rect area = rect_move(canvas->clip, canvas->dx, canvas->dy);
 	uint32_t amounts = color_scale(fade->amounts, painting->opacity);
+	/* In an offscreen buffer it is a veil over what the buffer is laid on. */
+	amounts |= MAX(MAX(amounts >> 16, amounts >> 8 & 255), amounts & 255) << 24;
 	kernels.wash(image_at(canvas->image, area.x0, area.y0), (ptrdiff_t)canvas->image->pitch,
-		rect_width(area), rect_height(area), ~amounts, amounts & fade->goal);
+		rect_width(area), rect_height(area), ~amounts, amounts & (fade->goal | COLOR_ALPHA));
 }
 
 const struct object_impl fade_impl = {

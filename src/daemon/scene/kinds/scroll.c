@@ -69,7 +69,7 @@ static int64_t lag(const struct object *layer, enum blitd_property ratio, int32_
 static void scroll_place(const struct object *plane, const struct object *child,
 	const struct parent_box *inner, struct position *position)
 {
-	if (child->pending_impl != &layer_impl)
+	if (object_pending_impl(child) != &layer_impl)
 		return;
 	struct camera camera = camera_of(plane, inner);
 	position->x += lag(child, BLITD_PROPERTY_RATIO_X, camera.x);

@@ -1,5 +1,7 @@
 #include "daemon/scene/layout/cost.h"
 
+#include "daemon/scene/layout/effects.h"
+#include "daemon/scene/layout/flow_items.h"
 #include "daemon/scene/layout/locate.h"
 #include "daemon/scene/time/animation.h"
 #include "daemon/scene/tree/changes.h"
@@ -8,6 +10,11 @@
 #define UPDATE_COST 2048
 /* The same with its own animations to sample, and damage of its own. */
 #define ANIMATED_COST 12288
+/* So many levels of a list are charged only for what is dearer than this in a pixel. */
+#define LIST_LEVELS 3
+#define LISTED_COST 2
+/* The list itself pays for as many of its rows as can show. */
+#define LIST_COST 4
 /* On a smaller display the limit stays that of this one. */
 #define LEAST_SCREEN (INT64_C(1920) * 1080)
 
@@ -106,14 +113,57 @@ static bool is_scaled(const struct cost_basis *basis)
 		!scale_equal(basis->most.scale, SCALE_ONE);
 }
 
+/* Whether it lies in a list where nothing else can, so that only a screenful of its like can show.
+ */
+static bool is_listed(const struct object *object, const struct cost_basis *basis)
+{
+	static const enum blitd_property strays[] = {BLITD_PROPERTY_X, BLITD_PROPERTY_Y,
+		BLITD_PROPERTY_SCALE, BLITD_PROPERTY_SCALE_X, BLITD_PROPERTY_SCALE_Y, BLITD_PROPERTY_ANGLE};
+	const struct flow_item *item = basis->list_levels ? object_flow_item(object) : NULL;
+	for (size_t i = 0; item && i < LENGTH(strays); i++)
+		if (object_value(object, strays[i]))
+			return false;
+	if (!item || basis->list_levels == LIST_LEVELS)
+		return item;
+	const struct flow_slot *slot = &item->slot;
+	struct measure size = object_flow(object_pending_parent(object))->size;
+	return slot->x >= 0 && slot->y >= 0 && (int64_t)slot->x + slot->width <= size.width &&
+		(int64_t)slot->y + slot->height <= size.height;
+}
+
+static bool is_list(const struct object *object)
+{
+	return object_has_layout(object) && object->resource.kind == BLITD_KIND_SCROLL;
+}
+
+/* A group that is given no size has its parent's, which says nothing of its content. */
+static int64_t buffer_cost(const struct object *object, const struct costing *costing)
+{
+	struct effects effects;
+	if (!effects_find(object, costing->geometry, &effects))
+		return 0;
+	bool sized = object->resource.kind != BLITD_KIND_GROUP || object_has_layout(object) ||
+		object_value(object, BLITD_PROPERTY_WIDTH);
+	struct size size = sized ? costing->geometry->size : (struct size){0};
+	effects.collapsed = false;
+	return effects_cost(&effects, rect_at(0, 0, size.width, size.height), costing->screen);
+}
+
 static int64_t painting_cost(const struct object *object, const struct cost_basis *basis,
 	const struct geometry *geometry, int64_t *budget)
 {
 	struct costing costing = {geometry, {basis->most.area.x1, basis->most.area.y1},
 		object_scene(object)->screen_area,
 		basis->shown && object_word(object, BLITD_PROPERTY_VISIBLE), is_scaled(basis), budget};
-	const struct object_impl *impl = object->pending_impl;
+	const struct object_impl *impl = object_pending_impl(object);
 	int64_t cost = impl->cost ? impl->cost(object, &costing) : 0;
+	if (costing.shown && (object->container || basis->list_levels)) {
+		int64_t area = costing_area(&costing, geometry->size.width, geometry->size.height);
+		bool listed = is_listed(object, basis);
+		cost = listed ? MAX(cost - LISTED_COST * area, 0) : cost;
+		cost += listed && basis->list_levels == LIST_LEVELS ? 0 : buffer_cost(object, &costing);
+		cost += is_list(object) ? LIST_COST * area : 0;
+	}
 	/* Each translucent ancestor mixes its pixels again. The first is in the estimate's margin. */
 	return costing.shown ? (OBJECT_COST + cost) * MAX(basis->mixes, 1) : cost;
 }
@@ -130,13 +180,17 @@ static struct parent_box enlarged(const struct parent_box *inner, int64_t times)
 static struct cost_basis basis_within(const struct object *object, const struct cost_basis *outer,
 	const struct extremes *extremes, const struct geometry *range)
 {
-	const struct object_impl *impl = object->pending_impl;
+	const struct object_impl *impl = object_pending_impl(object);
 	struct cost_basis basis = {
 		.least = enlarged(&range[EXTREME_LEAST].inner, MAX(impl->child_scale, 1)),
 		.most = enlarged(&range[EXTREME_MOST].inner, MAX(impl->child_scale, 1)),
 		.shown = outer->shown && object_word(object, BLITD_PROPERTY_VISIBLE),
 		.mixes = outer->mixes + (object_word(object, BLITD_PROPERTY_OPACITY) != NUMBER_ONE),
 	};
+	if (is_list(object))
+		basis.list_levels = LIST_LEVELS;
+	else if (object_fits_content(object) && is_listed(object, outer))
+		basis.list_levels = outer->list_levels - 1;
 	/* Under a scale, where it lies decides how its children are rounded. */
 	bool stirs = !parent_box_equal(&basis.least, &basis.most) ||
 		(extremes->count && impl->moves_children) || (extremes->moves && is_scaled(outer));
@@ -156,7 +210,8 @@ uint32_t cost_estimate(struct object *object, const struct parent_box *outer,
 
 	struct geometry range[EXTREME_NONE] = {*found, *found};
 	const struct object *parent = object_pending_parent(object);
-	if (extremes.count || is_scaled(&basis) || (parent && parent->pending_impl->child_scale) ||
+	if (extremes.count || is_scaled(&basis) ||
+		(parent && object_pending_impl(parent)->child_scale) ||
 		!parent_box_equal(&basis.least, &basis.most))
 		find_range(object, &extremes, &basis, range);
 	take_extreme(&extremes, EXTREME_MOST);
@@ -176,7 +231,8 @@ uint32_t cost_estimate(struct object *object, const struct parent_box *outer,
 bool cost_basis_equal(const struct cost_basis *a, const struct cost_basis *b)
 {
 	return parent_box_equal(&a->least, &b->least) && parent_box_equal(&a->most, &b->most) &&
-		a->shown == b->shown && a->restless == b->restless && a->mixes == b->mixes;
+		a->shown == b->shown && a->restless == b->restless && a->mixes == b->mixes &&
+		a->list_levels == b->list_levels;
 }
 
 int64_t cost_excess(const struct object *object)

@@ -1,6 +1,7 @@
 #include "daemon/scene/layout/layout.h"
 
 #include "daemon/scene/layout/cost.h"
+#include "daemon/scene/layout/flow.h"
 #include "daemon/scene/layout/locate.h"
 #include "daemon/scene/time/lifetime.h"
 
@@ -8,8 +9,11 @@
 #define LAYOUT_COST 768
 #define VISIT_COST 96
 #define MARK_COST 96
+#define NOTE_COST 192
 
 #define PREFETCH_AHEAD 8
+/* Times the limit on painting. */
+#define RUNAWAY 4
 
 /* Those that the edit has moved here are marked already, and those that it has moved away too. */
 static void mark_children(
@@ -48,26 +52,32 @@ static bool move(struct layout_pass *layout, struct change *change, const struct
 {
 	const struct object *object = change->object;
 	struct geometry *moved = &change->geometry;
-	if (change->dirty != DIRTY_PLACE || !object->impl->placeless || object->container ||
-		object->input || !object_relocate(object, outer, &moved->x, &moved->y))
+	if ((change->dirty & ~DIRTY_NOTED) != DIRTY_PLACE || !object->impl->placeless ||
+		object->container || object->input || !object_relocate(object, outer, &moved->x, &moved->y))
 		return false;
 	if (moved->x != object->geometry.x || moved->y != object->geometry.y)
 		change_mark(change, layout->changes, DIRTY_MOVED);
 	return true;
 }
 
-static bool same_place(const struct geometry *a, const struct geometry *b)
+/* What applying must do for it to lie so. A buffer can be moved without being painted again. */
+static enum dirty compare_geometry(const struct object *object, const struct geometry *to)
 {
-	return a->x == b->x && a->y == b->y && a->visible == b->visible &&
-		a->size.width == b->size.width && a->size.height == b->size.height &&
-		a->scroll_x == b->scroll_x && a->scroll_y == b->scroll_y && rect_equal(a->clip, b->clip) &&
-		scale_equal(a->scale, b->scale);
+	const struct geometry *from = &object->geometry;
+	bool same_place = from->x == to->x && from->y == to->y;
+	bool same_shape = from->visible == to->visible && from->size.width == to->size.width &&
+		from->size.height == to->size.height && from->scroll_x == to->scroll_x &&
+		from->scroll_y == to->scroll_y && rect_equal(from->clip, to->clip) &&
+		scale_equal(from->scale, to->scale);
+	if (!same_shape || (!same_place && (!object->offscreen || object_tracks_parent(object))))
+		return DIRTY_PAINT;
+	return same_place && from->z == to->z ? 0 : DIRTY_POSE;
 }
 
 static enum work prepare(struct layout_pass *layout, struct change *change,
 	const struct parent_box *outer, int64_t *budget)
 {
-	const struct object_impl *impl = change->object->pending_impl;
+	const struct object_impl *impl = object_pending_impl(change->object);
 	if (!impl->prepare)
 		return WORK_DONE;
 	struct preparing preparing = {&change->geometry, outer, layout->hold, layout->awaits, budget,
@@ -85,13 +95,25 @@ static void pass_down(const struct change *change, int64_t *budget)
 	const struct container *container = object->container;
 	bool repainted = change->dirty & DIRTY_PAINT;
 	bool moves_all = !parent_box_equal(&change->geometry.inner, &object->geometry.inner) ||
-		object->impl != object->pending_impl || (repainted && object->impl->moves_children);
+		object->impl != object_pending_impl(object) || (repainted && object->impl->moves_children);
 	enum dirty how = change->dirty & DIRTY_SUBTREE;
 	if (change->dirty & DIRTY_CHARGE &&
 		!cost_basis_equal(&container->basis, &container->pending_basis))
 		how |= DIRTY_COST;
 	if (how || moves_all || repainted)
 		mark_children(object, how | DIRTY_LAYOUT, !how && !moves_all, budget);
+}
+
+/*
+ * What a layout gives to its children is charged as it is found, so an animation can raise it with
+ * no commit to refuse. Far past the limit, whatever it goes on to change is hidden.
+ */
+static bool has_run_away(const struct layout_pass *layout, const struct object *object)
+{
+	const struct account *account = object->resource.account;
+	return layout->changes->flows && !account->restoring &&
+		account->paint_cost + layout->changes->cost >
+		RUNAWAY * cost_of_screen(account->scene) * account->limits->paint;
 }
 
 static enum work lay_out(struct layout_pass *layout, struct change *change, int64_t *budget)
@@ -106,12 +128,18 @@ static enum work lay_out(struct layout_pass *layout, struct change *change, int6
 	bool has_output = object_parent_box(object, &outer);
 	if (move(layout, change, &outer))
 		return WORK_DONE;
+	enum work work =
+		object_fits_content(object) ? flow_fit(object, &outer, budget, layout->fault) : WORK_DONE;
+	if (work != WORK_DONE)
+		return work;
 	object_locate(object, &outer, &change->geometry);
-	change->geometry.visible &= has_output;
-	object_mark(object,
-		DIRTY_GEOMETRY | (same_place(&change->geometry, &object->geometry) ? 0 : DIRTY_PAINT) |
-			(change->geometry.z == object->geometry.z ? 0 : DIRTY_RESTACKED));
-	enum work work = prepare(layout, change, &outer, budget);
+	if (object_has_layout(object))
+		work = flow_place(object, &change->geometry.inner, budget, layout->fault);
+	if (work != WORK_DONE)
+		return work;
+	change->geometry.visible &= has_output && !has_run_away(layout, object);
+	object_mark(object, DIRTY_GEOMETRY | compare_geometry(object, &change->geometry));
+	work = prepare(layout, change, &outer, budget);
 	*budget -= LAYOUT_COST;
 	if (work != WORK_DONE)
 		return work;
@@ -137,9 +165,53 @@ static enum work lay_out_from_top(
 	return work;
 }
 
+static void mark_layout(struct object *object)
+{
+	if (object_has_layout(object))
+		object_mark(object, DIRTY_LAYOUT | DIRTY_COST);
+}
+
+/* A change to a child may change each layout above it, and so the size of that. */
+static bool note_upwards(struct layout_pass *layout, struct change *change)
+{
+	while (change && change->dirty & DIRTY_UNLAID && !(change->dirty & DIRTY_NOTED)) {
+		change->dirty |= DIRTY_NOTED;
+		if (!flow_note_change(change, layout->fault))
+			return false;
+		struct object *old = change->object->parent,
+					  *parent = object_pending_parent(change->object);
+		mark_layout(parent);
+		if (old != parent && object_has_layout(old)) {
+			mark_layout(old);
+			if (!note_upwards(layout, object_change(old)))
+				return false;
+		}
+		change = object_has_layout(parent) ? object_change(parent) : NULL;
+	}
+	return true;
+}
+
+bool layout_take_back(struct layout_pass *layout, int64_t *budget)
+{
+	for (; layout->noted && layout->taken_back < layout->changes->count; *budget -= MARK_COST) {
+		if (*budget <= 0)
+			return false;
+		flow_take_back(&layout->changes->all[layout->taken_back++]);
+	}
+	return true;
+}
+
 enum work layout_run(struct layout_pass *layout, int64_t *budget)
 {
 	const struct changes *changes = layout->changes;
+	while (changes->flows && !layout->placing && layout->noted < changes->count) {
+		if (*budget <= 0)
+			return WORK_LEFT;
+		if (!note_upwards(layout, &changes->all[layout->noted++]))
+			return WORK_FAILED;
+		*budget -= NOTE_COST;
+	}
+	layout->placing = true;
 	for (; layout->done < changes->count; layout->done++) {
 		const struct change *change = &changes->all[layout->done];
 		if (layout->done + PREFETCH_AHEAD < changes->count)

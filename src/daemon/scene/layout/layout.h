@@ -9,7 +9,9 @@
 
 struct layout_pass {
 	struct changes *changes;
-	size_t done; /* of those; it starts at 0 */
+	/* How far it has come through those. All start at 0. */
+	size_t noted, done, taken_back;
+	bool placing;
 	/* As in struct preparing. */
 	struct hold *hold;
 	bool awaits;
@@ -18,3 +20,5 @@ struct layout_pass {
 
 /* No marked object may be more than twice too deep. */
 enum work layout_run(struct layout_pass *layout, int64_t *budget);
+/* For a discarded edit, before its properties are restored. The pass may be all zeros. */
+bool layout_take_back(struct layout_pass *layout, int64_t *budget);

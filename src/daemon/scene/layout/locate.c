@@ -1,6 +1,7 @@
 #include "daemon/scene/layout/locate.h"
 
-#include "daemon/scene/tree/changes.h"
+#include "daemon/scene/layout/flow_items.h"
+#include "daemon/scene/tree/offscreen.h"
 #include "daemon/scene/tree/tree.h"
 #include "util/inline.h"
 
@@ -63,19 +64,29 @@ static int64_t given_side(
 struct measure object_given_measure(
 	const struct object *object, struct rect area, struct scale scale)
 {
+	const struct flow_item *item = object_flow_item(object);
+	if (item)
+		return (struct measure){item->forced, item->slot.height_given};
 	return (struct measure){
 		given_side(object, BLITD_PROPERTY_WIDTH, rect_width(area), scale.x),
 		given_side(object, BLITD_PROPERTY_HEIGHT, rect_height(area), scale.y),
 	};
 }
 
-static struct measure find_measure(
-	const struct object *object, struct rect area, struct position position)
+static struct measure find_measure(const struct object *object, const struct flow_item *item,
+	struct rect area, struct position position)
 {
+	if (item)
+		return (struct measure){item->slot.width, item->slot.height};
 	struct measure measure = object_given_measure(object, area, position.scale);
 	measure.foreseen = position.foreseen;
-	if (object->pending_impl->measure)
-		object->pending_impl->measure(object, position.scale, &measure);
+	if (object_fits_content(object)) {
+		struct measure content = object_flow(object)->size;
+		return (struct measure){measure.width < 0 ? content.width : measure.width,
+			measure.height < 0 ? content.height : measure.height};
+	}
+	if (object_pending_impl(object)->measure)
+		object_pending_impl(object)->measure(object, position.scale, &measure);
 	if (measure.width < 0)
 		measure.width = (int64_t)rect_width(area) * COORD_ONE;
 	if (measure.height < 0)
@@ -95,22 +106,26 @@ static struct rect find_clip(const struct object *object, struct scale scale)
 		rect_saturate(number_scale(units.y1, scale.y))};
 }
 
-static int32_t slack_of(int64_t coord, int32_t scale)
+static int32_t slack_of(int64_t coord)
 {
-	return scale == NUMBER_ONE ? 0 : (int32_t)(coord - (int64_t)coord_to_pixel(coord) * COORD_ONE);
+	return (int32_t)(coord - (int64_t)coord_to_pixel(coord) * COORD_ONE);
 }
 
 static void locate_at(const struct object *object, const struct parent_box *outer,
 	struct position position, struct geometry *geometry)
 {
-	struct measure measure = find_measure(object, outer->area, position);
+	const struct flow_item *item = object_flow_item(object);
+	struct measure measure = find_measure(object, item, outer->area, position);
 	struct size size = {to_pixel(measure.width), to_pixel(measure.height)};
-	struct offset anchor = object_anchor(object, size, position.scale);
+	struct offset anchor = item ? (struct offset){-item->slot.x, -item->slot.y}
+								: object_anchor(object, size, position.scale);
 	int64_t x = within_reach(position.x - anchor.x), y = within_reach(position.y - anchor.y);
-	/* Under a scale both edges are rounded, so that neighbours stay neighbours. */
-	if (position.scale.x != NUMBER_ONE)
+	/* Under a scale or in a layout both edges are rounded, so that neighbours stay neighbours. */
+	bool exact_x = item || position.scale.x != NUMBER_ONE,
+		 exact_y = item || position.scale.y != NUMBER_ONE;
+	if (exact_x)
 		size.width = coord_to_pixel(x + within_reach(measure.width)) - coord_to_pixel(x);
-	if (position.scale.y != NUMBER_ONE)
+	if (exact_y)
 		size.height = coord_to_pixel(y + within_reach(measure.height)) - coord_to_pixel(y);
 	*geometry = (struct geometry){
 		.x = coord_to_pixel(x),
@@ -123,11 +138,13 @@ static void locate_at(const struct object *object, const struct parent_box *oute
 		.inner = {.area = {0, 0, size.width, size.height}, .scale = position.scale},
 	};
 	/* Children start from the true corner, so that an edge which they share rounds alike. */
-	if (!object->pending_impl->place)
+	if (!object_pending_impl(object)->place)
 		geometry->inner.slack =
-			(struct offset){slack_of(x, position.scale.x), slack_of(y, position.scale.y)};
-	if (object->pending_impl->arrange)
-		object->pending_impl->arrange(object, geometry);
+			(struct offset){exact_x ? slack_of(x) : 0, exact_y ? slack_of(y) : 0};
+	if (object->container && offscreen_is_called_for(object, BLITD_PROPERTY_RADIUS))
+		geometry->clip = rect_intersect(geometry->clip, geometry->inner.area);
+	if (object_pending_impl(object)->arrange)
+		object_pending_impl(object)->arrange(object, geometry);
 	geometry->x -= geometry->scroll_x;
 	geometry->y -= geometry->scroll_y;
 }
@@ -137,8 +154,8 @@ void object_locate(
 {
 	struct position position = given_position(object, outer);
 	const struct object *parent = object_pending_parent(object);
-	if (parent && parent->pending_impl->place)
-		parent->pending_impl->place(parent, object, outer, &position);
+	if (parent && object_pending_impl(parent)->place)
+		object_pending_impl(parent)->place(parent, object, outer, &position);
 	locate_at(object, outer, position, geometry);
 }
 
@@ -152,7 +169,8 @@ bool object_relocate(
 	const struct object *object, const struct parent_box *outer, int32_t *x, int32_t *y)
 {
 	const struct object *parent = object_pending_parent(object);
-	if (!scale_equal(outer->scale, SCALE_ONE) || (parent && parent->pending_impl->place))
+	if (!scale_equal(outer->scale, SCALE_ONE) ||
+		(parent && (object_pending_impl(parent)->place || object_has_layout(parent))))
 		return false;
 	struct position position = given_position(object, outer);
 	struct offset anchor = object_value(object, BLITD_PROPERTY_ANCHOR)

@@ -30,7 +30,14 @@ void object_locate_ahead(
 int64_t object_length(
 	const struct object *object, enum blitd_property id, int32_t whole, int32_t scale);
 
-/* What its `width` and `height` come to inside an area. */
+/* A number property in 24.8 pixels, such as a radius. */
+static inline int64_t object_scaled(
+	const struct object *object, enum blitd_property id, struct scale scale)
+{
+	return scale_evenly(object_word(object, id) / (NUMBER_ONE / COORD_ONE), scale);
+}
+
+/* What its `width` and `height` come to inside an area, or the width that its slot forces on it. */
 struct measure object_given_measure(
 	const struct object *object, struct rect area, struct scale scale);
 

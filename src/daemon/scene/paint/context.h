@@ -1,7 +1,7 @@
 /* The walk down the tree that painting and the search for overlaps share. */
 #pragma once
 
-#include "daemon/scene/tree/object.h"
+#include "daemon/scene/tree/offscreen.h"
 #include "util/fixed.h"
 
 /* What an object passes on to its children, in the scene's coordinates. */
@@ -22,6 +22,14 @@ static inline struct context context_within(
 			? (int32_t)number_scale(parent->opacity, object->opacity)
 			: parent->opacity,
 	};
+}
+
+/* The bounds of an object with effects are no clip for its content. */
+static inline struct context context_of_content(struct context own, const struct object *object)
+{
+	if (object->offscreen)
+		own.clip = rect_intersect(own.clip, rect_move(object->geometry.clip, own.x, own.y));
+	return own;
 }
 
 /* What its kind paints with. */

@@ -1,28 +1,46 @@
 #include "daemon/scene/paint/hit.h"
 
 #include "daemon/scene/paint/presence.h"
+#include "daemon/scene/tree/offscreen.h"
 
 /* Users further down than this many are not heard. */
 #define MAX_RIVALS 64
 /* In pixels: a touch between the letters of a label is still near them. */
 #define NEAR 24
 
-static struct rect pixel_at(struct offset at)
+static struct rect pixel_at(struct point at)
 {
 	return rect_at(at.x >> 8, at.y >> 8, 1, 1);
 }
 
-static int depth_of(const struct object *object)
+static struct point centre_of_pixel(struct offset at)
 {
-	int depth = 0;
-	while ((object = object->parent))
-		depth++;
-	return depth;
+	return (struct point){(at.x & -COORD_ONE) + COORD_ONE / 2, (at.y & -COORD_ONE) + COORD_ONE / 2};
+}
+
+/* From its parent's coordinates to its own. */
+static struct point point_within(const struct object *object, struct point at)
+{
+	at.x -= (int64_t)object->geometry.x * COORD_ONE;
+	at.y -= (int64_t)object->geometry.y * COORD_ONE;
+	return object_transform(object) ? transform_invert(object_transform(object), at) : at;
+}
+
+/* From the scene's. `shows` is cleared if the point is clipped on the way. */
+static struct point point_in(const struct object *object, struct point at, bool *shows)
+{
+	if (!object->parent)
+		return at;
+	at = point_in(object->parent, at, shows);
+	*shows &= rect_contains(object->node.bounds, pixel_at(at));
+	at = point_within(object, at);
+	*shows &= rect_contains(object->geometry.clip, pixel_at(at));
+	return at;
 }
 
 static bool painted_after(const struct object *a, const struct object *b)
 {
-	int deeper = depth_of(a) - depth_of(b);
+	int deeper = object_depth(a) - object_depth(b);
 	for (int i = deeper; i > 0; i--)
 		a = a->parent;
 	for (int i = deeper; i < 0; i++)
@@ -94,13 +112,16 @@ static struct object *choose(
 	return rivals->count ? rivals->objects[0] : NULL;
 }
 
-/* The topmost of an object and its descendants. The pixel is in its parent's coordinates. */
-static struct object *hit(struct object *object, struct rect pixel, struct index_hit *hits)
+/* The topmost of an object and its descendants. The point is in its parent's coordinates. */
+static struct object *hit(struct object *object, struct point at, struct index_hit *hits)
 {
-	struct rect own = rect_move(pixel, -object->geometry.x, -object->geometry.y);
+	at = point_within(object, at);
+	struct rect own = pixel_at(at);
+	if (!rect_contains(object->geometry.clip, own))
+		return NULL;
 	const struct container *container = object->container;
 	for (size_t i = container ? index_search(&container->index, own, hits) : 0; i-- > 0;) {
-		struct object *child = hit(object_of_node(hits[i].node), own, hits + i);
+		struct object *child = hit(object_of_node(hits[i].node), at, hits + i);
 		if (child)
 			return child;
 	}
@@ -111,10 +132,11 @@ struct object *scene_hit(const struct scene *scene, struct offset at)
 {
 	if (!scene->object_count)
 		return NULL;
-	struct rect pixel = pixel_at(at);
+	struct point centre = centre_of_pixel(at);
+	struct rect pixel = pixel_at(centre);
 	struct rivals rivals = {0};
 	for (size_t i = index_search(&scene->top_level.index, pixel, scene->hits); i-- > 0;) {
-		struct object *object = hit(object_of_node(scene->hits[i].node), pixel, scene->hits + i);
+		struct object *object = hit(object_of_node(scene->hits[i].node), centre, scene->hits + i);
 		if (object)
 			rivals_add(&rivals, object);
 	}
@@ -140,11 +162,9 @@ bool object_takes_touches(const struct object *object)
 
 bool object_is_at(const struct object *object, struct offset at)
 {
-	struct rect area = object_touch_area(object);
-	for (; object->parent; object = object->parent)
-		area = rect_intersect(
-			rect_move(area, object->geometry.x, object->geometry.y), object->node.bounds);
-	return rect_contains(area, pixel_at(at));
+	bool shows = true;
+	struct rect pixel = pixel_at(point_in(object, centre_of_pixel(at), &shows));
+	return shows && rect_contains(object_touch_area(object), pixel);
 }
 
 static int32_t to_units(int64_t coord, int32_t scale)
@@ -155,11 +175,7 @@ static int32_t to_units(int64_t coord, int32_t scale)
 struct offset object_localise(const struct object *object, struct offset at)
 {
 	const struct parent_box *inner = &object->geometry.inner;
-	int64_t x = inner->area.x0, y = inner->area.y0;
-	for (; object->parent; object = object->parent) {
-		x += object->geometry.x;
-		y += object->geometry.y;
-	}
-	return (struct offset){to_units(at.x - x * COORD_ONE, inner->scale.x),
-		to_units(at.y - y * COORD_ONE, inner->scale.y)};
+	struct point own = point_in(object, (struct point){at.x, at.y}, &(bool){true});
+	return (struct offset){to_units(own.x - (int64_t)inner->area.x0 * COORD_ONE, inner->scale.x),
+		to_units(own.y - (int64_t)inner->area.y0 * COORD_ONE, inner->scale.y)};
 }

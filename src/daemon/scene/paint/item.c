@@ -1,5 +1,8 @@
 #include "daemon/scene/paint/item.h"
 
+#include <string.h>
+
+#include "daemon/scene/tree/offscreen.h"
 #include "render/image/alpha_map.h"
 #include "render/pixel/blend.h"
 #include "render/pixel/kernels.h"
@@ -13,6 +16,7 @@
 /* A part of a subtree is mixed whole if its items cover this share of it, or it is this small. */
 #define MIX_DENSITY 4
 #define LEAST_MIX 1024
+#define STRIP 256
 
 struct painter {
 	struct index_hit *hits;
@@ -22,18 +26,33 @@ struct painter {
 static void draw_items(const struct paint_item *items, size_t count, const struct canvas *canvas,
 	struct painter painter);
 
+/* What lies under a subtree in an offscreen buffer may be clear, and so its alpha is mixed too. */
+static void mix_with_alpha(
+	const struct image *to, struct rect area, const struct image *from, uint8_t share)
+{
+	uint8_t shares[STRIP];
+	memset(shares, share, sizeof(shares));
+	for (int32_t y = 0; y < from->height; y++)
+		for (int32_t x = 0; x < from->width; x += STRIP)
+			blend_row(to, area.x0 + x, area.y0 + y, MIN(from->width - x, STRIP),
+				(uint32_t *)image_at(from, x, y), shares, BLITD_BLEND_COPY);
+}
+
 /* The items are drawn onto a copy of their backdrop, so that each blend still acts on that. */
 static void mix(const struct paint_item *subtree, const struct canvas *under,
 	struct index_hit *hits, void *room)
 {
 	struct rect clip = under->clip, area = rect_move(clip, under->dx, under->dy);
 	int32_t width = rect_width(clip), height = rect_height(clip);
-	const struct image copy = {room, (size_t)width * 4, width, height, FORMAT(XRGB8888), NULL};
+	const struct image copy = {room, (size_t)width * 4, width, height, under->image->format};
 	kernels.copy(copy.data, (ptrdiff_t)copy.pitch, image_at(under->image, area.x0, area.y0),
 		(ptrdiff_t)under->image->pitch, width, height);
 	draw_items(subtree - subtree->count, subtree->count,
 		&(struct canvas){&copy, -clip.x0, -clip.y0, clip}, (struct painter){hits, true});
-	blend_image(under->image, area, &copy, 0, 0, BLITD_BLEND_OVER, subtree->opacity);
+	if (image_opaque(&copy))
+		blend_image(under->image, area, &copy, 0, 0, BLITD_BLEND_OVER, subtree->opacity);
+	else
+		mix_with_alpha(under->image, area, &copy, subtree->opacity);
 }
 
 __attribute__((noinline)) static void mix_large(
@@ -83,14 +102,23 @@ static void draw_subtree(
 	draw_subtree(subtree, rest, painter);
 }
 
+void object_paint_transformed(const struct object *object, const struct painting *painting)
+{
+	const struct offscreen *offscreen = object_offscreen(object);
+	if (offscreen->pixels)
+		raster_transformed(&painting->canvas, &offscreen->effects.transform,
+			&offscreen->pixels->image, offscreen->window.x0, offscreen->window.y0,
+			painting->opacity);
+}
+
 static void draw_item(const struct paint_item *item, struct rect clip, const struct canvas *canvas,
 	struct painter painter)
 {
 	struct rect own = rect_move(clip, -item->x, -item->y);
 	struct rect area = rect_move(clip, canvas->dx, canvas->dy);
-	if (item->type == PAINT_OBJECT) {
+	if (item->type == PAINT_OBJECT || item->type == PAINT_TRANSFORMED) {
 		struct canvas moved = {canvas->image, canvas->dx + item->x, canvas->dy + item->y, own};
-		item->object->impl->paint(
+		(item->type == PAINT_OBJECT ? item->object->impl->paint : object_paint_transformed)(
 			item->object, &(struct painting){moved, item->opacity, painter.hits});
 	} else if (item->type == PAINT_SUBTREE) {
 		draw_subtree(item, (struct canvas){canvas->image, canvas->dx, canvas->dy, clip}, painter);

@@ -6,6 +6,7 @@
 enum paint_item_type {
 	PAINT_OBJECT,
 	PAINT_IMAGE, /* all that the object does is lay this over */
+	PAINT_TRANSFORMED, /* the buffer of an offscreen object, scaled or rotated */
 	PAINT_SUBTREE, /* the items before it, which fade as one picture */
 };
 
@@ -27,6 +28,9 @@ static inline struct rect paint_item_own_clip(const struct paint_item *item)
 {
 	return rect_move(item->clip, -item->x, -item->y);
 }
+
+/* Lays over the buffer of an object that has a transform. Without a buffer, it does nothing. */
+void object_paint_transformed(const struct object *object, const struct painting *painting);
 
 /* Draws them from the last to the first, within the canvas's clip. */
 void paint_items_draw(const struct paint_item *items, size_t count, const struct canvas *canvas,

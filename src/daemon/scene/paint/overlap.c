@@ -6,6 +6,7 @@
 
 #include <stdlib.h>
 
+#include "daemon/scene/paint/buffers.h"
 #include "daemon/scene/paint/trace.h"
 
 /* In pixels: enough to compare two objects that fill a 4K screen. */
@@ -33,12 +34,23 @@ struct overlap_search {
 	int64_t patch;
 };
 
-static struct context context_of(const struct object *object)
+/* The nearest ancestor that has a transform, or else the root. The search stays inside that. */
+static const struct object *plane_of(const struct object *object)
 {
-	if (!object->parent)
-		return (struct context){.clip = RECT_EVERYWHERE, .opacity = NUMBER_ONE};
-	struct context parent = context_of(object->parent);
-	return context_within(&parent, object);
+	do
+		object = object->parent;
+	while (object->parent && !object_transform(object));
+	return object;
+}
+
+static struct context context_of(const struct object *object, const struct object *plane)
+{
+	if (object == plane)
+		return (struct context){
+			plane->parent ? plane->geometry.clip : RECT_EVERYWHERE, .opacity = NUMBER_ONE};
+	struct context parent = context_of(object->parent, plane),
+				   own = context_within(&parent, object);
+	return object_transform(object) ? own : context_of_content(own, object);
 }
 
 static bool is_above(const struct object *object, const struct object *below)
@@ -82,9 +94,12 @@ static bool list_children(struct overlap_search *search, const struct container 
 		if (object->resource.account != search->subject->resource.account)
 			continue;
 		struct context own = context_within(parent, object);
+		bool whole = object_transform(object);
+		if (!whole)
+			own = context_of_content(own, object);
 		bool within = in_subject || object == search->subject;
 		if (!list_object(search, object, &own, within) ||
-			(object->container &&
+			(object->container && !whole &&
 				!list_children(search, object->container, &own, within, hits + count)))
 			return false;
 	}
@@ -106,11 +121,13 @@ struct overlap_search *overlap_search_create(const struct object *object, bool b
 	struct overlap_search *search = malloc(sizeof(*search));
 	if (!search)
 		return NULL;
-	const struct scene *scene = object_scene(object);
+	struct scene *scene = object_scene(object);
+	scene_prepare_paint(scene);
 	*search = (struct overlap_search){scene, object, .by_pixel = by_pixel};
 	index_init(&search->index);
-	struct context root = {.clip = context_of(object).clip, .opacity = NUMBER_ONE};
-	if (list_children(search, &scene->top_level, &root, false, scene->hits) && index_parts(search))
+	const struct object *plane = plane_of(object);
+	struct context root = {.clip = context_of(object, plane).clip, .opacity = NUMBER_ONE};
+	if (list_children(search, plane->container, &root, false, scene->hits) && index_parts(search))
 		return search;
 	overlap_search_destroy(search);
 	return NULL;

@@ -54,19 +54,13 @@ ALWAYS_INLINE void set_item(
 	item->y = own->y - object->plain_y;
 }
 
-ALWAYS_INLINE void list_object(
-	struct walk *walk, const struct object *object, const struct context *own)
+/* Keeps the item that has been filled in, unless it is clear, and notes what it hides. */
+ALWAYS_INLINE void keep_item(struct walk *walk, struct rect clip, uint8_t opacity, bool opaque)
 {
-	struct rect clip = rect_intersect(
-		rect_move(object->painted, own->x, own->y), rect_intersect(own->clip, walk->uncovered));
-	uint8_t opacity = object_paint_opacity(object);
-	if (rect_empty(clip) || !opacity)
-		return;
 	struct paint_item *item = walk->item;
-	set_item(item, object, own);
 	item->clip = clip;
 	item->opacity = opacity;
-	enum alpha_kind alpha = object->opaque ? ALPHA_SOLID : ALPHA_MIXED;
+	enum alpha_kind alpha = opaque ? ALPHA_SOLID : ALPHA_MIXED;
 	if (item->type == PAINT_IMAGE && item->image->alpha_map)
 		alpha = alpha_map_kind(item->image->alpha_map, paint_item_own_clip(item));
 	walk->item += alpha != ALPHA_CLEAR;
@@ -76,6 +70,35 @@ ALWAYS_INLINE void list_object(
 			walk->largest = clip;
 		walk->uncovered = rest;
 	}
+}
+
+ALWAYS_INLINE void list_object(
+	struct walk *walk, const struct object *object, const struct context *own)
+{
+	struct rect clip = rect_intersect(
+		rect_move(object->painted, own->x, own->y), rect_intersect(own->clip, walk->uncovered));
+	uint8_t opacity = object_paint_opacity(object);
+	if (rect_empty(clip) || !opacity)
+		return;
+	set_item(walk->item, object, own);
+	keep_item(walk, clip, opacity, object->opaque);
+}
+
+static void list_buffer(struct walk *walk, const struct offscreen *offscreen,
+	const struct context *own, uint8_t opacity)
+{
+	struct rect clip = rect_intersect(own->clip, walk->uncovered);
+	struct rect window = rect_move(offscreen->window, own->x, own->y);
+	if (offscreen->effects.transformed) {
+		*walk->item = (struct paint_item){
+			.object = offscreen->object, .x = own->x, own->y, .type = PAINT_TRANSFORMED};
+	} else {
+		*walk->item = (struct paint_item){
+			.image = &offscreen->pixels->image, .x = window.x0, window.y0, .type = PAINT_IMAGE};
+		clip = rect_intersect(clip, window);
+	}
+	if (!rect_empty(clip))
+		keep_item(walk, clip, opacity, false);
 }
 
 /* What listing reads beyond the node, which the search has fetched. */
@@ -93,10 +116,15 @@ static void list_children(struct walk *walk, const struct container *container,
 static void list_subtree(struct walk *walk, const struct object *object,
 	const struct context *parent, struct index_hit *hits)
 {
-	const struct context within = context_within(parent, object), *own = &within;
+	struct context within = context_within(parent, object), *own = &within;
 	uint8_t opacity = number_to_alpha(object->opacity);
 	if (!opacity)
 		return;
+	if (object->offscreen && object_offscreen(object)->pixels) {
+		list_buffer(walk, object_offscreen(object), own, opacity);
+		return;
+	}
+	within = context_of_content(within, object);
 	struct rect clip = rect_intersect(own->clip, walk->uncovered);
 	struct walk inner = {clip, walk->item}, *listing = opacity == 255 ? walk : &inner;
 	if (object->container)
@@ -177,6 +205,18 @@ void scene_paint(
 		paint_background(canvas, walk.uncovered, walk.largest, background);
 	if (items)
 		paint_items_draw(items, (size_t)(walk.item - items), canvas, hits);
+}
+
+void object_paint_content(const struct object *object, const struct canvas *canvas)
+{
+	const struct scene *scene = object_scene(object);
+	struct context own = {
+		rect_intersect(canvas->clip, object->geometry.clip), .opacity = NUMBER_ONE};
+	struct walk walk = {canvas->clip, scene->items};
+	list_children(&walk, object->container, &own, scene->hits);
+	list_object(&walk, object, &own);
+	raster_fill(canvas, canvas->clip, &(struct paint){.blend = BLITD_BLEND_COPY});
+	paint_items_draw(scene->items, (size_t)(walk.item - scene->items), canvas, scene->hits);
 }
 
 /* Only the pages that a paint reaches are ever resident. */

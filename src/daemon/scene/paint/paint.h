@@ -11,5 +11,8 @@
 void scene_paint(const struct scene *scene, const struct canvas *canvas, uint32_t background,
 	struct image *loan);
 
+/* Paints an offscreen object and its children, without its effects, onto clear ARGB8888 pixels. */
+void object_paint_content(const struct object *object, const struct canvas *canvas);
+
 /* Makes sure that painting can search an index of this many nodes. */
 bool scene_reserve_scratch(struct scene *scene, size_t count, struct fault *fault);

@@ -27,8 +27,10 @@ static void list_children(struct search *search, const struct container *contain
 		if (object->resource.account != search->account)
 			continue;
 		struct context own = context_within(parent, object);
-		if (object->container)
+		if (object->container && !object_transform(object)) {
+			own = context_of_content(own, object);
 			list_children(search, object->container, &own, hits + i);
+		}
 		struct paint_item item;
 		if (paint_item_init(&item, object, &own))
 			*search->end++ = item;

@@ -9,9 +9,12 @@
 bool paint_item_init(
 	struct paint_item *item, const struct object *object, const struct context *own)
 {
+	bool whole = object_transform(object);
 	*item = (struct paint_item){
 		.object = object,
-		.clip = rect_intersect(rect_move(object->painted, own->x, own->y), own->clip),
+		.type = whole ? PAINT_TRANSFORMED : PAINT_OBJECT,
+		.clip = whole ? own->clip
+					  : rect_intersect(rect_move(object->painted, own->x, own->y), own->clip),
 		.x = own->x,
 		.y = own->y,
 		.opacity = object_paint_opacity(object),
@@ -42,10 +45,11 @@ int64_t paint_item_trace(const struct scene *scene, const struct paint_item *ite
 		.hits = scene->hits,
 	};
 	const struct object_impl *impl = item->object->impl;
-	int64_t work = impl->work ? impl->work(item->object, &painting) : 0;
+	bool whole = item->type == PAINT_TRANSFORMED;
+	int64_t work = impl->work && !whole ? impl->work(item->object, &painting) : 0;
 	for (size_t pass = 0; pass < LENGTH(grounds); pass++) {
 		kernels.fill(image.data, (ptrdiff_t)image.pitch, width, height, grounds[pass]);
-		impl->paint(item->object, &painting);
+		(whole ? object_paint_transformed : impl->paint)(item->object, &painting);
 		for (int32_t i = 0; i < width * height; i++)
 			changed[i] |= (distance(colors[i], grounds[pass]) * item->mixed + 127) / 255 >= least;
 		work += PATCH_COST + rect_area(patch);

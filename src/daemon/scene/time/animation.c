@@ -4,6 +4,7 @@
 
 #include "daemon/scene/time/lifetime.h"
 #include "daemon/scene/tree/changes.h"
+#include "daemon/scene/tree/offscreen.h"
 
 /* Of a budget, for sampling one or for starting it. */
 #define ANIMATION_COST 512
@@ -143,7 +144,10 @@ static void write_value(struct object *object, enum blitd_property id, const uni
 	else if (id == BLITD_PROPERTY_WIDTH || id == BLITD_PROPERTY_HEIGHT)
 		object_mark(object, DIRTY_LAYOUT);
 	else if (id != BLITD_PROPERTY_OPACITY || !fade_unseen(object, value->word[0]))
-		object_mark(object, DIRTY_LAYOUT | DIRTY_PAINT);
+		object_mark(object,
+			DIRTY_LAYOUT |
+				(object->offscreen && offscreen_is_pose(object->resource.kind, id) ? DIRTY_POSE
+																				   : DIRTY_PAINT));
 }
 
 /* Not its own `opacity` field: one that has faded out or been culled may be on its way back. */

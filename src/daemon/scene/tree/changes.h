@@ -14,27 +14,29 @@ enum dirty {
 	DIRTY_OWNER = 1 << 1, /* the editing connection has created it, or done so again */
 	DIRTY_KEEP = 1 << 2,
 	DIRTY_PARENT = 1 << 3,
+	DIRTY_ORDER = 1 << 4,
+	DIRTY_NOTED = 1 << 5, /* the layout of its parent has been told */
 
 	/* What layout has yet to do for it. */
-	DIRTY_PLACE = 1 << 4, /* only its x or y has changed */
-	DIRTY_LAYOUT = 1 << 5,
-	DIRTY_COST = 1 << 6,
-	DIRTY_SUBTREE = 1 << 7, /* lay out and charge all of its descendants too */
+	DIRTY_PLACE = 1 << 6, /* only its x or y has changed */
+	DIRTY_LAYOUT = 1 << 7,
+	DIRTY_COST = 1 << 8,
+	DIRTY_SUBTREE = 1 << 9, /* lay out and charge all of its descendants too */
 	DIRTY_UNLAID = DIRTY_PLACE | DIRTY_LAYOUT | DIRTY_COST | DIRTY_SUBTREE,
 
 	/* What applying has to do. */
-	DIRTY_REMOVED = 1 << 8,
-	DIRTY_MOVED = 1 << 9, /* the change has a new x and y */
-	DIRTY_GEOMETRY = 1 << 10, /* it has a whole geometry */
-	DIRTY_CHARGE = 1 << 11, /* it has a cost, and the container a pending basis */
-	DIRTY_PAINT = 1 << 12, /* the kind must be updated */
-	DIRTY_RESTACKED = 1 << 13,
+	DIRTY_REMOVED = 1 << 10,
+	DIRTY_MOVED = 1 << 11, /* the change has a new x and y */
+	DIRTY_GEOMETRY = 1 << 12, /* it has a whole geometry */
+	DIRTY_CHARGE = 1 << 13, /* it has a cost, and the container a pending basis */
+	DIRTY_PAINT = 1 << 14, /* the kind must be updated */
+	DIRTY_POSE = 1 << 15, /* it paints the same, but in another order, or its buffer elsewhere */
 
 	/* What lets passes over the changes be left out, or leave the objects unread. */
-	DIRTY_CONTAINER = 1 << 14,
-	DIRTY_PREPARED = 1 << 15,
-	DIRTY_WAS_VISIBLE = 1 << 16,
-	DIRTY_REVEALED = 1 << 17, /* it has been hidden or shown, and its descendants must be told */
+	DIRTY_CONTAINER = 1 << 16,
+	DIRTY_PREPARED = 1 << 17,
+	DIRTY_WAS_VISIBLE = 1 << 18,
+	DIRTY_REVEALED = 1 << 19, /* it has been hidden or shown, and its descendants must be told */
 
 	DIRTY_ALL = DIRTY_LAYOUT | DIRTY_COST | DIRTY_PAINT,
 };
@@ -50,7 +52,7 @@ struct change {
 struct changes {
 	struct change *all; /* with room for every object, so that marking one cannot fail */
 	size_t count, room;
-	size_t objects;
+	size_t objects, flows;
 	enum dirty any; /* what any of them has been marked with */
 	int64_t cost; /* by how much they raise the user's */
 	/* Unless this is NULL, the properties may be half edited, and only it may use them. */

@@ -1,5 +1,6 @@
 #include "daemon/scene/tree/damage.h"
 
+#include "daemon/scene/tree/offscreen.h"
 #include "daemon/scene/tree/tree.h"
 
 /* With more children than this, a container's damage is its whole extent. */
@@ -13,7 +14,13 @@ static void report(struct account *account, const struct object *object, struct 
 {
 	for (; object->parent; object = object->parent) {
 		const struct geometry *geometry = &object->geometry;
-		area = rect_move(rect_intersect(area, geometry->clip), geometry->x, geometry->y);
+		area = rect_intersect(area, geometry->clip);
+		struct offscreen *offscreen = object_offscreen(object);
+		if (offscreen) {
+			offscreen_spoil(offscreen, area);
+			area = effects_bounds(&offscreen->effects, area);
+		}
+		area = rect_move(area, geometry->x, geometry->y);
 		if (rect_empty(area) || !object->opacity)
 			return;
 	}
@@ -60,6 +67,10 @@ void object_damage(const struct object *object)
 {
 	if (!object->node.link || !object->opacity)
 		return;
+	if (object->offscreen) {
+		report(object->resource.account, object->parent, object->node.bounds);
+		return;
+	}
 	object_damage_part(object, object->painted);
 	const struct container *container = object->container;
 	if (!container)

@@ -20,6 +20,8 @@ struct container {
 	struct rect extent; /* covers them all; may be too large */
 	size_t changes; /* since the extent was last exact */
 	struct cost_basis basis, pending_basis;
+	struct flow *flow; /* NULL until it first has a layout */
+	struct offscreen *offscreen; /* NULL until it first may have effects */
 };
 
 /* A scene may have very many, so fields are ordered by who reads them: see docs/performance.md. */
@@ -27,7 +29,6 @@ struct object {
 	struct resource resource;
 
 	/* Editing and layout. */
-	const struct object_impl *pending_impl; /* that of the resource's kind */
 	uint32_t change; /* see object_change() */
 	uint32_t cost; /* of painting it, as its user is charged */
 	struct timing *timing; /* NULL until it first has an animation or a lifetime */
@@ -36,16 +37,18 @@ struct object {
 	/* Painting. The node is in the parent's coordinates, and covers where it and its children paint
 	 * or take touches. Nodes are ordered by z, and then by age. */
 	struct index_node node;
-	struct container *container; /* NULL until it first has a child */
+	struct container *container; /* NULL until it first has a child, a layout or effects */
 	const struct object_impl *impl; /* NULL until its first edit has built it */
 	const struct surface *plain; /* these, to `transformed`, are as its shape is */
 	struct rect painted;
 	uint16_t plain_x, plain_y;
 	bool opaque : 1, layered : 1, transformed : 1;
+	bool offscreen : 1; /* see object_offscreen() */
 	uint8_t input; /* enum blitd_input */
 	uint8_t awaited; /* animations and the like that will end */
 	int32_t opacity; /* 16.16; 0 when it is hidden */
 	struct geometry geometry;
+	uint32_t item; /* see object_flow_item() */
 
 	/* The kind's own, zeroed when the kind changes. */
 	union {
@@ -105,6 +108,20 @@ static inline struct object *object_other(const struct object *object, enum blit
 	return object_from(properties_resource(&object->resource.properties, id));
 }
 
+static inline const struct object_impl *object_pending_impl(const struct object *object)
+{
+	return object_impls[object->resource.kind];
+}
+
+/* 1 at the top level, and 0 while it is in no tree. */
+static inline int object_depth(const struct object *object)
+{
+	int depth = 0;
+	while ((object = object->parent))
+		depth++;
+	return depth;
+}
+
 static inline struct object *object_pending_parent(const struct object *object)
 {
 	return object_other(object, BLITD_PROPERTY_PARENT);
@@ -129,7 +146,7 @@ static inline bool object_tracks_parent(const struct object *object)
 /* Whether it is painted at full opacity with its children, and the result is mixed in. */
 static inline bool object_fades_as_one(const struct object *object)
 {
-	return object->layered || object_has_children(object);
+	return object->layered || object->offscreen || object_has_children(object);
 }
 
 /* The ancestor of an attached object that lies at the top level, or itself. */

@@ -4,6 +4,7 @@
 #include <strings.h>
 
 #include "daemon/scene/tree/damage.h"
+#include "daemon/scene/tree/offscreen.h"
 
 const struct scene_view *scene_find_view(const struct scene *scene, const char *name)
 {
@@ -80,18 +81,25 @@ static void update_extent(struct container *container, struct rect added)
 		container->extent = rect_union(container->extent, child->node.bounds);
 }
 
-static struct rect bounds_in_parent(const struct object *object)
+inline struct rect object_content_bounds(const struct object *object)
 {
-	if (!object->opacity)
-		return (struct rect){0};
 	struct rect bounds = object->painted;
 	if (object->input)
 		bounds = rect_union(bounds, object_touch_area(object));
 	if (object->container)
 		bounds = rect_union(bounds, object->container->extent);
-	const struct geometry *geometry = &object->geometry;
-	bounds = rect_intersect(bounds, geometry->clip);
-	return rect_intersect(rect_move(bounds, geometry->x, geometry->y), RECT_EVERYWHERE);
+	return rect_intersect(bounds, object->geometry.clip);
+}
+
+static struct rect bounds_in_parent(const struct object *object)
+{
+	if (!object->opacity)
+		return (struct rect){0};
+	struct rect bounds = object_content_bounds(object);
+	if (object->offscreen)
+		bounds = effects_bounds(&object_offscreen(object)->effects, bounds);
+	return rect_intersect(
+		rect_move(bounds, object->geometry.x, object->geometry.y), RECT_EVERYWHERE);
 }
 
 void object_refile(struct object *object)

@@ -36,6 +36,7 @@ struct scene {
 	size_t admitted; /* those, and the ones that open edits are adding or ending */
 	uint32_t next_age;
 	struct list key_takers; /* object.key_link */
+	struct list offscreens; /* offscreen.link */
 	size_t observers; /* objects that use their kind's `revealed` */
 
 	struct scene_view views[SCENE_MAX_VIEWS];
@@ -91,6 +92,8 @@ void object_detach(struct object *object);
 /* Puts it first among its parent's children if it tracks the parent, or else last. */
 void object_list_among_siblings(struct object *object);
 
+/* Around all that it and its children paint or take touches in, before any effects. */
+struct rect object_content_bounds(const struct object *object);
 /* Files it in its parent's index by what it now paints, and so on up the tree. */
 void object_refile(struct object *object);
 

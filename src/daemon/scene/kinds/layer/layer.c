@@ -219,11 +219,11 @@ static bool damage_tiles(const struct object *object, const struct layer_picture
 	return true;
 }
 
-/* What its ancestors leave of it, in its own coordinates. */
+/* What its ancestors leave of it, in its own coordinates. A buffer keeps more than shows. */
 static struct rect seen_of(const struct object *object)
 {
 	struct rect seen = object->painted;
-	for (int32_t x = 0, y = 0; object->parent; object = object->parent) {
+	for (int32_t x = 0, y = 0; object->parent && !object->offscreen; object = object->parent) {
 		x += object->geometry.x;
 		y += object->geometry.y;
 		seen = rect_intersect(seen, rect_move(object->node.bounds, -x, -y));

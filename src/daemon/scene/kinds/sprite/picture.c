@@ -3,6 +3,7 @@
 #include <assert.h>
 
 #include "daemon/scene/layout/locate.h"
+#include "daemon/scene/tree/offscreen.h"
 #include "render/pixel/color.h"
 
 /* Reducing a picture reads all of it, but few frames need that. */
@@ -123,8 +124,16 @@ static inline struct blit blit_of(
 	return blit;
 }
 
+/* One with round corners or a shadow is scaled and rotated with those, from its buffer. */
+static int32_t angle_of(const struct object *sprite)
+{
+	return object_is_dressed(sprite) ? 0 : object_word(sprite, BLITD_PROPERTY_ANGLE);
+}
+
 static int32_t scale_of(const struct object *sprite, enum blitd_property axis)
 {
+	if (object_is_dressed(sprite))
+		return NUMBER_ONE;
 	int64_t scale =
 		number_scale(object_word(sprite, BLITD_PROPERTY_SCALE), object_word(sprite, axis));
 	return (int32_t)MIN(scale, INT32_MAX);
@@ -136,7 +145,7 @@ static void take_placement(
 	picture->box = geometry->size;
 	picture->scale_x = scale_of(sprite, BLITD_PROPERTY_SCALE_X);
 	picture->scale_y = scale_of(sprite, BLITD_PROPERTY_SCALE_Y);
-	picture->angle = object_word(sprite, BLITD_PROPERTY_ANGLE) % (360 * NUMBER_ONE);
+	picture->angle = angle_of(sprite) % (360 * NUMBER_ONE);
 	struct size size = crop_size(picture);
 	picture->placed = picture_is_transformed(picture) || geometry->size.width != size.width ||
 		geometry->size.height != size.height;
@@ -261,7 +270,7 @@ int64_t picture_cost(const struct object *sprite, const struct costing *costing)
 	struct size box = costing->geometry->size;
 	int64_t width = enlarged(box.width, scale_of(sprite, BLITD_PROPERTY_SCALE_X));
 	int64_t height = enlarged(box.height, scale_of(sprite, BLITD_PROPERTY_SCALE_Y));
-	bool rotated = object_word(sprite, BLITD_PROPERTY_ANGLE);
+	bool rotated = angle_of(sprite);
 	bool sampled = rotated || object_word(sprite, BLITD_PROPERTY_SCALE) != NUMBER_ONE ||
 		width > rect_width(crop) || height > rect_height(crop);
 	bool plain = object_surface(sprite, BLITD_PROPERTY_SURFACE)->pixels->image.format->bits == 32 &&

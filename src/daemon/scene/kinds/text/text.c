@@ -1,8 +1,11 @@
 #include "daemon/scene/kinds/text/text.h"
 
+#include <string.h>
+
 #include "daemon/scene/kinds/box.h"
 #include "daemon/scene/kinds/kinds.h"
 #include "daemon/scene/kinds/text/marquee.h"
+#include "daemon/scene/layout/flow_items.h"
 #include "daemon/scene/layout/locate.h"
 #include "render/batch/text.h"
 #include "render/pixel/color.h"
@@ -63,6 +66,7 @@ static struct text_spec spec_of(
 	int32_t padding = padding_of(object, scale);
 	spec.style.align = object_word(object, BLITD_PROPERTY_ALIGN);
 	spec.style.width = inside(given.width, padding);
+	spec.style.flows = spec.style.width && object_has_layout(object_pending_parent(object));
 	spec.style.lines = spec.style.width ? object_word(object, BLITD_PROPERTY_LINES) : 0;
 	spec.style.height = spec.style.width && !spec.style.lines ? inside(given.height, padding) : 0;
 	return spec;
@@ -120,10 +124,28 @@ static struct size size_of(
 		(int32_t)MIN(height * to / from, OBJECT_REACH)};
 }
 
+/*
+ * A layout asks for this before it can say where the text wraps. Until the text has been laid out,
+ * the label keeps its width. A new one, or one that may be too long for a line, gets a guess.
+ */
+static int32_t natural_width(const struct object *object, const struct text_spec *spec)
+{
+	const struct text_layout *last = best_layout(object, spec);
+	int32_t known = text_layout_natural_width(object->resource.account, last, spec);
+	if (known >= 0)
+		return known;
+	int64_t guess = (int64_t)strlen(spec->text) * spec->style.size / COORD_ONE / 2;
+	if (text_layout_result(last) && guess < TEXT_MAX_SIDE / 4)
+		guess = text_layout_result(last)->natural_width;
+	return (int32_t)MIN(guess, OBJECT_REACH);
+}
+
 static void text_measure(const struct object *object, struct scale scale, struct measure *measure)
 {
 	struct text_spec spec = spec_of(object, scale, *measure);
 	struct size size = size_of(object, &spec, measure->foreseen ? FORESEEN_LINES : SHOWN_LINES);
+	if (measure->width < 0 && object_has_layout(object_pending_parent(object)))
+		size.width = natural_width(object, &spec);
 	int64_t padding = 2 * (int64_t)padding_of(object, scale);
 	if (measure->width < 0 && spec.style.task != TEXT_DIVIDE)
 		measure->width = (size.width + padding) * COORD_ONE;
@@ -256,9 +278,11 @@ static struct shape text_update(struct object *object, struct asset *prepared)
 	label->shadow_color = color_of(object, BLITD_PROPERTY_SHADOW_COLOR);
 	label->background = color_of(object, BLITD_PROPERTY_BACKGROUND);
 	label->padding = padding_of(object, geometry->scale);
-	label->shadow =
-		(int32_t)CLAMP(scale_evenly(object_word(object, BLITD_PROPERTY_SHADOW), geometry->scale),
-			-MAX_SHADOW, MAX_SHADOW);
+	/* A blurred shadow is that of the whole label, and is cast from its buffer. */
+	label->shadow = object_word(object, BLITD_PROPERTY_SHADOW_BLUR)
+		? 0
+		: (int32_t)CLAMP(scale_evenly(object_word(object, BLITD_PROPERTY_SHADOW), geometry->scale),
+			  -MAX_SHADOW, MAX_SHADOW);
 	label->radius = (int32_t)MIN(scaled(object, BLITD_PROPERTY_RADIUS, geometry->scale), INT32_MAX);
 	update_marquee(object, geometry);
 

@@ -22,13 +22,35 @@ struct text_layout {
 	bool large; /* it is one of the account's `large_texts` */
 };
 
+static bool knows_natural_width(const struct text_spec *spec)
+{
+	return !spec->style.width || spec->style.flows;
+}
+
+static struct text_style without_box(struct text_style style)
+{
+	style.width = style.height = style.lines = style.flows = 0;
+	return style;
+}
+
+static int compare_unboxed(const void *left, const void *right)
+{
+	const struct text_spec *a = left, *b = right;
+	struct text_style styles[] = {without_box(a->style), without_box(b->style)};
+	int order = memcmp(&styles[0], &styles[1], sizeof(*styles));
+	if (!order)
+		order = strcmp(a->font, b->font);
+	if (!order && a->text != b->text)
+		order = strcmp(a->text, b->text);
+	return order ? order : knows_natural_width(a) - knows_natural_width(b);
+}
+
+/* The box comes last, so that the same text in any box can be found too. */
 static int compare(const void *left, const void *right)
 {
 	const struct text_spec *a = left, *b = right;
-	int order = memcmp(&a->style, &b->style, sizeof(a->style));
-	if (!order)
-		order = strcmp(a->font, b->font);
-	return order || a->text == b->text ? order : strcmp(a->text, b->text);
+	int order = compare_unboxed(a, b);
+	return order ? order : memcmp(&a->style, &b->style, sizeof(a->style));
 }
 
 static void unlist(struct text_layout *layout)
@@ -46,6 +68,19 @@ static bool has_old_fonts(const struct text_layout *layout)
 bool text_layout_is(const struct text_layout *layout, const struct text_spec *spec)
 {
 	return layout && !has_old_fonts(layout) && compare(layout, spec) == 0;
+}
+
+int32_t text_layout_natural_width(
+	const struct account *account, const struct text_layout *likely, const struct text_spec *spec)
+{
+	if (!text_layout_result(likely) || has_old_fonts(likely) ||
+		compare_unboxed(likely, spec) != 0) {
+		void **node = tfind(spec, &account->layouts, compare_unboxed);
+		likely = node ? *node : NULL;
+	}
+	return text_layout_result(likely) && !has_old_fonts(likely)
+		? text_layout_result(likely)->natural_width
+		: -1;
 }
 
 struct text_layout *text_layout_find(const struct account *account, const struct text_spec *spec)

@@ -17,6 +17,12 @@ struct text_layout *text_layout_hold(
 struct text_layout *text_layout_find(const struct account *account, const struct text_spec *spec);
 /* Whether that would find this one, which may be NULL. */
 bool text_layout_is(const struct text_layout *layout, const struct text_spec *spec);
+/*
+ * The width of unwrapped text, if it has been laid out in any box, or else -1. `likely` may be
+ * NULL, and is tried first.
+ */
+int32_t text_layout_natural_width(
+	const struct account *account, const struct text_layout *likely, const struct text_spec *spec);
 
 /* All four tolerate NULL. Work that nobody wants any more is dropped. */
 struct text_layout *text_layout_ref(struct text_layout *layout);

@@ -59,8 +59,15 @@ PALETTE_USE = Enum({"own": 0, "shared": 1, "mapped": 2})
 Fit = Literal["stretch", "contain", "cover", "integer"]
 FIT = Enum({"stretch": 0, "contain": 1, "cover": 2, "integer": 3})
 
-Align = Literal["start", "left", "center", "right"]
-ALIGN = Enum({"start": 0, "left": 1, "center": 2, "right": 3})
+Align = Literal["start", "left", "center", "right", "end", "stretch"]
+ALIGN = Enum({"start": 0, "left": 1, "center": 2, "right": 3, "end": 4, "stretch": 5})
+
+Layout = Literal["none", "row", "column", "grid"]
+LAYOUT = Enum({"none": 0, "row": 1, "column": 2, "grid": 3})
+
+Justify = Literal["start", "center", "end", "space_between", "space_around", "space_evenly"]
+JUSTIFY = Enum({
+    "start": 0, "center": 1, "end": 2, "space_between": 3, "space_around": 4, "space_evenly": 5})
 
 Wrap = Literal["none", "x", "y", "both"]
 WRAP = Enum({"none": 0, "x": 1, "y": 2, "both": 3})
@@ -281,6 +288,14 @@ PROPERTIES = [
     PropertyInfo(85, "range", "enum", RANGE, 0),
     PropertyInfo(86, "transient", "switch", None, 0),
     PropertyInfo(87, "maker", "int", None, 0),
+    PropertyInfo(88, "layout", "enum", LAYOUT, 0),
+    PropertyInfo(89, "gap", "number", None, 0),
+    PropertyInfo(90, "justify", "enum", JUSTIFY, 0),
+    PropertyInfo(91, "columns", "int", None, 2),
+    PropertyInfo(92, "grow", "number", None, 0),
+    PropertyInfo(93, "order", "int", None, 0),
+    PropertyInfo(94, "flow", "switch", None, 1),
+    PropertyInfo(95, "shadow_blur", "number", None, 0),
 ]
 
 REQUESTS = [

@@ -84,11 +84,18 @@ class ObjectKeywords(TypedDict, total=False):
     output: str | None
     clip: Area | None
     keep: c.Keep
+    scale: float
+    scale_x: float
+    scale_y: float
+    angle: float
     ttl: float | None
     expire: c.Expire
     fallback: Object | None
     input: c.Input
     maker: int
+    grow: float
+    order: int
+    flow: bool
 
 
 class Object(Node):
@@ -119,6 +126,16 @@ class Object(Node):
     """Nothing is painted outside this rectangle, measured from the object's top left."""
     keep: Property[c.Keep, c.Keep] = Property(11)
     """How long it lives. What is kept needs a name or a parent."""
+    scale: Property[float, float] = Property(19)
+    """Enlarges it about its anchor, with its children. Its box stays, and so do a plain sprite's
+    children."""
+    scale_x: Property[float, float] = Property(20)
+    """Multiplies `scale` across."""
+    scale_y: Property[float, float] = Property(21)
+    """Multiplies `scale` down."""
+    angle: Property[float, float] = Property(22)
+    """Turns it clockwise about its anchor, in degrees, as `scale` enlarges it. Of a mode 7 plane,
+    the way that the camera faces: 0 is up the map."""
     ttl: Property[float | None, float | None] = Property(29)
     """How long after its last update, or that of a child or its surface, it expires. Unset,
     never."""
@@ -132,15 +149,19 @@ class Object(Node):
     maker: Property[int, int] = Property(87)
     """A number that a program gives to what it makes, to find out by `expect` whether another has
     created the name again."""
+    grow: Property[float, float] = Property(92)
+    """Its share of the spare room in its parent's layout. One that grows also shrinks when there is
+    too little."""
+    order: Property[int, int] = Property(93)
+    """Its place in its parent's layout: lower comes first, and at equal order the older."""
+    flow: Property[bool, bool] = Property(94)
+    """Off leaves it out of its parent's layout."""
 
 
 class SpriteKeywords(ObjectKeywords, total=False):
     crop: Area | None
     blend: c.Blend
-    scale: float
-    scale_x: float
-    scale_y: float
-    angle: float
+    radius: float
     mirror: c.Mirror
     filter: c.Filter | None
     tint: Color
@@ -150,6 +171,9 @@ class SpriteKeywords(ObjectKeywords, total=False):
     transition: float
     frame_size: Size | None
     frame: int
+    shadow: int
+    shadow_color: Color
+    shadow_blur: float
 
 
 class Sprite(Object):
@@ -161,15 +185,8 @@ class Sprite(Object):
     """The part of the surface it shows. Unset, all."""
     blend: Property[c.Blend, c.Blend] = Property(14)
     """How it combines with what is under it."""
-    scale: Property[float, float] = Property(19)
-    """Enlarges it about its anchor. Its box and children stay."""
-    scale_x: Property[float, float] = Property(20)
-    """Multiplies `scale` across."""
-    scale_y: Property[float, float] = Property(21)
-    """Multiplies `scale` down."""
-    angle: Property[float, float] = Property(22)
-    """Turns it clockwise about its anchor, in degrees. Its box and children stay. Of a mode 7
-    plane, the way that the camera faces: 0 is up the map."""
+    radius: Property[float, float] = Property(17)
+    """Of its corners. A sprite or a group is clipped to them."""
     mirror: Property[c.Mirror, c.Mirror] = Property(23)
     """Turns its picture over."""
     filter: Property[c.Filter | None, c.Filter | None] = Property(24)
@@ -190,6 +207,12 @@ class Sprite(Object):
     """Cuts the crop into a sheet of frames, numbered in rows from 0."""
     frame: Property[int, int] = Property(36)
     """The frame of the sheet that it shows, wrapping round."""
+    shadow: Property[int, int] = Property(45)
+    """Pixels right and down at which a shadow lies. With no `shadow_blur`, 0 is none."""
+    shadow_color: Property[Color, Color] = Property(46)
+    """Colour of the shadow."""
+    shadow_blur: Property[float, float] = Property(95)
+    """How far the edge of its shadow is spread to each side."""
     kind = "sprite"
 
     def __init__(
@@ -204,6 +227,15 @@ class BoxKeywords(ObjectKeywords, total=False):
     stroke: float
     radius: float
     smooth: bool
+    align: c.Align
+    shadow: int
+    shadow_color: Color
+    padding: float
+    layout: c.Layout
+    gap: float
+    justify: c.Justify
+    columns: int
+    shadow_blur: float
 
 
 class Box(Object):
@@ -216,9 +248,28 @@ class Box(Object):
     stroke: Property[float, float] = Property(16)
     """Width of the outline, inside the box. 0 fills it."""
     radius: Property[float, float] = Property(17)
-    """Of its corners."""
+    """Of its corners. A sprite or a group is clipped to them."""
     smooth: Property[bool, bool] = Property(18)
     """Whether round corners are anti-aliased."""
+    align: Property[c.Align, c.Align] = Property(41)
+    """Where its lines lie, or where its layout puts each child across the row or column."""
+    shadow: Property[int, int] = Property(45)
+    """Pixels right and down at which a shadow lies. With no `shadow_blur`, 0 is none."""
+    shadow_color: Property[Color, Color] = Property(46)
+    """Colour of the shadow."""
+    padding: Property[float, float] = Property(48)
+    """Space between the edge of the box and its letters, or the children that it lays out."""
+    layout: Property[c.Layout, c.Layout] = Property(88)
+    """Places its visible children in the order in which they were made. An unset side of a group or
+    a box then fits them."""
+    gap: Property[float, float] = Property(89)
+    """Space between the children that it lays out."""
+    justify: Property[c.Justify, c.Justify] = Property(90)
+    """Where its layout leaves the spare room."""
+    columns: Property[int, int] = Property(91)
+    """Of a grid."""
+    shadow_blur: Property[float, float] = Property(95)
+    """How far the edge of its shadow is spread to each side."""
     kind = "box"
 
     def __init__(
@@ -228,18 +279,49 @@ class Box(Object):
 
 
 class GroupKeywords(ObjectKeywords, total=False):
+    radius: float
     size: Size | None
     fit: c.Fit | None
+    align: c.Align
+    shadow: int
+    shadow_color: Color
+    padding: float
+    layout: c.Layout
+    gap: float
+    justify: c.Justify
+    columns: int
+    shadow_blur: float
 
 
 class Group(Object):
     """Moves, clips, hides and fades its children."""
     __slots__ = ()
+    radius: Property[float, float] = Property(17)
+    """Of its corners. A sprite or a group is clipped to them."""
     size: Property[Size | None, Size | None] = Property(32)
     """The coordinates that its children use. Unset, pixels."""
     fit: Property[c.Fit | None, c.Fit | None] = Property(33)
     """How the picture or logical size goes into the box. Unset, a sprite stretches and a group
     contains."""
+    align: Property[c.Align, c.Align] = Property(41)
+    """Where its lines lie, or where its layout puts each child across the row or column."""
+    shadow: Property[int, int] = Property(45)
+    """Pixels right and down at which a shadow lies. With no `shadow_blur`, 0 is none."""
+    shadow_color: Property[Color, Color] = Property(46)
+    """Colour of the shadow."""
+    padding: Property[float, float] = Property(48)
+    """Space between the edge of the box and its letters, or the children that it lays out."""
+    layout: Property[c.Layout, c.Layout] = Property(88)
+    """Places its visible children in the order in which they were made. An unset side of a group or
+    a box then fits them."""
+    gap: Property[float, float] = Property(89)
+    """Space between the children that it lays out."""
+    justify: Property[c.Justify, c.Justify] = Property(90)
+    """Where its layout leaves the spare room."""
+    columns: Property[int, int] = Property(91)
+    """Of a grid."""
+    shadow_blur: Property[float, float] = Property(95)
+    """How far the edge of its shadow is spread to each side."""
     kind = "group"
 
     def __init__(
@@ -277,6 +359,7 @@ class TextKeywords(ObjectKeywords, total=False):
     background: Color
     padding: float
     marquee: float
+    shadow_blur: float
 
 
 class Text(Object):
@@ -285,7 +368,7 @@ class Text(Object):
     color: Property[Color, Color] = Property(15)
     """Its colour."""
     radius: Property[float, float] = Property(17)
-    """Of its corners."""
+    """Of its corners. A sprite or a group is clipped to them."""
     text: Property[str | None, str | None] = Property(38)
     """What it says. It is never read as markup."""
     font: Property[str | None, str | None] = Property(39)
@@ -294,7 +377,7 @@ class Text(Object):
     size: Property[float, float] = Property(40)
     """The em, in pixels."""
     align: Property[c.Align, c.Align] = Property(41)
-    """Where its lines lie."""
+    """Where its lines lie, or where its layout puts each child across the row or column."""
     lines: Property[int, int] = Property(42)
     """With a `width` it wraps, and ends in an ellipsis after this many lines. 0 is as many as its
     `height` holds."""
@@ -303,17 +386,19 @@ class Text(Object):
     outline_color: Property[Color, Color] = Property(44)
     """Colour of the outline."""
     shadow: Property[int, int] = Property(45)
-    """Pixels right and down at which a shadow lies. 0 is none."""
+    """Pixels right and down at which a shadow lies. With no `shadow_blur`, 0 is none."""
     shadow_color: Property[Color, Color] = Property(46)
     """Colour of the shadow."""
     background: Property[Color, Color] = Property(47)
     """Behind text, the box's colour; of a mode 7 plane, the ground beyond the map; of an output,
     what is under everything, blended over black."""
     padding: Property[float, float] = Property(48)
-    """Space between the letters and the edge of the box."""
+    """Space between the edge of the box and its letters, or the children that it lays out."""
     marquee: Property[float, float] = Property(49)
     """Pixels a second at which one line runs leftwards through the box, over and over. It keeps its
     place when the text changes."""
+    shadow_blur: Property[float, float] = Property(95)
+    """How far the edge of its shadow is spread to each side."""
     kind = "text"
 
     def __init__(
@@ -346,16 +431,26 @@ class Fade(Object):
 
 
 class ScrollKeywords(ObjectKeywords, total=False):
+    align: c.Align
+    padding: float
     camera_x: Length
     camera_y: Length
     follow: Object | None
     dead_zone: Size | None
     world: Area | None
+    layout: c.Layout
+    gap: float
+    justify: c.Justify
+    columns: int
 
 
 class Scroll(Object):
     """A clipped view onto its children, which are in world coordinates."""
     __slots__ = ()
+    align: Property[c.Align, c.Align] = Property(41)
+    """Where its lines lie, or where its layout puts each child across the row or column."""
+    padding: Property[float, float] = Property(48)
+    """Space between the edge of the box and its letters, or the children that it lays out."""
     camera_x: Property[Any, Length] = Property(53)
     """The point of the world at a scroll plane's left edge, or where a mode 7 camera stands on its
     map."""
@@ -367,6 +462,15 @@ class Scroll(Object):
     """A rectangle in the middle of the plane. Unset, the very middle."""
     world: Property[Area | None, Area | None] = Property(57)
     """The camera shows nothing outside this."""
+    layout: Property[c.Layout, c.Layout] = Property(88)
+    """Places its visible children in the order in which they were made. An unset side of a group or
+    a box then fits them."""
+    gap: Property[float, float] = Property(89)
+    """Space between the children that it lays out."""
+    justify: Property[c.Justify, c.Justify] = Property(90)
+    """Where its layout leaves the spare room."""
+    columns: Property[int, int] = Property(91)
+    """Of a grid."""
     kind = "scroll"
 
     def __init__(
@@ -414,7 +518,6 @@ class Layer(Object):
 
 
 class Mode7Keywords(ObjectKeywords, total=False):
-    angle: float
     filter: c.Filter | None
     background: Color
     camera_x: Length
@@ -431,9 +534,6 @@ class Mode7(Object):
     __slots__ = ()
     surface: Property[Surface | None, Surface | None] = Property(12)
     """The pixels it shows."""
-    angle: Property[float, float] = Property(22)
-    """Turns it clockwise about its anchor, in degrees. Its box and children stay. Of a mode 7
-    plane, the way that the camera faces: 0 is up the map."""
     filter: Property[c.Filter | None, c.Filter | None] = Property(24)
     """How it is sampled. Unset, a sprite that is reduced, or enlarged to a `width` or `height` by
     other than a whole number, is bilinear, and all else is nearest."""
