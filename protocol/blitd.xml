@@ -435,6 +435,10 @@
   <property id="93" name="order" type="int" of="object" default="0" animates="true">Its place in its parent's layout: lower comes first, and at equal order the older.</property>
   <property id="94" name="flow" type="switch" of="object" default="1">Off leaves it out of its parent's layout.</property>
   <property id="95" name="shadow_blur" type="number" of="text box sprite group" default="0" min="0" max="128" animates="true">How far the edge of its shadow is spread to each side.</property>
+  <property id="96" name="clock" type="string" of="text">A format of `strftime`, by which the daemon keeps the time in `text`. Unset or empty, it is no clock.</property>
+  <property id="97" name="zone" type="string" of="text">A clock's time zone, such as `Europe/Berlin`. Unset or empty, the machine's.</property>
+  <property id="98" name="locale" type="string" of="text">A clock's language, such as `de_DE`. Unset or empty, the daemon's.</property>
+  <property id="99" name="until" type="string" of="text">A date such as `2027-01-01 00:00`, in the clock's zone unless it ends in `Z` or an offset. The clock then shows the time that is left.</property>
 
   <request id="0" name="hello">
     <doc>The first message. Answered by `welcome`, after an `output` event for each output.</doc>

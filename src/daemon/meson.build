@@ -40,6 +40,7 @@ daemon_library = static_library(
 	'daemon',
 	displays_source,
 	'display/console.c',
+	'display/date_watch.c',
 	'display/frame_loop.c',
 	'display/host.c',
 	'display/places.c',

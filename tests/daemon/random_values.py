@@ -96,6 +96,11 @@ VALUES = {
     "order": lambda e, node: e.rng.randint(-1, 1),
     "flow": lambda e, node: e.rng.random() < 0.5,
     "shadow_blur": lambda e, node: e.rng.choice([0, 1, e.rng.uniform(0, 12)]),
+    # None of these ticks soon, since the manual clock's date starts again with the daemon.
+    "clock": lambda e, node: e.rng.choice(["", "%H h", "%-d/%_3H"]),
+    "zone": lambda e, node: e.rng.choice(["UTC", "Europe/Berlin", "America/Denver"]),
+    "locale": lambda e, node: e.rng.choice(["C", "C.UTF-8"]),
+    "until": lambda e, node: e.rng.choice(["2000-01-03 12:50", "1999-12-31"]),
 }
 
 # A new object is likelier to get these properties, and less likely some, so that most can be seen.

@@ -309,8 +309,25 @@ bool frames_step(void *data, int64_t time, struct fault *fault)
 	return true;
 }
 
+static void read_date(struct frame_loop *frames)
+{
+	/* Only setting the date, or a suspend, moves one of these against the other. */
+	int64_t origin = loop_read_clock(CLOCK_REALTIME) - loop_read_clock(CLOCK_MONOTONIC);
+	scene_set_date(
+		frames->scene, frames->options->display.manual_clock ? frames->options->date : origin);
+}
+
+static void date_changed(struct date_watch *watch)
+{
+	struct frame_loop *frames = CONTAINER_OF(watch, struct frame_loop, date_watch);
+	read_date(frames);
+	settle_scene(frames);
+}
+
 static void restore(struct frame_loop *frames)
 {
+	date_watch_init(&frames->date_watch, frames->loop, date_changed);
+	read_date(frames);
 	loop_update_now(frames->loop);
 	advance_scene(frames);
 	state_restore(frames->state);
@@ -387,6 +404,7 @@ void frame_loop_destroy(struct frame_loop *frames, bool successor)
 		server_finish_edits(frames->server);
 	frames->stopping = true;
 	loop_timer_stop(&frames->scene_timer);
+	date_watch_finish(&frames->date_watch);
 	state_destroy(frames->state, successor);
 	if (successor && frames->backend->hand_over)
 		frames->backend->hand_over(frames->backend);
@@ -414,6 +432,7 @@ bool frame_loop_reconfigure(
 		return false;
 	seat_reconfigure(frames->seat, options);
 	scene_reload_fonts(frames->scene);
+	read_date(frames);
 	console_set_locked(frames->console, options->lock_vt);
 	frames_changed(frames, frames->last_change);
 	return true;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "daemon/display/console.h"
+#include "daemon/display/date_watch.h"
 #include "daemon/display/displays.h"
 #include "daemon/display/seat.h"
 #include "daemon/server/server.h"
@@ -18,6 +19,7 @@ struct frame_loop {
 	struct seat *seat;
 	struct state *state;
 	struct displays displays;
+	struct date_watch date_watch;
 	uint64_t last_change, last_shown;
 	struct output_counters lost; /* of the outputs that are gone */
 	int64_t scene_time, scene_due; /* given to the last scene_advance(), and returned by it */

@@ -35,6 +35,7 @@ struct options {
 	const char *state_dir, *persist_dir;
 	struct limits limits;
 	int hold; /* milliseconds */
+	int64_t date; /* at which the manual clock starts, in nanoseconds since 1970 */
 	int threads;
 	const char *simd, *socket, *font_dir;
 	const char *admin_group;

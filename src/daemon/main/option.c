@@ -6,6 +6,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "daemon/scene/time/date.h"
 #include "protocol/spelling.h"
 #include "util/fixed.h"
 
@@ -188,6 +189,15 @@ bool read_milliseconds(const struct option *option, const char *text, void *fiel
 }
 
 /* The # is optional, since a shell takes it for a comment. */
+bool read_date(const struct option *option, const char *text, void *field)
+{
+	struct date date;
+	if (!date_parse(text, &date) || date.seconds < 0 || date.seconds > INT64_MAX / SECOND)
+		return false;
+	*(int64_t *)field = date.seconds * SECOND;
+	return true;
+}
+
 bool read_color(const struct option *option, const char *text, void *field)
 {
 	return spelling_read_color(text, field) || spelling_read_hex_color(text, field);

@@ -11,6 +11,8 @@
 #include "util/pool.h"
 
 #define ADMIN_GROUP "blitd-admin"
+/* The start of the year 2000. */
+#define DEFAULT_DATE (946684800 * SECOND)
 #define STRING(token) #token
 #define TEXT(macro) STRING(macro)
 
@@ -121,6 +123,8 @@ static const struct option table[] = {
 		.most = POOL_MAX_THREADS},
 	{"clock", "NAME", "what moves time when headless", read_choice_flag,
 		FIELD(display.manual_clock), .choices = clocks},
+	{"date", "DATE", "when the manual clock starts, such as 2027-03-28T00:59:58Z", read_date,
+		FIELD(date), .expected = "a date from 1970 to 2261, such as 2027-03-28T00:59:58Z"},
 	{"keyboard-layout", "NAME", "the XKB layout, such as de", read_string, FIELD(input.layout),
 		.expected = "an XKB layout such as us or de", .live = true},
 	{"keyboard-variant", "NAME", "its variant, such as nodeadkeys", read_string,
@@ -297,6 +301,7 @@ void options_init(struct options *options)
 		.pointer = true,
 		.pointer_idle = 5000,
 		.hold = 2000,
+		.date = DEFAULT_DATE,
 		.limits = limits_for_memory(memory_available()),
 		.simd = "auto",
 		.threads = pool_default_size(),
@@ -311,6 +316,9 @@ bool options_check(const struct options *options, struct fault *fault)
 {
 	if (!settings_check(options->settings.values, "--", ' ', fault))
 		return false;
+	if (options->date != DEFAULT_DATE && !options->display.manual_clock)
+		return FAIL(fault, BLITD_ERROR_INVALID, "date",
+			"--date sets only the manual clock; add --backend headless --clock manual");
 	if (options->backend == BACKEND_HEADLESS)
 		return true;
 	if (options->display.manual_clock)

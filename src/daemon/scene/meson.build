@@ -1,4 +1,8 @@
-scene_dependencies = [raster, text]
+scene_dependencies = [
+	raster,
+	text,
+	dependency('glib-2.0', version: '>=2.68', include_type: 'system'),
+]
 
 scene = declare_dependency(
 	link_with: static_library(
@@ -57,10 +61,14 @@ scene = declare_dependency(
 		'scene.c',
 		'time/alarm.c',
 		'time/animation.c',
+		'time/calendar.c',
+		'time/clock_face.c',
+		'time/date.c',
 		'time/easing.c',
 		'time/lifetime.c',
 		'time/motion.c',
 		'time/timeline.c',
+		'time/wall_clock.c',
 		'tree/changes.c',
 		'tree/damage.c',
 		'tree/geometry.c',

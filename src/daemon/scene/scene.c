@@ -5,11 +5,14 @@
 
 #include "daemon/scene/edit/edit.h"
 #include "daemon/scene/kinds/text/text_layout.h"
+#include "daemon/scene/time/calendar.h"
+#include "daemon/scene/time/wall_clock.h"
 #include "render/path/path.h"
 
 struct whole_scene {
 	struct scene scene; /* first */
 	struct scene_clock clock;
+	struct calendar calendar;
 	struct text_cache text;
 };
 
@@ -22,6 +25,7 @@ struct scene *scene_create(scene_damage_handler *damaged, void *data, int thread
 	}
 	struct scene *scene = &whole->scene;
 	scene->clock = &whole->clock;
+	scene->clock->calendar = &whole->calendar;
 	scene->text = &whole->text;
 	scene->damaged = damaged;
 	scene->data = data;
@@ -40,6 +44,7 @@ void scene_destroy(struct scene *scene)
 		return;
 	assert(list_empty(&scene->edits) && !scene->admitted);
 	text_worker_destroy(scene->text->worker);
+	calendar_finish(scene->clock->calendar);
 	index_finish(&scene->top_level.index);
 	free(scene->hits);
 	free(scene->items);
@@ -105,6 +110,14 @@ int64_t scene_advance(struct scene *scene, int64_t now, int64_t budget)
 			next = MIN(next, edit->timeline.alarms->due);
 	}
 	return next;
+}
+
+void scene_set_date(struct scene *scene, int64_t origin)
+{
+	scene->clock->calendar->origin = origin;
+	calendar_forget_zones(scene->clock->calendar);
+	list_for_each (struct edit, edit, &scene->edits, link)
+		wall_clocks_wake(&edit->timeline, true);
 }
 
 bool scene_is_settling(const struct scene *scene)

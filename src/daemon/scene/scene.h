@@ -21,6 +21,12 @@ void scene_set_views(struct scene *scene, const struct scene_view *views, size_t
  */
 int64_t scene_advance(struct scene *scene, int64_t now, int64_t budget);
 
+/*
+ * Gives the date at the scene's time 0, in nanoseconds since 1970, and has the time zones read
+ * again. Clocks follow when the scene next advances.
+ */
+void scene_set_date(struct scene *scene, int64_t origin);
+
 /* While it is, it may show a part of an edit, so a frame should wait. See struct edit. */
 bool scene_is_settling(const struct scene *scene);
 

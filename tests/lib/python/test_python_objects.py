@@ -282,3 +282,8 @@ def test_a_screen_follows_its_output_in_any_letter_case(display):
         display.all_outputs.rotate = 90
     screen.renew()
     assert (screen.width, screen.height) == (48, 64)
+
+
+def test_a_clock_is_a_label(display, client):
+    blitd.Text(display, name="c", clock="%F %R", zone="Asia/Tokyo")
+    assert values(client, "c")["text"] == b"2000-01-01 09:00"

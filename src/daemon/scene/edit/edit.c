@@ -10,6 +10,7 @@
 #include "daemon/scene/layout/flow_items.h"
 #include "daemon/scene/time/animation.h"
 #include "daemon/scene/time/lifetime.h"
+#include "daemon/scene/time/wall_clock.h"
 #include "daemon/scene/tree/offscreen.h"
 #include "daemon/scene/tree/order.h"
 
@@ -134,6 +135,8 @@ enum work edit_prepare(
 	}
 	if (edit->phase == EDIT_CHECKING) {
 		enum work work = check(edit, budget, fault);
+		if (work == WORK_DONE && edit->discardable)
+			work = wall_clocks_write(&edit->timeline, edit_store, budget, fault);
 		if (work != WORK_DONE)
 			return work;
 		edit->layout = (struct layout_pass){&edit->changes, .hold = hold, awaits};

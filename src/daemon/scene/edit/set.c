@@ -10,6 +10,7 @@
 #include "daemon/scene/paint/paint.h"
 #include "daemon/scene/time/animation.h"
 #include "daemon/scene/time/lifetime.h"
+#include "daemon/scene/time/wall_clock.h"
 #include "daemon/scene/tree/offscreen.h"
 
 /* Each pattern is tried against every name, so one commit may ask for only so much of that. */
@@ -207,7 +208,7 @@ static bool prepare_parent(struct object *object, struct object *parent, struct 
 /* Takes over from an animation, and renews lifetimes, even when the value is the same. */
 static bool note_set(struct object *object, enum blitd_property id, struct fault *fault)
 {
-	if (!lifetime_prepare(object, id, fault))
+	if (!lifetime_prepare(object, id, fault) || !wall_clock_prepare(object, id, fault))
 		return false;
 	animations_stop(object, id);
 	lifetime_renew(object);

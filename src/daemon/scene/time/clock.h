@@ -15,6 +15,7 @@ struct time_listener {
 
 struct scene_clock {
 	int64_t now;
+	struct calendar *calendar;
 	/* It must have one before anything is animated or given a lifetime. */
 	const struct time_listener *listener;
 	void *listener_data;

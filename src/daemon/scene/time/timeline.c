@@ -2,6 +2,7 @@
 
 #include "daemon/scene/time/animation.h"
 #include "daemon/scene/time/lifetime.h"
+#include "daemon/scene/time/wall_clock.h"
 
 #define VISIT_COST 128
 
@@ -10,8 +11,10 @@ void timeline_init(struct timeline *timeline)
 	list_init(&timeline->tickers);
 	timeline->tickers_due = SCENE_NEVER;
 	list_init(&timeline->sleepers);
+	list_init(&timeline->clocks);
 	list_init(&timeline->edited);
 	list_init(&timeline->renewed);
+	list_init(&timeline->edited_clocks);
 }
 
 bool timeline_ring(struct timeline *timeline, int64_t *budget)
@@ -86,6 +89,7 @@ void timing_finish(struct object *object)
 		return;
 	animations_finish(timing);
 	lifetime_finish(&timing->lifetime);
+	wall_clock_destroy(timing->clock);
 	end_waits(timing);
 	object_timeline(object)->timings--;
 	account_free(object->resource.account, timing, sizeof(*timing));
@@ -118,6 +122,8 @@ void object_release_waits(struct object *object)
 
 void timing_wake(struct timing *timing)
 {
+	if (timing && timing->clock)
+		wall_clock_review(timing->clock);
 	if (!timing || list_empty(&timing->sleep_link))
 		return;
 	list_remove(&timing->sleep_link);
@@ -129,6 +135,7 @@ void timeline_wake(struct timeline *timeline)
 {
 	list_for_each_safe (struct timing, timing, &timeline->sleepers, sleep_link)
 		timing_wake(timing);
+	wall_clocks_wake(timeline, false);
 }
 
 static void tell_descendants(const struct object *object, int64_t *budget)
@@ -149,7 +156,7 @@ void object_reveal(struct object *object, int64_t *budget)
 {
 	if (object->impl->revealed)
 		object->impl->revealed(object);
-	if (object_scene(object)->observers ||
+	if (object_scene(object)->observers || !list_empty(&object_timeline(object)->clocks) ||
 		(object->opacity && !list_empty(&object_timeline(object)->sleepers)))
 		tell_descendants(object, budget);
 }

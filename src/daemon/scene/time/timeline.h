@@ -12,10 +12,13 @@ struct timeline {
 	struct list tickers;
 	int64_t tickers_due; /* as they last said */
 	struct list sleepers; /* timing.sleep_link */
+	struct list clocks; /* wall_clock.link */
 	size_t timings;
 	/* Of the open edit. */
 	struct list edited; /* animations that it starts or stops */
 	struct list renewed; /* lifetime.renew_link */
+	struct list edited_clocks; /* wall_clock.edit_link */
+	bool may_reveal; /* it has set something that can show a hidden clock */
 };
 
 /* Embed it in its owner. Zeroed but for `tick`, it is stopped. */
@@ -46,6 +49,7 @@ struct timing {
 	struct list sleep_link; /* while one is hidden, and left to fall behind */
 	struct list waits; /* object_wait.link */
 	struct lifetime lifetime;
+	struct wall_clock *clock; /* or NULL */
 };
 
 static inline struct timeline *object_timeline(const struct object *object)

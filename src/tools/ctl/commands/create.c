@@ -119,3 +119,8 @@ bool command_text(struct session *session, struct args *args, GError **error)
 {
 	return create_from_subject(session, BLITD_KIND_TEXT, BLITD_PROPERTY_TEXT, args, error);
 }
+
+bool command_clock(struct session *session, struct args *args, GError **error)
+{
+	return create_from_subject(session, BLITD_KIND_TEXT, BLITD_PROPERTY_CLOCK, args, error);
+}

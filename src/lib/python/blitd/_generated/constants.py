@@ -296,6 +296,10 @@ PROPERTIES = [
     PropertyInfo(93, "order", "int", None, 0),
     PropertyInfo(94, "flow", "switch", None, 1),
     PropertyInfo(95, "shadow_blur", "number", None, 0),
+    PropertyInfo(96, "clock", "string", None, None),
+    PropertyInfo(97, "zone", "string", None, None),
+    PropertyInfo(98, "locale", "string", None, None),
+    PropertyInfo(99, "until", "string", None, None),
 ]
 
 REQUESTS = [

@@ -360,6 +360,10 @@ class TextKeywords(ObjectKeywords, total=False):
     padding: float
     marquee: float
     shadow_blur: float
+    clock: str | None
+    zone: str | None
+    locale: str | None
+    until: str | None
 
 
 class Text(Object):
@@ -399,6 +403,16 @@ class Text(Object):
     place when the text changes."""
     shadow_blur: Property[float, float] = Property(95)
     """How far the edge of its shadow is spread to each side."""
+    clock: Property[str | None, str | None] = Property(96)
+    """A format of `strftime`, by which the daemon keeps the time in `text`. Unset or empty, it is
+    no clock."""
+    zone: Property[str | None, str | None] = Property(97)
+    """A clock's time zone, such as `Europe/Berlin`. Unset or empty, the machine's."""
+    locale: Property[str | None, str | None] = Property(98)
+    """A clock's language, such as `de_DE`. Unset or empty, the daemon's."""
+    until: Property[str | None, str | None] = Property(99)
+    """A date such as `2027-01-01 00:00`, in the clock's zone unless it ends in `Z` or an offset.
+    The clock then shows the time that is left."""
     kind = "text"
 
     def __init__(
