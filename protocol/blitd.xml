@@ -84,6 +84,7 @@
     <entry name="layer" value="9">A surface or tile map that can repeat, and lag behind the camera of its scroll plane.</entry>
     <entry name="mode7" value="10">A floor in perspective, on which its children stand as billboards.</entry>
     <entry name="cycle" value="11">Rotates a range of a surface's palette.</entry>
+    <entry name="qr" value="12">A QR code, with its quiet zone.</entry>
   </enum>
 
   <enum name="blend">
@@ -354,7 +355,7 @@
   <property id="12" name="surface" type="surface" of="sprite layer mode7 cycle">The pixels it shows.</property>
   <property id="13" name="crop" type="rect" of="sprite" animates="true">The part of the surface it shows. Unset, all.</property>
   <property id="14" name="blend" type="enum" enum="blend" of="sprite box" default="0">How it combines with what is under it.</property>
-  <property id="15" name="color" type="color" of="box text" default="0xffffffff" animates="true">Its colour.</property>
+  <property id="15" name="color" type="color" of="box text qr" default="0xffffffff" animates="true">Its colour. Unset, a QR code is black.</property>
   <property id="16" name="stroke" type="number" of="box" default="0" min="0" animates="true">Width of the outline, inside the box. 0 fills it.</property>
   <property id="17" name="radius" type="number" of="box text sprite group" default="0" min="0" animates="true">Of its corners. A sprite or a group is clipped to them.</property>
   <property id="18" name="smooth" type="switch" of="box" default="1">Whether round corners are anti-aliased.</property>
@@ -377,7 +378,7 @@
   <property id="35" name="frame_size" type="size" of="sprite">Cuts the crop into a sheet of frames, numbered in rows from 0.</property>
   <property id="36" name="frame" type="int" of="sprite" default="0" animates="true">The frame of the sheet that it shows, wrapping round.</property>
   <property id="37" name="batch" type="batch" of="drawing">What it draws, from the top left of its box. `list` gives an empty value.</property>
-  <property id="38" name="text" type="string" of="text">What it says. It is never read as markup.</property>
+  <property id="38" name="text" type="string" of="text qr">What it says. It is never read as markup.</property>
   <property id="39" name="font" type="string" of="text">A Pango font name without a size, such as `DejaVu Serif Bold`. Unset, or if there is none such, the sans-serif.</property>
   <property id="40" name="font_size" type="number" of="text" key="size" default="24" min="1" max="2048" animates="true">The em, in pixels.</property>
   <property id="41" name="align" type="enum" of="text group scroll box" enum="align" default="0">Where its lines lie, or where its layout puts each child across the row or column.</property>
@@ -386,7 +387,7 @@
   <property id="44" name="outline_color" type="color" of="text" default="0xff000000" animates="true">Colour of the outline.</property>
   <property id="45" name="shadow" type="int" of="text box sprite group" default="0" min="-64" max="64" animates="true">Pixels right and down at which a shadow lies. With no `shadow_blur`, 0 is none.</property>
   <property id="46" name="shadow_color" type="color" of="text box sprite group" default="0xa0000000" animates="true">Colour of the shadow.</property>
-  <property id="47" name="background" type="color" of="text mode7 output" default="0" animates="true">Behind text, the box's colour; of a mode 7 plane, the ground beyond the map; of an output, what is under everything, blended over black.</property>
+  <property id="47" name="background" type="color" of="text qr mode7 output" default="0" animates="true">Behind text, the box's colour; behind a QR code the same, and white if unset; of a mode 7 plane, the ground beyond the map; of an output, what is under everything, blended over black.</property>
   <property id="48" name="padding" type="number" of="text group scroll box" default="0" min="0" animates="true">Space between the edge of the box and its letters, or the children that it lays out.</property>
   <property id="49" name="marquee" type="number" of="text" default="0">Pixels a second at which one line runs leftwards through the box, over and over. It keeps its place when the text changes.</property>
   <property id="50" name="red" type="number" of="fade" default="1" min="0" max="2" animates="true">0 is black, 1 is unchanged and 2 is full.</property>

@@ -23,7 +23,7 @@ PROPERTY_TYPES = {
 
 # The property that a kind's constructor also takes by position.
 POSITIONAL = {"text": "text", "sprite": "surface", "layer": "surface", "mode7": "surface",
-              "cycle": "surface"}
+              "cycle": "surface", "qr": "text"}
 
 
 def camel(name: str) -> str:

@@ -19,6 +19,7 @@ scroll g
 layer h s
 mode7 i
 cycle j s
+qr k words
 """
 
 OUTPUT = ("name:str backend:str method:str state:str x:number y:number width:number height:number "

@@ -26,7 +26,7 @@ MOVING = {"int", "number", "color", "length", "rect"}  # the types that can be a
 # What a kind needs around it to show all that it does.
 COMPANIONS = dict(group=["sprite", "box", "text"], scroll=["layer", "box"], layer=["scroll"],
                   mode7=["sprite", "box"], cycle=["sprite", "layer", "drawing"], fade=["sprite"],
-                  drawing=["group"], text=["group"])
+                  drawing=["group"], text=["group"], qr=["group"])
 
 
 @dataclass

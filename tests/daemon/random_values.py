@@ -4,7 +4,8 @@ from harness.wire import Length
 
 MILLISECOND = 1_000_000
 KEYS = [0xff000000, 0xffff00ff]  # noise has patches of these
-KINDS = ["sprite", "box", "group", "drawing", "text", "fade", "scroll", "layer", "mode7", "cycle"]
+KINDS = ["sprite", "box", "group", "drawing", "text", "fade", "scroll", "layer", "mode7", "cycle",
+         "qr"]
 WORDS = ["0", "1", "21.5°", "Wj", "fjord", "Ångström", "שלום", "مرحبا", "<b>", "\n", "iiii"]
 
 # Those that the painter knows.

@@ -2,6 +2,7 @@ scene_dependencies = [
 	raster,
 	text,
 	dependency('glib-2.0', version: '>=2.68', include_type: 'system'),
+	dependency('libqrencode'),
 ]
 
 scene = declare_dependency(
@@ -26,6 +27,7 @@ scene = declare_dependency(
 		'kinds/layer/layer.c',
 		'kinds/layer/layer_paint.c',
 		'kinds/mode7.c',
+		'kinds/qr.c',
 		'kinds/scroll.c',
 		'kinds/sprite/picture.c',
 		'kinds/sprite/sprite.c',

@@ -33,6 +33,7 @@ def add_every_kind(client, rng):
         client.create("drawing", batch=batch),
         client.create("box", width=200, height=HEIGHT, radius=60, color=0x80ff8000),
         client.create("text", text="Aj", font_size=200, outline=3, color=WHITE),
+        client.create("qr", text="Aj", width=250, opacity=0.5),
         client.create("fade", width=300),
         client.create("sprite", surface=photo, x=300, scale=3, angle=20),
         *(client.create("sprite", surface=photo, y=rng.randrange(HEIGHT)) for _ in range(60))]

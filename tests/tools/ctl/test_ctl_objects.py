@@ -144,6 +144,7 @@ def test_every_kind_lists_what_set_takes_back(blitctl):
         layer hills map parent=level tiles=sheet tile-size=4x4 wrap=x ratio-x=0.5
         mode7 track surface=sheet beyond=sheet horizon=40% altitude=9 focus=50%+1 background=red
         cycle water map first=8 count=4 shift=1
+        qr link words color=navy background=ivory
         fade night 0 0.5 2 expire=remove
         drawing dial clear z=-1""")
     before = listed(blitctl)

@@ -11,4 +11,5 @@ const struct object_impl *const object_impls[WIRE_KIND_COUNT] = {
 	[BLITD_KIND_DRAWING] = &drawing_impl,
 	[BLITD_KIND_FADE] = &fade_impl,
 	[BLITD_KIND_MODE7] = &mode7_impl,
+	[BLITD_KIND_QR] = &qr_impl,
 };

@@ -10,6 +10,7 @@ extern const struct object_impl cycle_impl;
 extern const struct object_impl group_impl;
 extern const struct object_impl layer_impl;
 extern const struct object_impl mode7_impl;
+extern const struct object_impl qr_impl;
 extern const struct object_impl scroll_impl;
 extern const struct object_impl sprite_impl;
 extern const struct object_impl text_impl;

@@ -18,7 +18,7 @@ from ._events import (Axis, Button, Cancel, Click, Damage, Down, Event, Events, 
 from ._formats import FORMATS, Format
 from ._generated.constants import Align, Blend, Ease, FormatName, Keep, Stage
 from ._generated.kinds import (Box, Cycle, Drawing, Fade, Group, Layer, Mode7, Object,
-                               OutputSettings, Scroll, Sprite, Text)
+                               OutputSettings, Qr, Scroll, Sprite, Text)
 from ._handles import Overlap
 from ._output import Mode, Output
 from ._pixels import Pixels
@@ -35,9 +35,9 @@ __all__ = [
     "Error", "Event", "Events", "Expired", "Extent", "Fade", "Finished", "Format", "FormatName",
     "Frame", "Gradient", "Group", "Keep", "Key", "Layer", "Length", "Mode", "Mode7", "Move",
     "NotFound", "NotSaved", "Object", "ObjectEvent", "Output", "OutputChanged", "OutputSettings",
-    "Overlap", "Paint", "Pixels", "ProtocolError", "Rect", "Refused", "Screen", "Scroll", "Sprite",
-    "Stage", "Status", "Surface", "Text", "Tick", "Touch", "Transaction", "Up", "Wheel", "connect",
-    "run", "run_async",
+    "Overlap", "Paint", "Pixels", "ProtocolError", "Qr", "Rect", "Refused", "Screen", "Scroll",
+    "Sprite", "Stage", "Status", "Surface", "Text", "Tick", "Touch", "Transaction", "Up", "Wheel",
+    "connect", "run", "run_async",
 ]
 
 # Tracebacks then spell an exception as programs must.

@@ -17,6 +17,8 @@ static const struct command commands[] = {
 	{"clock", command_clock, 2, "NAME FORMAT [zone=NAME] [locale=NAME] [until=DATE] [KEY=VALUE...]",
 		"Show the time by a format of strftime, or the time that is left until a date.",
 		"now '%a %H:%M' zone=UTC size=64"},
+	{"qr", command_qr, 2, "NAME STRING [KEY=VALUE...]", "Show a QR code.",
+		"link https://example.org/menu width=200"},
 	{"group", command_group, 1, "NAME [KEY=VALUE...]",
 		"Make a group, which moves, clips, hides and fades its children.",
 		"panel x=20 y=20 width=200 height=100"},

@@ -28,7 +28,7 @@ command_function command_help;
 
 /* create.c */
 command_function command_box, command_group, command_scroll, command_mode7, command_sprite,
-	command_layer, command_cycle, command_text, command_clock;
+	command_layer, command_cycle, command_text, command_clock, command_qr;
 
 /* edit.c */
 command_function command_screen, command_surface, command_set, command_output, command_remove;

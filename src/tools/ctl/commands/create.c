@@ -124,3 +124,8 @@ bool command_clock(struct session *session, struct args *args, GError **error)
 {
 	return create_from_subject(session, BLITD_KIND_TEXT, BLITD_PROPERTY_CLOCK, args, error);
 }
+
+bool command_qr(struct session *session, struct args *args, GError **error)
+{
+	return create_from_subject(session, BLITD_KIND_QR, BLITD_PROPERTY_TEXT, args, error);
+}

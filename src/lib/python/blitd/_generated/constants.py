@@ -27,10 +27,10 @@ ERROR = Enum({
 
 Kind = Literal[
     "surface", "output", "sprite", "box", "group", "drawing", "text", "fade", "scroll", "layer",
-    "mode7", "cycle"]
+    "mode7", "cycle", "qr"]
 KIND = Enum({
     "surface": 0, "output": 1, "sprite": 2, "box": 3, "group": 4, "drawing": 5, "text": 6,
-    "fade": 7, "scroll": 8, "layer": 9, "mode7": 10, "cycle": 11})
+    "fade": 7, "scroll": 8, "layer": 9, "mode7": 10, "cycle": 11, "qr": 12})
 
 Blend = Literal["over", "copy", "add", "subtract", "multiply"]
 BLEND = Enum({"over": 0, "copy": 1, "add": 2, "subtract": 3, "multiply": 4})

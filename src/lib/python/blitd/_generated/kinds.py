@@ -37,8 +37,8 @@ class OutputSettings(OutputHandle):
     size: Property[Size | None, Size | None] = Property(32)
     """The coordinates that its children use. Unset, pixels."""
     background: Property[Color, Color] = Property(47)
-    """Behind text, the box's colour; of a mode 7 plane, the ground beyond the map; of an output,
-    what is under everything, blended over black."""
+    """Behind text, the box's colour; behind a QR code the same, and white if unset; of a mode 7
+    plane, the ground beyond the map; of an output, what is under everything, blended over black."""
     redraw: Property[c.Redraw, c.Redraw] = Property(70)
     """What a frame repaints."""
     restore: Property[bool, bool] = Property(71)
@@ -244,7 +244,7 @@ class Box(Object):
     blend: Property[c.Blend, c.Blend] = Property(14)
     """How it combines with what is under it."""
     color: Property[Color, Color] = Property(15)
-    """Its colour."""
+    """Its colour. Unset, a QR code is black."""
     stroke: Property[float, float] = Property(16)
     """Width of the outline, inside the box. 0 fills it."""
     radius: Property[float, float] = Property(17)
@@ -370,7 +370,7 @@ class Text(Object):
     """A label or a marquee."""
     __slots__ = ()
     color: Property[Color, Color] = Property(15)
-    """Its colour."""
+    """Its colour. Unset, a QR code is black."""
     radius: Property[float, float] = Property(17)
     """Of its corners. A sprite or a group is clipped to them."""
     text: Property[str | None, str | None] = Property(38)
@@ -394,8 +394,8 @@ class Text(Object):
     shadow_color: Property[Color, Color] = Property(46)
     """Colour of the shadow."""
     background: Property[Color, Color] = Property(47)
-    """Behind text, the box's colour; of a mode 7 plane, the ground beyond the map; of an output,
-    what is under everything, blended over black."""
+    """Behind text, the box's colour; behind a QR code the same, and white if unset; of a mode 7
+    plane, the ground beyond the map; of an output, what is under everything, blended over black."""
     padding: Property[float, float] = Property(48)
     """Space between the edge of the box and its letters, or the children that it lays out."""
     marquee: Property[float, float] = Property(49)
@@ -552,8 +552,8 @@ class Mode7(Object):
     """How it is sampled. Unset, a sprite that is reduced, or enlarged to a `width` or `height` by
     other than a whole number, is bilinear, and all else is nearest."""
     background: Property[Color, Color] = Property(47)
-    """Behind text, the box's colour; of a mode 7 plane, the ground beyond the map; of an output,
-    what is under everything, blended over black."""
+    """Behind text, the box's colour; behind a QR code the same, and white if unset; of a mode 7
+    plane, the ground beyond the map; of an output, what is under everything, blended over black."""
     camera_x: Property[Any, Length] = Property(53)
     """The point of the world at a scroll plane's left edge, or where a mode 7 camera stands on its
     map."""
@@ -603,6 +603,29 @@ class Cycle(Object):
         self._create(parent, name, {"surface": surface, **properties})
 
 
+class QrKeywords(ObjectKeywords, total=False):
+    color: Color
+    background: Color
+
+
+class Qr(Object):
+    """A QR code, with its quiet zone."""
+    __slots__ = ()
+    color: Property[Color, Color] = Property(15)
+    """Its colour. Unset, a QR code is black."""
+    text: Property[str | None, str | None] = Property(38)
+    """What it says. It is never read as markup."""
+    background: Property[Color, Color] = Property(47)
+    """Behind text, the box's colour; behind a QR code the same, and white if unset; of a mode 7
+    plane, the ground beyond the map; of an output, what is under everything, blended over black."""
+    kind = "qr"
+
+    def __init__(
+            self, parent: Display | Object, text: str | None = None, *, name: str = "",
+            **properties: Unpack[QrKeywords]) -> None:
+        self._create(parent, name, {"text": text, **properties})
+
+
 BY_KIND: dict[str, type[Object]] = {
     "sprite": Sprite, "box": Box, "group": Group, "drawing": Drawing, "text": Text, "fade": Fade,
-    "scroll": Scroll, "layer": Layer, "mode7": Mode7, "cycle": Cycle}
+    "scroll": Scroll, "layer": Layer, "mode7": Mode7, "cycle": Cycle, "qr": Qr}
