@@ -440,6 +440,7 @@
   <property id="97" name="zone" type="string" of="text">A clock's time zone, such as `Europe/Berlin`. Unset or empty, the machine's.</property>
   <property id="98" name="locale" type="string" of="text">A clock's language, such as `de_DE`. Unset or empty, the daemon's.</property>
   <property id="99" name="until" type="string" of="text">A date such as `2027-01-01 00:00`, in the clock's zone unless it ends in `Z` or an offset. The clock then shows the time that is left.</property>
+  <property id="100" name="tile_flags" type="switch" of="layer" default="0">Whether the top three bits of each pixel of a map mirror its tile, as Tiled's do: from the highest, across, down and along the diagonal.</property>
 
   <request id="0" name="hello">
     <doc>The first message. Answered by `welcome`, after an `output` event for each output.</doc>

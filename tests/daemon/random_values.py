@@ -102,6 +102,7 @@ VALUES = {
     "zone": lambda e, node: e.rng.choice(["UTC", "Europe/Berlin", "America/Denver"]),
     "locale": lambda e, node: e.rng.choice(["C", "C.UTF-8"]),
     "until": lambda e, node: e.rng.choice(["2000-01-03 12:50", "1999-12-31"]),
+    "tile_flags": lambda e, node: e.rng.random() < 0.7,
 }
 
 # A new object is likelier to get these properties, and less likely some, so that most can be seen.

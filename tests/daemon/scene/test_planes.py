@@ -107,6 +107,42 @@ def test_layers_through_camera_moves_and_edits(start_daemon, rng, scale, mapped)
         check()
 
 
+@pytest.mark.parametrize("scale", [1, 2, 0.75])
+@pytest.mark.parametrize("format", ["C8", "RGB565", "ARGB8888"])
+def test_mirrored_tiles(client, rng, scale, format):
+    """Tiled's manual has the diagonal flip first, and then the other two."""
+    size = WIDTH, HEIGHT
+    group = client.create("group", logical_size=(int(WIDTH * 3 / scale), int(HEIGHT * 3 / scale)),
+                          width=WIDTH * 3, height=HEIGHT * 3)
+    for width, height in (8, 8), (3, 3), (9, 4):
+        colors = noise(rng, width * 2, height * 2, "XRGB8888")[1]
+        sheet = upload(client, colors, "XRGB8888")
+        numbers = np.array([[rng.randrange(6) for _ in range(8)] for _ in range(4)], np.uint32)
+        flags = np.arange(32, dtype=np.uint32).reshape(4, 8) % 8
+        tile_map = upload(client, numbers | flags << wire.FORMATS[format].bits - 3, format)
+        layer = client.create("layer", "layer", parent=group, surface=tile_map, tiles=sheet, x=-4,
+                              tile_size=(width, height), wrap="both", tile_flags=True)
+        client.commit()
+
+        def cell(number, flags):
+            tile = tiled([[number]], colors, width, height)
+            tile = tile.T if flags & 1 and width == height else tile
+            return tile[::-1 if flags & 2 else 1, ::-1 if flags & 4 else 1]
+
+        def check(picture):
+            expect(client, repeated(picture, -4 * scale, 0, scale, "both", size) | BLACK)
+
+        for _ in range(4):
+            check(np.block([list(map(cell, *row)) for row in zip(numbers, flags)]))
+            row, column = rng.randrange(height * 2), rng.randrange(width * 2)
+            colors[row, column] = RED
+            edit(client, sheet, colors, column, row)
+        client.set(layer, tile_flags=None)
+        client.commit()
+        check(tiled(numbers if format == "ARGB8888" else numbers * (flags == 0), colors, width,
+                    height))
+
+
 def test_children_are_in_the_world_and_clipped_to_the_plane(client):
     plane = client.create("scroll", x=10, y=8, width=20, height=20)
     client.create("box", parent=plane, x=1000, y=-500, width=30, height=5, color=RED)

@@ -16,6 +16,7 @@ struct layer_look {
 	struct size tile;
 	uint32_t key;
 	uint8_t keying, wrap;
+	bool flagged;
 };
 
 struct layer {
@@ -34,6 +35,7 @@ static struct layer_look look_of(const struct object *object)
 	struct layer_look look = {
 		.tile = {size ? size->word[0] : DEFAULT_TILE, size ? size->word[1] : DEFAULT_TILE},
 		.wrap = (uint8_t)object_word(object, BLITD_PROPERTY_WRAP),
+		.flagged = object_word(object, BLITD_PROPERTY_TILE_FLAGS),
 	};
 	look.keying = object_keying(object, &look.key);
 	return look;
@@ -54,6 +56,8 @@ static struct layer_picture make_picture(struct layer_look look, const struct su
 	};
 	if (tiles) {
 		picture.map = image;
+		if (look.flagged && image->format->bits >= 8)
+			picture.flag_shift = (uint8_t)(image->format->bits - TILE_FLAG_BITS);
 		picture.sheet = &tiles->pixels->image;
 		picture.across.cell = look.tile.width;
 		picture.down.cell = look.tile.height;
@@ -178,6 +182,23 @@ static struct range pixels_of(
 		scale_edge(origin + from, axis->scale), scale_edge(origin + to, axis->scale)};
 }
 
+/* Where in a cell a part of the sheet shows. */
+static struct rect showing_in(struct layer_cell cell, struct rect of_sheet)
+{
+	struct rect part = rect_intersect(cell.crop, of_sheet);
+	if (rect_empty(part))
+		return part;
+	int32_t width = rect_width(cell.crop), height = rect_height(cell.crop);
+	part = rect_move(part, -cell.crop.x0, -cell.crop.y0);
+	if (cell.flags & TILE_TRANSPOSED)
+		part = (struct rect){part.y0, part.x0, part.y1, part.x1};
+	if (cell.flags & TILE_MIRRORED_X)
+		part = (struct rect){width - part.x1, part.y0, width - part.x0, part.y1};
+	if (cell.flags & TILE_MIRRORED_Y)
+		part = (struct rect){part.x0, height - part.y1, part.x1, height - part.y0};
+	return part;
+}
+
 /* Each of these two returns false, having done nothing, if it would take more than `effort`. */
 
 static bool damage_repeats(const struct object *object, const struct layer_picture *picture,
@@ -208,12 +229,12 @@ static bool damage_tiles(const struct object *object, const struct layer_picture
 		int32_t row = layer_wrap(down, y) / down->cell;
 		for (int64_t column = columns.from; column < columns.to; column++) {
 			int64_t x = column * across->cell;
-			struct rect cell = layer_cell(picture, layer_wrap(across, x) / across->cell, row);
-			struct rect part = rect_intersect(cell, of_sheet);
+			struct rect part = showing_in(
+				layer_cell(picture, layer_wrap(across, x) / across->cell, row), of_sheet);
 			if (!rect_empty(part))
 				object_damage_part(object,
-					rect_of(pixels_of(across, x - cell.x0, part.x0, part.x1),
-						pixels_of(down, y - cell.y0, part.y0, part.y1)));
+					rect_of(pixels_of(across, x, part.x0, part.x1),
+						pixels_of(down, y, part.y0, part.y1)));
 		}
 	}
 	return true;

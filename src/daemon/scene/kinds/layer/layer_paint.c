@@ -22,22 +22,6 @@ struct plan {
 	uint8_t picks[STRIP];
 };
 
-static void paint_cells(const struct layer_picture *picture, const struct painting *painting)
-{
-	struct rect clip = painting->canvas.clip;
-	struct blit blit = {.source = picture->sheet, .opacity = painting->opacity};
-	int32_t width = picture->across.cell, height = picture->down.cell;
-	int32_t left = clip.x0 - layer_wrap(&picture->across, clip.x0) % width;
-	int32_t top = clip.y0 - layer_wrap(&picture->down, clip.y0) % height;
-	for (blit.y = top; blit.y < clip.y1; blit.y += height) {
-		int32_t row = layer_wrap(&picture->down, blit.y) / height;
-		for (blit.x = left; blit.x < clip.x1; blit.x += width) {
-			blit.crop = layer_cell(picture, layer_wrap(&picture->across, blit.x) / width, row);
-			raster_blit(&painting->canvas, &blit);
-		}
-	}
-}
-
 static void plan_strip(struct plan *plan, const struct layer_axis *axis, int32_t x, int32_t width)
 {
 	plan->run_count = plan->texel_count = 0;
@@ -59,6 +43,22 @@ static void plan_strip(struct plan *plan, const struct layer_axis *axis, int32_t
 	}
 }
 
+/* Reads a run of a cell's row `y`. */
+static void fetch_run(const struct sampler *sampler, struct layer_cell cell, const struct run *run,
+	int32_t y, uint32_t *colors)
+{
+	bool backwards = cell.flags & TILE_MIRRORED_X, transposed = cell.flags & TILE_TRANSPOSED;
+	int32_t x = backwards ? rect_width(cell.crop) - 1 - run->offset : run->offset;
+	if (cell.flags & TILE_MIRRORED_Y)
+		y = rect_height(cell.crop) - 1 - y;
+	uint64_t step = backwards ? -(uint64_t)SAMPLE_ONE : SAMPLE_ONE;
+	struct sample_point start = {(uint64_t)(cell.crop.x0 + (transposed ? y : x)) << SAMPLE_BITS,
+		(uint64_t)(cell.crop.y0 + (transposed ? x : y)) << SAMPLE_BITS};
+	sample_colors(sampler, start,
+		transposed ? (struct sample_point){0, step} : (struct sample_point){step, 0}, run->count,
+		colors);
+}
+
 /* Returns whether any cell has a tile. */
 static bool fetch_row(const struct layer_picture *picture, const struct sampler *sampler,
 	const struct plan *plan, int32_t texel, uint32_t *colors)
@@ -66,13 +66,11 @@ static bool fetch_row(const struct layer_picture *picture, const struct sampler 
 	int32_t row = texel / picture->down.cell, offset = texel % picture->down.cell;
 	bool any = false;
 	for (const struct run *run = plan->runs; run < plan->runs + plan->run_count; run++) {
-		struct rect cell = layer_cell(picture, run->column, row);
-		if (rect_empty(cell)) {
+		struct layer_cell cell = layer_cell(picture, run->column, row);
+		if (rect_empty(cell.crop)) {
 			memset(colors, 0, (size_t)run->count * sizeof(*colors));
 		} else {
-			struct sample_point start = {(uint64_t)(cell.x0 + run->offset) << SAMPLE_BITS,
-				(uint64_t)(cell.y0 + offset) << SAMPLE_BITS};
-			sample_colors(sampler, start, (struct sample_point){SAMPLE_ONE, 0}, run->count, colors);
+			fetch_run(sampler, cell, run, offset, colors);
 			any = true;
 		}
 		colors += run->count;
@@ -108,17 +106,47 @@ static void paint_strip(const struct layer_picture *picture, const struct painti
 	}
 }
 
-void layer_picture_paint(const struct layer_picture *picture, const struct painting *painting)
+static void paint_strips(const struct layer_picture *picture, const struct painting *painting)
 {
-	if (picture->across.scale == NUMBER_ONE && picture->down.scale == NUMBER_ONE &&
-		!picture->keying && picture->across.cell >= WIDE_CELL) {
-		paint_cells(picture, painting);
-		return;
-	}
 	struct sampler sampler;
 	sampler_init(&sampler, picture->sheet, image_bounds(picture->sheet), BLITD_FILTER_NEAREST,
 		picture->keying, picture->key);
 	struct rect clip = painting->canvas.clip;
 	for (int32_t x = clip.x0; x < clip.x1; x += STRIP)
 		paint_strip(picture, painting, &sampler, x, MIN(clip.x1 - x, STRIP));
+}
+
+static void paint_cells(const struct layer_picture *picture, const struct painting *painting)
+{
+	struct rect clip = painting->canvas.clip;
+	struct blit blit = {.source = picture->sheet, .opacity = painting->opacity};
+	int32_t width = picture->across.cell, height = picture->down.cell;
+	int32_t left = clip.x0 - layer_wrap(&picture->across, clip.x0) % width;
+	int32_t top = clip.y0 - layer_wrap(&picture->down, clip.y0) % height;
+	for (blit.y = top; blit.y < clip.y1; blit.y += height) {
+		int32_t row = layer_wrap(&picture->down, blit.y) / height;
+		for (blit.x = left; blit.x < clip.x1; blit.x += width) {
+			struct layer_cell cell =
+				layer_cell(picture, layer_wrap(&picture->across, blit.x) / width, row);
+			if (cell.flags & TILE_TRANSPOSED) {
+				struct painting part = *painting;
+				part.canvas.clip = rect_intersect(clip, rect_at(blit.x, blit.y, width, height));
+				paint_strips(picture, &part);
+				continue;
+			}
+			blit.crop = cell.crop;
+			blit.mirror = (cell.flags & TILE_MIRRORED_X ? BLITD_MIRROR_X : 0) |
+				(cell.flags & TILE_MIRRORED_Y ? BLITD_MIRROR_Y : 0);
+			raster_blit(&painting->canvas, &blit);
+		}
+	}
+}
+
+void layer_picture_paint(const struct layer_picture *picture, const struct painting *painting)
+{
+	if (picture->across.scale == NUMBER_ONE && picture->down.scale == NUMBER_ONE &&
+		!picture->keying && picture->across.cell >= WIDE_CELL)
+		paint_cells(picture, painting);
+	else
+		paint_strips(picture, painting);
 }

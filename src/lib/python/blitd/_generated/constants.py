@@ -300,6 +300,7 @@ PROPERTIES = [
     PropertyInfo(97, "zone", "string", None, None),
     PropertyInfo(98, "locale", "string", None, None),
     PropertyInfo(99, "until", "string", None, None),
+    PropertyInfo(100, "tile_flags", "switch", None, 0),
 ]
 
 REQUESTS = [

@@ -501,6 +501,7 @@ class LayerKeywords(ObjectKeywords, total=False):
     wrap: c.Wrap
     tiles: Surface | None
     tile_size: Size | None
+    tile_flags: bool
 
 
 class Layer(Object):
@@ -523,6 +524,9 @@ class Layer(Object):
     tile number: 0 is no tile, and the sheet counts in rows from 1."""
     tile_size: Property[Size | None, Size | None] = Property(62)
     """Of one tile. Unset, 16x16."""
+    tile_flags: Property[bool, bool] = Property(100)
+    """Whether the top three bits of each pixel of a map mirror its tile, as Tiled's do: from the
+    highest, across, down and along the diagonal."""
     kind = "layer"
 
     def __init__(
