@@ -156,12 +156,14 @@ enum blitd_event_type {
 	BLITD_EVENT_SAVED, /* serial; and failure, if it could not be */
 	/*
 	 * Rebuild what was not kept. Every handle now stands for nothing, and can only be released.
-	 * Its user, priority, blitd_frames() and blitd_listen() still hold. blitd_fd() is the same
-	 * number for a new socket. `serial` is that of a commit, or 0: what it and all before it kept
-	 * is there, and nothing of a later one. So only the later ones are to be sent again.
+	 * Its user, priority, blitd_frames(), blitd_listen() and blitd_subscribe() still hold.
+	 * blitd_fd() is the same number for a new socket. `serial` is that of a commit, or 0: what it
+	 * and all before it kept is there, and nothing of a later one. So only the later ones are to be
+	 * sent again.
 	 */
 	BLITD_EVENT_RECONNECTED,
 	BLITD_EVENT_DAMAGE, /* damage, or failure: the answer to blitd_watch() */
+	BLITD_EVENT_NOTICE, /* time, name, object, notice, camera_x, camera_y; see blitd_subscribe() */
 };
 
 /* Valid, and still, until the next blitd_watch(). */
@@ -184,6 +186,7 @@ struct blitd_input_event {
 	const char *text; /* what a key types */
 	double device_x, device_y; /* where a finger is on `device`, from 0 to 1, uncalibrated */
 	const char *device;
+	double scene_x, scene_y; /* `x` and `y` in the scene's coordinates */
 };
 
 struct blitd_event {
@@ -201,6 +204,8 @@ struct blitd_event {
 	enum blitd_output_change change;
 	const struct blitd_input_event *input;
 	const struct blitd_damage *damage;
+	enum blitd_notice notice;
+	double camera_x, camera_y; /* where a plane has been scrolled to, in its children's units */
 };
 
 /*
@@ -217,9 +222,21 @@ void blitd_frames(struct blitd *blitd, uint32_t every, const char *output);
 
 /*
  * Asks at once for the events of all the user's objects, not only those that end with `blitd`. The
- * input of one that ends with another connection still goes there alone.
+ * input of one that ends with another connection goes there alone, but for BLITD_TOPIC_OTHERS.
  */
 void blitd_listen(struct blitd *blitd, bool all);
+
+/*
+ * Asks at once for a set of enum blitd_topic, and for notices of an `idle` time without input
+ * unless that is 0. It replaces the last such call. BLITD_NOTICE_SCROLLED needs no asking.
+ */
+void blitd_subscribe(struct blitd *blitd, uint32_t topics, int64_t idle);
+
+/*
+ * From the commit, the user's keys go to this object, which must ask for them, and touches move
+ * them on. NULL goes back to the topmost object that asks.
+ */
+void blitd_focus(struct blitd *blitd, struct blitd_object *object);
 
 /* Surfaces and objects. Creating and finding give NULL only when out of memory or ids. */
 
@@ -677,6 +694,7 @@ const char *blitd_kind_name(enum blitd_kind kind);
 const char *blitd_output_state_name(enum blitd_output_state state);
 const char *blitd_output_change_name(enum blitd_output_change change);
 const char *blitd_action_name(enum blitd_action action);
+const char *blitd_notice_name(enum blitd_notice notice);
 
 struct blitd_format_info {
 	const char *name;

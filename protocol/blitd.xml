@@ -259,6 +259,32 @@
     <entry name="axis" value="8">An axis of a gamepad: `code` is evdev's, and `value` runs from -65536 to 65536.</entry>
   </enum>
 
+  <enum name="drag">
+    <doc>Along which axes a finger or the wheel moves a scroll plane.</doc>
+    <entry name="none" value="0">Neither.</entry>
+    <entry name="x" value="1">Across.</entry>
+    <entry name="y" value="2">Down.</entry>
+    <entry name="both" value="3">Both.</entry>
+  </enum>
+
+  <enum name="topic" flags="true">
+    <doc>Events that come only on request.</doc>
+    <entry name="focus" value="1">The notices `focus` and `blur`.</entry>
+    <entry name="hover" value="2">The notices `enter` and `leave`.</entry>
+    <entry name="others" value="4">With `listen`, also the input of the user's objects that end with another connection.</entry>
+  </enum>
+
+  <enum name="notice">
+    <doc>What a `notice` event says.</doc>
+    <entry name="scrolled" value="0">A scroll plane that a finger or the wheel moved has come to rest.</entry>
+    <entry name="focus" value="1">Keys now go to the object.</entry>
+    <entry name="blur" value="2">They no longer do.</entry>
+    <entry name="enter" value="3">The pointer is now over the object.</entry>
+    <entry name="leave" value="4">It no longer is.</entry>
+    <entry name="idle" value="5">There has been no input for the time given to `subscribe`.</entry>
+    <entry name="active" value="6">There is input again.</entry>
+  </enum>
+
   <enum name="modifier" flags="true">
     <doc>Modifiers in force.</doc>
     <entry name="shift" value="1">Shift.</entry>
@@ -441,6 +467,9 @@
   <property id="98" name="locale" type="string" of="text">A clock's language, such as `de_DE`. Unset or empty, the daemon's.</property>
   <property id="99" name="until" type="string" of="text">A date such as `2027-01-01 00:00`, in the clock's zone unless it ends in `Z` or an offset. The clock then shows the time that is left.</property>
   <property id="100" name="tile_flags" type="switch" of="layer" default="0">Whether the top three bits of each pixel of a map mirror its tile, as Tiled's do: from the highest, across, down and along the diagonal.</property>
+  <property id="101" name="drag" type="enum" of="scroll" enum="drag" default="0">Along which axes a finger or the wheel moves its camera. `follow` overrides it.</property>
+  <property id="102" name="snap" type="length" of="scroll">A drag comes to rest at a multiple of this, or at an end; a fraction is of its own size.</property>
+  <property id="103" name="pressed" type="object" of="object">An object that is hidden except while this one is held.</property>
 
   <request id="0" name="hello">
     <doc>The first message. Answered by `welcome`, after an `output` event for each output.</doc>
@@ -623,7 +652,7 @@
     <field name="id" type="u32"/>
   </request>
   <request id="28" name="listen">
-    <doc>Starts or stops, at once, the events of all the user's objects. Those of objects that end with this connection always come, and the input of those that end with another never does.</doc>
+    <doc>Starts or stops, at once, the events of all the user's objects. Those of objects that end with this connection always come, and the input of those that end with another only by `subscribe`.</doc>
     <field name="all" type="u32">1 or 0.</field>
   </request>
   <request id="29" name="measure">
@@ -712,6 +741,15 @@
   <request id="42" name="identify">
     <doc>Names the program for the next daemon, at once. Answered by `resumed`. A program that connects again gives the same token, before its first commit, and so learns whether a commit that was cut off must be sent again.</doc>
     <field name="token" type="u64">A random number other than 0.</field>
+  </request>
+  <request id="43" name="focus">
+    <doc>Has the user's keys go to an object that asks for them, while it is visible. From then on, a touch on another that has `input` all moves the focus there.</doc>
+    <field name="id" type="u32">0 goes back to the topmost object, whatever is touched.</field>
+  </request>
+  <request id="44" name="subscribe">
+    <doc>Chooses, at once, the further events that the connection gets, in place of the last choice.</doc>
+    <field name="topics" type="u32" enum="topic"/>
+    <field name="idle" type="time">How long without input brings the notice `idle`. 0 is never, and less than 0.1 s counts as that.</field>
   </request>
 
   <event id="0" name="welcome">
@@ -858,6 +896,8 @@
     <field name="device_x" type="number">Where a finger is on its device, from 0 to 1, before any calibration.</field>
     <field name="device_y" type="number"/>
     <field name="device" type="string">The name of that device.</field>
+    <field name="scene_x" type="coord">Where a finger or the pointer is in the scene. Version 1 ends before this field.</field>
+    <field name="scene_y" type="coord"/>
   </event>
   <event id="17" name="mode">
     <doc>A mode of an output.</doc>
@@ -885,6 +925,15 @@
   <event id="20" name="resumed">
     <doc>Answers `identify`.</doc>
     <field name="commit" type="u32">The serial of a commit under that token: what it and all before it kept has been restored, and nothing that a later one kept. 0 if there is none.</field>
+  </event>
+  <event id="21" name="notice">
+    <doc>Something that follows from input. All but `scrolled` need `subscribe`. `idle` and `active` are of no object.</doc>
+    <field name="id" type="u32">An id that this connection has for the object, or 0 if it has none.</field>
+    <field name="name" type="string"/>
+    <field name="time" type="time"/>
+    <field name="notice" type="u32" enum="notice"/>
+    <field name="x" type="coord">Of `scrolled`, the camera, in the units of the children.</field>
+    <field name="y" type="coord"/>
   </event>
 
   <!--

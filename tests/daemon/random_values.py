@@ -88,6 +88,9 @@ VALUES = {
     "count": lambda e, node: e.rng.choice([2, 7, e.rng.randint(0, 256)]),
     "shift": lambda e, node: e.rng.randint(-20, 20),
     "input": lambda e, node: e.entry("input"),
+    "drag": lambda e, node: e.entry("drag"),
+    "snap": lambda e, node: e.length(0, 40),
+    "pressed": lambda e, node: VALUES["fallback"](e, node),
     "maker": lambda e, node: e.rng.randrange(9),
     "layout": lambda e, node: e.entry("layout"),
     "gap": lambda e, node: e.rng.uniform(0, 9),
@@ -109,7 +112,7 @@ VALUES = {
 CHANCES = dict(x=0.9, y=0.9, width=0.9, height=0.9, surface=0.9, color=0.9, parent=0.5,
                filter=0.5, angle=0.4, radius=0.5, batch=0.9, text=0.9, red=0.7, green=0.7,
                blue=0.7, logical_size=0.5, wrap=0.6, follow=0.5, tiles=0.4, tile_size=0.8,
-               shift=0.9, layout=0.5, transition=0.4, ttl=0.1, fallback=0.1)
+               shift=0.9, layout=0.5, transition=0.4, ttl=0.1, fallback=0.1, pressed=0.05)
 
 # The properties of an output under which partial redraw equals full redraw.
 OUTPUT_VALUES = {

@@ -54,9 +54,10 @@ static void settle_scene(struct frame_loop *frames)
 {
 	frames->watched = leading_output(frames) != NULL;
 	scene_set_watched(frames->scene, frames->watched);
-	frames->scene_due = scene_advance(frames->scene, frames->scene_time,
-		frames->options->display.manual_clock ? BUDGET_MOST : ADVANCE_BUDGET);
-	server_review_input(frames->server);
+	do
+		frames->scene_due = scene_advance(frames->scene, frames->scene_time,
+			frames->options->display.manual_clock ? BUDGET_MOST : ADVANCE_BUDGET);
+	while (server_review_input(frames->server));
 }
 
 /* Brings the scene to the time at which the next frame will be shown. */

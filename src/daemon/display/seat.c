@@ -5,8 +5,6 @@
 #include "daemon/scene/pointer.h"
 #include "util/log.h"
 
-/* Fingers are numbered from the lowest free slot, so this many can be down at once. */
-#define MAX_FINGERS 32
 /* Fingers that land this soon after each other belong to one hand. */
 #define HAND_TIME (100 * MILLISECOND)
 
@@ -21,7 +19,7 @@ struct seat {
 	struct server *server;
 	struct console *console;
 	struct input *input;
-	struct finger fingers[MAX_FINGERS]; /* a lifting finger does not say where it is */
+	struct finger fingers[INPUT_MAX_FINGERS]; /* a lifting finger does not say where it is */
 	struct finger tablet; /* of the last absolute pointer */
 	struct offset pointer;
 	bool pointer_placed;
@@ -89,6 +87,7 @@ static void feed(struct seat *seat, const struct event_input *event)
 {
 	if (event->contact && event->action == BLITD_ACTION_DOWN)
 		hide_pointer(seat);
+	server_note_activity(seat->server);
 	bool wakes = !is_ending(event) && displays_wake(seat->displays);
 	bool goes_on = goes_on_from(&seat->waker, event);
 	if (wakes || goes_on)
@@ -131,7 +130,7 @@ static struct offset pointer_position(struct seat *seat)
 
 static void touched(struct seat *seat, const struct input_report *input, struct event_input *event)
 {
-	if (input->contact > MAX_FINGERS)
+	if (input->contact > INPUT_MAX_FINGERS)
 		return;
 	struct finger *finger = &seat->fingers[input->contact - 1];
 	if (input->type == INPUT_TOUCH_DOWN || input->type == INPUT_TOUCH_MOVE)
@@ -282,7 +281,8 @@ void seat_set_suspended(struct seat *seat, bool suspended)
 {
 	/* First, or closing a touchscreen would lift its fingers and so click. */
 	if (suspended) {
-		server_cancel_input(seat->server);
+		if (server_cancel_input(seat->server))
+			server_note_change(seat->server);
 		hide_pointer(seat);
 	}
 	input_set_suspended(seat->input, suspended);

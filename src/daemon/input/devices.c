@@ -1,4 +1,4 @@
-/* Keyboards, pointers and touchscreens. libinput itself releases what a closed device held. */
+/* Keyboards, pointers, touchscreens and pens. libinput releases what a closed device held. */
 #include <libinput.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -58,6 +58,28 @@ static void touched(struct input *input, struct libinput_event *source, enum inp
 		set_position(&event, libinput_event_get_device(source),
 			libinput_event_touch_get_x_transformed(touch, 1),
 			libinput_event_touch_get_y_transformed(touch, 1));
+	input_emit(input, event);
+}
+
+/* A pen is a finger while its tip is down, and nothing while it hovers. */
+static void penned(struct input *input, struct libinput_event *source)
+{
+	struct libinput_event_tablet_tool *pen = libinput_event_get_tablet_tool_event(source);
+	bool down = libinput_event_tablet_tool_get_tip_state(pen) == LIBINPUT_TABLET_TOOL_TIP_DOWN;
+	enum input_type type = down ? INPUT_TOUCH_DOWN : INPUT_TOUCH_UP;
+	if (libinput_event_get_type(source) == LIBINPUT_EVENT_TABLET_TOOL_AXIS) {
+		if (!down ||
+			!(libinput_event_tablet_tool_x_has_changed(pen) ||
+				libinput_event_tablet_tool_y_has_changed(pen)))
+			return;
+		type = INPUT_TOUCH_MOVE;
+	}
+	struct input_report event =
+		event_from(source, type, libinput_event_tablet_tool_get_time_usec(pen));
+	event.contact = INPUT_MAX_FINGERS;
+	set_position(&event, libinput_event_get_device(source),
+		libinput_event_tablet_tool_get_x_transformed(pen, 1),
+		libinput_event_tablet_tool_get_y_transformed(pen, 1));
 	input_emit(input, event);
 }
 
@@ -149,6 +171,10 @@ static void translate(struct input *input, struct libinput_event *event)
 		break;
 	case LIBINPUT_EVENT_TOUCH_CANCEL:
 		touched(input, event, INPUT_TOUCH_CANCEL);
+		break;
+	case LIBINPUT_EVENT_TABLET_TOOL_TIP:
+	case LIBINPUT_EVENT_TABLET_TOOL_AXIS:
+		penned(input, event);
 		break;
 	default:
 		break;

@@ -4,6 +4,9 @@
 #include "protocol/messages.h"
 #include "util/loop.h"
 
+/* Fingers are numbered from the lowest free slot, so this many can be down. A pen is the last. */
+#define INPUT_MAX_FINGERS 32
+
 enum input_type {
 	INPUT_TOUCH_DOWN, /* contact, x, y */
 	INPUT_TOUCH_MOVE, /* contact, x, y */

@@ -18,6 +18,7 @@ scene = declare_dependency(
 		'edit/set.c',
 		'kinds/box.c',
 		'kinds/cycle.c',
+		'kinds/drag.c',
 		'kinds/drawing/batch_scale.c',
 		'kinds/drawing/drawing.c',
 		'kinds/drawing/retained.c',

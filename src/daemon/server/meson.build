@@ -4,6 +4,9 @@ server = declare_dependency(
 	link_with: static_library(
 		'server',
 		'clients/client.c',
+		'clients/gestures.c',
+		'clients/notices.c',
+		'clients/recipient.c',
 		'clients/roster.c',
 		'clients/routing.c',
 		'clients/user.c',

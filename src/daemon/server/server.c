@@ -121,6 +121,7 @@ void server_destroy(struct server *server)
 	if (!server)
 		return;
 	server_cancel_input(server);
+	notices_finish(&server->routing.notices);
 	list_for_each_safe (struct client, client, &server->clients, link) {
 		struct edit *edit = &client->user->edit;
 		client->doomed = true;

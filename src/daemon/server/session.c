@@ -84,6 +84,8 @@ bool client_destroy(struct client *client, int64_t *budget)
 {
 	end_task(client);
 	client_cancel_waits(client);
+	client->idle_time = 0;
+	loop_timer_stop(&client->idle_timer);
 	capture_destroy(client->viewer);
 	client->viewer = NULL;
 	/* Orphans are still known by the address of their connection's list. */
@@ -113,6 +115,13 @@ static bool answer_hello(struct client *client, const union request *request, st
 	client_send_outputs(client, 0);
 	struct event_welcome welcome = {MIN(request->hello.version, BLITD_PROTOCOL_VERSION)};
 	client_send(client, WIRE_EVENT_WELCOME, &welcome);
+	return true;
+}
+
+static bool answer_subscribe(
+	struct client *client, const union request *request, struct fault *fault)
+{
+	client_subscribe(client, request->subscribe.topics, request->subscribe.idle);
 	return true;
 }
 
@@ -146,6 +155,7 @@ static const struct query {
 	[WIRE_REQUEST_LOCK] = {answer_lock, true, false},
 	[WIRE_REQUEST_WAIT] = {answer_wait, true, false},
 	[WIRE_REQUEST_LISTEN] = {answer_listen, false, false},
+	[WIRE_REQUEST_SUBSCRIBE] = {answer_subscribe, false, false},
 	[WIRE_REQUEST_RETURNS] = {answer_returns, false, false},
 	[WIRE_REQUEST_IDENTIFY] = {answer_identify, false, false},
 	[WIRE_REQUEST_PRIORITY] = {answer_priority, true, false},
@@ -248,7 +258,8 @@ static bool take_request(struct client *client, int *packets, int64_t *budget)
 	struct fault fault;
 	enum receive_result result = connection_receive(&client->connection, packets, &message, &fault);
 	if (result == RECEIVE_MESSAGE) {
-		bool heavy = message->opcode < WIRE_REQUEST_COUNT && queries[message->opcode].has_serial;
+		bool heavy = message->opcode < WIRE_REQUEST_COUNT &&
+			(queries[message->opcode].has_serial || message->opcode == WIRE_REQUEST_SUBSCRIBE);
 		dispatch(client, message);
 		*budget -= heavy ? QUERY_COST : REQUEST_COST;
 		/* A `set` is only copied, which is quicker than reading the clock. */

@@ -149,6 +149,8 @@ struct blitd {
 	uint32_t restored_commit; /* with this */
 	int64_t lost_at; /* while it reconnects, when it began to; else 0 */
 	/* What a new connection must be told again. */
+	uint32_t topics;
+	int64_t idle;
 	bool listens, has_user, has_priority;
 	uint32_t user, priority;
 	uint32_t frames_every;
@@ -284,6 +286,7 @@ void events_finish(struct events *events);
 /* input.c */
 
 void input_queue(struct blitd *blitd, const struct event_input *input);
+void input_queue_notice(struct blitd *blitd, const struct event_notice *notice);
 
 /* output.c */
 

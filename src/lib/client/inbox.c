@@ -57,13 +57,26 @@ static void take_saved(struct blitd *blitd, const struct event_saved *saved)
 			.failure = saved->error ? &failure : NULL});
 }
 
+/* Version 1 ends an input event before its place in the scene. */
+static bool decode(const struct blitd *blitd, struct wire_header *header, union event *event)
+{
+	struct wire_message message = wire_events[header->opcode];
+	if (header->opcode == WIRE_EVENT_INPUT && blitd->version < 2) {
+		event->input = (struct event_input){0};
+		while (
+			message.fields[message.field_count - 1].offset >= offsetof(struct event_input, scene_x))
+			message.field_count--;
+	}
+	return !wire_decode(&message, header, event);
+}
+
 /* Returns false for an event that breaks the protocol. */
 static bool dispatch(struct blitd *blitd, struct wire_header *header)
 {
 	if (header->opcode >= WIRE_EVENT_COUNT)
 		return true;
 	union event event;
-	if (wire_decode(&wire_events[header->opcode], header, &event))
+	if (!decode(blitd, header, &event))
 		return false;
 
 	switch (header->opcode) {
@@ -116,6 +129,9 @@ static bool dispatch(struct blitd *blitd, struct wire_header *header)
 		return true;
 	case WIRE_EVENT_INPUT:
 		input_queue(blitd, &event.input);
+		return true;
+	case WIRE_EVENT_NOTICE:
+		input_queue_notice(blitd, &event.notice);
 		return true;
 	case WIRE_EVENT_DAMAGE:
 		return watch_take(blitd, &event.damage);

@@ -23,6 +23,8 @@ void input_queue(struct blitd *blitd, const struct event_input *input)
 		.device_x = from_fixed(input->device_x, NUMBER_BITS),
 		.device_y = from_fixed(input->device_y, NUMBER_BITS),
 		.device = input->device,
+		.scene_x = from_fixed(input->scene_x, COORD_BITS),
+		.scene_y = from_fixed(input->scene_y, COORD_BITS),
 	};
 	events_push(blitd,
 		&(struct blitd_event){.type = BLITD_EVENT_INPUT,
@@ -30,6 +32,35 @@ void input_queue(struct blitd *blitd, const struct event_input *input)
 			.name = input->name,
 			.object = handles_find(&blitd->handles, input->id),
 			.input = &view});
+}
+
+void input_queue_notice(struct blitd *blitd, const struct event_notice *notice)
+{
+	events_push(blitd,
+		&(struct blitd_event){.type = BLITD_EVENT_NOTICE,
+			.time = notice->time,
+			.name = notice->name,
+			.object = handles_find(&blitd->handles, notice->id),
+			.notice = notice->notice,
+			.camera_x = from_fixed(notice->x, COORD_BITS),
+			.camera_y = from_fixed(notice->y, COORD_BITS)});
+}
+
+/* A daemon of version 1 has no notices, and would fail the next commit for being asked. */
+void blitd_subscribe(struct blitd *blitd, uint32_t topics, int64_t idle)
+{
+	blitd->topics = topics;
+	blitd->idle = idle;
+	if (blitd->version < 2)
+		return;
+	outbox_add(blitd, WIRE_REQUEST_SUBSCRIBE, &(struct request_subscribe){topics, idle});
+	outbox_flush(blitd);
+}
+
+void blitd_focus(struct blitd *blitd, struct blitd_object *object)
+{
+	if (!object || handle_check(blitd, object, "focus"))
+		outbox_add(blitd, WIRE_REQUEST_FOCUS, &(struct request_focus){object ? object->id : 0});
 }
 
 /* Injecting is no part of the transaction, so a number that does not fit must not doom that. */

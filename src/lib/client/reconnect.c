@@ -73,6 +73,8 @@ static int resume(struct blitd *blitd)
 	if (!blitd->resumed)
 		return EINTR;
 	blitd_listen(blitd, blitd->listens);
+	if (blitd->topics || blitd->idle)
+		blitd_subscribe(blitd, blitd->topics, blitd->idle);
 	blitd_frames(blitd, blitd->frames_every, blitd->frames_output);
 	return 0;
 }

@@ -67,6 +67,11 @@ const char *blitd_output_change_name(enum blitd_output_change change)
 	return wire_enum_name(&wire_enum_output_change, change);
 }
 
+const char *blitd_notice_name(enum blitd_notice notice)
+{
+	return wire_enum_name(&wire_enum_notice, notice);
+}
+
 const char *blitd_action_name(enum blitd_action action)
 {
 	return wire_enum_name(&wire_enum_action, action);

@@ -259,3 +259,21 @@ def test_blitd_debug_traces_both_ways(daemon, monkeypatch, capsys):
             "-> set id=1 property=batch value=[ellipse]", "-> draw surface=2 batch=[clear]",
             "-> commit serial=2 stages=applied|shown", "<- applied serial=2",
             "-> priority serial=1 priority='low'", "-> returns returns=1"} <= set(lines)
+
+
+def test_notices_come_as_typed_events(display):
+    plane = blitd.Scroll(display, drag="y")
+    field = blitd.Box(plane, height=200, input="all")
+    other = blitd.Box(display, width=5, input="keys")
+    display.subscribe("focus", "hover", idle=1)
+    display.focus(field)
+    display.step(1)
+    display.inject("move", 20, 40, contact=0)
+    display.inject("down", 20, 40)
+    display.inject("up", 20, 10)
+    events = taken(display)
+    assert [(type(event), getattr(event, "object", None)) for event in events] == [
+        (blitd.Blur, other), (blitd.Focus, field), (blitd.Idle, None), (blitd.Active, None),
+        (blitd.Enter, field), (blitd.Move, field), (blitd.Leave, field), (blitd.Down, field),
+        (blitd.Cancel, field), (blitd.Scrolled, plane)]
+    assert (events[-2].scene_x, events[-2].scene_y, events[-1].y) == (20, 40, 30)

@@ -63,3 +63,33 @@ def test_the_pointer_can_be_a_picture_or_off(daemon, client):
     pixels.assert_same(client.screenshot("scanout"), pixels.picture(64, 48, (9, 19, 2, 2, RED)))
     daemon.ctl("pointer", "off")
     pixels.assert_same(client.screenshot("scanout"), pixels.picture(64, 48))
+
+
+def test_events_tell_of_what_follows_from_input(daemon, client):
+    client.create("box", "unkept", x=50, input="touch", z=1)
+    client.commit()
+    daemon.ctl("run", "-", input="""scroll list drag=y
+                                    box a parent=list height=200 input=all
+                                    box b width=5 input=keys""")
+    cases = {
+        "focus a": [dict(type="blur", name="b"), dict(type="focus", name="a")],
+        "step 2s": [dict(type="idle", time=2)],
+        "inject down 20 40": [dict(type="active"), dict(type="down")],
+        "inject up 20 10": [dict(type="cancel"), dict(type="scrolled", name="list", x=0, y=30)],
+        "inject move 55 7 id=0": [dict(type="enter", name="unkept"),
+                                  dict(type="move", x=5, scene_x=55, scene_y=7)],
+    }
+    with running(daemon, "events", "idle=2s") as process:
+        next_line(process)
+        for command, events in cases.items():
+            daemon.ctl(*command.split())
+            for expected in events:
+                assert json.loads(next_line(process)).items() >= expected.items()
+
+
+def test_list_takes_patterns(blitctl):
+    blitctl("run", "-", input="group menu\nbox row.1 parent=menu\nbox row.2\nbox logo")
+    for patterns, names in (["row.*"], ["row.1", "row.2"]), (["logo", "m*"], ["menu", "logo"]):
+        listed = json.loads(blitctl("list", *patterns, "--json").stdout)
+        assert [entry["name"] for entry in listed] == names
+    assert json.loads(blitctl("list", "nobody", "--json").stdout) == []

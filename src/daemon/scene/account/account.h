@@ -64,6 +64,8 @@ struct account {
 	struct scene *scene;
 	struct changes *changes;
 	struct timeline *timeline;
+	struct object *focus; /* one that asks for keys, or NULL */
+	bool touches_focus; /* it has named a focus, and so its touches move that */
 };
 
 /* The limits must outlive it. */

@@ -96,7 +96,7 @@ static void update_kind(struct object *object, struct asset *prepared)
 	object->plain = shape.plain;
 	object->plain_x = shape.plain_x;
 	object->plain_y = shape.plain_y;
-	object_set_input(object, object_word(object, BLITD_PROPERTY_INPUT));
+	object_set_input(object, object_wanted_input(object));
 }
 
 void change_build(struct change *change)

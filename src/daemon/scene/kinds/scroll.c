@@ -2,18 +2,11 @@
  * A scroll plane's own coordinates are those of its world, and its box lies at the camera. Moving
  * the camera therefore changes nothing about a child, unless that is a layer.
  */
+#include "daemon/scene/kinds/scroll.h"
+
 #include "daemon/scene/kinds/kinds.h"
 #include "daemon/scene/layout/locate.h"
-#include "daemon/scene/time/timeline.h"
 #include "daemon/scene/tree/changes.h"
-
-struct scroll {
-	struct ticker follower; /* runs while it follows something */
-};
-
-struct camera {
-	int32_t x, y; /* pixels */
-};
 
 /* In pixels. */
 static struct rect world_of(const struct object *plane, struct scale scale)
@@ -85,6 +78,34 @@ static bool can_follow(const struct object *plane, const struct object *target)
 		object_word(target, BLITD_PROPERTY_RATIO_Y) == NUMBER_ONE;
 }
 
+/* What a drag can bring into view, in pixels. */
+static struct rect content_of(const struct object *plane)
+{
+	if (object_value(plane, BLITD_PROPERTY_WORLD))
+		return world_of(plane, plane->geometry.inner.scale);
+	struct rect content = {0};
+	if (!plane->container)
+		return content;
+	list_for_each (struct object, child, &plane->container->children, sibling_link) {
+		if (!child->geometry.visible || !can_follow(plane, child))
+			continue;
+		struct rect box = rect_move(object_box(child), child->geometry.x, child->geometry.y);
+		content.x1 = MAX(content.x1, box.x1);
+		content.y1 = MAX(content.y1, box.y1);
+	}
+	return content;
+}
+
+struct rect scroll_ends(const struct object *plane)
+{
+	struct rect content = content_of(plane);
+	const struct geometry *now = &plane->geometry;
+	struct camera least = confine(plane, &now->inner, content.x0, content.y0);
+	struct camera most = confine(plane, &now->inner, (int64_t)content.x1 - now->size.width,
+		(int64_t)content.y1 - now->size.height);
+	return (struct rect){least.x, least.y, MAX(most.x, least.x), MAX(most.y, least.y)};
+}
+
 /* The nearest camera that has `centre` in a zone in the middle of `side`. */
 static int64_t keep_in_zone(int32_t camera, int64_t centre, int32_t side, int64_t zone)
 {
@@ -104,6 +125,25 @@ static void write_camera(struct object *plane, enum blitd_property id, int32_t p
 	int64_t units = (exact + (pixel < 0 ? -scale : scale) / 2) / scale;
 	properties_put(
 		properties, id, &(union value){.length = {0, (int32_t)CLAMP(units, INT32_MIN, INT32_MAX)}});
+}
+
+struct camera scroll_camera(const struct object *plane)
+{
+	return camera_of(plane, &plane->geometry.inner);
+}
+
+bool scroll_set_camera(struct object *plane, struct camera camera)
+{
+	const struct geometry *now = &plane->geometry;
+	if (camera.x != now->scroll_x)
+		write_camera(plane, BLITD_PROPERTY_CAMERA_X, camera.x, now->inner.scale.x);
+	if (camera.y != now->scroll_y)
+		write_camera(plane, BLITD_PROPERTY_CAMERA_Y, camera.y, now->inner.scale.y);
+	camera = scroll_camera(plane);
+	if (camera.x == now->scroll_x && camera.y == now->scroll_y)
+		return true;
+	object_mark(plane, DIRTY_LAYOUT);
+	return false;
 }
 
 /*
@@ -133,39 +173,36 @@ static bool aim(struct object *plane)
 			zone ? number_scale(zone->word[0], view->scale.x) : 0),
 		keep_in_zone(now->scroll_y, y, now->size.height,
 			zone ? number_scale(zone->word[1], view->scale.y) : 0));
-	if (camera.x != now->scroll_x)
-		write_camera(plane, BLITD_PROPERTY_CAMERA_X, camera.x, view->scale.x);
-	if (camera.y != now->scroll_y)
-		write_camera(plane, BLITD_PROPERTY_CAMERA_Y, camera.y, view->scale.y);
-	camera = camera_of(plane, view);
-	if (camera.x == now->scroll_x && camera.y == now->scroll_y)
-		return true;
-	object_mark(plane, DIRTY_LAYOUT);
-	return false;
+	return scroll_set_camera(plane, camera);
 }
 
-static int64_t follow(struct ticker *ticker, int64_t now)
+static int64_t tick(struct ticker *ticker, int64_t now)
 {
 	struct object *plane =
-		CONTAINER_OF(CONTAINER_OF(ticker, struct scroll, follower), struct object, state);
-	if (!object_is_being_edited(plane))
+		CONTAINER_OF(CONTAINER_OF(ticker, struct scroll, ticker), struct object, state);
+	int64_t due = drag_advance(plane, now);
+	if (object_is_being_edited(plane))
+		return due;
+	if (object_other(plane, BLITD_PROPERTY_FOLLOW))
 		aim(plane);
-	return SCENE_NEVER;
+	else if (OBJECT_STATE(struct scroll, plane)->drag.phase == DRAG_RESTING)
+		ticker_stop(ticker);
+	return due;
 }
 
 static void scroll_finish(struct object *plane)
 {
-	ticker_stop(&OBJECT_STATE(struct scroll, plane)->follower);
+	ticker_stop(&OBJECT_STATE(struct scroll, plane)->ticker);
 }
 
 static struct shape scroll_update(struct object *plane, struct asset *prepared)
 {
-	struct ticker *follower = &OBJECT_STATE(struct scroll, plane)->follower;
-	follower->tick = follow;
-	if (object_other(plane, BLITD_PROPERTY_FOLLOW))
-		ticker_start(object_timeline(plane), follower);
-	else
-		ticker_stop(follower);
+	struct scroll *scroll = OBJECT_STATE(struct scroll, plane);
+	bool follows = object_other(plane, BLITD_PROPERTY_FOLLOW);
+	scroll->drag.axes = follows ? BLITD_DRAG_NONE : object_word(plane, BLITD_PROPERTY_DRAG);
+	scroll->ticker.tick = tick;
+	if (follows)
+		ticker_start(object_timeline(plane), &scroll->ticker);
 	return (struct shape){0};
 }
 

@@ -151,7 +151,10 @@ struct object *scene_key_focus(const struct scene *scene)
 	list_for_each (struct object, object, &scene->key_takers, key_link)
 		if (object_visible(object))
 			rivals_add(&rivals, object);
-	return choose(scene, &rivals, &RECT_EVERYWHERE, 1);
+	/* A focus chooses only among one user's objects, and so takes nothing from another user. */
+	struct object *topmost = choose(scene, &rivals, &RECT_EVERYWHERE, 1);
+	struct object *focus = topmost ? topmost->resource.account->focus : NULL;
+	return focus && object_visible(focus) ? focus : topmost;
 }
 
 bool object_takes_touches(const struct object *object)

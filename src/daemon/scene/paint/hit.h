@@ -9,7 +9,7 @@
 /* The object there that asks for touches or blocks them, or NULL. */
 struct object *scene_hit(const struct scene *scene, struct offset at);
 
-/* The visible object that asks for keys, or NULL. */
+/* The visible object that gets the keys, or NULL. */
 struct object *scene_key_focus(const struct scene *scene);
 
 /* Whether it is in the scene, is visible and asks for touches. */

@@ -3,11 +3,13 @@
 
 #include "daemon/scene/tree/tree.h"
 
-/* Neither may change the scene. `time` is when it was due. Each returns how many it has told. */
+/* None may change the scene. `time` is when it was due. Each returns how many it has told. */
 struct time_listener {
 	size_t (*finished)(void *data, const struct object *object, enum blitd_property id,
 		uint32_t tag, int64_t time);
 	size_t (*expired)(void *data, const struct object *object, int64_t time);
+	/* `camera` is in the units of the plane's children. */
+	size_t (*scrolled)(void *data, const struct object *plane, struct offset camera, int64_t time);
 };
 
 /* What telling one takes of a budget. */

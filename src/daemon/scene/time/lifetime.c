@@ -15,44 +15,74 @@ bool lifetime_hides(const struct object *object)
 	return lifetime && (lifetime->expired || (lifetime->named && !lifetime->needed));
 }
 
-/* Counts a claim on a fallback in, or with -1 out. */
-static void claim(struct object *fallback, bool expired, int change)
+/* Counts a claim on a stand-in in, or with -1 out. */
+static void claim(struct object *stand_in, bool needed, int change)
 {
-	if (!fallback || !fallback->timing)
+	if (!stand_in || !stand_in->timing)
 		return;
-	bool was_hidden = lifetime_hides(fallback);
-	fallback->timing->lifetime.named += (uint32_t)change;
-	fallback->timing->lifetime.needed += expired ? (uint32_t)change : 0;
-	if (lifetime_hides(fallback) != was_hidden)
-		object_mark(fallback, DIRTY_PAINT);
+	bool was_hidden = lifetime_hides(stand_in);
+	stand_in->timing->lifetime.named += (uint32_t)change;
+	stand_in->timing->lifetime.needed += needed ? (uint32_t)change : 0;
+	if (lifetime_hides(stand_in) != was_hidden)
+		object_mark(stand_in, DIRTY_PAINT);
+}
+
+static void move_claim(struct object **claimed, bool was_needed, struct object *next, bool needed)
+{
+	/* In before out, so that a stand-in whose state stays is never touched. */
+	claim(next, needed, 1);
+	claim(*claimed, was_needed, -1);
+	if (next)
+		resource_ref(&next->resource);
+	if (*claimed)
+		resource_unref(&(*claimed)->resource);
+	*claimed = next;
 }
 
 static void set_state(struct lifetime *lifetime, struct object *fallback, bool expired)
 {
-	/* In before out, so that a fallback whose state stays is never touched. */
-	claim(fallback, expired, 1);
-	claim(lifetime->fallback, lifetime->expired, -1);
-	if (fallback)
-		resource_ref(&fallback->resource);
-	if (lifetime->fallback)
-		resource_unref(&lifetime->fallback->resource);
+	move_claim(&lifetime->fallback, lifetime->expired, fallback, expired);
 	if (expired != lifetime->expired)
 		object_mark(owner_of(lifetime), DIRTY_PAINT);
-	lifetime->fallback = fallback;
 	lifetime->expired = expired;
+}
+
+static void set_pressed(struct lifetime *lifetime, struct object *pressed)
+{
+	move_claim(&lifetime->pressed, lifetime->held, pressed, lifetime->touched);
+	lifetime->held = lifetime->touched;
+}
+
+bool object_set_held(struct object *object, bool held)
+{
+	if (!object->timing)
+		return false;
+	struct lifetime *lifetime = &object->timing->lifetime;
+	struct timeline *timeline = object_timeline(object);
+	lifetime->touched = held;
+	if (lifetime->pressed)
+		alarm_start(&timeline->alarms, &lifetime->press_alarm, timeline->now);
+	return lifetime->pressed;
+}
+
+int64_t lifetime_ring_press(struct alarm *alarm)
+{
+	struct lifetime *lifetime = CONTAINER_OF(alarm, struct lifetime, press_alarm);
+	set_pressed(lifetime, lifetime->pressed);
+	return EXPIRY_COST;
 }
 
 bool lifetime_prepare(struct object *object, enum blitd_property id, struct fault *fault)
 {
-	if ((id != BLITD_PROPERTY_TTL && id != BLITD_PROPERTY_FALLBACK) || !object_value(object, id))
+	bool names_other = id == BLITD_PROPERTY_FALLBACK || id == BLITD_PROPERTY_PRESSED;
+	if ((id != BLITD_PROPERTY_TTL && !names_other) || !object_value(object, id))
 		return true;
-	struct object *fallback =
-		id == BLITD_PROPERTY_FALLBACK ? object_other(object, BLITD_PROPERTY_FALLBACK) : NULL;
-	if (fallback == object)
-		return FAIL(fault, BLITD_ERROR_INVALID, "fallback",
-			"\"%s\" would be its own fallback; name another object",
-			resource_name(&object->resource));
-	return timing_reserve(object, fault) && (!fallback || timing_reserve(fallback, fault));
+	struct object *other = names_other ? object_other(object, id) : NULL;
+	if (other == object)
+		return FAIL(fault, BLITD_ERROR_INVALID, wire_properties[id].key,
+			"\"%s\" would be its own %s; name another object", resource_name(&object->resource),
+			id == BLITD_PROPERTY_FALLBACK ? "fallback" : "pressed look");
+	return timing_reserve(object, fault) && (!other || timing_reserve(other, fault));
 }
 
 static void list_renewal(struct timing *timing)
@@ -85,6 +115,7 @@ static void renew(struct lifetime *lifetime)
 	struct object *object = owner_of(lifetime);
 	bool stays = !object->resource.removed;
 	set_state(lifetime, stays ? object_other(object, BLITD_PROPERTY_FALLBACK) : NULL, false);
+	set_pressed(lifetime, stays ? object_other(object, BLITD_PROPERTY_PRESSED) : NULL);
 	const union slot *ttl = object_value(object, BLITD_PROPERTY_TTL);
 	int64_t now = scene_now(object_scene(object));
 	alarm_start(&object_timeline(object)->alarms, &lifetime->alarm,
@@ -128,6 +159,7 @@ void object_set_deadline(struct object *object, int64_t deadline)
 
 void lifetime_finish(struct lifetime *lifetime)
 {
-	assert(!lifetime->fallback && list_empty(&lifetime->renew_link));
+	assert(!lifetime->fallback && !lifetime->pressed && list_empty(&lifetime->renew_link));
 	alarm_stop(&lifetime->alarm);
+	alarm_stop(&lifetime->press_alarm);
 }

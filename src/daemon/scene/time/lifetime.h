@@ -1,10 +1,16 @@
-/* Time to live, and the fallbacks that stand in for what has expired. */
+/* Time to live, and the objects that show only while another has expired or is held. */
 #pragma once
 
 #include "daemon/scene/time/timeline.h"
 
-/* Whether it has expired, or is a fallback that nothing needs. */
+/* Whether it has expired, or is a `fallback` or `pressed` that nothing needs. */
 bool lifetime_hides(const struct object *object);
+
+/*
+ * Says whether a finger is on it, even while it is being edited or once it has ended. Returns
+ * whether the scene has to advance, to show that.
+ */
+bool object_set_held(struct object *object, bool held);
 
 /* These are part of the open edit. */
 
@@ -26,4 +32,5 @@ void object_set_deadline(struct object *object, int64_t deadline);
 
 /* For its timing. */
 int64_t lifetime_ring(struct alarm *alarm);
+int64_t lifetime_ring_press(struct alarm *alarm);
 void lifetime_finish(struct lifetime *lifetime);

@@ -65,6 +65,7 @@ struct timing *timing_reserve(struct object *object, struct fault *fault)
 	timing->object = object;
 	timing->alarm.ring = animations_ring;
 	timing->lifetime.alarm.ring = lifetime_ring;
+	timing->lifetime.press_alarm.ring = lifetime_ring_press;
 	list_init(&timing->animations);
 	list_init(&timing->sleep_link);
 	list_init(&timing->waits);

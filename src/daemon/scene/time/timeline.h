@@ -37,8 +37,11 @@ struct lifetime {
 	struct list renew_link;
 	bool expired;
 	struct object *fallback; /* as last applied, with a reference */
-	uint32_t named; /* objects whose fallback this is */
-	uint32_t needed; /* those of them that have expired */
+	struct object *pressed; /* likewise */
+	struct alarm press_alarm; /* brings `held` up to `touched` */
+	bool touched, held;
+	uint32_t named; /* objects that have this as their fallback, or as `pressed` */
+	uint32_t needed; /* those of them that have expired, or are held */
 };
 
 /* Made when an object first needs it, and kept until the object ends. */

@@ -50,13 +50,26 @@ void object_free_container(struct object *object)
 	object->container = NULL;
 }
 
+enum blitd_input object_wanted_input(const struct object *object)
+{
+	enum blitd_input input = object_word(object, BLITD_PROPERTY_INPUT);
+	if (!object_word(object, BLITD_PROPERTY_DRAG) && !object_value(object, BLITD_PROPERTY_PRESSED))
+		return input;
+	if (input == BLITD_INPUT_NONE)
+		return BLITD_INPUT_BLOCK;
+	return input == BLITD_INPUT_KEYS ? BLITD_INPUT_ALL : input;
+}
+
 void object_set_input(struct object *object, enum blitd_input input)
 {
-	if (object->input == BLITD_INPUT_KEYS || object->input == BLITD_INPUT_ALL)
+	struct account *account = object->resource.account;
+	if (input_has_keys(object->input))
 		list_remove(&object->key_link);
 	object->input = input;
-	if (input == BLITD_INPUT_KEYS || input == BLITD_INPUT_ALL)
+	if (input_has_keys(input))
 		list_append(&object_scene(object)->key_takers, &object->key_link);
+	else if (account->focus == object)
+		account->focus = NULL;
 }
 
 struct rect object_touch_area(const struct object *object)

@@ -97,8 +97,16 @@ struct rect object_content_bounds(const struct object *object);
 /* Files it in its parent's index by what it now paints, and so on up the tree. */
 void object_refile(struct object *object);
 
-/* Gives it the input that it asks for. */
+/* By its properties. What is dragged or pressed takes touches, even if nobody is told of them. */
+enum blitd_input object_wanted_input(const struct object *object);
+/* Gives it the input that it asks for. Without keys, it is no longer its user's focus. */
 void object_set_input(struct object *object, enum blitd_input input);
+
+static inline bool input_has_keys(enum blitd_input input)
+{
+	return input == BLITD_INPUT_KEYS || input == BLITD_INPUT_ALL;
+}
+
 /* Where it takes or blocks touches, in its own coordinates. */
 struct rect object_touch_area(const struct object *object);
 

@@ -42,6 +42,9 @@ struct client {
 	struct transaction transaction;
 	struct task task;
 	bool listens; /* to the events of all its user's objects */
+	uint32_t topics; /* enum blitd_topic */
+	int64_t idle_time; /* 0 if it has not asked */
+	struct loop_timer idle_timer; /* has stopped once it has been told that input is idle */
 	struct list waits;
 	struct capture *viewer; /* once it has watched */
 	struct buffer unshown, unsaved; /* struct pending_reply, oldest first */

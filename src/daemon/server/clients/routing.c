@@ -5,17 +5,6 @@
 
 #include "daemon/server/clients/client.h"
 
-static void recipient_set(struct recipient *recipient, struct object *object)
-{
-	if (object) {
-		resource_ref(&object->resource);
-		snprintf(recipient->name, sizeof(recipient->name), "%s", resource_name(&object->resource));
-	}
-	if (recipient->object)
-		resource_unref(&recipient->object->resource);
-	recipient->object = object;
-}
-
 /* What tells the streams of motion apart, of which only the latest matters. 0 for other events. */
 static uint64_t motion_key(const struct event_input *event)
 {
@@ -28,11 +17,9 @@ static void deliver(
 	struct server *server, const struct object *object, const char *name, struct event_input event)
 {
 	const struct resource *resource = &object->resource;
-	bool kept = resource->owner == &resource->account->kept;
 	event.name = name;
 	list_for_each (struct client, client, &server->clients, link) {
-		if (!client_hears(client, resource) ||
-			!(kept || resource->owner == &client->transaction.owned))
+		if (!client_hears_input(client, resource))
 			continue;
 		event.id = client_id_for(client, resource, 0);
 		client_tell(client, WIRE_EVENT_INPUT, &event, motion_key(&event));
@@ -61,6 +48,8 @@ static struct offset point_at(
 	struct server *server, const struct object *object, struct event_input event)
 {
 	struct offset local = object_localise(object, place_of(&event));
+	event.scene_x = event.x;
+	event.scene_y = event.y;
 	event.x = local.x;
 	event.y = local.y;
 	deliver(server, object, resource_name(&object->resource), event);
@@ -92,8 +81,45 @@ static void cancel_grab(struct server *server, struct grab *grab)
 	struct event_input event = own_event(server, BLITD_ACTION_CANCEL, grab->contact, grab->code);
 	event.x = grab->local.x;
 	event.y = grab->local.y;
+	event.scene_x = grab->in_scene.x;
+	event.scene_y = grab->in_scene.y;
 	deliver(server, grab->recipient.object, grab->recipient.name, event);
 	end_grab(&server->routing, grab);
+}
+
+static void move_grab(struct server *server, struct grab *grab, const struct event_input *event)
+{
+	grab->in_scene = place_of(event);
+	grab->local = point_at(server, grab->recipient.object, *event);
+}
+
+static void release_all(struct server *server)
+{
+	struct routing *routing = &server->routing;
+	while (routing->held_count) {
+		const struct held *held = &routing->held[--routing->held_count];
+		struct event_input event = own_event(server, held->action, held->contact, held->code);
+		event.key = held->key;
+		deliver(server, routing->focus.object, routing->focus.name, event);
+	}
+	recipient_set(&routing->focus, NULL);
+}
+
+static void review_keys(struct server *server)
+{
+	const struct routing *routing = &server->routing;
+	if (routing->held_count && scene_key_focus(server->context.scene) != routing->focus.object)
+		release_all(server);
+}
+
+static void focus_by_touch(struct server *server, struct object *object)
+{
+	struct account *account = object->resource.account;
+	if (!account->touches_focus || !input_has_keys(object->input))
+		return;
+	account->focus = object;
+	review_keys(server);
+	notices_review(server);
 }
 
 static uint32_t button_bit(const struct event_input *event)
@@ -112,12 +138,13 @@ static void go_down(struct server *server, struct grab *grab, const struct event
 		struct object *object = touched_object(server, event);
 		if (!object || routing->grab_count == ROUTING_MAX_CONTACTS)
 			return;
+		focus_by_touch(server, object);
 		grab = &routing->grabs[routing->grab_count++];
 		*grab = (struct grab){.contact = event->contact, .code = event->code};
 		recipient_set(&grab->recipient, object);
 	}
 	grab->buttons |= button_bit(event);
-	grab->local = point_at(server, grab->recipient.object, *event);
+	move_grab(server, grab, event);
 }
 
 static void go_up(struct server *server, struct grab *grab, struct event_input event)
@@ -136,6 +163,11 @@ static void go_up(struct server *server, struct grab *grab, struct event_input e
 static void route_contact(struct server *server, const struct event_input *event)
 {
 	struct grab *grab = find_grab(&server->routing, event->contact);
+	if (gestures_feed(&server->routing.gestures, server->context.scene, event)) {
+		if (grab)
+			cancel_grab(server, grab);
+		return;
+	}
 	switch (event->action) {
 	case BLITD_ACTION_DOWN:
 		go_down(server, grab, event);
@@ -150,25 +182,13 @@ static void route_contact(struct server *server, const struct event_input *event
 		break;
 	default:
 		if (grab) {
-			grab->local = point_at(server, grab->recipient.object, *event);
+			move_grab(server, grab, event);
 		} else if (!event->contact) {
 			const struct object *object = touched_object(server, event);
 			if (object)
 				point_at(server, object, *event);
 		}
 	}
-}
-
-static void release_all(struct server *server)
-{
-	struct routing *routing = &server->routing;
-	while (routing->held_count) {
-		const struct held *held = &routing->held[--routing->held_count];
-		struct event_input event = own_event(server, held->action, held->contact, held->code);
-		event.key = held->key;
-		deliver(server, routing->focus.object, routing->focus.name, event);
-	}
-	recipient_set(&routing->focus, NULL);
 }
 
 static struct held *find_held(struct routing *routing, const struct event_input *event)
@@ -204,29 +224,51 @@ static void route_key(struct server *server, const struct event_input *event)
 		recipient_set(&routing->focus, NULL);
 }
 
-void server_input(struct server *server, const struct event_input *event)
-{
-	server_review_input(server);
-	if (event->action == BLITD_ACTION_KEY || event->action == BLITD_ACTION_BUTTON ||
-		event->action == BLITD_ACTION_AXIS)
-		route_key(server, event);
-	else
-		route_contact(server, event);
-}
-
-void server_review_input(struct server *server)
+static void review(struct server *server)
 {
 	struct routing *routing = &server->routing;
 	for (size_t i = routing->grab_count; i-- > 0;)
 		if (!object_takes_touches(routing->grabs[i].recipient.object))
 			cancel_grab(server, &routing->grabs[i]);
-	if (routing->held_count && scene_key_focus(server->context.scene) != routing->focus.object)
-		release_all(server);
+	gestures_review(&routing->gestures, loop_now(server->loop));
+	review_keys(server);
+	notices_review(server);
 }
 
-void server_cancel_input(struct server *server)
+static bool take_change(struct routing *routing)
 {
-	while (server->routing.grab_count)
-		cancel_grab(server, &server->routing.grabs[0]);
+	bool changed = routing->gestures.changed;
+	routing->gestures.changed = false;
+	return changed;
+}
+
+void server_input(struct server *server, const struct event_input *event)
+{
+	notices_feed(&server->routing.notices, event);
+	review(server);
+	if (event->action == BLITD_ACTION_KEY || event->action == BLITD_ACTION_BUTTON ||
+		event->action == BLITD_ACTION_AXIS)
+		route_key(server, event);
+	else
+		route_contact(server, event);
+	if (take_change(&server->routing))
+		server_note_change(server);
+}
+
+bool server_review_input(struct server *server)
+{
+	review(server);
+	return take_change(&server->routing);
+}
+
+bool server_cancel_input(struct server *server)
+{
+	struct routing *routing = &server->routing;
+	while (routing->grab_count)
+		cancel_grab(server, &routing->grabs[0]);
+	gestures_cancel(&routing->gestures, loop_now(server->loop));
 	release_all(server);
+	routing->notices.pointing = false;
+	notices_review(server);
+	return take_change(routing);
 }

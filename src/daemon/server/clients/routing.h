@@ -2,15 +2,11 @@
 #pragma once
 
 #include "daemon/scene/paint/hit.h"
+#include "daemon/server/clients/gestures.h"
+#include "daemon/server/clients/notices.h"
 
 #define ROUTING_MAX_CONTACTS 32
 #define ROUTING_MAX_HELD 64
-
-/* It holds a reference and a copy of the name, to be told of its loss even once it is removed. */
-struct recipient {
-	struct object *object; /* NULL for none */
-	char name[BLITD_MAX_NAME + 1];
-};
 
 /* A finger, or the pointer while a button is down. */
 struct grab {
@@ -18,7 +14,7 @@ struct grab {
 	uint32_t contact;
 	uint32_t code; /* the button that began it */
 	uint32_t buttons; /* a bit for each that is down */
-	struct offset local; /* as last heard */
+	struct offset local, in_scene; /* as last heard */
 };
 
 /* A key or button that is down, or an axis that is off centre. */
@@ -34,13 +30,18 @@ struct routing {
 	struct recipient focus; /* only while it holds something */
 	struct held held[ROUTING_MAX_HELD];
 	size_t held_count;
+	struct gestures gestures;
+	struct notices notices;
 };
 
 struct server;
 
 /* Brings an event, in the scene's coordinates and with no id or name, to the object it is for. */
 void server_input(struct server *server, const struct event_input *event);
-/* Cancels the touches and releases the keys of objects that have lost them as the scene changed. */
-void server_review_input(struct server *server);
+/*
+ * Cancels the touches and releases the keys of objects that have lost them as the scene changed.
+ * Returns whether the scene has to advance again, as when a press has ended.
+ */
+bool server_review_input(struct server *server);
 /* The same for every touch and key. */
-void server_cancel_input(struct server *server);
+bool server_cancel_input(struct server *server);

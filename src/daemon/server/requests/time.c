@@ -87,4 +87,5 @@ static size_t expired(void *data, const struct object *object, int64_t time)
 	return told;
 }
 
-const struct time_listener server_time_listener = {.finished = finished, .expired = expired};
+const struct time_listener server_time_listener = {
+	.finished = finished, .expired = expired, .scrolled = server_tell_scrolled};

@@ -188,6 +188,29 @@ bool run_expect(struct transaction *transaction, const union request *request)
 			resource_name(target), property->key);
 }
 
+bool check_focus(struct transaction *transaction, const union request *request)
+{
+	struct fault *fault = &transaction->fault;
+	if (!request->focus.id)
+		return true;
+	struct resource *target = handle_get(transaction, request->focus.id, "id", fault);
+	if (!target || !edit_check_target(target, BLITD_PROPERTY_INPUT, fault))
+		return false;
+	return input_has_keys(object_word(object_from(target), BLITD_PROPERTY_INPUT)) ||
+		FAIL(fault, BLITD_ERROR_STATE, "id",
+			"\"%.80s\" does not ask for keys; first give it input=keys or input=all",
+			resource_name(target));
+}
+
+/* The rest of the commit may have taken its keys away again. */
+bool apply_focus(struct transaction *transaction, const union request *request)
+{
+	struct object *object = object_from(handle_peek(transaction, request->focus.id));
+	transaction->account->focus = object && input_has_keys(object->input) ? object : NULL;
+	transaction->account->touches_focus = request->focus.id;
+	return true;
+}
+
 bool check_set_pointer(struct transaction *transaction, const union request *request)
 {
 	uint32_t id = request->set_pointer.surface;

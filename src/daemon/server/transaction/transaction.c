@@ -39,6 +39,7 @@ const struct request_handlers transaction_handlers[WIRE_REQUEST_COUNT] = {
 	[WIRE_REQUEST_UNSET] = {.on_commit = run_unset},
 	[WIRE_REQUEST_KEEP] = {.on_commit = run_keep, .cost = LOOKUP_COST},
 	[WIRE_REQUEST_EXPECT] = {.on_commit = run_expect},
+	[WIRE_REQUEST_FOCUS] = {.on_commit = check_focus, .on_success = apply_focus},
 	[WIRE_REQUEST_SET_OUTPUT] = {.on_commit = check_set_output, .on_acceptance = draft_set_output},
 	[WIRE_REQUEST_SET_POINTER] = {.on_commit = check_set_pointer, .on_success = apply_set_pointer},
 	[WIRE_REQUEST_ANIMATE] = {.on_commit = run_animate, .cost = LOOKUP_COST},

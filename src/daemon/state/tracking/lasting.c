@@ -94,7 +94,7 @@ static void reach(struct walk *walk, struct item *item, enum reach how_much)
 	list_append(&walk->waiting, &item->lasting_link);
 }
 
-/* Besides its parent, an object mentions only its fallback and the descendant that it follows. */
+/* Besides its parent, an object mentions only its `fallback`, `pressed` and `follow`. */
 static void reach_mention(void *data, uint32_t *id, enum mention mention)
 {
 	struct walk *walk = data;

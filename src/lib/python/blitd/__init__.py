@@ -13,8 +13,9 @@ from ._canvas import Canvas, Gradient, Paint
 from ._colors import Color
 from ._display import Display, Entry, Extent, Status, connect
 from ._errors import Disconnected, Error, NotFound, NotSaved, ProtocolError, Refused
-from ._events import (Axis, Button, Cancel, Click, Damage, Down, Event, Events, Expired, Finished,
-                      Frame, Key, Move, ObjectEvent, OutputChanged, Tick, Touch, Up, Wheel)
+from ._events import (Active, Axis, Blur, Button, Cancel, Click, Damage, Down, Enter, Event, Events,
+                      Expired, Finished, Focus, Frame, Idle, Key, Leave, Move, ObjectEvent,
+                      OutputChanged, Scrolled, Tick, Touch, Up, Wheel)
 from ._formats import FORMATS, Format
 from ._generated.constants import Align, Blend, Ease, FormatName, Keep, Stage
 from ._generated.kinds import (Box, Cycle, Drawing, Fade, Group, Layer, Mode7, Object,
@@ -30,14 +31,14 @@ from ._values import Anchor, Length, Rect
 __version__ = "0.2.0"
 
 __all__ = [
-    "FORMATS", "Align", "Anchor", "Axis", "Blend", "Box", "Button", "Cancel", "Canvas", "Click",
-    "Color", "Cycle", "Damage", "Disconnected", "Display", "Down", "Drawing", "Ease", "Entry",
-    "Error", "Event", "Events", "Expired", "Extent", "Fade", "Finished", "Format", "FormatName",
-    "Frame", "Gradient", "Group", "Keep", "Key", "Layer", "Length", "Mode", "Mode7", "Move",
-    "NotFound", "NotSaved", "Object", "ObjectEvent", "Output", "OutputChanged", "OutputSettings",
-    "Overlap", "Paint", "Pixels", "ProtocolError", "Qr", "Rect", "Refused", "Screen", "Scroll",
-    "Sprite", "Stage", "Status", "Surface", "Text", "Tick", "Touch", "Transaction", "Up", "Wheel",
-    "connect", "run", "run_async",
+    "FORMATS", "Active", "Align", "Anchor", "Axis", "Blend", "Blur", "Box", "Button", "Cancel",
+    "Canvas", "Click", "Color", "Cycle", "Damage", "Disconnected", "Display", "Down", "Drawing",
+    "Ease", "Enter", "Entry", "Error", "Event", "Events", "Expired", "Extent", "Fade", "Finished",
+    "Focus", "Format", "FormatName", "Frame", "Gradient", "Group", "Idle", "Keep", "Key", "Layer",
+    "Leave", "Length", "Mode", "Mode7", "Move", "NotFound", "NotSaved", "Object", "ObjectEvent",
+    "Output", "OutputChanged", "OutputSettings", "Overlap", "Paint", "Pixels", "ProtocolError",
+    "Qr", "Rect", "Refused", "Screen", "Scroll", "Scrolled", "Sprite", "Stage", "Status", "Surface",
+    "Text", "Tick", "Touch", "Transaction", "Up", "Wheel", "connect", "run", "run_async",
 ]
 
 # Tracebacks then spell an exception as programs must.

@@ -13,7 +13,7 @@ from . import _formats, _values, _wire
 from ._errors import Disconnected, Error, NotFound, ProtocolError, hint
 from ._events import TOUCHES, Damage, Event, Events, OutputChanged, Queue, translate
 from ._generated import events, requests
-from ._generated.constants import PROPERTIES, VERSION, Action, Kind, Priority, Source, Stage
+from ._generated.constants import PROPERTIES, VERSION, Action, Kind, Priority, Source, Stage, Topic
 from ._generated.kinds import BY_KIND, Object, OutputSettings
 from ._handles import Handle, id_of
 from ._output import Output
@@ -148,6 +148,19 @@ class Display:
     def listen(self, all: bool = True) -> None:
         """Asks at once for the events of all the user's objects, kept ones included."""
         self._session.tell(requests.listen(all))
+
+    def subscribe(self, *topics: Topic, idle: float = 0) -> None:
+        """Asks at once for more events, in place of those that the last call asked for.
+
+        "focus" brings Focus and Blur, and "hover" Enter and Leave. With listen(), "others" brings
+        the input of the user's other programs. `idle` seconds without input bring Idle.
+        """
+        self._session.tell(requests.subscribe(topics, idle))
+
+    def focus(self, target: Object | None) -> None:
+        """Gives an object the keys, and lets touches move them on. None undoes that."""
+        self._session.edit(requests.focus(
+            0 if target is None else id_of(self._session, "target", target, "object")))
 
     def set_priority(self, priority: Priority) -> None:
         """Chooses when the daemon serves this connection. "high" is for administrators."""

@@ -82,6 +82,9 @@ class Touch(ObjectEvent):
     device_x: float
     """Where a finger is on its device, from 0 to 1, before any calibration."""
     device_y: float
+    scene_x: float = 0
+    """x and y in the scene's coordinates."""
+    scene_y: float = 0
 
 
 class Down(Touch):
@@ -112,6 +115,8 @@ class Wheel(ObjectEvent):
     dx: float
     dy: float
     modifiers: frozenset[Modifier]
+    scene_x: float = 0
+    scene_y: float = 0
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -143,6 +148,39 @@ class Axis(ObjectEvent):
     value: float
 
 
+@dataclass(frozen=True, kw_only=True)
+class Scrolled(ObjectEvent):
+    """A plane that a finger or the wheel moved has come to rest, with its camera at x, y."""
+    x: float
+    y: float
+
+
+class Focus(ObjectEvent):
+    """Keys now go to the object. This and the five below need subscribe()."""
+
+
+class Blur(ObjectEvent):
+    """They no longer do."""
+
+
+class Enter(ObjectEvent):
+    """The pointer is now over the object."""
+
+
+class Leave(ObjectEvent):
+    """It no longer is."""
+
+
+class Idle(Event):
+    """There has been no input for the time given to subscribe()."""
+
+
+class Active(Event):
+    """There is input again."""
+
+
+HANDOVERS = {"focus": Focus, "blur": Blur, "enter": Enter, "leave": Leave}
+IDLENESS = {"idle": Idle, "active": Active}
 TOUCHES = {"down": Down, "move": Move, "up": Up, "cancel": Cancel, "click": Click}
 
 
@@ -151,7 +189,8 @@ def _input(event: wire.Input, target: Object | None) -> Event | None:
     match event.action:
         case "wheel":
             return Wheel(time=at, name=name, object=target, x=event.x, y=event.y, dx=event.dx,
-                         dy=event.dy, modifiers=event.modifiers)
+                         dy=event.dy, modifiers=event.modifiers, scene_x=event.scene_x,
+                         scene_y=event.scene_y)
         case "key":
             return Key(time=at, name=name, object=target, key=event.key, code=event.code,
                        text=event.text, pressed=event.value != 0, repeated=event.value == 2,
@@ -167,13 +206,22 @@ def _input(event: wire.Input, target: Object | None) -> Event | None:
     return TOUCHES[event.action](
         time=at, name=name, object=target, x=event.x, y=event.y, contact=event.contact,
         button=event.code, modifiers=event.modifiers, device=event.device,
-        device_x=event.device_x, device_y=event.device_y)
+        device_x=event.device_x, device_y=event.device_y, scene_x=event.scene_x,
+        scene_y=event.scene_y)
+
+
+def _notice(event: wire.Notice, target: Object | None) -> Event | None:
+    if event.notice == "scrolled":
+        return Scrolled(time=event.time, name=event.name, object=target, x=event.x, y=event.y)
+    if event.notice in HANDOVERS:
+        return HANDOVERS[event.notice](time=event.time, name=event.name, object=target)
+    return IDLENESS[event.notice](time=event.time) if event.notice in IDLENESS else None
 
 
 def translate(event: object, session: Session) -> Event | None:
     if isinstance(event, wire.Frame):
         return Frame(time=event.time, sequence=event.sequence, missed=event.missed)
-    if not isinstance(event, (wire.Finished, wire.Expired, wire.Input)):
+    if not isinstance(event, (wire.Finished, wire.Expired, wire.Input, wire.Notice)):
         return None
     target = session.objects.get(event.id)
     if isinstance(event, wire.Finished):
@@ -182,6 +230,8 @@ def translate(event: object, session: Session) -> Event | None:
             PROPERTIES[event.property].name if known else str(event.property)))
     if isinstance(event, wire.Expired):
         return Expired(time=event.time, name=event.name, object=target)
+    if isinstance(event, wire.Notice):
+        return _notice(event, target)
     return _input(event, target)
 
 

@@ -119,6 +119,8 @@ def decode(layout: Layout, data: bytes) -> list[Any]:
     """The fields of a whole message. Raises ValueError or struct.error if it is malformed."""
     values, at = [], HEADER.size
     for name, type, enum in layout.fields:
+        if name == "scene_x" and at == len(data):  # where version 1 ends an input event
+            data += bytes(8)
         scalar, unit = SCALARS.get(type) or SCALARS["u32"]
         value, = scalar.unpack_from(data, at)
         at += scalar.size

@@ -69,6 +69,8 @@ static struct json_object *input_to_json(const struct blitd_event *event)
 	default:
 		add_real(json, "x", input->x);
 		add_real(json, "y", input->y);
+		add_real(json, "scene_x", input->scene_x);
+		add_real(json, "scene_y", input->scene_y);
 		answer_add_int(json, "id", input->contact);
 		if (input->code)
 			answer_add_int(json, "code", input->code);
@@ -76,6 +78,17 @@ static struct json_object *input_to_json(const struct blitd_event *event)
 	if (input->action == BLITD_ACTION_WHEEL) {
 		add_real(json, "dx", input->dx);
 		add_real(json, "dy", input->dy);
+	}
+	return json;
+}
+
+static struct json_object *notice_to_json(const struct blitd_event *event)
+{
+	struct json_object *json =
+		start_line(answer_name(blitd_notice_name(event->notice)), event->name, event->time);
+	if (event->notice == BLITD_NOTICE_SCROLLED) {
+		add_real(json, "x", event->camera_x);
+		add_real(json, "y", event->camera_y);
 	}
 	return json;
 }
@@ -98,6 +111,8 @@ static struct json_object *event_to_json(const struct blitd_event *event)
 		return output_to_json(event->output, event->change);
 	case BLITD_EVENT_INPUT:
 		return input_to_json(event);
+	case BLITD_EVENT_NOTICE:
+		return notice_to_json(event);
 	default:
 		return NULL;
 	}
@@ -114,10 +129,14 @@ static bool print_line(struct json_object *json, GError **error)
 
 bool command_events(struct session *session, struct args *args, GError **error)
 {
+	int64_t idle;
+	if (!number_parse_time(args_value(args, "idle", "0s"), &idle, error))
+		return fail_in(error, "idle");
 	struct blitd *blitd = args_check(args, error) ? session_query(session, error) : NULL;
 	if (!blitd || !session_survive(session, error))
 		return false;
 	blitd_listen(blitd, true);
+	blitd_subscribe(blitd, BLITD_TOPIC_FOCUS | BLITD_TOPIC_HOVER | BLITD_TOPIC_OTHERS, idle);
 	/* Once this is answered the daemon has heard that, so a reader may act on the first line. */
 	const struct blitd_status *status;
 	if (!session_check(session, blitd_status(blitd, &status), error))

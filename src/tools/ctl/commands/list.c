@@ -1,4 +1,5 @@
 /* The list command, and the listing of outputs. */
+#include <fnmatch.h>
 #include <stdio.h>
 
 #include "tools/ctl/commands/command.h"
@@ -63,8 +64,20 @@ static struct json_object *entry_to_json(const struct blitd_entry *entry)
 	return json;
 }
 
+static bool is_wanted(const char *name, const GPtrArray *patterns)
+{
+	for (unsigned i = 0; *name && i < patterns->len; i++) {
+		if (fnmatch(patterns->pdata[i], name, 0) == 0)
+			return true;
+	}
+	return patterns->len == 0;
+}
+
 bool command_list(struct session *session, struct args *args, GError **error)
 {
+	g_autoptr(GPtrArray) patterns = g_ptr_array_new();
+	for (size_t left = args_count_plain(args); left > 0; left--)
+		g_ptr_array_add(patterns, args_next(args));
 	bool as_json = args_flag(args, "--json");
 	bool surfaces = args_flag(args, "--surfaces");
 	struct blitd *blitd = args_check(args, error) ? session_query(session, error) : NULL;
@@ -76,7 +89,7 @@ bool command_list(struct session *session, struct args *args, GError **error)
 	if (as_json)
 		putchar('[');
 	for (const char *separator = ""; entry; entry = entry->next) {
-		if ((entry->kind == BLITD_KIND_SURFACE) != surfaces)
+		if ((entry->kind == BLITD_KIND_SURFACE) != surfaces || !is_wanted(entry->name, patterns))
 			continue;
 		if (as_json) {
 			fputs(separator, stdout);

@@ -1,4 +1,4 @@
-/* The modes, pointer, release and acquire commands. */
+/* The modes, pointer, focus, release and acquire commands. */
 #include <stdio.h>
 #include <string.h>
 
@@ -59,6 +59,17 @@ bool command_pointer(struct session *session, struct args *args, GError **error)
 	struct blitd *blitd = session_edit(session, NULL);
 	if (blitd)
 		blitd_set_pointer(blitd, visible, is_picture ? session_surface(session, name) : NULL, x, y);
+	return true;
+}
+
+bool command_focus(struct session *session, struct args *args, GError **error)
+{
+	const char *name = args_next(args);
+	if (!args_check(args, error))
+		return false;
+	struct blitd *blitd = session_edit(session, NULL);
+	if (blitd)
+		blitd_focus(blitd, *name ? session_object(session, name) : NULL);
 	return true;
 }
 

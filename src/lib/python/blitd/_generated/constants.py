@@ -101,6 +101,16 @@ ACTION = Enum({
     "down": 0, "move": 1, "up": 2, "cancel": 3, "click": 4, "wheel": 5, "key": 6, "button": 7,
     "axis": 8})
 
+Drag = Literal["none", "x", "y", "both"]
+DRAG = Enum({"none": 0, "x": 1, "y": 2, "both": 3})
+
+Topic = Literal["focus", "hover", "others"]
+TOPIC = Flags({"focus": 1, "hover": 2, "others": 4})
+
+Notice = Literal["scrolled", "focus", "blur", "enter", "leave", "idle", "active"]
+NOTICE = Enum({
+    "scrolled": 0, "focus": 1, "blur": 2, "enter": 3, "leave": 4, "idle": 5, "active": 6})
+
 Modifier = Literal["shift", "control", "alt", "logo"]
 MODIFIER = Flags({"shift": 1, "control": 2, "alt": 4, "logo": 8})
 
@@ -301,6 +311,9 @@ PROPERTIES = [
     PropertyInfo(98, "locale", "string", None, None),
     PropertyInfo(99, "until", "string", None, None),
     PropertyInfo(100, "tile_flags", "switch", None, 0),
+    PropertyInfo(101, "drag", "enum", DRAG, 0),
+    PropertyInfo(102, "snap", "length", None, None),
+    PropertyInfo(103, "pressed", "object", None, None),
 ]
 
 REQUESTS = [
@@ -370,6 +383,8 @@ REQUESTS = [
     Layout("keep", [("id", "u32", None)]),
     Layout("expect", [("id", "u32", None), ("property", "u32", None), ("value", "bytes", None)]),
     Layout("identify", [("token", "u64", None)]),
+    Layout("focus", [("id", "u32", None)]),
+    Layout("subscribe", [("topics", "u32", TOPIC), ("idle", "time", None)]),
 ]
 
 EVENTS = [
@@ -416,7 +431,7 @@ EVENTS = [
         ("y", "coord", None), ("dx", "number", None), ("dy", "number", None), ("code", "u32", None),
         ("value", "i32", None), ("modifiers", "u32", MODIFIER), ("key", "string", None),
         ("text", "string", None), ("device_x", "number", None), ("device_y", "number", None),
-        ("device", "string", None)]),
+        ("device", "string", None), ("scene_x", "coord", None), ("scene_y", "coord", None)]),
     Layout("mode", [
         ("width", "i32", None), ("height", "i32", None), ("refresh", "u32", None),
         ("current", "u32", None), ("preferred", "u32", None)]),
@@ -425,6 +440,9 @@ EVENTS = [
         ("serial", "u32", None), ("fresh", "u32", None), ("width", "i32", None),
         ("height", "i32", None), ("pitch", "u32", None), ("rects", "bytes", None)]),
     Layout("resumed", [("commit", "u32", None)]),
+    Layout("notice", [
+        ("id", "u32", None), ("name", "string", None), ("time", "time", None),
+        ("notice", "u32", NOTICE), ("x", "coord", None), ("y", "coord", None)]),
 ]
 
 PRIMITIVES = [

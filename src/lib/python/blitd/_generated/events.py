@@ -145,6 +145,8 @@ class Input(NamedTuple):
     device_x: float
     device_y: float
     device: str
+    scene_x: float
+    scene_y: float
 
 
 class Mode(NamedTuple):
@@ -174,6 +176,15 @@ class Resumed(NamedTuple):
     commit: int
 
 
+class Notice(NamedTuple):
+    id: int
+    name: str
+    time: float
+    notice: c.Notice
+    x: float
+    y: float
+
+
 BY_OPCODE: list[Any] = [
     Welcome, Refused, Applied, Shown, Done, Locked, Picture, Frame, Output, Status, Entry, Value,
-    Finished, Expired, Measured, Overlap, Input, Mode, Saved, Damage, Resumed]
+    Finished, Expired, Measured, Overlap, Input, Mode, Saved, Damage, Resumed, Notice]

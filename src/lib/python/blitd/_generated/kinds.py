@@ -96,6 +96,7 @@ class ObjectKeywords(TypedDict, total=False):
     grow: float
     order: int
     flow: bool
+    pressed: Object | None
 
 
 class Object(Node):
@@ -156,6 +157,8 @@ class Object(Node):
     """Its place in its parent's layout: lower comes first, and at equal order the older."""
     flow: Property[bool, bool] = Property(94)
     """Off leaves it out of its parent's layout."""
+    pressed: Property[Object | None, Object | None] = Property(103)
+    """An object that is hidden except while this one is held."""
 
 
 class SpriteKeywords(ObjectKeywords, total=False):
@@ -456,6 +459,8 @@ class ScrollKeywords(ObjectKeywords, total=False):
     gap: float
     justify: c.Justify
     columns: int
+    drag: c.Drag
+    snap: Length | None
 
 
 class Scroll(Object):
@@ -485,6 +490,10 @@ class Scroll(Object):
     """Where its layout leaves the spare room."""
     columns: Property[int, int] = Property(91)
     """Of a grid."""
+    drag: Property[c.Drag, c.Drag] = Property(101)
+    """Along which axes a finger or the wheel moves its camera. `follow` overrides it."""
+    snap: Property[Any, Length | None] = Property(102)
+    """A drag comes to rest at a multiple of this, or at an end; a fraction is of its own size."""
     kind = "scroll"
 
     def __init__(

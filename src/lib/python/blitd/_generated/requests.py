@@ -245,3 +245,13 @@ def expect(id: int, property: int, value: bytes) -> bytes:
 def identify(token: int) -> bytes:
     part0 = pack("<Q", w.u64("token", token))
     return w.message(42, part0)
+
+
+def focus(id: int) -> bytes:
+    part0 = pack("<I", w.u32("id", id))
+    return w.message(43, part0)
+
+
+def subscribe(topics: Iterable[c.Topic], idle: float) -> bytes:
+    part0 = pack("<Iq", c.TOPIC.encode("topics", topics), w.time("idle", idle))
+    return w.message(44, part0)
