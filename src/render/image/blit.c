@@ -3,11 +3,14 @@
 
 #include "render/image/alpha_map.h"
 #include "render/pixel/blend.h"
+#include "render/pixel/color.h"
 #include "render/pixel/format.h"
 #include "render/pixel/prefetch.h"
 
 /* Pixels in a strip: a whole tile, yet well within the first-level cache. */
 #define STRIP 2048
+/* Pixels of a smooth edge that are blended at a time. */
+#define FRINGE 64
 
 struct job {
 	const struct canvas *canvas;
@@ -156,6 +159,62 @@ static void draw_row(const struct job *job, draw_way *draw, struct rect row)
 	}
 }
 
+static uint8_t smooth_edges_of(const struct blit *blit)
+{
+	return blit->placement && !placement_upright(blit->placement) ? blit->smooth_edges : 0;
+}
+
+static uint64_t coordinate_within(uint64_t coordinate, int32_t pixels)
+{
+	return (int64_t)coordinate < 0 ? 0 : MIN(coordinate, (uint64_t)pixels * SAMPLE_ONE - 1);
+}
+
+/* A pixel on an edge may have its centre outside, and then shows the nearest point within. */
+static void draw_fringe(const struct job *job, struct rect row)
+{
+	const struct canvas *canvas = job->canvas;
+	const struct blit *blit = job->blit;
+	uint32_t colors[FRINGE];
+	uint8_t coverage[FRINGE];
+
+	for (int32_t x = row.x0; x < row.x1; x += FRINGE) {
+		int32_t count = MIN(row.x1 - x, FRINGE);
+		for (int32_t i = 0; i < count; i++) {
+			struct sample_point point = projection_point(&job->projection, x + i, row.y0);
+			point.u = coordinate_within(point.u, rect_width(blit->crop));
+			point.v = coordinate_within(point.v, rect_height(blit->crop));
+			sample_colors(&job->sampler, point, (struct sample_point){0}, 1, &colors[i]);
+			bool skipped = job->sampler.keying && job->blend == BLITD_BLEND_COPY &&
+				sampler_keys(&job->sampler, sample_pixel(&job->sampler, point));
+			coverage[i] = skipped
+				? 0
+				: projection_coverage(&job->projection, blit->smooth_edges, x + i, row.y0);
+		}
+		if (blit->tinted)
+			kernels.wash((uint8_t *)colors, 0, count, 1, blit->tint, 0);
+		for (int32_t i = 0; blit->opacity < 255 && i < count; i++)
+			colors[i] = color_scale(colors[i], blit->opacity);
+		blend_row(canvas->image, x + canvas->dx, row.y0 + canvas->dy, count, colors, coverage,
+			job->blend);
+	}
+}
+
+static void draw_smooth(const struct job *job, draw_way *draw, struct rect area)
+{
+	const struct projection outer = projection_grown(&job->projection, job->blit->smooth_edges, 1);
+	const struct projection inner = projection_grown(&job->projection, job->blit->smooth_edges, -1);
+
+	for (int32_t y = area.y0; y < area.y1; y++) {
+		struct rect row = {area.x0, y, area.x1, y + 1};
+		struct rect touched = projection_cover(&outer, row), whole = projection_cover(&inner, row);
+		if (rect_empty(whole))
+			whole.x0 = whole.x1 = touched.x1;
+		draw_fringe(job, (struct rect){touched.x0, y, whole.x0, y + 1});
+		draw_row(job, draw, whole);
+		draw_fringe(job, (struct rect){whole.x1, y, touched.x1, y + 1});
+	}
+}
+
 /* `over` is the quicker, where it gives what a keyed copy would. */
 static uint8_t blend_of(const struct canvas *canvas, const struct blit *blit)
 {
@@ -182,6 +241,10 @@ __attribute__((noinline)) static void draw_sampled(
 		draw_covered(&job, draw, area);
 		return;
 	}
+	if (blit->smooth_edges) {
+		draw_smooth(&job, draw, area);
+		return;
+	}
 	for (int32_t y = area.y0; y < area.y1; y++)
 		draw_row(&job, draw,
 			projection_cover(&job.projection, (struct rect){area.x0, y, area.x1, y + 1}));
@@ -191,7 +254,9 @@ struct rect blit_bounds(const struct blit *blit)
 {
 	if (!blit->placement)
 		return rect_at(blit->x, blit->y, rect_width(blit->crop), rect_height(blit->crop));
-	return rect_empty(blit->crop) ? (struct rect){0} : placement_bounds(blit->placement);
+	if (rect_empty(blit->crop))
+		return (struct rect){0};
+	return placement_smooth_bounds(blit->placement, smooth_edges_of(blit));
 }
 
 void raster_blit(const struct canvas *canvas, const struct blit *blit)
@@ -232,7 +297,7 @@ struct rect blit_showing(const struct blit *blit, struct rect part)
 	struct placement placement = *blit->placement;
 	placement.across = extent_part(placement.across, part.x0, part.x1, width);
 	placement.down = extent_part(placement.down, part.y0, part.y1, height);
-	return placement_bounds(&placement);
+	return placement_smooth_bounds(&placement, smooth_edges_of(blit));
 }
 
 bool blit_opaque(const struct blit *blit)

@@ -15,6 +15,8 @@
 #define ROTATION_BITS 28
 #define DISTANCE_BITS (ROTATION_BITS + 8)
 
+#define HALF_PIXEL (INT64_C(1) << (DISTANCE_BITS - 1))
+
 /* Where extents saturate; and nearer in, past the corners of the reach. */
 #define EXTENT_FAR (INT64_C(1) << (31 + EXTENT_BITS))
 #define EXTENT_SEEN ((int64_t)PLACEMENT_REACH << (1 + EXTENT_BITS))
@@ -98,6 +100,19 @@ struct rect placement_bounds(const struct placement *placement)
 		first_pixel(placement->x, x[0].to + x[1].to + slack),
 		first_pixel(placement->y, y[0].to + y[1].to + slack),
 	};
+}
+
+struct rect placement_smooth_bounds(const struct placement *placement, uint8_t edges)
+{
+	const int64_t half = 1 << (EXTENT_BITS - 1);
+	struct placement grown = *placement;
+	if (grown.across.from >= grown.across.to || grown.down.from >= grown.down.to)
+		return (struct rect){0};
+	grown.across.from -= edges & EDGE_LEFT ? half : 0;
+	grown.across.to += edges & EDGE_RIGHT ? half : 0;
+	grown.down.from -= edges & EDGE_TOP ? half : 0;
+	grown.down.to += edges & EDGE_BOTTOM ? half : 0;
+	return placement_bounds(&grown);
 }
 
 /* value × 2^shift / divisor, towards zero and modulo 2⁶⁴, by long division. */
@@ -200,13 +215,18 @@ static int32_t steps_short_of(int64_t distance, int64_t step, int32_t count)
 	return (int32_t)((distance + step - 1) / step);
 }
 
+static int64_t distance_at(
+	const struct projection *projection, const struct projection_side *side, int32_t x, int32_t y)
+{
+	return side->origin + side->per_x * (x - projection->x) + side->per_y * (y - projection->y);
+}
+
 struct rect projection_cover(const struct projection *projection, struct rect row)
 {
 	int32_t count = rect_width(row), first = 0, end = count;
 	for (size_t i = 0; i < LENGTH(projection->sides); i++) {
 		const struct projection_side *side = &projection->sides[i];
-		int64_t at = side->origin + side->per_x * (row.x0 - projection->x) +
-			side->per_y * (row.y0 - projection->y);
+		int64_t at = distance_at(projection, side, row.x0, row.y0);
 		bool back = side->per_x < 0;
 		int64_t step = llabs(side->per_x);
 		int32_t enter = steps_short_of(back ? at - side->to + 1 : side->from - at, step, count);
@@ -215,4 +235,29 @@ struct rect projection_cover(const struct projection *projection, struct rect ro
 		end = MIN(end, leave);
 	}
 	return (struct rect){row.x0 + first, row.y0, row.x0 + end, row.y1};
+}
+
+struct projection projection_grown(const struct projection *projection, uint8_t edges, int halves)
+{
+	struct projection grown = *projection;
+	for (size_t i = 0; i < LENGTH(grown.sides); i++, edges >>= 2) {
+		grown.sides[i].from -= edges & EDGE_LEFT ? halves * HALF_PIXEL : 0;
+		grown.sides[i].to += edges & EDGE_RIGHT ? halves * HALF_PIXEL : 0;
+	}
+	return grown;
+}
+
+/* The pixel is taken to be turned as the picture is, so that each side cuts off a share of it. */
+uint8_t projection_coverage(
+	const struct projection *projection, uint8_t edges, int32_t x, int32_t y)
+{
+	int64_t coverage = 255;
+	for (size_t i = 0; i < LENGTH(projection->sides); i++, edges >>= 2) {
+		const struct projection_side *side = &projection->sides[i];
+		int64_t at = distance_at(projection, side, x, y);
+		int64_t before = edges & EDGE_LEFT ? MIN(at - side->from, HALF_PIXEL) : HALF_PIXEL;
+		int64_t after = edges & EDGE_RIGHT ? MIN(side->to - at, HALF_PIXEL) : HALF_PIXEL;
+		coverage *= MAX(before + after, 0) >> (DISTANCE_BITS - 16);
+	}
+	return (uint8_t)((coverage + (INT64_C(1) << 31)) >> 32);
 }

@@ -22,6 +22,15 @@ struct placement {
 	int32_t angle; /* 16.16 degrees clockwise */
 };
 
+/* The edges of a placement before it is rotated, as bits. */
+enum edges {
+	EDGE_LEFT = 1,
+	EDGE_RIGHT = 2,
+	EDGE_TOP = 4,
+	EDGE_BOTTOM = 8,
+	EDGES_ALL = 15,
+};
+
 /* Of `pixels` that start `from` the pivot, in 24.8, once enlarged by the 16.16 `scale`. */
 struct extent extent_scaled(int64_t from, int32_t pixels, int32_t scale);
 
@@ -32,6 +41,9 @@ struct extent extent_part(struct extent whole, int32_t first, int32_t end, int32
 bool placement_upright(const struct placement *placement);
 
 struct rect placement_bounds(const struct placement *placement);
+
+/* Around all that it touches when these of its edges are smooth. */
+struct rect placement_smooth_bounds(const struct placement *placement, uint8_t edges);
 
 /*
  * The distance from the pivot along one side of a placement, and where the picture starts and ends.
@@ -58,6 +70,13 @@ void projection_init_unscaled(struct projection *projection, int32_t x, int32_t 
 
 /* What is covered of `row`, which is one pixel high and inside the bounds. */
 struct rect projection_cover(const struct projection *projection, struct rect row);
+
+/* A copy whose cover reaches so many halves of a pixel further out at these edges. */
+struct projection projection_grown(const struct projection *projection, uint8_t edges, int halves);
+
+/* How much of a pixel within half a pixel of it is covered, when these edges are smooth. */
+uint8_t projection_coverage(
+	const struct projection *projection, uint8_t edges, int32_t x, int32_t y);
 
 /* The point under the centre of a covered pixel. */
 static inline struct sample_point projection_point(
