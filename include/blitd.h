@@ -455,6 +455,7 @@ struct blitd_paint {
 	bool smooth; /* anti-aliased */
 	bool even_odd; /* the fill rule, in place of non-zero */
 	const struct blitd_gradient *gradient; /* in place of `color` */
+	bool radial; /* the gradient runs outwards from x0, y0, to the circle through x1, y1 */
 };
 
 /* BLITD_PAINT(0xff2080ff), or BLITD_PAINT(0x80ffffff, .stroke = 2). */
@@ -535,6 +536,10 @@ void blitd_draw_polygon(struct blitd_canvas *canvas, const struct blitd_paint *p
 	const double *points, size_t count);
 void blitd_draw_polyline(struct blitd_canvas *canvas, const struct blitd_paint *paint,
 	const double *points, size_t count);
+
+/* `data` is SVG's path data, such as "M0 0 C20 0 40 20 40 40Z". A mistake fails the transaction. */
+void blitd_draw_path(
+	struct blitd_canvas *canvas, const struct blitd_paint *paint, const char *data);
 
 /* Always filled: shaded between the three `colors` of its corners, or flat if that is NULL. */
 void blitd_draw_triangle(struct blitd_canvas *canvas, const struct blitd_paint *paint,

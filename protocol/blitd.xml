@@ -27,7 +27,7 @@
     that it does not know, and closes a descriptor that it has no use for. In turn it sends only what
     the version in `welcome` has: the daemon skips unknown fields too, and an unknown request fails
     the transaction and gets no answer of its own. Version 2 added the requests from 40, the events
-    from 20 and the properties from 85.
+    from 20, the primitives from 21 and the properties from 85.
   </doc>
 
   <limit name="packet" value="65536">Bytes in a packet.</limit>
@@ -115,6 +115,14 @@
     <entry name="miter" value="0">In a point, or as bevel if that would pass four times its width.</entry>
     <entry name="round" value="1">In an arc.</entry>
     <entry name="bevel" value="2">Cut straight across.</entry>
+  </enum>
+
+  <enum name="step">
+    <doc>What a point of a `path` does.</doc>
+    <entry name="move" value="0">Starts a subpath. It comes first, and after each `close` but the last.</entry>
+    <entry name="line" value="1"/>
+    <entry name="curve" value="2">Three in a row are a curve's two control points and its end.</entry>
+    <entry name="close" value="3">Joins the subpath to its start. Its own point should be that one.</entry>
   </enum>
 
   <enum name="mirror">
@@ -390,7 +398,7 @@
   <property id="21" name="scale_y" type="number" of="object" default="1" min="0" animates="true">Multiplies `scale` down.</property>
   <property id="22" name="angle" type="number" of="object" default="0" animates="true">Turns it clockwise about its anchor, in degrees, as `scale` enlarges it. Of a mode 7 plane, the way that the camera faces: 0 is up the map.</property>
   <property id="23" name="mirror" type="enum" enum="mirror" of="sprite" default="0">Turns its picture over.</property>
-  <property id="24" name="filter" type="enum" enum="filter" of="sprite mode7">How it is sampled. Unset, a sprite that is reduced, or enlarged to a `width` or `height` by other than a whole number, is bilinear, and all else is nearest.</property>
+  <property id="24" name="filter" type="enum" enum="filter" of="sprite mode7">How it is sampled. Unset, a sprite that is slanted, sliced, reduced, or enlarged to a `width` or `height` by other than a whole number, is bilinear, and all else is nearest. Only then has a slanted sprite smooth edges.</property>
   <property id="25" name="tint" type="color" of="sprite" default="0xffffffff" animates="true">Multiplies into each pixel.</property>
   <property id="26" name="key" type="color" of="sprite layer">Pixels of this colour are left out.</property>
   <property id="27" name="key_index" type="int" of="sprite layer" min="0" max="255">Pixels with this index are left out. It overrides `key`.</property>
@@ -470,6 +478,10 @@
   <property id="101" name="drag" type="enum" of="scroll" enum="drag" default="0">Along which axes a finger or the wheel moves its camera. `follow` overrides it.</property>
   <property id="102" name="snap" type="length" of="scroll">A drag comes to rest at a multiple of this, or at an end; a fraction is of its own size.</property>
   <property id="103" name="pressed" type="object" of="object">An object that is hidden except while this one is held.</property>
+  <property id="104" name="stops" type="string" of="box">The colours of a gradient that replaces `color`, such as `red,30%:#0f0,blue`. Unset or empty, there is none.</property>
+  <property id="105" name="gradient" type="string" of="box">The line that `stops` lie along, as `X0,Y0,X1,Y1`, each in pixels or like `100%-20`. Unset or empty, from top to bottom.</property>
+  <property id="106" name="radial" type="string" of="box">`X,Y,R`: the `stops` run from this centre out to this radius, whose percentage is of the longer side. It overrides `gradient`.</property>
+  <property id="107" name="slice" type="rect" of="sprite">Pixels at the left, top, right and bottom of its picture that keep their size while the rest stretches. It overrides `fit`.</property>
 
   <request id="0" name="hello">
     <doc>The first message. Answered by `welcome`, after an `output` event for each output.</doc>
@@ -938,7 +950,7 @@
 
   <!--
     `scales` says how a field follows a drawing's scale: x and y are positions, w and h measure from
-    the x and y two words before, and r is any other length. In a repeated field the letters repeat.
+    the x and y two words before, r is any other length, and - stays. In a repeated field they repeat.
     Pixels, and rows or columns of them, have none, since a scale makes rectangles of them.
   -->
   <primitive id="0" name="clip">
@@ -1102,6 +1114,20 @@
     <field name="font_length" type="u32">Bytes in the name of the font; 0 for the default.</field>
     <field name="text_length" type="u32">Bytes in the text.</field>
     <field name="words" type="u32" repeated="true">The name and then the text, in UTF-8 without NULs, padded together with zeros.</field>
+  </primitive>
+  <primitive id="21" name="radial">
+    <doc>As `gradient`, but dithered, and in circles about x0, y0. The stop at 1 is the circle through x1, y1.</doc>
+    <field name="x0" type="coord" scales="x"/>
+    <field name="y0" type="coord" scales="y"/>
+    <field name="x1" type="coord" scales="x"/>
+    <field name="y1" type="coord" scales="y"/>
+    <field name="stop_count" type="u32">From 1 to 16.</field>
+    <field name="words" type="u32" repeated="true">As in `gradient`.</field>
+  </primitive>
+  <primitive id="22" name="path" paint="true">
+    <doc>Subpaths of lines and cubic Bézier curves. The lines that its curves are cut into count towards the `points` limit.</doc>
+    <field name="stroke" type="coord" scales="r">Width of the outline, centred on the path. 0 fills it.</field>
+    <field name="steps" type="coord" repeated="true" scales="-xy">For each step a `step`, as a plain integer, then x and y.</field>
   </primitive>
 
   <paint>

@@ -13,6 +13,7 @@ generated = custom_target(
 protocol = declare_dependency(
 	link_with: static_library(
 		'protocol',
+		'gradient_spelling.c',
 		'spelling.c',
 		'wire.c',
 		generated,

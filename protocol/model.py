@@ -105,8 +105,8 @@ def _format(node: Element) -> Format:
 
 def _scales(node: Element) -> str:
     letters = node.get("scales", "")
-    if not set(letters) <= set("xywhr"):
-        raise ValueError(f"the field {node.attrib['name']} must scale by x, y, w, h or r")
+    if not set(letters) <= set("xywhr-"):
+        raise ValueError(f"the field {node.attrib['name']} must scale by x, y, w, h, r or -")
     return letters
 
 

@@ -38,6 +38,18 @@ const char *spelling_scan_decimal(const char *text, double *value)
 	return length > 0 && strspn(text, "0123456789+-.eE") >= length ? end : NULL;
 }
 
+const char *spelling_scan_length(const char *text, double *percent, double *pixels)
+{
+	const char *rest = spelling_scan_decimal(text, pixels);
+	*percent = 0;
+	if (!rest || *rest != '%')
+		return rest;
+	*percent = *pixels;
+	*pixels = 0;
+	rest++;
+	return *rest == '+' || *rest == '-' ? spelling_scan_decimal(rest, pixels) : rest;
+}
+
 bool spelling_read_time(const char *text, double *nanoseconds)
 {
 	double count;

@@ -14,6 +14,9 @@ bool spelling_read_switch(const char *text, bool *on);
 /* Returns what follows the decimal that starts `text`, or NULL if none does. */
 const char *spelling_scan_decimal(const char *text, double *value);
 
+/* Likewise for a length, such as `12`, `50%` or `100%-20`. */
+const char *spelling_scan_length(const char *text, double *percent, double *pixels);
+
 struct spelling_unit {
 	const char *suffix;
 	int64_t nanoseconds;

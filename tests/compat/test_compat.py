@@ -34,7 +34,9 @@ def test_its_conversation_gets_the_same_answers_and_pictures(start_daemon, relea
 @each_with("state")
 def test_its_saved_state_opens_whole(start_daemon, release, tmp_path):
     state = shutil.copytree(release / "state", tmp_path / "state")
-    client, pictures = start_daemon(mode=MODE, state_dir=state).connect(), []
+    daemon = start_daemon(mode=MODE, state_dir=state)
+    client, pictures = daemon.connect(), []
+    daemon.ctl("set", "turning", "filter=nearest")  # the changelog's step for a slanted sprite
     for _ in range(3):
         pictures.append(client.screenshot())
         client.step(SECOND)

@@ -160,11 +160,11 @@ class Editor:
 
     def unpainted(self):
         """The bytes of a shape, sometimes in a gradient."""
-        name = self.rng.choice(list(UNPAINTED))
+        name = self.rng.choice([*UNPAINTED, "path"])
         makers = dict(coord=lambda: self.rng.uniform(0, 60), number=self.angle, color=self.color)
-        fields = {field.name: [makers["coord"]() for _ in range(3 * UNPAINTED[name])]
-                  if field.repeated else makers[field.type]()
-                  for field in wire.PRIMITIVES[name].fields}
+        fields = dict(stroke=0, steps=self.steps()) if name == "path" else {
+            field.name: [makers["coord"]() for _ in range(3 * UNPAINTED[name])]
+            if field.repeated else makers[field.type]() for field in wire.PRIMITIVES[name].fields}
         if "stroke" in fields:
             fields["stroke"] = self.rng.choice([0, 1, 3.5])
         shape = wire.primitive(name, color=self.color(), blend=self.blend(),
@@ -172,8 +172,13 @@ class Editor:
         if self.rng.random() < 0.7:
             return shape
         words = [0, self.color(), 65536, self.color(), *np.frombuffer(shape, "<u4")]
-        return wire.primitive("gradient", **self.coords("x0", "y0", "x1", "y1"), stop_count=2,
-                              words=words)
+        return wire.primitive(self.rng.choice(["gradient", "radial"]), stop_count=2, words=words,
+                              **self.coords("x0", "y0", "x1", "y1"))
+
+    def steps(self):
+        roles = ["move", *["curve"] * 3, "line", "close", "move", *["curve"] * 3]
+        return wire.steps((role, self.rng.uniform(0, 60), self.rng.uniform(0, 60))
+                          for role in roles)
 
     def lettering(self):
         """The bytes of a `text` primitive."""

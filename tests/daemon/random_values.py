@@ -106,6 +106,10 @@ VALUES = {
     "locale": lambda e, node: e.rng.choice(["C", "C.UTF-8"]),
     "until": lambda e, node: e.rng.choice(["2000-01-03 12:50", "1999-12-31"]),
     "tile_flags": lambda e, node: e.rng.random() < 0.7,
+    "stops": lambda e, node: e.rng.choice(["", "red", "#123,#246", "#f008,30%:tan,30%:blue,#0000"]),
+    "gradient": lambda e, node: e.rng.choice(["0,0,100%,0", "5,50%,100%-9,-20", "7,7,7,7"]),
+    "radial": lambda e, node: e.rng.choice(["", "50%,50%,50%", "0,100%,30.5", "3,3,0"]),
+    "slice": lambda e, node: tuple(e.rng.choice([0, 1, 3, 8, 99]) for _ in range(4)),
 }
 
 # A new object is likelier to get these properties, and less likely some, so that most can be seen.

@@ -90,6 +90,12 @@ def primitive(name, /, **values):
     return struct.pack("<I", spec.id | (1 + len(body) // 4) << 8) + body
 
 
+def steps(points):
+    """The field of a `path`, from the role, x and y of each."""
+    return [value for role, x, y in points
+            for value in (enum_value("step", role) / UNITS["coord"], x, y)]
+
+
 def property_value(name, value):
     """The `value` of a `set`. Bytes pass unchanged."""
     spec = PROPERTIES[name]

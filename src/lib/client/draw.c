@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "client.h"
+#include "path_data.h"
 
 enum {
 	/* What a message holds, less room for the headers and a gradient. */
@@ -37,11 +38,19 @@ static inline void *append(const struct blitd_canvas *canvas, size_t size)
 #define NUMBER(value) to_fixed(canvas->blitd, value, NUMBER_BITS, primitive, #value)
 #define STROKE to_fixed(canvas->blitd, paint->stroke, COORD_BITS, primitive, "stroke")
 
-/* Like append(), but inside a gradient that also holds the `tail` bytes that are yet to come. */
-static void *append_in_gradient(const struct blitd_canvas *canvas,
-	const struct blitd_gradient *gradient, size_t size, size_t tail)
+/* A program may have been built before paints had the field. */
+static bool is_radial(const struct blitd_paint *paint)
 {
-	const char *primitive = "gradient";
+	return paint->size > offsetof(struct blitd_paint, radial) && paint->radial;
+}
+
+/* Like append(), but inside a gradient that also holds the `tail` bytes that are yet to come. */
+static void *append_in_gradient(
+	const struct blitd_canvas *canvas, const struct blitd_paint *paint, size_t size, size_t tail)
+{
+	const struct blitd_gradient *gradient = paint->gradient;
+	uint32_t opcode = is_radial(paint) ? WIRE_PRIMITIVE_RADIAL : WIRE_PRIMITIVE_GRADIENT;
+	const char *primitive = wire_primitives[opcode].name;
 	size_t count = gradient->count;
 	if (count < 1 || count > BLITD_MAX_STOPS) {
 		fail_transaction(canvas->blitd, BLITD_ERROR_INVALID, primitive, "stop_count",
@@ -51,8 +60,8 @@ static void *append_in_gradient(const struct blitd_canvas *canvas,
 	size += sizeof(struct primitive_gradient) + count * sizeof(uint32_t[2]);
 	struct primitive_gradient *head = append(canvas, size);
 	double x0 = gradient->x0, y0 = gradient->y0, x1 = gradient->x1, y1 = gradient->y1;
-	*head = (struct primitive_gradient){wire_primitive_header(WIRE_PRIMITIVE_GRADIENT, size + tail),
-		COORD(x0), COORD(y0), COORD(x1), COORD(y1), (uint32_t)count};
+	*head = (struct primitive_gradient){wire_primitive_header(opcode, size + tail), COORD(x0),
+		COORD(y0), COORD(x1), COORD(y1), (uint32_t)count};
 	uint32_t *word = head->words;
 	for (size_t i = 0; i < count; i++) {
 		double at = gradient->stops[i].at;
@@ -70,28 +79,31 @@ static inline struct wire_paint pack(const struct blitd_paint *paint)
 		paint->color, (uint8_t)paint->blend, style, (uint8_t)paint->cap, (uint8_t)paint->join};
 }
 
+static inline void *append_painted(
+	const struct blitd_canvas *canvas, const struct blitd_paint *paint, size_t size, size_t tail)
+{
+	return paint && paint->gradient ? append_in_gradient(canvas, paint, size, tail)
+									: append(canvas, size);
+}
+
 /* Appends a struct primitive_NAME to `canvas`, if there is one. `tail` bytes will follow it. */
-#define APPEND_HEAD(name, opcode, gradient, tail, ...) \
+#define APPEND_HEAD(name, opcode, paint, tail, ...) \
 	do { \
 		if (!canvas) \
 			break; \
 		__attribute__((unused)) const char *primitive = #name; \
-		struct primitive_##name *at = (gradient) \
-			? append_in_gradient(canvas, gradient, sizeof(*at), tail) \
-			: append(canvas, sizeof(*at)); \
+		struct primitive_##name *at = append_painted(canvas, paint, sizeof(*at), tail); \
 		*at = (struct primitive_##name){ \
 			wire_primitive_header(opcode, sizeof(*at) + (tail)), __VA_ARGS__}; \
 	} while (0)
 
 #define APPEND(name, opcode, ...) APPEND_HEAD(name, opcode, NULL, 0, __VA_ARGS__)
-#define PAINT(name, opcode, ...) \
-	APPEND_HEAD(name, opcode, paint->gradient, 0, pack(paint), __VA_ARGS__)
+#define PAINT(name, opcode, ...) APPEND_HEAD(name, opcode, paint, 0, pack(paint), __VA_ARGS__)
 
 /* Like PAINT(), for a primitive that ends in `count` coordinates. */
 #define PAINT_LIST(name, opcode, values, count, ...) \
 	do { \
-		APPEND_HEAD( \
-			name, opcode, paint->gradient, (count) * sizeof(int32_t), pack(paint), __VA_ARGS__); \
+		APPEND_HEAD(name, opcode, paint, (count) * sizeof(int32_t), pack(paint), __VA_ARGS__); \
 		append_coords(canvas, #name, values, count); \
 	} while (0)
 
@@ -226,6 +238,42 @@ void blitd_draw_polyline(struct blitd_canvas *canvas, const struct blitd_paint *
 		PAINT_LIST(polyline, WIRE_PRIMITIVE_POLYLINE, points, count * 2, STROKE);
 }
 
+static void count_step(void *count, enum blitd_step step, double x, double y)
+{
+	++*(size_t *)count;
+}
+
+static void append_step(void *data, enum blitd_step step, double x, double y)
+{
+	const struct blitd_canvas *canvas = data;
+	const char *primitive = "path";
+	append_word(canvas, (int32_t)step);
+	append_word(canvas, COORD(x));
+	append_word(canvas, COORD(y));
+}
+
+void blitd_draw_path(struct blitd_canvas *canvas, const struct blitd_paint *paint, const char *data)
+{
+	struct path_mistake mistake;
+	size_t count = 0;
+	if (!canvas)
+		return;
+	data = data ? data : "";
+	if (!path_data_read(data, count_step, &count, &mistake)) {
+		fail_transaction(canvas->blitd, BLITD_ERROR_INVALID, "path", "data",
+			"the path data %s character %zu; give %s",
+			data[mistake.at] ? "is wrong at" : "ends before", mistake.at + 1, mistake.wanted);
+	} else if (count > BLITD_MAX_POINTS) {
+		fail_transaction(canvas->blitd, BLITD_ERROR_LIMIT, "path", "data",
+			"%zu points are too many; give at most %d", count, BLITD_MAX_POINTS);
+	} else {
+		size_t tail = count * sizeof(int32_t[3]);
+		APPEND_HEAD(path, WIRE_PRIMITIVE_PATH, paint, tail, pack(paint), STROKE);
+		open_tail(canvas, tail);
+		path_data_read(data, append_step, canvas, &mistake);
+	}
+}
+
 void blitd_draw_triangle(struct blitd_canvas *canvas, const struct blitd_paint *paint,
 	const double points[6], const uint32_t *colors)
 {
@@ -236,8 +284,8 @@ void blitd_draw_triangle(struct blitd_canvas *canvas, const struct blitd_paint *
 	first.color = colors[0];
 	double x0 = points[0], y0 = points[1], x1 = points[2], y1 = points[3], x2 = points[4],
 		   y2 = points[5];
-	APPEND_HEAD(triangle, WIRE_PRIMITIVE_TRIANGLE, paint->gradient, 0, first, COORD(x0), COORD(y0),
-		COORD(x1), COORD(y1), COORD(x2), COORD(y2), colors[1], colors[2]);
+	APPEND_HEAD(triangle, WIRE_PRIMITIVE_TRIANGLE, paint, 0, first, COORD(x0), COORD(y0), COORD(x1),
+		COORD(y1), COORD(x2), COORD(y2), colors[1], colors[2]);
 }
 
 /* The items in the part of a run that starts at `done`. */
@@ -313,7 +361,7 @@ void blitd_draw_text(struct blitd_canvas *canvas, const struct blitd_paint *pain
 	}
 	size_t bytes = font_bytes + text_bytes, padded = (bytes + 3) / 4 * 4;
 	double size = style.font_size;
-	APPEND_HEAD(text, WIRE_PRIMITIVE_TEXT, paint->gradient, padded, pack(paint), COORD(x), COORD(y),
+	APPEND_HEAD(text, WIRE_PRIMITIVE_TEXT, paint, padded, pack(paint), COORD(x), COORD(y),
 		NUMBER(size), style.width, style.align, 0, (uint32_t)font_bytes, (uint32_t)text_bytes);
 	open_tail(canvas, padded);
 	for (size_t at = 0; at < bytes; at += 4) {

@@ -48,3 +48,10 @@ struct batch_cursor {
  */
 bool batch_run(const struct batch *batch, struct batch_cursor *cursor, const struct canvas *canvas,
 	struct rect_log *damage, int64_t *budget);
+
+/* Whether it is a `gradient` or a `radial`, either of which is a struct primitive_gradient. */
+static inline bool primitive_is_gradient(const void *primitive)
+{
+	uint32_t opcode = wire_primitive_opcode(*(const uint32_t *)primitive);
+	return opcode == WIRE_PRIMITIVE_GRADIENT || opcode == WIRE_PRIMITIVE_RADIAL;
+}

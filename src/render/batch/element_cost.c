@@ -2,6 +2,8 @@
 #include <stdlib.h>
 
 #include "render/batch/elements.h"
+#include "render/path/curves.h"
+#include "render/shape/gradient.h"
 #include "util/fixed.h"
 
 /* For each pixel along an edge, beside its area. */
@@ -44,6 +46,20 @@ static struct measures path(const struct primitive_polygon *polygon, struct rect
 	return (struct measures){area, length, (int64_t)count};
 }
 
+/* No curve is longer than the lines through its control points. */
+static struct measures curved(const struct primitive_path *wire, struct rect bounds)
+{
+	struct curves curves = curves_of(wire);
+	int64_t length = 0;
+	for (size_t i = 1; i < curves.count; i++) {
+		const struct step *from = &curves.steps[i - 1], *to = from + 1;
+		if (to->role != BLITD_STEP_MOVE)
+			length += pixels((int64_t)to->x - from->x) + pixels((int64_t)to->y - from->y);
+	}
+	int64_t area = curves.stroke ? length * pixels(curves.stroke) : rect_area(bounds);
+	return (struct measures){area, length, (int64_t)curves_point_count(&curves)};
+}
+
 static struct measures measure(const uint32_t *single, struct rect bounds)
 {
 	const void *primitive = single;
@@ -66,6 +82,8 @@ static struct measures measure(const uint32_t *single, struct rect bounds)
 		return path(primitive, bounds, !((const struct primitive_polygon *)primitive)->stroke);
 	case WIRE_PRIMITIVE_POLYLINE:
 		return path(primitive, bounds, false);
+	case WIRE_PRIMITIVE_PATH:
+		return curved(primitive, bounds);
 	default:
 		return (struct measures){rect_area(bounds)};
 	}
@@ -74,6 +92,8 @@ static struct measures measure(const uint32_t *single, struct rect bounds)
 static int64_t weight_of(const struct element *element, const uint32_t *single)
 {
 	const struct primitive_blit *blit = (const void *)single;
+	if (wire_primitive_opcode(*(const uint32_t *)element->primitive) == WIRE_PRIMITIVE_RADIAL)
+		return DITHERED_COST;
 	bool sampled = wire_primitive_opcode(*single) == WIRE_PRIMITIVE_BLIT &&
 		(blit->angle || blit->scale_x != NUMBER_ONE || blit->scale_y != NUMBER_ONE);
 	bool shaded = wire_primitive_opcode(*single) == WIRE_PRIMITIVE_TRIANGLE ||

@@ -24,6 +24,8 @@ const struct primitive_ops *const primitive_ops[WIRE_PRIMITIVE_COUNT] = {
 	[WIRE_PRIMITIVE_RECTS] = &rects_ops,
 	[WIRE_PRIMITIVE_GRADIENT] = &gradient_ops,
 	[WIRE_PRIMITIVE_TEXT] = &text_ops,
+	[WIRE_PRIMITIVE_RADIAL] = &gradient_ops,
+	[WIRE_PRIMITIVE_PATH] = &path_ops,
 };
 
 bool check_enum(uint32_t value, uint32_t count, const char *field, struct fault *fault)

@@ -68,6 +68,7 @@ extern const struct primitive_ops lines_ops;
 extern const struct primitive_ops rects_ops;
 extern const struct primitive_ops gradient_ops;
 extern const struct primitive_ops text_ops;
+extern const struct primitive_ops path_ops;
 
 extern const struct primitive_ops *const primitive_ops[WIRE_PRIMITIVE_COUNT];
 

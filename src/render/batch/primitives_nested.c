@@ -1,4 +1,5 @@
-/* The primitives that stand for others: runs, and the gradient. */
+/* The primitives that stand for others: runs, and gradients. */
+#include <stdlib.h>
 #include <string.h>
 
 #include "render/batch/elements.h"
@@ -6,6 +7,7 @@
 #include "render/batch/primitives.h"
 #include "render/shape/gradient.h"
 #include "render/shape/span.h"
+#include "util/trig.h"
 
 /* A run, seen as single primitives. */
 struct run {
@@ -157,10 +159,23 @@ static bool check_gradient(void *primitive, const struct checker *checker)
 			"a shape cannot have both a gradient and an index; leave one out");
 }
 
+_Static_assert(sizeof(struct primitive_radial) == sizeof(struct primitive_gradient),
+	"both are read through one struct");
+
+static int64_t radius_of(const struct primitive_gradient *wire)
+{
+	uint64_t dx = (uint64_t)MIN(llabs((int64_t)wire->x1 - wire->x0), INT32_MAX);
+	uint64_t dy = (uint64_t)MIN(llabs((int64_t)wire->y1 - wire->y0), INT32_MAX);
+	return square_root(dx * dx + dy * dy);
+}
+
 static void read_gradient(const struct primitive_gradient *wire, struct gradient *gradient)
 {
 	const uint32_t *words = wire->words;
-	gradient_init(gradient, wire->x0, wire->y0, wire->x1, wire->y1);
+	if (wire_primitive_opcode(wire->header) == WIRE_PRIMITIVE_RADIAL)
+		gradient_init_radial(gradient, wire->x0, wire->y0, radius_of(wire));
+	else
+		gradient_init(gradient, wire->x0, wire->y0, wire->x1, wire->y1);
 	for (uint32_t i = 0; i < wire->stop_count; i++, words += 2)
 		gradient_add_stop(gradient, (int32_t)words[0], color_premultiply(words[1]));
 }
@@ -169,9 +184,8 @@ static void read_gradient(const struct primitive_gradient *wire, struct gradient
 static const uint32_t *shape_of(const void *primitive)
 {
 	const struct primitive_gradient *wire = primitive;
-	return wire_primitive_opcode(*(const uint32_t *)primitive) == WIRE_PRIMITIVE_GRADIENT
-		? wire->words + 2 * (size_t)wire->stop_count
-		: primitive;
+	return primitive_is_gradient(primitive) ? wire->words + 2 * (size_t)wire->stop_count
+											: primitive;
 }
 
 static bool run_gradient(const void *primitive, struct runner *runner, const struct rect *clip,

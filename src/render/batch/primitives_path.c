@@ -1,6 +1,6 @@
-/* The primitives that are paths: arcs, pie slices, polygons and polylines. */
+/* The primitives that are paths: arcs, pie slices, polygons, polylines and curves. */
 #include "render/batch/primitives.h"
-#include "render/path/path.h"
+#include "render/path/curves.h"
 
 /* What a point costs each time that its path is traced, in pixels. */
 #define POINT_COST 8
@@ -41,8 +41,13 @@ static size_t coordinate_count(const struct primitive_polygon *polygon)
 	return (wire_primitive_size(polygon->header) - sizeof(*polygon)) / 4;
 }
 
-static struct path path_of(const struct primitive_polygon *polygon)
+static struct path path_of(const void *primitive)
 {
+	const struct primitive_polygon *polygon = primitive;
+	if (wire_primitive_opcode(polygon->header) == WIRE_PRIMITIVE_PATH) {
+		struct curves curves = curves_of(primitive);
+		return curves_flatten(&curves);
+	}
 	return (struct path){polygon->points, coordinate_count(polygon) / 2,
 		wire_primitive_opcode(polygon->header) == WIRE_PRIMITIVE_POLYGON, polygon->stroke};
 }
@@ -93,9 +98,29 @@ static void draw_path(const void *primitive, struct runner *runner, const struct
 	account_traced(runner, *area, raster_path(&canvas, &path, &paint));
 }
 
+static bool check_curves(void *primitive, const struct checker *checker)
+{
+	const struct primitive_path *wire = primitive;
+	size_t words = (wire_primitive_size(wire->header) - sizeof(*wire)) / 4;
+	if (words % 3)
+		return FAIL(checker->fault, BLITD_ERROR_MALFORMED, "steps",
+			"it has %zu words; send a kind, an x and a y for each step", words);
+	struct curves curves = curves_of(wire);
+	return curves_check(&curves, checker->fault) && check_shape(primitive, checker);
+}
+
+static struct rect bounds_curves(const void *primitive, const struct runner *runner)
+{
+	struct curves curves = curves_of(primitive);
+	struct paint paint = paint_of(primitive, runner);
+	return curves_bounds(&curves, &paint);
+}
+
 const struct primitive_ops arc_ops = {.check = check_shape, .bounds = bounds_arc, .draw = draw_arc};
 const struct primitive_ops pie_ops = {.check = check_shape, .bounds = bounds_arc, .draw = draw_arc};
 const struct primitive_ops polygon_ops = {
 	.check = check_path, .bounds = bounds_path, .draw = draw_path, .rows = rows_path};
 const struct primitive_ops polyline_ops = {
 	.check = check_path, .bounds = bounds_path, .draw = draw_path, .rows = rows_path};
+const struct primitive_ops path_ops = {
+	.check = check_curves, .bounds = bounds_curves, .draw = draw_path, .rows = rows_path};

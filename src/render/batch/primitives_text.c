@@ -34,7 +34,7 @@ struct primitive_text *batch_next_text(const struct batch *batch, size_t *offset
 	for (;;) {
 		uint32_t *header = (uint32_t *)batch->data + *offset / 4;
 		*offset += wire_primitive_size(*header);
-		if (wire_primitive_opcode(*header) == WIRE_PRIMITIVE_GRADIENT) {
+		if (primitive_is_gradient(header)) {
 			struct primitive_gradient *gradient = (void *)header;
 			header = gradient->words + 2 * (size_t)gradient->stop_count;
 		}

@@ -47,28 +47,45 @@ static struct position last_corner(const struct path *path)
 	return position_at(path->points, i);
 }
 
-static void trace_stroke(struct mask *mask, const void *shape, const struct paint *paint)
+/* The subpath that starts at this point. */
+static struct path subpath_at(const struct path *path, size_t first)
 {
-	const struct path *path = shape;
+	if (!path->marks)
+		return *path;
+	size_t last = first;
+	while (!(path->marks[last] & POINT_LAST))
+		last++;
+	return (struct path){path->points + 2 * first, last + 1 - first,
+		path->closed || path->marks[last] & POINT_CLOSES, path->stroke, path->marks + first};
+}
+
+static void trace_subpath(struct mask *mask, const struct path *path, const struct paint *paint)
+{
 	const struct nib nib = nib_of(mask, width_of(path), paint);
 	int64_t reach = reach_of(path, paint);
 	struct position at = position_at(path->points, 0);
 	struct position before = path->closed ? last_corner(path) : at;
+	bool in_curve = false; /* of `at` */
 
 	for (size_t i = 1; i < path->count + path->closed; i++) {
 		struct position next = position_at(path->points, i < path->count ? i : 0);
-		if (same_position(at, next))
+		bool next_in_curve = path->marks && i < path->count && path->marks[i] & POINT_IN_CURVE;
+		if (same_position(at, next)) {
+			in_curve &= next_in_curve;
 			continue;
+		}
 		if (!mask_misses(mask, at, next, reach)) {
 			struct heading along = heading_between(at, next);
 			if (same_position(before, at))
 				stroke_cap(&nib, at, heading_back(along));
 			else if (!mask_misses(mask, at, at, reach))
-				stroke_join(&nib, at, heading_between(before, at), along);
+				(in_curve ? stroke_bend : stroke_join)(
+					&nib, at, heading_between(before, at), along);
 			stroke_segment(&nib, at, next, along);
 		}
 		before = at;
 		at = next;
+		in_curve = next_in_curve;
 	}
 	if (same_position(before, at)) {
 		/* A path that goes nowhere is its two caps. */
@@ -76,6 +93,16 @@ static void trace_stroke(struct mask *mask, const void *shape, const struct pain
 		stroke_cap(&nib, at, (struct heading){-TRIG_ONE, 0});
 	} else if (!path->closed) {
 		stroke_cap(&nib, at, heading_between(before, at));
+	}
+}
+
+static void trace_stroke(struct mask *mask, const void *shape, const struct paint *paint)
+{
+	const struct path *path = shape;
+	for (size_t first = 0; first < path->count;) {
+		struct path subpath = subpath_at(path, first);
+		trace_subpath(mask, &subpath, paint);
+		first += subpath.count;
 	}
 }
 
@@ -92,8 +119,7 @@ static void trace_thin(struct mask *mask, const void *shape, const struct paint 
 
 static void trace_filled(struct mask *mask, const void *shape, const struct paint *paint)
 {
-	const struct path *path = shape;
-	mask_polygon(mask, path->points, path->count, paint->style & BLITD_STYLE_EVEN_ODD);
+	mask_polygon(mask, shape, paint->style & BLITD_STYLE_EVEN_ODD);
 }
 
 struct rect raster_path_bounds(const struct path *path, const struct paint *paint)
@@ -115,7 +141,7 @@ struct rect raster_path(
 	return mask_draw(canvas, raster_path_bounds(path, paint), trace, path, paint);
 }
 
-int64_t raster_path_cost(const struct path *path, const struct paint *paint, struct rect area)
+static int64_t subpath_cost(const struct path *path, const struct paint *paint, struct rect area)
 {
 	const int64_t samples_per_pixel_filled = 16;
 	int shift = paint_is_smooth(paint) ? SMOOTH_SHIFT : 0;
@@ -135,6 +161,17 @@ int64_t raster_path_cost(const struct path *path, const struct paint *paint, str
 		pixels += MIN(rect_area(box), thickness * (rect_width(box) + rect_height(box)));
 	}
 	return (rows << shift) * PATH_STEP_COST + (pixels << 2 * shift) / samples_per_pixel_filled;
+}
+
+int64_t raster_path_cost(const struct path *path, const struct paint *paint, struct rect area)
+{
+	int64_t cost = 0;
+	for (size_t first = 0; first < path->count;) {
+		struct path subpath = subpath_at(path, first);
+		cost += subpath_cost(&subpath, paint, area);
+		first += subpath.count;
+	}
+	return cost;
 }
 
 static struct path path_of_line(const struct stroked_line *line, int32_t ends[static 4])

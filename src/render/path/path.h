@@ -43,11 +43,18 @@ struct rect raster_stroked_line_bounds(const struct stroked_line *line, const st
 struct rect raster_stroked_line(
 	const struct canvas *canvas, const struct stroked_line *line, const struct paint *paint);
 
+enum point_marks {
+	POINT_IN_CURVE = 1, /* it is no corner, and so takes no join */
+	POINT_LAST = 2, /* of its subpath */
+	POINT_CLOSES = 4, /* that subpath is closed, even if the path is not */
+};
+
 struct path {
 	const int32_t *points; /* x and y of each */
 	size_t count;
 	bool closed;
 	int32_t stroke; /* 0 fills a closed path, and draws an open one thin */
+	const uint8_t *marks; /* an enum point_marks for each point; or NULL for one subpath */
 };
 
 struct rect raster_path_bounds(const struct path *path, const struct paint *paint);

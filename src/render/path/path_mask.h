@@ -78,8 +78,10 @@ void mask_convex(
 
 void mask_ring(struct mask *mask, const struct ring *ring);
 
-/* Any polygon. */
-void mask_polygon(struct mask *mask, const int32_t *points, size_t count, bool even_odd);
+struct path;
+
+/* Any polygon, or all the subpaths of a path together. */
+void mask_polygon(struct mask *mask, const struct path *path, bool even_odd);
 
 /* An edge on its way down the rows of a strip. It crosses this one at x - lack / height. */
 struct edge {

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "render/path/path.h"
 #include "render/path/path_workspace.h"
 
 /*
@@ -131,13 +132,15 @@ struct row_start {
 	int32_t winding; /* the change left of the strip, where edges need not be followed */
 };
 
-static void gather_edges(
-	struct mask *mask, const int32_t *points, size_t count, struct row_start *starts)
+static void gather_edges(struct mask *mask, const struct path *path, struct row_start *starts)
 {
 	int32_t kept = 0;
 
-	for (size_t i = 0, before = count - 1; i < count; before = i++) {
-		struct position from = position_at(points, before), to = position_at(points, i);
+	for (size_t i = 0, first = 0; i < path->count; i++) {
+		bool last = path->marks ? path->marks[i] & POINT_LAST : i + 1 == path->count;
+		struct position from = position_at(path->points, i);
+		struct position to = position_at(path->points, last ? first : i + 1);
+		first = last ? i + 1 : first;
 		struct edge edge;
 		if (MAX(from.y, to.y) < mask->low.y || MIN(from.y, to.y) > mask->high.y ||
 			MIN(from.x, to.x) >= mask->high.x || !edge_init(&edge, mask, from, to))
@@ -194,13 +197,13 @@ static void fill_row(struct mask *mask, int32_t row, int32_t winding, int32_t in
 		mask_set(mask, row, start, mask->columns);
 }
 
-void mask_polygon(struct mask *mask, const int32_t *points, size_t count, bool even_odd)
+void mask_polygon(struct mask *mask, const struct path *path, bool even_odd)
 {
 	struct row_start starts[MASK_ROWS + 1];
 	int32_t active = 0, winding = 0;
 
 	memset(starts, 0, (mask->rows + 1) * sizeof(starts[0]));
-	gather_edges(mask, points, count, starts);
+	gather_edges(mask, path, starts);
 	for (int32_t row = 0; row < mask->rows; row++) {
 		int32_t rest = 0;
 		cross_row(mask, active, &rest);

@@ -13,6 +13,9 @@ struct workspace {
 	FT_Library library;
 	FT_Stroker stroker;
 	struct edge edges[BLITD_MAX_POINTS];
+	/* Of curves that have been cut into lines. */
+	int32_t points[2 * BLITD_MAX_POINTS];
+	uint8_t marks[BLITD_MAX_POINTS];
 	/* These are all zero between uses. */
 	uint64_t samples[MASK_WORDS];
 	int32_t windings[MASK_COLUMNS];

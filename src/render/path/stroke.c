@@ -31,26 +31,46 @@ static void stroke_dot(const struct nib *nib, struct position at)
 	mask_ring(nib->mask, &(struct ring){at, 0, nib->half});
 }
 
-void stroke_join(const struct nib *nib, struct position at, struct heading in, struct heading out)
+/* 1 + cos(turn), which is 2 / (the miter's length in widths)². */
+static int64_t flatness_of(struct heading in, struct heading out)
 {
-	if (nib->join == BLITD_JOIN_ROUND) {
-		stroke_dot(nib, at);
-		return;
-	}
+	return TRIG_ONE + (in.x * out.x + in.y * out.y) / TRIG_ONE;
+}
 
+/* Fills the outside of a turn with a bevel or a miter, or only what lies in `ring`. */
+static void fill_turn(const struct nib *nib, struct position at, struct heading in,
+	struct heading out, bool miter, const struct ring *ring)
+{
 	int64_t outside = in.x * out.y > in.y * out.x ? -nib->half : nib->half;
 	struct heading first = heading_right(in), second = heading_right(out);
 	struct position corners[4] = {
 		position_step(at, first, outside), at, position_step(at, second, outside)};
 	size_t count = 3;
 
-	/* 1 + cos(turn), which is 2 / (the miter's length in widths)². */
-	int64_t flatness = TRIG_ONE + (in.x * out.x + in.y * out.y) / TRIG_ONE;
-	if (nib->join == BLITD_JOIN_MITER && flatness >= TRIG_ONE / (MITER_LIMIT * MITER_LIMIT / 2)) {
+	if (miter) {
+		int64_t flatness = flatness_of(in, out);
 		corners[count++] = (struct position){at.x + outside * (first.x + second.x) / flatness,
 			at.y + outside * (first.y + second.y) / flatness};
 	}
-	mask_convex(nib->mask, corners, count, NULL);
+	mask_convex(nib->mask, corners, count, ring);
+}
+
+void stroke_join(const struct nib *nib, struct position at, struct heading in, struct heading out)
+{
+	bool miter = nib->join == BLITD_JOIN_MITER &&
+		flatness_of(in, out) >= TRIG_ONE / (MITER_LIMIT * MITER_LIMIT / 2);
+	if (nib->join == BLITD_JOIN_ROUND)
+		stroke_dot(nib, at);
+	else
+		fill_turn(nib, at, in, out, miter, NULL);
+}
+
+void stroke_bend(const struct nib *nib, struct position at, struct heading in, struct heading out)
+{
+	if (flatness_of(in, out) < TRIG_ONE)
+		stroke_dot(nib, at);
+	else
+		fill_turn(nib, at, in, out, true, &(struct ring){at, 0, nib->half});
 }
 
 void stroke_cap(const struct nib *nib, struct position at, struct heading outwards)

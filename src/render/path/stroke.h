@@ -20,6 +20,8 @@ int64_t stroke_reach(int64_t width, const struct paint *paint, bool caps, bool j
 void stroke_segment(
 	const struct nib *nib, struct position from, struct position to, struct heading along);
 void stroke_join(const struct nib *nib, struct position at, struct heading in, struct heading out);
+/* Between two chords of a curve. It is round, but keeps to the outside, clear of any butt end. */
+void stroke_bend(const struct nib *nib, struct position at, struct heading in, struct heading out);
 void stroke_cap(const struct nib *nib, struct position at, struct heading outwards);
 
 /* Bresenham's pixels, into a hard mask. */

@@ -26,7 +26,16 @@ void gradient_init(struct gradient *gradient, int32_t x0, int32_t y0, int32_t x1
 	gradient->step_x = slope_x * COORD_ONE;
 	gradient->step_y = slope_y * COORD_ONE;
 	gradient->count = 0;
-	gradient->shaded = false;
+	gradient->shaded = gradient->dithered = false;
+	gradient->radius = 0;
+}
+
+void gradient_init_radial(struct gradient *gradient, int32_t x, int32_t y, int64_t radius)
+{
+	gradient_init(gradient, x, y, x, y);
+	gradient->dithered = true;
+	gradient->centre = (struct corner){x, y};
+	gradient->radius = CLAMP(radius, 0, INT32_MAX);
 }
 
 void gradient_add_stop(struct gradient *gradient, int32_t offset, uint32_t color)
@@ -36,22 +45,13 @@ void gradient_add_stop(struct gradient *gradient, int32_t offset, uint32_t color
 		(struct gradient_stop){offset, color, distance ? (1U << 31) / (uint32_t)distance : 0};
 }
 
-/* The first stop past an offset; just past the last if there is none. */
-static const struct gradient_stop *stop_after(const struct gradient *gradient, int64_t offset)
-{
-	const struct gradient_stop *stop = gradient->stops;
-	while (stop < gradient->stops + gradient->count && stop->offset <= offset)
-		stop++;
-	return stop;
-}
-
 /* Colours up to `count` pixels, while they lie between the same two stops, and counts them. */
 static int32_t color_stretch(
 	const struct gradient *gradient, int64_t position, int32_t count, uint32_t *colors)
 {
 	const int64_t step = gradient->step_x;
 	const int shift = gradient->shift;
-	const struct gradient_stop *next = stop_after(gradient, position >> shift);
+	const struct gradient_stop *next = gradient_stop_after(gradient, position >> shift);
 	bool before_all = next == gradient->stops,
 		 after_all = next == gradient->stops + gradient->count;
 	const struct gradient_stop *from = before_all ? next : next - 1, *to = after_all ? from : next;

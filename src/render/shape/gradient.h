@@ -1,9 +1,10 @@
-/*
- * Linear gradients and shaded triangles. A pixel's colour depends on its drawing coordinates alone.
- */
+/* Gradients and shaded triangles. A pixel's colour depends on its drawing coordinates alone. */
 #pragma once
 
 #include "render/shape/shapes.h"
+
+/* How much dearer a dithered pixel is than one that is blended once. */
+#define DITHERED_COST 8
 
 struct gradient_stop {
 	int32_t offset; /* 16.16, from 0 to 1 */
@@ -20,7 +21,11 @@ struct gradient {
 	bool shaded; /* it has just `planes`; if not, all but them */
 	struct plane planes[4];
 
-	/* Pixel x, y lies at the offset (origin + x step_x + y step_y) >> shift. */
+	bool dithered; /* may be set after gradient_init(); a radial one always is */
+	struct corner centre;
+	int64_t radius; /* 24.8; 0 for a linear one */
+
+	/* In a linear one, pixel x, y lies at the offset (origin + x step_x + y step_y) >> shift. */
 	int64_t origin, step_x, step_y;
 	int shift;
 	uint32_t count;
@@ -30,6 +35,9 @@ struct gradient {
 /* From one 24.8 point to another. If they are the same, all of it has the last stop's colour. */
 void gradient_init(struct gradient *gradient, int32_t x0, int32_t y0, int32_t x1, int32_t y1);
 
+/* Outwards from a 24.8 point. With a radius of 0 or less, all of it has the last stop's colour. */
+void gradient_init_radial(struct gradient *gradient, int32_t x, int32_t y, int64_t radius);
+
 /* Offsets never fall. A gradient needs one stop or more. */
 void gradient_add_stop(struct gradient *gradient, int32_t offset, uint32_t color);
 
@@ -37,8 +45,20 @@ void gradient_add_stop(struct gradient *gradient, int32_t offset, uint32_t color
 void gradient_init_shaded(
 	struct gradient *gradient, const struct triangle *triangle, const uint32_t colors[static 3]);
 
+/* The first stop past an offset; just past the last if there is none. */
+static inline const struct gradient_stop *gradient_stop_after(
+	const struct gradient *gradient, int64_t offset)
+{
+	const struct gradient_stop *stop = gradient->stops;
+	while (stop < gradient->stops + gradient->count && stop->offset <= offset)
+		stop++;
+	return stop;
+}
+
 /* The colours of `count` pixels, from x, y rightwards. */
 void linear_row(
+	const struct gradient *gradient, int32_t x, int32_t y, int32_t count, uint32_t *colors);
+void dithered_row(
 	const struct gradient *gradient, int32_t x, int32_t y, int32_t count, uint32_t *colors);
 void shaded_row(
 	const struct gradient *gradient, int32_t x, int32_t y, int32_t count, uint32_t *colors);
@@ -46,5 +66,8 @@ void shaded_row(
 static inline void gradient_row(
 	const struct gradient *gradient, int32_t x, int32_t y, int32_t count, uint32_t *colors)
 {
-	(gradient->shaded ? shaded_row : linear_row)(gradient, x, y, count, colors);
+	if (gradient->shaded)
+		shaded_row(gradient, x, y, count, colors);
+	else
+		(gradient->dithered ? dithered_row : linear_row)(gradient, x, y, count, colors);
 }

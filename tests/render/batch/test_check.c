@@ -142,9 +142,14 @@ static void vast_smooth_shapes_are_refused(void **state)
 			continue;
 		const char *repeated = strchr(layouts[opcode], '*');
 		size_t count = repeated ? 12 : 1 + strlen(layouts[opcode]);
+		count += opcode == WIRE_PRIMITIVE_PATH ? 6 : 0;
 		union primitive p = {wire_primitive_header(opcode, 4 * count)};
 		for (size_t i = 3; i < count; i++)
 			p.words[i] = (int32_t)(i * i) << 22;
+		if (opcode == WIRE_PRIMITIVE_PATH) {
+			p.words[4] = BLITD_STEP_MOVE;
+			p.words[7] = BLITD_STEP_LINE;
+		}
 		assert_int_equal(refusal(p, FORMAT(XRGB8888)), 0);
 		p.clear.paint.style = BLITD_STYLE_SMOOTH;
 		assert_primitive_refused(&p, BLITD_ERROR_LIMIT, "style");

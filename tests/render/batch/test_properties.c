@@ -46,11 +46,14 @@ static union primitive random_blit(void)
 
 static void choose_primitive(struct trial *trial, uint32_t opcode, const struct wire_format *format)
 {
-	if (opcode == WIRE_PRIMITIVE_GRADIENT) {
+	if (opcode == WIRE_PRIMITIVE_GRADIENT || opcode == WIRE_PRIMITIVE_RADIAL) {
+		uint32_t outer = opcode;
 		while (!is_painted(opcode))
 			opcode = random_below(WIRE_PRIMITIVE_COUNT);
 		trial->shape = random_shape(opcode, format, WIRE_STYLE_ALL & ~BLITD_STYLE_INDEX);
 		trial->primitive = random_gradient(&trial->shape);
+		trial->primitive.header =
+			wire_primitive_header(outer, wire_primitive_size(trial->primitive.header));
 	} else {
 		trial->primitive = trial->shape = opcode == WIRE_PRIMITIVE_BLIT
 			? random_blit()

@@ -27,7 +27,7 @@ union primitive {
 
 /*
  * A letter for each word: paint takes `P` and `.`; then coordinate, stroke, radius, angle and
- * colour. What follows `*` is repeated. Blits and gradients are made by hand.
+ * colour. What follows `*` is repeated. Blits, gradients and the steps of a path are made by hand.
  */
 static const char *const layouts[WIRE_PRIMITIVE_COUNT] = {
 	[WIRE_PRIMITIVE_CLIP] = "cccc",
@@ -48,6 +48,7 @@ static const char *const layouts[WIRE_PRIMITIVE_COUNT] = {
 	[WIRE_PRIMITIVE_PIXELS] = "P.*cc",
 	[WIRE_PRIMITIVE_LINES] = "P.s*cccc",
 	[WIRE_PRIMITIVE_RECTS] = "P.s*cccc",
+	[WIRE_PRIMITIVE_PATH] = "P.s",
 };
 
 static struct random rng;
@@ -100,6 +101,22 @@ static inline int32_t random_word(char letter)
 	return random_value(COORD_ONE) / (letter == 'r' && !one_in(4) ? 2 : 1);
 }
 
+/* Writes up to nine good steps, and counts their words. */
+static inline size_t random_steps(int32_t *words)
+{
+	size_t count = 0;
+	int32_t role = BLITD_STEP_CLOSE;
+	for (size_t least = random_below(8); count < least;) {
+		role = role == BLITD_STEP_CLOSE ? BLITD_STEP_MOVE : random_below(WIRE_STEP_COUNT);
+		for (int i = role == BLITD_STEP_CURVE ? 3 : 1; i > 0; i--, count++) {
+			words[3 * count] = role;
+			words[3 * count + 1] = random_word('c');
+			words[3 * count + 2] = random_word('c');
+		}
+	}
+	return 3 * count;
+}
+
 /* `styles` are those that it may have. Not for a blit or a gradient. */
 static inline union primitive random_shape(
 	uint32_t opcode, const struct wire_format *target, uint8_t styles)
@@ -112,6 +129,8 @@ static inline union primitive random_shape(
 		p.words[count++] = random_word(*letter);
 	for (size_t i = *letter ? random_below(7) * strlen(letter + 1) : 0; i > 0; i--)
 		p.words[count++] = random_word('c');
+	if (opcode == WIRE_PRIMITIVE_PATH)
+		count += random_steps(&p.words[count]);
 	p.header = wire_primitive_header(opcode, 4 * count);
 	if (!is_painted(opcode))
 		return p;

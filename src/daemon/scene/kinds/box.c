@@ -1,5 +1,7 @@
 #include "daemon/scene/kinds/box.h"
 
+#include "daemon/scene/kinds/box_gradient.h"
+#include "daemon/scene/kinds/kinds.h"
 #include "render/path/path.h"
 #include "render/pixel/color.h"
 #include "render/shape/shapes.h"
@@ -7,10 +9,30 @@
 
 struct box {
 	struct paint paint;
+	struct asset *gradient; /* a reference, or NULL */
 	int32_t stroke; /* in pixels; 0 fills */
 	int32_t radius; /* 24.8 */
 	bool smooth;
 };
+
+static enum work box_prepare(const struct object *object, struct preparing *preparing)
+{
+	bool was_box = object->impl == &box_impl;
+	return box_gradient_prepare(
+		object, was_box ? OBJECT_STATE(const struct box, object)->gradient : NULL, preparing);
+}
+
+static void take_gradient(struct box *box, struct asset *gradient)
+{
+	struct asset *before = box->gradient;
+	box->gradient = gradient ? asset_ref(gradient) : NULL;
+	asset_unref(before);
+}
+
+static void box_finish(struct object *object)
+{
+	take_gradient(OBJECT_STATE(struct box, object), NULL);
+}
 
 static struct shape box_update(struct object *object, struct asset *prepared)
 {
@@ -29,8 +51,14 @@ static struct shape box_update(struct object *object, struct asset *prepared)
 	box->radius = (int32_t)MIN(
 		scale_evenly(object_word(object, BLITD_PROPERTY_RADIUS) >> 8, geometry->scale), INT32_MAX);
 	box->smooth = object_word(object, BLITD_PROPERTY_SMOOTH);
-	bool solid = box->paint.blend == BLITD_BLEND_COPY ||
-		(box->paint.blend == BLITD_BLEND_OVER && box->paint.color >> 24 == 255);
+	if (!box_has_gradient(object))
+		take_gradient(box, NULL);
+	else if (prepared)
+		take_gradient(box, prepared);
+	bool opaque =
+		box->gradient ? box_gradient_is_opaque(box->gradient) : box->paint.color >> 24 == 255;
+	bool solid =
+		box->paint.blend == BLITD_BLEND_COPY || (box->paint.blend == BLITD_BLEND_OVER && opaque);
 	return (struct shape){{0, 0, size.width, size.height}, solid && !box->stroke && !box->radius};
 }
 
@@ -66,6 +94,11 @@ static void box_paint(const struct object *object, const struct painting *painti
 	const struct box *box = OBJECT_STATE(const struct box, object);
 	struct paint paint = box->paint;
 	paint.color = color_scale(paint.color, painting->opacity);
+	struct gradient gradient;
+	if (box->gradient) {
+		box_gradient_place(box->gradient, &object->geometry, painting->opacity, &gradient);
+		paint.gradient = &gradient;
+	}
 	struct rect area = {0, 0, object->geometry.size.width, object->geometry.size.height};
 	if (box->radius)
 		paint_round(box, canvas, area, paint);
@@ -81,9 +114,16 @@ int64_t box_cost(const struct object *object, const struct costing *costing)
 	return costing->shown ? costing_area(costing, size.width, size.height) : 0;
 }
 
+static int64_t cost_with_gradient(const struct object *object, const struct costing *costing)
+{
+	return box_cost(object, costing) * (box_has_gradient(object) ? DITHERED_COST : 1);
+}
+
 const struct object_impl box_impl = {
-	.cost = box_cost,
+	.prepare = box_prepare,
+	.cost = cost_with_gradient,
 	.placeless = true,
 	.update = box_update,
 	.paint = box_paint,
+	.finish = box_finish,
 };

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "daemon/scene/resource/resource.h"
+#include "protocol/gradient_spelling.h"
 #include "util/fixed.h"
 
 #define GROWTH 4 /* slots */
@@ -65,6 +66,31 @@ void properties_finish(struct properties *properties, struct account *account)
 	*properties = (struct properties){0};
 }
 
+/* Some strings spell a gradient. An empty one is as good as unset. */
+static bool string_check(enum blitd_property id, const char *text, struct fault *fault)
+{
+	const char *key = wire_properties[id].key;
+	int32_t lengths[4][2];
+	struct spelling_mistake mistake;
+	if (!*text)
+		return true;
+	switch (id) {
+	case BLITD_PROPERTY_STOPS:
+		return spelling_read_stops(text, &(struct spelled_stops){0}, &mistake) ||
+			FAIL(fault, BLITD_ERROR_INVALID, key, "%s", mistake.message);
+	case BLITD_PROPERTY_GRADIENT:
+		return spelling_read_lengths(text, 4, lengths) ||
+			FAIL(fault, BLITD_ERROR_INVALID, key,
+				"gradient is not of the form X0,Y0,X1,Y1; give four lengths, as in 0,0,100%%,0");
+	case BLITD_PROPERTY_RADIAL:
+		return spelling_read_lengths(text, 3, lengths) ||
+			FAIL(fault, BLITD_ERROR_INVALID, key,
+				"radial is not of the form X,Y,R; give three lengths, as in 50%%,50%%,40");
+	default:
+		return true;
+	}
+}
+
 bool value_check(enum blitd_property id, const union value *value, struct fault *fault)
 {
 	const struct wire_property *property = &wire_properties[id];
@@ -93,6 +119,13 @@ bool value_check(enum blitd_property id, const union value *value, struct fault 
 				   value->word[1] <= BLITD_MAX_SIDE) ||
 			FAIL(fault, BLITD_ERROR_INVALID, property->key, "%s is %dx%d; use sides from 1 to %d",
 				property->key, word, value->word[1], BLITD_MAX_SIDE);
+	case BLITD_TYPE_STRING:
+		return string_check(id, value->string, fault);
+	case BLITD_TYPE_RECT:
+		return id != BLITD_PROPERTY_SLICE ||
+			(word | value->word[1] | value->word[2] | value->word[3]) >= 0 ||
+			FAIL(fault, BLITD_ERROR_INVALID, property->key,
+				"slice has a negative side; use 0 or more");
 	case BLITD_TYPE_TIME:
 		return value->time >= 0 ||
 			FAIL(fault, BLITD_ERROR_INVALID, property->key, "%s is negative; use 0 or more",

@@ -9,7 +9,7 @@
 The manual is docs/guide/python.md, or /usr/share/doc/blitd/guide/python.md.
 """
 
-from ._canvas import Canvas, Gradient, Paint
+from ._canvas import Canvas, Gradient, Paint, RadialGradient
 from ._colors import Color
 from ._display import Display, Entry, Extent, Status, connect
 from ._errors import Disconnected, Error, NotFound, NotSaved, ProtocolError, Refused
@@ -37,8 +37,9 @@ __all__ = [
     "Focus", "Format", "FormatName", "Frame", "Gradient", "Group", "Idle", "Keep", "Key", "Layer",
     "Leave", "Length", "Mode", "Mode7", "Move", "NotFound", "NotSaved", "Object", "ObjectEvent",
     "Output", "OutputChanged", "OutputSettings", "Overlap", "Paint", "Pixels", "ProtocolError",
-    "Qr", "Rect", "Refused", "Screen", "Scroll", "Scrolled", "Sprite", "Stage", "Status", "Surface",
-    "Text", "Tick", "Touch", "Transaction", "Up", "Wheel", "connect", "run", "run_async",
+    "Qr", "RadialGradient", "Rect", "Refused", "Screen", "Scroll", "Scrolled", "Sprite", "Stage",
+    "Status", "Surface", "Text", "Tick", "Touch", "Transaction", "Up", "Wheel", "connect", "run",
+    "run_async",
 ]
 
 # Tracebacks then spell an exception as programs must.

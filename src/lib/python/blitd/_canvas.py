@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from struct import pack
 from typing import TYPE_CHECKING, Any, Iterable, Iterator, Sequence, TypedDict, Union
 
-from . import _values, _wire
+from . import _path, _values, _wire
 from ._colors import Color, argb
 from ._errors import Error, hint
 from ._generated import primitives, requests
@@ -41,6 +41,17 @@ class Gradient:
 
     def _around(self, primitive: bytes) -> bytes:
         return primitives.gradient(*self._start, *self._end, self._count, self._stops + primitive)
+
+
+class RadialGradient(Gradient):
+    """Colours from `center` out to `radius`, given as for a Gradient."""
+
+    def __init__(self, center: tuple[float, float], radius: float,
+                 *stops: Color | tuple[float, Color]) -> None:
+        super().__init__(center, (center[0] + max(radius, 0), center[1]), *stops)
+
+    def _around(self, primitive: bytes) -> bytes:
+        return primitives.radial(*self._start, *self._end, self._count, self._stops + primitive)
 
 
 Ink = Union[Color, Gradient]
@@ -160,6 +171,10 @@ class Canvas(Handle):
                  **paint: Unpack[Paint]) -> None:
         self._shape(color, primitives.polyline(
             _paint(color, paint), _stroke(paint), _wire.coords("points", points, 2)))
+
+    def path(self, data: str, color: Ink = "white", **paint: Unpack[Paint]) -> None:
+        """`data` is SVG's path data, such as "M0 0 C20 0 40 20 40 40Z"."""
+        self._shape(color, primitives.path(_paint(color, paint), _stroke(paint), _path.steps(data)))
 
     def triangle(self, points: Iterable[Point], colors: Sequence[Color],
                  **paint: Unpack[Paint]) -> None:

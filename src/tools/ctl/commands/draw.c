@@ -30,7 +30,7 @@ struct primitive {
 	const char *name;
 	/*
 	 * A letter for each argument: `n` is a coordinate, `a` an angle, `c` a colour, `s` a
-	 * surface and `t` text. A final `+` repeats the others.
+	 * surface, `t` text and `p` path data. A final `+` repeats the others.
 	 */
 	const char *form;
 	const char *usage;
@@ -102,6 +102,11 @@ static void draw_polyline(const struct figure *f)
 	blitd_draw_polyline(f->canvas, &f->style.paint, f->at, f->number_count / 2);
 }
 
+static void draw_path(const struct figure *f)
+{
+	blitd_draw_path(f->canvas, &f->style.paint, f->text);
+}
+
 static void draw_triangle(const struct figure *f)
 {
 	blitd_draw_triangle(f->canvas, &f->style.paint, f->at, f->color_count ? f->colors : NULL);
@@ -156,6 +161,7 @@ static const struct primitive primitives[] = {
 	{"pie", "nnnaa", " X Y R FROM TO", SHAPE | STYLE_JOIN, draw_pie},
 	{"polygon", "nn+", " X Y ...", SHAPE | STYLE_JOIN | STYLE_RULE, draw_polygon},
 	{"polyline", "nn+", " X Y ...", SHAPE | STYLE_CAP | STYLE_JOIN, draw_polyline},
+	{"path", "p", " DATA", SHAPE | STYLE_CAP | STYLE_JOIN | STYLE_RULE, draw_path},
 	{"triangle", "nnnnnn", " X Y X Y X Y", PAINT | STYLE_SMOOTH, draw_triangle},
 	{"triangle", "nncnncnnc", " X Y COLOR X Y COLOR X Y COLOR", STYLE_BLEND | STYLE_SMOOTH,
 		draw_triangle},
@@ -225,6 +231,9 @@ static bool read_argument(struct figure *figure, char letter, const char *text, 
 	case 't':
 		figure->text = text;
 		return property_parse(BLITD_PROPERTY_TEXT, text, &(struct blitd_value){0}, error);
+	case 'p':
+		figure->text = text;
+		return true;
 	case 'c':
 		return color_parse(text, &figure->colors[figure->color_count++], error);
 	default:
@@ -343,6 +352,7 @@ void draw_print_help(void)
 	puts(
 		"\n  $ blitctl draw canvas arc 50 50 40 -135 90 stroke=8 cap=round smooth=on color=lime\n"
 		"  $ blitctl draw canvas rect 0 0 100 20 radius=6 gradient=0,0,100,0 stops=red,30%:#0f0,blue\n"
+		"  $ blitctl draw canvas path 'M10 80 C40 10 65 10 95 80Z' smooth=on radial=50,50,45 stops=gold,red\n"
 		"  $ blitctl draw canvas triangle 50 0 red 100 80 lime 0 80 blue\n"
 		"  $ blitctl draw canvas text 0 10 'Gate 7' size=32 font='Serif Bold' width=200 align=center\n"
 		"  $ blitctl draw canvas blit sheet 50 50 anchor=center angle=30 scale=2 filter=bilinear");

@@ -65,8 +65,8 @@ void picture_read_showing(struct showing *showing, struct session *session, cons
 {
 	*showing = (struct showing){*BLITD_IMAGE_OPTIONS(.reduce = reduce, .info = &showing->info)};
 	struct blitd_image_options *options = &showing->options;
-	/* A sheet's frames and a key's colour would not survive it. */
-	if (has_key(args, "frame-size") || has_key(args, "key"))
+	/* A sheet's frames, a key's colour and a nine-patch's corners would not survive it. */
+	if (has_key(args, "frame-size") || has_key(args, "key") || has_key(args, "slice"))
 		options->reduce = BLITD_IMAGE_REDUCE_NEVER;
 	struct blitd_value value;
 	if (peek(args, BLITD_PROPERTY_CROP, &value)) {

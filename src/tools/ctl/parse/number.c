@@ -44,16 +44,8 @@ bool number_parse_real(const char *text, double unit, double *value, GError **er
 
 bool number_parse_length(const char *text, int32_t length[2], GError **error)
 {
-	double percent = 0;
-	double pixels;
-	const char *rest = spelling_scan_decimal(text, &pixels);
-	if (rest && *rest == '%') {
-		percent = pixels;
-		pixels = 0;
-		rest++;
-		if (*rest == '+' || *rest == '-')
-			rest = spelling_scan_decimal(rest, &pixels);
-	}
+	double percent, pixels;
+	const char *rest = spelling_scan_length(text, &percent, &pixels);
 	if (!rest || *rest)
 		return fail(
 			error, STATUS_USAGE, "'%s' is not a length, such as 12, 50%% or 100%%-20", text);

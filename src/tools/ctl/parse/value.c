@@ -101,7 +101,7 @@ static bool parse_rect(
 {
 	if (property == BLITD_PROPERTY_POSITION)
 		return parse_ints(text, ",", 2, "X,Y", words, error);
-	if (property != BLITD_PROPERTY_MARGIN)
+	if (property != BLITD_PROPERTY_MARGIN && property != BLITD_PROPERTY_SLICE)
 		return parse_ints(text, ",", 4, "X,Y,W,H", words, error);
 	if (strchr(text, ','))
 		return parse_ints(text, ",", 4, "N or L,T,R,B", words, error);

@@ -14,6 +14,7 @@ static const struct {
 	{"color", STYLE_COLOR},
 	{"index", STYLE_COLOR},
 	{"gradient", STYLE_COLOR},
+	{"radial", STYLE_COLOR},
 	{"stops", STYLE_COLOR},
 	{"blend", STYLE_BLEND},
 	{"smooth", STYLE_SMOOTH},
@@ -155,15 +156,22 @@ static void read_color(struct reader *reader, struct style *style)
 	bool has_color = read_word(reader, "color", BLITD_PROPERTY_COLOR, &paint->color);
 	paint->indexed = read_word(reader, "index", BLITD_PROPERTY_KEY_INDEX, &paint->color);
 	const char *ends = text_of(reader, "gradient");
+	const char *circle = text_of(reader, "radial");
 	const char *stops = text_of(reader, "stops");
 	if (reader->error)
 		return;
-	if (has_color + paint->indexed + (ends != NULL) > 1)
-		fail(&reader->error, STATUS_USAGE, "give only one of color=, index= and gradient=");
-	else if (!ends != !stops)
+	paint->radial = circle != NULL;
+	const char *place = circle ? circle : ends;
+	if (has_color + paint->indexed + (ends != NULL) + paint->radial > 1)
+		fail(&reader->error, STATUS_USAGE, "give only one of color=, index= and gradient=%s",
+			circle ? " or radial=" : "");
+	else if (circle && !stops)
+		fail(&reader->error, STATUS_USAGE,
+			"radial= and stops= go together, as in radial=50,50,40 stops=red,blue");
+	else if (!place != !stops)
 		fail(&reader->error, STATUS_USAGE,
 			"gradient= and stops= go together, as in gradient=0,0,100,0 stops=red,blue");
-	else if (ends && gradient_parse(ends, stops, &style->gradient, &reader->error))
+	else if (place && gradient_parse(place, paint->radial, stops, &style->gradient, &reader->error))
 		paint->gradient = &style->gradient;
 }
 

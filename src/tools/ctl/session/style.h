@@ -7,7 +7,7 @@
 
 /* The groups of keys that a primitive may take. */
 enum style_keys {
-	STYLE_COLOR = 1 << 0, /* color, index, gradient and stops */
+	STYLE_COLOR = 1 << 0, /* color, index, gradient, radial and stops */
 	STYLE_BLEND = 1 << 1,
 	STYLE_SMOOTH = 1 << 2,
 	STYLE_STROKE = 1 << 3,

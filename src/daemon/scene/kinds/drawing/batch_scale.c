@@ -53,7 +53,7 @@ static void scale_words(struct scaler *scaler, const char *roles, const int32_t 
 			to[i] = place(scaler, from[i], axis, thin, least > NUMBER_ONE);
 		else if (*role == 'w' || *role == 'h')
 			to[i] = narrow(scaler, times((int64_t)from[i - 2] + from[i], axis) - to[i - 2]);
-		else if (to[i] > 0)
+		else if (*role == 'r' && to[i] > 0)
 			to[i] = narrow(scaler, times(to[i], least));
 		role = role[1] ? role + 1 : roles;
 	}
@@ -180,7 +180,7 @@ static void add_gradient(struct scaler *scaler, const struct primitive_gradient 
 	add_shape(scaler, gradient->words + stop_words);
 	if (!scaler->failed)
 		((uint32_t *)out->data)[start / 4] =
-			wire_primitive_header(WIRE_PRIMITIVE_GRADIENT, out->size - start);
+			wire_primitive_header(wire_primitive_opcode(gradient->header), out->size - start);
 }
 
 bool batch_scale(const struct batch *batch, const struct buffer *masks, struct scale scale,
@@ -189,7 +189,7 @@ bool batch_scale(const struct batch *batch, const struct buffer *masks, struct s
 	struct scaler scaler = {.scale = scale, .masks = masks, .out = scaled};
 	for (size_t at = 0; at < batch->size && !scaler.failed;) {
 		const uint32_t *primitive = (const uint32_t *)batch->data + at / 4;
-		if (wire_primitive_opcode(*primitive) == WIRE_PRIMITIVE_GRADIENT)
+		if (primitive_is_gradient(primitive))
 			add_gradient(&scaler, (const struct primitive_gradient *)primitive);
 		else
 			add_shape(&scaler, primitive);

@@ -91,6 +91,21 @@ static struct placement placement_of(const struct picture *picture, struct rect 
 	};
 }
 
+/* Has the blit cover an area of the box, which may take `placement`. */
+static void place(
+	struct blit *blit, const struct picture *picture, struct rect area, struct placement *placement)
+{
+	if (!picture_is_transformed(picture) && rect_width(area) == rect_width(blit->crop) &&
+		rect_height(area) == rect_height(blit->crop)) {
+		blit->x = area.x0;
+		blit->y = area.y0;
+		blit->placement = NULL;
+	} else {
+		*placement = placement_of(picture, area);
+		blit->placement = placement;
+	}
+}
+
 /* The blit may point to `placement`. */
 static inline struct blit blit_of(
 	const struct picture *picture, const struct surface *surface, struct placement *placement)
@@ -103,24 +118,33 @@ static inline struct blit blit_of(
 	blit.filter = picture->filter;
 	blit.tint = picture->tint;
 	blit.tinted = picture->tint != UINT32_MAX;
-	if (picture->reduced) {
+	if (picture_reduction(picture)) {
 		blit.source = &picture->reduced->pixels->image;
 		blit.crop = image_bounds(blit.source);
 	} else {
 		blit.keying = picture->keying;
 		blit.key = picture->key;
 	}
-	if (!picture->placed)
-		return blit;
-	struct rect content = content_of(picture);
-	if (!picture_is_transformed(picture) && rect_width(content) == rect_width(blit.crop) &&
-		rect_height(content) == rect_height(blit.crop)) {
-		blit.x = content.x0;
-		blit.y = content.y0;
-	} else {
-		*placement = placement_of(picture, content);
-		blit.placement = placement;
-	}
+	blit.smooth_edges = picture->smooth ? EDGES_ALL : 0;
+	if (picture->placed)
+		place(&blit, picture, content_of(picture), placement);
+	return blit;
+}
+
+static size_t parts_of(const struct picture *picture, struct nine_patch_part parts[static 9])
+{
+	return nine_patch_parts(
+		crop_of(picture), picture->cut, picture->box, picture->shown, picture->mirror, parts);
+}
+
+/* Only the outer edges are smooth, so that the parts meet without a seam. */
+static struct blit blit_of_part(const struct picture *picture, const struct surface *surface,
+	const struct nine_patch_part *part, struct placement *placement)
+{
+	struct blit blit = blit_of(picture, surface, placement);
+	blit.crop = part->from;
+	blit.smooth_edges &= part->edges;
+	place(&blit, picture, part->to, placement);
 	return blit;
 }
 
@@ -147,12 +171,17 @@ static void take_placement(
 	picture->scale_y = scale_of(sprite, BLITD_PROPERTY_SCALE_Y);
 	picture->angle = angle_of(sprite) % (360 * NUMBER_ONE);
 	struct size size = crop_size(picture);
-	picture->placed = picture_is_transformed(picture) || geometry->size.width != size.width ||
-		geometry->size.height != size.height;
+	picture->sliced = size.width && object_value(sprite, BLITD_PROPERTY_SLICE);
+	picture->placed = picture->sliced || picture_is_transformed(picture) ||
+		geometry->size.width != size.width || geometry->size.height != size.height;
 	if (!picture->placed)
 		return;
 	picture->pivot = object_anchor(sprite, geometry->size, geometry->scale);
 	picture->fit = (unsigned)object_word(sprite, BLITD_PROPERTY_FIT);
+	if (picture->sliced) {
+		picture->fit = BLITD_FIT_STRETCH;
+		nine_patch_measure(sprite, geometry, crop_of(picture), &picture->cut, &picture->shown);
+	}
 	/* No clip can cut a slanted edge, so what would spill over is cropped off instead. */
 	if (picture->fit == BLITD_FIT_COVER && picture->angle % (90 * NUMBER_ONE)) {
 		set_crop(picture,
@@ -190,7 +219,13 @@ static int32_t reduced_side(int32_t side, int64_t shown, bool exact)
 static struct size choose_sampling(struct picture *picture, const struct object *sprite)
 {
 	struct size size = crop_size(picture);
+	picture->smooth = false;
 	if (!picture->placed || !size.width || object_value(sprite, BLITD_PROPERTY_FILTER))
+		return size;
+	picture->smooth = picture->angle % (90 * NUMBER_ONE);
+	if (picture->smooth || picture->sliced)
+		picture->filter = BLITD_FILTER_BILINEAR;
+	if (picture->sliced)
 		return size;
 	struct rect content = content_of(picture);
 	int64_t width = number_scale(rect_width(content), picture->scale_x);
@@ -223,7 +258,8 @@ static bool may_be_reduced(const struct object *sprite, bool scaled)
 		BLITD_PROPERTY_SCALE, BLITD_PROPERTY_SCALE_X, BLITD_PROPERTY_SCALE_Y};
 	for (size_t i = 0; i < LENGTH(sizes); i++)
 		scaled |= properties_has(&sprite->resource.properties, sizes[i]);
-	return scaled && !object_value(sprite, BLITD_PROPERTY_FILTER);
+	return scaled && !object_value(sprite, BLITD_PROPERTY_FILTER) &&
+		!object_value(sprite, BLITD_PROPERTY_SLICE);
 }
 
 bool picture_find_reduction(
@@ -236,20 +272,23 @@ bool picture_find_reduction(
 /* Without the memory for a reduction it is sampled as it is, and only looks rougher. */
 void picture_update(struct picture *picture, const struct object *sprite, struct asset *prepared)
 {
-	struct reduction *reduced = prepared ? reduction_from(prepared) : picture->reduced;
+	struct reduction *before = picture_reduction(picture);
+	struct reduction *reduced = prepared ? reduction_from(prepared) : before;
 	struct reduction_key key;
 	bool suits = describe(picture, sprite, &sprite->geometry, &key) &&
 		reduction_is(reduced, object_surface(sprite, BLITD_PROPERTY_SURFACE), &key);
 	assert(!suits || reduced->asset.state == ASSET_READY);
 	if (suits)
 		asset_ref(&reduced->asset);
-	picture_finish(picture);
-	picture->reduced = suits ? reduced : NULL;
+	if (before)
+		asset_unref(&before->asset);
+	if (!picture->sliced)
+		picture->reduced = suits ? reduced : NULL;
 }
 
 void picture_finish(struct picture *picture)
 {
-	if (picture->reduced)
+	if (picture_reduction(picture))
 		asset_unref(&picture->reduced->asset);
 	picture->reduced = NULL;
 }
@@ -271,15 +310,17 @@ int64_t picture_cost(const struct object *sprite, const struct costing *costing)
 	int64_t width = enlarged(box.width, scale_of(sprite, BLITD_PROPERTY_SCALE_X));
 	int64_t height = enlarged(box.height, scale_of(sprite, BLITD_PROPERTY_SCALE_Y));
 	bool rotated = angle_of(sprite);
-	bool sampled = rotated || object_word(sprite, BLITD_PROPERTY_SCALE) != NUMBER_ONE ||
+	bool sliced = object_value(sprite, BLITD_PROPERTY_SLICE);
+	bool sampled = rotated || sliced || object_word(sprite, BLITD_PROPERTY_SCALE) != NUMBER_ONE ||
 		width > rect_width(crop) || height > rect_height(crop);
 	bool plain = object_surface(sprite, BLITD_PROPERTY_SURFACE)->pixels->image.format->bits == 32 &&
 		!object_value(sprite, BLITD_PROPERTY_TINT);
 	int64_t weight = sampled ? SAMPLED_COST : plain ? 1 : CONVERTED_COST;
 	/* Each row of its bounds is looked at, even where little of it is. */
 	int64_t rows = rotated ? MIN(width + height, BLITD_MAX_SIDE) * OBJECT_COST / 8 : 0;
+	int64_t parts = sliced ? 8 * OBJECT_COST : 0;
 	int64_t pictures = object_value(sprite, BLITD_PROPERTY_TRANSITION) ? 2 : 1;
-	return (costing_area(costing, width, height) * weight + rows) * pictures + reducing;
+	return (costing_area(costing, width, height) * weight + rows + parts) * pictures + reducing;
 }
 
 struct shape picture_shape(const struct picture *picture, const struct surface *surface)
@@ -292,15 +333,45 @@ struct shape picture_shape(const struct picture *picture, const struct surface *
 	if (picture->placed) {
 		placement =
 			placement_of(picture, (struct rect){0, 0, picture->box.width, picture->box.height});
-		shape.bounds = rect_intersect(rect_intersect(shape.bounds, placement_bounds(&placement)),
+		struct rect box = placement_smooth_bounds(&placement, blit.smooth_edges);
+		shape.bounds = rect_intersect(rect_intersect(shape.bounds, box),
 			(struct rect){-OBJECT_REACH, -OBJECT_REACH, OBJECT_REACH, OBJECT_REACH});
 	}
 	return shape;
 }
 
+static void paint_sliced(const struct picture *picture, const struct surface *surface,
+	const struct canvas *canvas, uint8_t opacity)
+{
+	struct nine_patch_part parts[9];
+	for (size_t i = 0, count = parts_of(picture, parts); i < count; i++) {
+		struct placement placement;
+		struct blit blit = blit_of_part(picture, surface, &parts[i], &placement);
+		blit.opacity = opacity;
+		raster_blit(canvas, &blit);
+	}
+}
+
+static struct rect showing_sliced(
+	const struct picture *picture, const struct surface *surface, struct rect changed)
+{
+	struct nine_patch_part parts[9];
+	struct rect showing = {0};
+	for (size_t i = 0, count = parts_of(picture, parts); i < count; i++) {
+		struct placement placement;
+		struct blit blit = blit_of_part(picture, surface, &parts[i], &placement);
+		showing = rect_union(showing, blit_showing(&blit, changed));
+	}
+	return showing;
+}
+
 void picture_paint(const struct picture *picture, const struct surface *surface,
 	const struct canvas *canvas, uint8_t opacity)
 {
+	if (picture->sliced) {
+		paint_sliced(picture, surface, canvas, opacity);
+		return;
+	}
 	struct placement placement;
 	struct blit blit = blit_of(picture, surface, &placement);
 	blit.opacity = opacity;
@@ -310,6 +381,8 @@ void picture_paint(const struct picture *picture, const struct surface *surface,
 struct rect picture_showing(
 	const struct picture *picture, const struct surface *surface, struct rect part)
 {
+	if (picture->sliced)
+		return showing_sliced(picture, surface, part);
 	part = picture->reduced ? reduction_map(picture->reduced, part)
 							: rect_intersect(part, crop_of(picture));
 	if (rect_empty(part))

@@ -1,6 +1,7 @@
 /* What a sprite shows: a surface, fitted to its box, then scaled and rotated about its anchor. */
 #pragma once
 
+#include "daemon/scene/kinds/sprite/nine_patch.h"
 #include "daemon/scene/resource/reduction.h"
 #include "daemon/scene/tree/object.h"
 #include "render/image/blit.h"
@@ -14,17 +15,28 @@ struct crop {
  * A blit and its placement, packed. All zeros is no picture. It holds no reference to its surface.
  */
 struct picture {
-	struct reduction *reduced; /* a reference to a ready one that stands in for the crop, or NULL */
+	union {
+		struct reduction *reduced; /* a reference to a ready one, in place of the crop; or NULL */
+		struct borders cut; /* if it is sliced */
+	};
 	struct crop crop;
 	uint8_t blend;
 	bool placed : 1; /* it is stretched, scaled or rotated */
 	bool adorned : 1; /* it is placed, mirrored, keyed or tinted; otherwise the rest is unused */
+	bool sliced : 1; /* it is a nine-patch, and so placed */
+	bool smooth : 1; /* it is slanted, and its edges are anti-aliased */
 	unsigned mirror : 2, filter : 1, keying : 2, fit : 2;
 	uint32_t key, tint;
 	int32_t scale_x, scale_y, angle;
 	struct offset pivot;
 	struct size box;
+	struct borders shown; /* if it is sliced */
 };
+
+static inline struct reduction *picture_reduction(const struct picture *picture)
+{
+	return picture->sliced ? NULL : picture->reduced;
+}
 
 /* Fills in what a sprite's properties leave unknown. */
 void picture_measure(const struct object *sprite, struct scale scale, struct measure *measure);

@@ -108,7 +108,7 @@ static enum work sprite_prepare(const struct object *object, struct preparing *p
 		asset_work(&reduction->asset, UNLIMITED);
 	preparing->prepared = &reduction->asset;
 	preparing->repaint = object->impl != &sprite_impl ||
-		reduction != OBJECT_STATE(const struct sprite, object)->picture.reduced;
+		reduction != picture_reduction(&OBJECT_STATE(const struct sprite, object)->picture);
 	return WORK_DONE;
 }
 

@@ -44,6 +44,9 @@ CAP = Enum({"butt": 0, "round": 1, "square": 2})
 Join = Literal["miter", "round", "bevel"]
 JOIN = Enum({"miter": 0, "round": 1, "bevel": 2})
 
+Step = Literal["move", "line", "curve", "close"]
+STEP = Enum({"move": 0, "line": 1, "curve": 2, "close": 3})
+
 Mirror = Literal["none", "x", "y", "both"]
 MIRROR = Enum({"none": 0, "x": 1, "y": 2, "both": 3})
 
@@ -314,6 +317,10 @@ PROPERTIES = [
     PropertyInfo(101, "drag", "enum", DRAG, 0),
     PropertyInfo(102, "snap", "length", None, None),
     PropertyInfo(103, "pressed", "object", None, None),
+    PropertyInfo(104, "stops", "string", None, None),
+    PropertyInfo(105, "gradient", "string", None, None),
+    PropertyInfo(106, "radial", "string", None, None),
+    PropertyInfo(107, "slice", "rect", None, None),
 ]
 
 REQUESTS = [
@@ -448,4 +455,4 @@ EVENTS = [
 PRIMITIVES = [
     "clip", "unclip", "clear", "pixel", "hline", "vline", "line", "rect", "blit", "round_rect",
     "ellipse", "arc", "pie", "polygon", "polyline", "triangle", "pixels", "lines", "rects",
-    "gradient", "text"]
+    "gradient", "text", "radial", "path"]

@@ -177,6 +177,7 @@ class SpriteKeywords(ObjectKeywords, total=False):
     shadow: int
     shadow_color: Color
     shadow_blur: float
+    slice: Area | None
 
 
 class Sprite(Object):
@@ -193,8 +194,9 @@ class Sprite(Object):
     mirror: Property[c.Mirror, c.Mirror] = Property(23)
     """Turns its picture over."""
     filter: Property[c.Filter | None, c.Filter | None] = Property(24)
-    """How it is sampled. Unset, a sprite that is reduced, or enlarged to a `width` or `height` by
-    other than a whole number, is bilinear, and all else is nearest."""
+    """How it is sampled. Unset, a sprite that is slanted, sliced, reduced, or enlarged to a `width`
+    or `height` by other than a whole number, is bilinear, and all else is nearest. Only then has a
+    slanted sprite smooth edges."""
     tint: Property[Color, Color] = Property(25)
     """Multiplies into each pixel."""
     key: Property[Color | None, Color | None] = Property(26)
@@ -216,6 +218,9 @@ class Sprite(Object):
     """Colour of the shadow."""
     shadow_blur: Property[float, float] = Property(95)
     """How far the edge of its shadow is spread to each side."""
+    slice: Property[Area | None, Area | None] = Property(107)
+    """Pixels at the left, top, right and bottom of its picture that keep their size while the rest
+    stretches. It overrides `fit`."""
     kind = "sprite"
 
     def __init__(
@@ -239,6 +244,9 @@ class BoxKeywords(ObjectKeywords, total=False):
     justify: c.Justify
     columns: int
     shadow_blur: float
+    stops: str | None
+    gradient: str | None
+    radial: str | None
 
 
 class Box(Object):
@@ -273,6 +281,15 @@ class Box(Object):
     """Of a grid."""
     shadow_blur: Property[float, float] = Property(95)
     """How far the edge of its shadow is spread to each side."""
+    stops: Property[str | None, str | None] = Property(104)
+    """The colours of a gradient that replaces `color`, such as `red,30%:#0f0,blue`. Unset or empty,
+    there is none."""
+    gradient: Property[str | None, str | None] = Property(105)
+    """The line that `stops` lie along, as `X0,Y0,X1,Y1`, each in pixels or like `100%-20`. Unset or
+    empty, from top to bottom."""
+    radial: Property[str | None, str | None] = Property(106)
+    """`X,Y,R`: the `stops` run from this centre out to this radius, whose percentage is of the
+    longer side. It overrides `gradient`."""
     kind = "box"
 
     def __init__(
@@ -562,8 +579,9 @@ class Mode7(Object):
     surface: Property[Surface | None, Surface | None] = Property(12)
     """The pixels it shows."""
     filter: Property[c.Filter | None, c.Filter | None] = Property(24)
-    """How it is sampled. Unset, a sprite that is reduced, or enlarged to a `width` or `height` by
-    other than a whole number, is bilinear, and all else is nearest."""
+    """How it is sampled. Unset, a sprite that is slanted, sliced, reduced, or enlarged to a `width`
+    or `height` by other than a whole number, is bilinear, and all else is nearest. Only then has a
+    slanted sprite smooth edges."""
     background: Property[Color, Color] = Property(47)
     """Behind text, the box's colour; behind a QR code the same, and white if unset; of a mode 7
     plane, the ground beyond the map; of an output, what is under everything, blended over black."""

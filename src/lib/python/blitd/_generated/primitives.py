@@ -157,3 +157,15 @@ def text(
         w.i32("width", width), c.ALIGN.encode("align", align), w.u32("slot", slot),
         w.u32("font_length", font_length), w.u32("text_length", text_length))
     return w.primitive(20, paint, part0, words)
+
+
+def radial(x0: float, y0: float, x1: float, y1: float, stop_count: int, words: bytes) -> bytes:
+    part0 = pack(
+        "<iiiiI", w.coord("x0", x0), w.coord("y0", y0), w.coord("x1", x1), w.coord("y1", y1),
+        w.u32("stop_count", stop_count))
+    return w.primitive(21, part0, words)
+
+
+def path(paint: bytes, stroke: float, steps: bytes) -> bytes:
+    part0 = pack("<i", w.coord("stroke", stroke))
+    return w.primitive(22, paint, part0, steps)
