@@ -487,6 +487,10 @@ struct blitd_text {
 	int32_t width; /* to wrap at and align in */
 	enum blitd_align align;
 	int32_t lines; /* as the `lines` property; for measuring only */
+	/* So are these, each as the property of its name. */
+	double line_height, letter_spacing;
+	enum blitd_digits digits;
+	bool markup;
 };
 
 /* BLITD_TEXT(.font = "Serif Bold", .font_size = 40). */
@@ -616,6 +620,9 @@ struct blitd_extent {
 /* The pixels that text takes, in a text object or a batch. `options` may be NULL. */
 enum blitd_result blitd_measure(struct blitd *blitd, const char *text,
 	const struct blitd_text *options, const struct blitd_extent **extent);
+
+/* Is refused with BLITD_ERROR_NOT_FOUND if text in this font would fall back to another family. */
+enum blitd_result blitd_find_font(struct blitd *blitd, const char *font);
 
 struct blitd_overlap {
 	const struct blitd_overlap *next;

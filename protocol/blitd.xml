@@ -189,6 +189,19 @@
     <entry name="space_evenly" value="5">Between them and at each end alike.</entry>
   </enum>
 
+  <enum name="valign">
+    <doc>Where text lies between the top and the bottom of its box.</doc>
+    <entry name="top" value="0">At the top.</entry>
+    <entry name="center" value="1">Centred.</entry>
+    <entry name="bottom" value="2">At the bottom.</entry>
+  </enum>
+
+  <enum name="digits">
+    <doc>Which of a font's figures are used.</doc>
+    <entry name="normal" value="0">Its usual ones.</entry>
+    <entry name="tabular" value="1">Those that are all of one width.</entry>
+  </enum>
+
   <enum name="wrap">
     <doc>Along which axes something repeats.</doc>
     <entry name="none" value="0">Neither.</entry>
@@ -392,7 +405,7 @@
   <property id="15" name="color" type="color" of="box text qr" default="0xffffffff" animates="true">Its colour. Unset, a QR code is black.</property>
   <property id="16" name="stroke" type="number" of="box" default="0" min="0" animates="true">Width of the outline, inside the box. 0 fills it.</property>
   <property id="17" name="radius" type="number" of="box text sprite group" default="0" min="0" animates="true">Of its corners. A sprite or a group is clipped to them.</property>
-  <property id="18" name="smooth" type="switch" of="box" default="1">Whether round corners are anti-aliased.</property>
+  <property id="18" name="smooth" type="switch" of="box text" default="1">Whether a box's round corners, or a label's letters, are anti-aliased.</property>
   <property id="19" name="scale" type="number" of="object" default="1" min="0" animates="true">Enlarges it about its anchor, with its children. Its box stays, and so do a plain sprite's children.</property>
   <property id="20" name="scale_x" type="number" of="object" default="1" min="0" animates="true">Multiplies `scale` across.</property>
   <property id="21" name="scale_y" type="number" of="object" default="1" min="0" animates="true">Multiplies `scale` down.</property>
@@ -412,7 +425,7 @@
   <property id="35" name="frame_size" type="size" of="sprite">Cuts the crop into a sheet of frames, numbered in rows from 0.</property>
   <property id="36" name="frame" type="int" of="sprite" default="0" animates="true">The frame of the sheet that it shows, wrapping round.</property>
   <property id="37" name="batch" type="batch" of="drawing">What it draws, from the top left of its box. `list` gives an empty value.</property>
-  <property id="38" name="text" type="string" of="text qr">What it says. It is never read as markup.</property>
+  <property id="38" name="text" type="string" of="text qr">What it says. It is read as markup only with `markup`.</property>
   <property id="39" name="font" type="string" of="text">A Pango font name without a size, such as `DejaVu Serif Bold`. Unset, or if there is none such, the sans-serif.</property>
   <property id="40" name="font_size" type="number" of="text" key="size" default="24" min="1" max="2048" animates="true">The em, in pixels.</property>
   <property id="41" name="align" type="enum" of="text group scroll box" enum="align" default="0">Where its lines lie, or where its layout puts each child across the row or column.</property>
@@ -482,6 +495,12 @@
   <property id="105" name="gradient" type="string" of="box">The line that `stops` lie along, as `X0,Y0,X1,Y1`, each in pixels or like `100%-20`. Unset or empty, from top to bottom.</property>
   <property id="106" name="radial" type="string" of="box">`X,Y,R`: the `stops` run from this centre out to this radius, whose percentage is of the longer side. It overrides `gradient`.</property>
   <property id="107" name="slice" type="rect" of="sprite">Pixels at the left, top, right and bottom of its picture that keep their size while the rest stretches. It overrides `fit`.</property>
+  <property id="108" name="markup" type="switch" of="text" default="0">Whether its text is Pango's markup.</property>
+  <property id="109" name="min_size" type="number" of="text" default="0" min="0" max="2048" animates="true">The least em to which the text shrinks so that all of it fits its box. With 0 it does not shrink.</property>
+  <property id="110" name="valign" type="enum" of="text" enum="valign" default="0">Where its lines lie in its `height`.</property>
+  <property id="111" name="line_height" type="number" of="text" default="0" min="0" max="16" animates="true">The height of a line, in ems. 0 is the font's own.</property>
+  <property id="112" name="letter_spacing" type="number" of="text" default="0" min="-256" max="256" animates="true">Pixels added between letters.</property>
+  <property id="113" name="digits" type="enum" of="text" enum="digits" default="0">Which figures it uses.</property>
 
   <request id="0" name="hello">
     <doc>The first message. Answered by `welcome`, after an `output` event for each output.</doc>
@@ -762,6 +781,24 @@
     <doc>Chooses, at once, the further events that the connection gets, in place of the last choice.</doc>
     <field name="topics" type="u32" enum="topic"/>
     <field name="idle" type="time">How long without input brings the notice `idle`. 0 is never, and less than 0.1 s counts as that.</field>
+  </request>
+  <request id="45" name="measure_styled">
+    <doc>As `measure`, with more of a text object's properties.</doc>
+    <field name="serial" type="u32"/>
+    <field name="text" type="string"/>
+    <field name="font" type="string">Empty for the default.</field>
+    <field name="size" type="number"/>
+    <field name="width" type="i32">To wrap at; 0 for none.</field>
+    <field name="lines" type="i32"/>
+    <field name="markup" type="u32">1 or 0.</field>
+    <field name="digits" type="u32" enum="digits"/>
+    <field name="line_height" type="number"/>
+    <field name="letter_spacing" type="number"/>
+  </request>
+  <request id="46" name="find_font">
+    <doc>Answered by `done`, or refused as `not_found` if the daemon has none of the font's families, and so would fall back.</doc>
+    <field name="serial" type="u32"/>
+    <field name="font" type="string"/>
   </request>
 
   <event id="0" name="welcome">

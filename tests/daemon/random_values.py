@@ -6,7 +6,8 @@ MILLISECOND = 1_000_000
 KEYS = [0xff000000, 0xffff00ff]  # noise has patches of these
 KINDS = ["sprite", "box", "group", "drawing", "text", "fade", "scroll", "layer", "mode7", "cycle",
          "qr"]
-WORDS = ["0", "1", "21.5°", "Wj", "fjord", "Ångström", "שלום", "مرحبا", "<b>", "\n", "iiii"]
+WORDS = ["0", "1", "21.5°", "Wj", "fjord", "Ångström", "שלום", "مرحبا", "<b>b</b>", "\n", "iiii",
+         "🍕", "<span color='red' bgcolor='blue' size='150%'><u>f</u></span>"]
 
 # Those that the painter knows.
 MODELLED = {
@@ -55,7 +56,8 @@ VALUES = {
     "frame": lambda e, node: e.rng.randint(-5, 20),
     "batch": lambda e, node: e.batch(),
     "text": lambda e, node: e.text(),
-    "font": lambda e, node: e.rng.choice(["DejaVu Serif Bold Italic", "Monospace", "No Such Font"]),
+    "font": lambda e, node: e.rng.choice(["DejaVu Serif Bold Italic", "Monospace", "No Such Font",
+                                          "Terminus"]),
     "font_size": lambda e, node: e.rng.uniform(6, 40),
     "align": lambda e, node: e.entry("align"),
     "lines": lambda e, node: e.rng.randrange(4),
@@ -66,6 +68,12 @@ VALUES = {
     "background": lambda e, node: e.color(),
     "padding": lambda e, node: e.rng.uniform(0, 12),
     "marquee": lambda e, node: e.rng.choice([0, e.rng.uniform(-300, 300)]),
+    "markup": lambda e, node: e.rng.random() < 0.7,
+    "min_size": lambda e, node: e.rng.uniform(0, 20),
+    "valign": lambda e, node: e.entry("valign"),
+    "line_height": lambda e, node: e.rng.choice([0, e.rng.uniform(0.5, 2)]),
+    "letter_spacing": lambda e, node: e.rng.uniform(-2, 6),
+    "digits": lambda e, node: e.entry("digits"),
     "red": lambda e, node: e.level(),
     "green": lambda e, node: e.level(),
     "blue": lambda e, node: e.level(),

@@ -21,11 +21,29 @@ def _names(family):
     return struct.pack(">3H", 0, 4, 6 + len(records)) + records + strings
 
 
-def bars(family="Bars", width=100, advance=600, padding=0):
-    """Lengths are thousandths of an em. `padding` bytes come before the glyphs in the file."""
+def _glyph(letter):
+    return ord(letter) - ord(" ") + 1
+
+
+def _tabular_one():
+    """A GSUB table whose one feature, tnum, puts a 0 in place of a 1."""
+    scripts = struct.pack(">H4sH2H4H", 1, b"DFLT", 8, 4, 0, 0, 0xffff, 1, 0)
+    features = struct.pack(">H4sH3H", 1, b"tnum", 8, 0, 1, 0)
+    lookups = struct.pack(">2H4H2Hh3H", 1, 4, 1, 0, 1, 8, 1, 6, -1, 1, 1, _glyph("1"))
+    return struct.pack(">I3H", 0x10000, 10, 10 + len(scripts), 10 + len(scripts) + len(features)) \
+        + scripts + features + lookups
+
+
+def bars(family="Bars", width=100, advance=600, padding=0, one=None):
+    """Lengths are thousandths of an em. `padding` bytes come before the glyphs in the file.
+
+    `one` is the advance of the digit 1, unless the figures are tabular.
+    """
     count = 2 + LAST - FIRST + 1  # the missing glyph and the space are empty
     bar = _bar(width)
+    advances = [one if one and i == _glyph("1") else advance for i in range(count)]
     tables = {
+        **({b"GSUB": _tabular_one()} if one else {}),
         b"aaaa": bytes(padding),
         b"cmap": struct.pack(">HHHHI", 0, 1, 3, 10, 12)
         + struct.pack(">HH6I", 12, 0, 28, 0, 1, ord(" "), LAST, 1),
@@ -34,7 +52,7 @@ def bars(family="Bars", width=100, advance=600, padding=0):
                              0, 0, width, ASCENT, 0, 8, 2, 1, 0),
         b"hhea": struct.pack(">I3hH11hH", 0x10000, ASCENT, -DESCENT, 0, advance, 0, 0, width, 1,
                              *[0] * 7, count),
-        b"hmtx": struct.pack(">Hh", advance, 0) * count,
+        b"hmtx": b"".join(struct.pack(">Hh", each, 0) for each in advances),
         b"loca": b"".join(struct.pack(">I", max(i - 2, 0) * len(bar)) for i in range(count + 1)),
         b"maxp": struct.pack(">I14H", 0x10000, count, 4, 1, 0, 0, 2, *[0] * 8),
         b"name": _names(family),

@@ -166,6 +166,8 @@ static const struct query {
 	[WIRE_REQUEST_LIST_OUTPUTS] = {answer_list_outputs, true, false},
 	[WIRE_REQUEST_OVERLAPS] = {answer_overlaps, true, false},
 	[WIRE_REQUEST_MEASURE] = {answer_measure, true, false},
+	[WIRE_REQUEST_MEASURE_STYLED] = {answer_measure_styled, true, false},
+	[WIRE_REQUEST_FIND_FONT] = {answer_find_font, true, false},
 	[WIRE_REQUEST_SCREENSHOT] = {answer_screenshot, true, true},
 	[WIRE_REQUEST_WATCH] = {answer_watch, true, true},
 	[WIRE_REQUEST_STEP] = {answer_step, true, true},

@@ -1,6 +1,7 @@
 #include "render/batch/primitives.h"
 #include "render/batch/text.h"
 #include "render/pixel/format.h"
+#include "render/pixel/ink.h"
 #include "render/shape/span.h"
 #include "util/inline.h"
 
@@ -21,12 +22,41 @@ ALWAYS_INLINE void draw_mask(const struct canvas *canvas, const struct image *ma
 		span_cover(canvas, paint, row, area.x0, area.x1, image_at(mask, area.x0 - x, row - y));
 }
 
+static void draw_colors(const struct canvas *canvas, const uint8_t *from, int32_t x, int32_t y,
+	int32_t count, const struct paint *paint)
+{
+	uint32_t colors[SPAN_CHUNK], alpha = paint_plain(paint) ? paint->color >> 24 : 255;
+	uint8_t coverage[SPAN_CHUNK];
+	bool indexed = paint->style & BLITD_STYLE_INDEX;
+	for (int32_t i = 0; i < count; i++) {
+		uint32_t color = pixel_load(from + (ptrdiff_t)4 * i, 4);
+		colors[i] = alpha == 255 ? color : color_scale(color, alpha);
+		coverage[i] = indexed ? (uint8_t)(color >> 24) : color ? 255 : 0;
+	}
+	if (indexed)
+		span_cover(canvas, paint, y, x, x + count, coverage);
+	else
+		blend_row(
+			canvas->image, x + canvas->dx, y + canvas->dy, count, colors, coverage, paint->blend);
+}
+
+static void draw_ink(const struct canvas *canvas, const struct image *ink, int32_t x, int32_t y,
+	const struct paint *paint, struct rect area)
+{
+	for (int32_t row = area.y0; ink_has_colors(ink) && row < area.y1; row++)
+		for (int32_t at = area.x0; at < area.x1; at += SPAN_CHUNK)
+			draw_colors(canvas, image_at(ink, at - x, row - y), at, row,
+				MIN(area.x1 - at, SPAN_CHUNK), paint);
+	struct image mask = ink_mask(ink);
+	draw_mask(canvas, &mask, x, y, paint, area);
+}
+
 void raster_mask(const struct canvas *canvas, const struct image *mask, int32_t x, int32_t y,
 	const struct paint *paint)
 {
 	struct rect area = rect_intersect(rect_at(x, y, mask->width, mask->height), canvas->clip);
 	if (!rect_empty(area))
-		draw_mask(canvas, mask, x, y, paint, area);
+		draw_ink(canvas, mask, x, y, paint, area);
 }
 
 struct primitive_text *batch_next_text(const struct batch *batch, size_t *offset)
@@ -73,7 +103,7 @@ static void draw_text(const void *primitive, struct runner *runner, const struct
 {
 	const struct primitive_text *text = primitive;
 	struct paint paint = paint_of(primitive, runner);
-	draw_mask(runner->canvas, runner->images[text->slot], coord_to_pixel(text->x),
+	draw_ink(runner->canvas, runner->images[text->slot], coord_to_pixel(text->x),
 		coord_to_pixel(text->y), &paint, *area);
 	account(runner, *area, rect_area(*area));
 }

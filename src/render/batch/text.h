@@ -3,7 +3,10 @@
 
 #include "render/batch/batch.h"
 
-/* Paints through an A8 image whose top left is at x, y. */
+/*
+ * Paints the ink of render/pixel/ink.h, with its top left at x, y. Its own colours take only the
+ * alpha of the paint.
+ */
 void raster_mask(const struct canvas *canvas, const struct image *mask, int32_t x, int32_t y,
 	const struct paint *paint);
 

@@ -4,11 +4,14 @@
 #include <glib.h>
 #include <stdbool.h>
 
-/* A copy, for g_free(), in which no word is very long. */
-char *breaks_loosen(const char *text);
+/* Appends text so that no word is very long. `word` counts the last one's characters, from 0. */
+void breaks_append_loosely(GString *loose, const char *text, size_t *word);
 
 /* Whether its first letter is of a script that runs from right to left. */
 bool breaks_right_to_left(const char *text);
 
-/* The bytes in the first segment of a line: from 1 to `most`, which is at least 4. */
+/*
+ * The bytes in the first segment of a line. They pass `most` only to keep an emoji or a letter with
+ * its accents whole, and never pass TEXT_MAX_SEGMENT.
+ */
 size_t breaks_segment(const char *text, size_t most, bool right_to_left);

@@ -5,11 +5,15 @@
  */
 #include "render/text/font_list.h"
 
-#include <fontconfig/fontconfig.h>
 #include <stdint.h>
 #include <sys/stat.h>
 
 #include "util/log.h"
+
+/* Debian's configuration rejects them, and accepting comes first. */
+#define ACCEPT_BITMAPS \
+	"<fontconfig><selectfont><acceptfont><pattern><patelt name='scalable'><bool>false</bool>" \
+	"</patelt></pattern></acceptfont></selectfont></fontconfig>"
 
 struct survey {
 	struct font_watch *watch;
@@ -121,11 +125,28 @@ static void read_doubtful(const struct survey *survey, FcConfig *config, bool be
 			FcConfigAppFontAddFile(config, link->data);
 }
 
-void font_list_load(const char *folder, struct font_watch *watch, bool being_written)
+static void move_bitmaps(FcFontSet *bitmaps, FcFontSet *set)
+{
+	if (!set)
+		return;
+	int kept = 0;
+	for (int i = 0; i < set->nfont; i++) {
+		FcBool scalable = FcTrue;
+		FcPatternGetBool(set->fonts[i], FC_SCALABLE, 0, &scalable);
+		if (scalable)
+			set->fonts[kept++] = set->fonts[i];
+		else if (!bitmaps || !FcFontSetAdd(bitmaps, set->fonts[i]))
+			FcPatternDestroy(set->fonts[i]);
+	}
+	set->nfont = kept;
+}
+
+FcFontSet *font_list_load(const char *folder, struct font_watch *watch, bool being_written)
 {
 	FcConfig *config = FcInitLoadConfig();
 	if (!config)
-		return;
+		return NULL;
+	FcConfigParseAndLoadFromMemory(config, (const FcChar8 *)ACCEPT_BITMAPS, FcFalse);
 	struct survey survey = {watch, g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
 		g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free)};
 	survey_all(&survey, config, folder);
@@ -135,8 +156,29 @@ void font_list_load(const char *folder, struct font_watch *watch, bool being_wri
 	keep_trusted(&survey, FcConfigGetFonts(config, FcSetSystem));
 	keep_trusted(&survey, FcConfigGetFonts(config, FcSetApplication));
 	read_doubtful(&survey, config, being_written);
+	FcFontSet *bitmaps = FcFontSetCreate();
+	move_bitmaps(bitmaps, FcConfigGetFonts(config, FcSetSystem));
+	move_bitmaps(bitmaps, FcConfigGetFonts(config, FcSetApplication));
 	FcConfigSetCurrent(config);
 	FcConfigDestroy(config);
 	g_hash_table_destroy(survey.visited);
 	g_hash_table_destroy(survey.doubtful);
+	return bitmaps;
+}
+
+bool font_list_has(const char *family)
+{
+	static const char *const sorts[] = {"sans-serif", "sans", "serif", "monospace", "mono",
+		"cursive", "fantasy", "system-ui", "emoji", "math", NULL};
+	g_autofree char *lower = g_ascii_strdown(family, -1);
+	if (g_strv_contains(sorts, lower))
+		return true;
+	FcPattern *wanted = FcPatternBuild(NULL, FC_FAMILY, FcTypeString, family, NULL);
+	FcObjectSet *nothing = FcObjectSetCreate();
+	FcFontSet *found = wanted && nothing ? FcFontList(NULL, wanted, nothing) : NULL;
+	bool has = found && found->nfont > 0;
+	g_clear_pointer(&found, FcFontSetDestroy);
+	g_clear_pointer(&nothing, FcObjectSetDestroy);
+	g_clear_pointer(&wanted, FcPatternDestroy);
+	return has;
 }

@@ -19,7 +19,7 @@ struct glyph {
 
 void fonts_init(struct fonts *fonts, const char *folder)
 {
-	*fonts = (struct fonts){.folder = folder};
+	*fonts = (struct fonts){.folder = folder, .bitmaps.glyphs = &fonts->own_glyphs};
 	bus_guard_start();
 }
 
@@ -27,6 +27,8 @@ static void drop_context(struct fonts *fonts)
 {
 	if (!fonts->context)
 		return;
+	bitmap_fonts_forget(&fonts->bitmaps);
+	glyph_cache_clear(&fonts->own_glyphs);
 	/* The map and its fonts refer to each other. */
 	pango_fc_font_map_shutdown(PANGO_FC_FONT_MAP(pango_context_get_font_map(fonts->context)));
 	g_clear_object(&fonts->context);
@@ -38,6 +40,7 @@ static void drop_context(struct fonts *fonts)
 void fonts_finish(struct fonts *fonts)
 {
 	drop_context(fonts);
+	g_clear_pointer(&fonts->bitmaps.files, FcFontSetDestroy);
 	if (fonts->listed)
 		font_watch_finish(&fonts->watch);
 	fonts->listed = false;
@@ -60,7 +63,7 @@ void fonts_forget_files(struct fonts *fonts, bool wary)
 static void list_files(struct fonts *fonts)
 {
 	font_watch_init(&fonts->watch);
-	font_list_load(fonts->folder, &fonts->watch, fonts->being_written);
+	fonts->bitmaps.files = font_list_load(fonts->folder, &fonts->watch, fonts->being_written);
 	/* What is left out must be looked for again, even if its last write has been heard. */
 	fonts->watch.changed = fonts->being_written;
 	fonts->listed = true;
@@ -76,12 +79,17 @@ static void make_context(struct fonts *fonts)
 		g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL);
 }
 
-static PangoFontDescription *describe(const struct text_spec *spec)
+void fonts_add_fallback(PangoFontDescription *font)
 {
-	PangoFontDescription *font = pango_font_description_from_string(spec->font);
 	const char *family = pango_font_description_get_family(font);
 	g_autofree char *families = g_strconcat(family ? family : "sans-serif", ",sans-serif", NULL);
 	pango_font_description_set_family(font, families);
+}
+
+static PangoFontDescription *describe(const struct text_spec *spec)
+{
+	PangoFontDescription *font = pango_font_description_from_string(spec->font);
+	fonts_add_fallback(font);
 	pango_font_description_unset_fields(font, PANGO_FONT_MASK_GRAVITY);
 	pango_font_description_set_absolute_size(
 		font, (double)spec->style.size * PANGO_SCALE / COORD_ONE);
@@ -122,6 +130,35 @@ PangoContext *fonts_choose(struct fonts *fonts, const struct text_spec *spec, st
 	return fonts->context;
 }
 
+bool fonts_admit(struct fonts *fonts, const PangoFontDescription *font, struct fault *fault)
+{
+	g_autofree char *name = pango_font_description_to_string(font);
+	if (g_hash_table_contains(fonts->seen, name))
+		return true;
+	if (!check_threads(fault))
+		return false;
+	g_hash_table_add(fonts->seen, g_steal_pointer(&name));
+	/* Its threads start now, while they are known to be able to. */
+	PangoFont *loaded = pango_context_load_font(fonts->context, font);
+	g_clear_object(&loaded);
+	return true;
+}
+
+bool fonts_find(const struct fonts *fonts, const char *name, struct fault *fault)
+{
+	g_autoptr(PangoFontDescription) font = pango_font_description_from_string(name);
+	const char *list = pango_font_description_get_family(font);
+	if (!list)
+		return true;
+	g_auto(GStrv) families = g_strsplit(list, ",", -1);
+	for (char **family = families; *family; family++)
+		if (font_list_has(*family) || bitmap_fonts_have(&fonts->bitmaps, *family))
+			return true;
+	return FAIL(fault, BLITD_ERROR_NOT_FOUND, "font",
+		"there is no font family '%s', so another stands in; fc-list names those that there are",
+		list);
+}
+
 static size_t note_glyph(struct fonts *fonts, PangoFont *font, PangoGlyph number)
 {
 	struct glyph glyph = {font, number};
@@ -130,7 +167,8 @@ static size_t note_glyph(struct fonts *fonts, PangoFont *font, PangoGlyph number
 	PangoRectangle ink;
 	pango_font_get_glyph_extents(font, number, &ink, NULL);
 	pango_extents_to_pixels(&ink, NULL);
-	return (size_t)ABS(ink.width) * (size_t)ABS(ink.height) + GLYPH_OVERHEAD;
+	return (size_t)ABS(ink.width) * (size_t)ABS(ink.height) * (font_has_colors(font) ? 4 : 1) +
+		GLYPH_OVERHEAD;
 }
 
 size_t fonts_note_glyphs(struct fonts *fonts, const PangoLayoutLine *line)
@@ -148,6 +186,7 @@ size_t fonts_note_glyphs(struct fonts *fonts, const PangoLayoutLine *line)
 void fonts_trim(struct fonts *fonts)
 {
 	if (fonts->context &&
-		(g_hash_table_size(fonts->seen) > MAX_FONTS || fonts->glyph_memory > MAX_GLYPH_MEMORY))
+		(g_hash_table_size(fonts->seen) > MAX_FONTS ||
+			MAX(fonts->glyph_memory, fonts->own_glyphs.memory) > MAX_GLYPH_MEMORY))
 		drop_context(fonts);
 }

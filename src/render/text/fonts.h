@@ -6,6 +6,7 @@
 
 #include <pango/pangoft2.h>
 
+#include "render/text/bitmap_fonts.h"
 #include "render/text/font_watch.h"
 #include "render/text/text.h"
 
@@ -19,6 +20,8 @@ struct fonts {
 	GHashTable *seen; /* the descriptions that it has served */
 	GHashTable *glyphs; /* that it has rendered */
 	size_t glyph_memory;
+	struct glyph_cache own_glyphs;
+	struct bitmap_fonts bitmaps;
 };
 
 /* `folder` may be NULL, and is borrowed. */
@@ -35,6 +38,12 @@ void fonts_forget_files(struct fonts *fonts, bool wary);
 
 /* A context that is set to the spec's font, and lasts until the next call. NULL with a fault. */
 PangoContext *fonts_choose(struct fonts *fonts, const struct text_spec *spec, struct fault *fault);
+/* Makes its families end in the sans-serif. */
+void fonts_add_fallback(PangoFontDescription *font);
+/* After fonts_choose(), for each other font that Pango is about to be asked for. */
+bool fonts_admit(struct fonts *fonts, const PangoFontDescription *font, struct fault *fault);
+/* After fonts_choose(). Fails if none of the families in a font's name is installed. */
+bool fonts_find(const struct fonts *fonts, const char *name, struct fault *fault);
 /* Notes that a line is to be rendered, and returns the bytes of glyphs that this adds. */
 size_t fonts_note_glyphs(struct fonts *fonts, const PangoLayoutLine *line);
 /* Lets go of the context if it has grown too large. No layout of it may be left. */

@@ -34,13 +34,14 @@ void text_result_finish(struct text_result *result)
 	free(result->letters.data);
 	free(result->outline.data);
 	free(result->segments);
+	free(result->strings);
 	*result = (struct text_result){0};
 }
 
 size_t text_result_size(const struct text_result *result)
 {
 	return image_size(&result->letters) + image_size(&result->outline) +
-		result->segment_count * sizeof(*result->segments);
+		result->segment_count * sizeof(*result->segments) + result->strings_size;
 }
 
 bool text_fail_thread(struct fault *fault)

@@ -13,7 +13,8 @@ from . import _formats, _values, _wire
 from ._errors import Disconnected, Error, NotFound, ProtocolError, hint
 from ._events import TOUCHES, Damage, Event, Events, OutputChanged, Queue, translate
 from ._generated import events, requests
-from ._generated.constants import PROPERTIES, VERSION, Action, Kind, Priority, Source, Stage, Topic
+from ._generated.constants import (PROPERTIES, VERSION, Action, Digits, Kind, Priority, Source,
+                                   Stage, Topic)
 from ._generated.kinds import BY_KIND, Object, OutputSettings
 from ._handles import Handle, id_of
 from ._output import Output
@@ -244,12 +245,32 @@ class Display:
         return Status(**{name: getattr(status, name) for name in Status.__annotations__})
 
     def measure(self, text: str, *, size: float = 24, font: str = "", width: int = 0,
-                lines: int = 0) -> Extent:
+                lines: int = 0, markup: bool = False, digits: Digits = "normal",
+                line_height: float = 0, letter_spacing: float = 0) -> Extent:
         """The pixels that text takes, in a Text or drawn."""
-        answer = self._session.ask(
-            lambda serial: requests.measure(serial, text, font, size, width, lines)).result
+        def request(serial: int) -> bytes:
+            if not (markup or digits != "normal" or line_height or letter_spacing):
+                return requests.measure(serial, text, font, size, width, lines)
+            self._need_version(2)
+            return requests.measure_styled(serial, text, font, size, width, lines, markup, digits,
+                                           line_height, letter_spacing)
+
+        answer = self._session.ask(request).result
         return Extent(width=answer.width, height=answer.height, baseline=answer.baseline,
                       lines=answer.lines)
+
+    def has_font(self, font: str) -> bool:
+        """Whether the daemon has the font's family. If not, text in it falls back to another."""
+        self._need_version(2)
+        try:
+            self._session.ask(lambda serial: requests.find_font(serial, font))
+        except NotFound:
+            return False
+        return True
+
+    def _need_version(self, version: int) -> None:
+        if self._version < version:
+            raise ProtocolError("the daemon is too old for this; upgrade it")
 
     def screenshot(self, output: str = "", source: Source = "picture") -> Pixels:
         """For administrators, as are the methods below."""

@@ -282,8 +282,10 @@ static bool draw(struct session *session, const struct primitive *primitive,
 	struct figure figure = {.canvas = canvas, .at = g_new0(double, count)};
 	bool ready = read_figure(&figure, primitive, target, args, error) &&
 		(!figure.source_name || find_source(session, &figure, error));
-	if (ready)
+	if (ready) {
+		session_check_font(session, figure.style.text.font);
 		primitive->draw(&figure);
+	}
 	g_free(figure.at);
 	return ready;
 }

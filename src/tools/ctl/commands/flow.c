@@ -5,9 +5,30 @@
 #include "tools/ctl/parse/script.h"
 #include "tools/ctl/session/await.h"
 
+/* It leaves nothing that a script would read either, so it is safe inside quotes and outside. */
+static char *markup_quote(const char *text)
+{
+	g_autofree char *valid = g_utf8_make_valid(text, -1);
+	g_autofree char *escaped = g_markup_escape_text(valid, -1);
+	GString *word = g_string_new(NULL);
+	for (const char *c = escaped; *c; c++) {
+		if (g_ascii_isspace(*c) || *c == '\\' || (*c == '#' && c == escaped))
+			g_string_append_printf(word, "&#%d;", *c);
+		else
+			g_string_append_c(word, *c);
+	}
+	return g_string_free(word, FALSE);
+}
+
 bool command_quote(struct session *session, struct args *args, GError **error)
 {
-	g_autofree char *word = script_quote(args_next(args));
+	const char *text = args_next(args);
+	bool is_markup = args_flag(args, "--markup");
+	if (!is_markup && g_str_equal(text, "--markup") && *args->words) {
+		is_markup = true;
+		text = args_next(args);
+	}
+	g_autofree char *word = is_markup ? markup_quote(text) : script_quote(text);
 	if (!args_check(args, error))
 		return false;
 	puts(word);

@@ -100,13 +100,14 @@ bool command_measure(struct session *session, struct args *args, GError **error)
 	bool as_json = args_flag(args, "--json");
 	struct style style;
 	style_init(&style, 0, BLITD_BLEND_OVER);
-	if (!style_read(&style, STYLE_FONT | STYLE_LINES, "measure", args, error) ||
+	if (!style_read(&style, STYLE_FONT | STYLE_MEASURE, "measure", args, error) ||
 		!property_parse(BLITD_PROPERTY_TEXT, text, &(struct blitd_value){0}, error))
 		return false;
 	struct blitd *blitd = session_query(session, error);
 	const struct blitd_extent *size;
 	if (!blitd || !session_check(session, blitd_measure(blitd, text, &style.text, &size), error))
 		return false;
+	session_check_font(session, style.text.font);
 
 	if (as_json) {
 		struct json_object *json = json_object_new_object();

@@ -85,6 +85,8 @@ bool property_set(struct session *session, struct blitd_object *object,
 		blitd_set_surface(object, property, session_surface(session, text));
 	else
 		blitd_set_raw(object, property, value.words, value_size(type));
+	if (property == BLITD_PROPERTY_FONT)
+		session_check_font(session, text);
 	return true;
 }
 

@@ -26,6 +26,7 @@ void session_init(struct session *session)
 		.drawings = names_create(release_object),
 		.bounds = names_create(g_free),
 		.unkept = names_create(NULL),
+		.fonts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
 	};
 	kinds_init(&session->kinds);
 }
@@ -37,6 +38,7 @@ void session_finish(struct session *session)
 	g_hash_table_unref(session->drawings);
 	g_hash_table_unref(session->bounds);
 	g_hash_table_unref(session->unkept);
+	g_hash_table_unref(session->fonts);
 	kinds_finish(&session->kinds);
 	g_clear_error(&session->missing);
 	g_free(session->unsaved);
@@ -254,6 +256,19 @@ bool session_check(struct session *session, enum blitd_result result, GError **e
 		session->line = failure->mark;
 	return fail(error, result == BLITD_DISCONNECTED ? STATUS_NO_DAEMON : STATUS_REFUSED, "%s",
 		failure->message);
+}
+
+void session_check_font(struct session *session, const char *font)
+{
+	if (!session->blitd || !font || !*font || !g_hash_table_add(session->fonts, g_strdup(font)) ||
+		blitd_find_font(session->blitd, font) != BLITD_REFUSED)
+		return;
+	const struct blitd_failure *failure = blitd_last_failure(session->blitd);
+	if (failure->code != BLITD_ERROR_NOT_FOUND)
+		return;
+	g_autoptr(GError) warning = NULL;
+	fail(&warning, STATUS_REFUSED, "%s", failure->message);
+	failure_print(warning, session->file, session->line);
 }
 
 bool session_check_input(const struct session *session, const char *path, GError **error)

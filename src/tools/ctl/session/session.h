@@ -29,6 +29,7 @@ struct session {
 	GHashTable *drawings; /* Of those that take more lines; they are not in `objects`. */
 	GHashTable *bounds; /* Of surfaces by name, once asked for. */
 	GHashTable *unkept; /* The names of the objects that were made with keep=off. */
+	GHashTable *fonts; /* The names that session_check_font() has asked about. */
 	struct kinds kinds;
 	/*
 	 * A refusal tells of one bad line only. So that many need not cost a refusal each, this has
@@ -101,6 +102,9 @@ bool session_flush(struct session *session, GError **error);
 
 /* Ends the input: commits, unless a `begin` is open, which fails. */
 bool session_end(struct session *session, GError **error);
+
+/* Says once on standard error if the daemon lacks this font, which may be NULL. */
+void session_check_font(struct session *session, const char *font);
 
 /* Turns the library's result into a failure, and blames the line that caused it. */
 bool session_check(struct session *session, enum blitd_result result, GError **error);

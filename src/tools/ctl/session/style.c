@@ -39,7 +39,11 @@ static const struct {
 	{"size", STYLE_FONT},
 	{"width", STYLE_FONT},
 	{"align", STYLE_ALIGN},
-	{"lines", STYLE_LINES},
+	{"lines", STYLE_MEASURE},
+	{"markup", STYLE_MEASURE},
+	{"digits", STYLE_MEASURE},
+	{"line-height", STYLE_MEASURE},
+	{"letter-spacing", STYLE_MEASURE},
 };
 
 static const char *const caps[] = {
@@ -241,6 +245,10 @@ static void read_font(struct reader *reader, struct style *style)
 		text->font = font.text;
 	text->align = read_property(reader, BLITD_PROPERTY_ALIGN, BLITD_ALIGN_START);
 	text->lines = (int32_t)read_property(reader, BLITD_PROPERTY_LINES, 0);
+	text->markup = read_property(reader, BLITD_PROPERTY_MARKUP, false);
+	text->digits = read_property(reader, BLITD_PROPERTY_DIGITS, BLITD_DIGITS_NORMAL);
+	text->line_height = read_number(reader, BLITD_PROPERTY_LINE_HEIGHT);
+	text->letter_spacing = read_number(reader, BLITD_PROPERTY_LETTER_SPACING);
 	/* With no parent to take a share of, a width is a plain count too. */
 	uint32_t width = 0;
 	read_word(reader, "width", BLITD_PROPERTY_LINES, &width);

@@ -18,7 +18,7 @@ enum style_keys {
 	STYLE_BLIT = 1 << 8,
 	STYLE_FONT = 1 << 9, /* font, size and width */
 	STYLE_ALIGN = 1 << 10,
-	STYLE_LINES = 1 << 11,
+	STYLE_MEASURE = 1 << 11, /* what only a text object has */
 };
 
 /* It points into itself, so it cannot be copied. */

@@ -1,6 +1,6 @@
 #include "daemon/scene/kinds/text/marquee.h"
 
-#include <string.h>
+#include <stdlib.h>
 
 #include "daemon/scene/time/timeline.h"
 #include "daemon/scene/tree/damage.h"
@@ -10,6 +10,10 @@
 #define PIXEL ((int64_t)COORD_ONE * (SECOND / MICROSECOND))
 #define MAX_SPEED (INT64_C(1) << 23)
 #define MAX_STEP (INT64_C(1) << 39)
+
+/* In microseconds: by how much the times of frames may be unsteady, and are rounded down. */
+#define JITTER 100
+#define ROUNDING 2
 
 /* Segments this many pixels out of sight are rendered ahead of need. */
 #define LOOKAHEAD 512
@@ -28,6 +32,7 @@ struct marquee {
 	struct reel shown, next;
 	int32_t left, right;
 	int64_t speed, place;
+	int32_t lead; /* pixels by which it is shown ahead of that place, to move evenly: -1, 0 or 1 */
 	int64_t time; /* at which it had that place; SCENE_NEVER before the first tick */
 };
 
@@ -53,6 +58,23 @@ static int64_t wrap(int64_t value, int64_t period)
 	return (value % period + period) % period;
 }
 
+static int64_t whole_pixels(int64_t place)
+{
+	return (place - wrap(place, PIXEL)) / PIXEL;
+}
+
+/* A place that is due to be a whole pixel must not fall just short of it. */
+static int64_t true_place(const struct marquee *marquee)
+{
+	return marquee->place + llabs(marquee->speed) * ROUNDING;
+}
+
+/* The pixels by which it is shown to have run. */
+static int64_t offset_of(const struct marquee *marquee)
+{
+	return whole_pixels(true_place(marquee)) + marquee->lead;
+}
+
 /* The last segment that starts by `x`, which is within one period. */
 static size_t segment_at(const struct text_result *result, int64_t x)
 {
@@ -65,10 +87,10 @@ static size_t segment_at(const struct text_result *result, int64_t x)
 }
 
 static struct run run_between(
-	const struct text_layout *line, int64_t place, int64_t left, int64_t right)
+	const struct text_layout *line, int64_t offset, int64_t left, int64_t right)
 {
 	const struct text_result *result = text_layout_result(line);
-	int64_t period = period_of(line), offset = place / PIXEL;
+	int64_t period = period_of(line);
 	int64_t overhang = 2 * em_of(line) + TEXT_MAX_OUTLINE;
 	int64_t from = left - overhang + offset, to = right + overhang + offset;
 	int64_t start = from - wrap(from, period), repeats = (to - start) / period;
@@ -79,22 +101,18 @@ static struct run run_between(
 
 /* The segments to hold, each once. */
 static struct run run_needed(
-	const struct text_layout *line, int64_t place, int32_t left, int32_t right)
+	const struct text_layout *line, int64_t offset, int32_t left, int32_t right)
 {
-	struct run run = run_between(line, place, left - LOOKAHEAD, right + LOOKAHEAD);
+	struct run run = run_between(line, offset, left - LOOKAHEAD, right + LOOKAHEAD);
 	run.count = MIN(run.count, text_layout_result(line)->segment_count);
 	return run;
 }
 
-static struct text_spec spec_of_segment(
-	const struct text_layout *line, size_t index, char text[static TEXT_MAX_SEGMENT + 1])
+static struct text_spec spec_of_segment(const struct text_layout *line, size_t index)
 {
 	const struct text_result *result = text_layout_result(line);
-	const struct text_segment *segment = &result->segments[index];
 	struct text_spec spec = *text_layout_spec(line);
-	memcpy(text, spec.text + segment->start, segment->size);
-	text[segment->size] = '\0';
-	spec.text = text;
+	spec.text = result->strings + result->segments[index].start;
 	spec.style.task = result->right_to_left ? TEXT_RENDER_SEGMENT_RTL : TEXT_RENDER_SEGMENT;
 	return spec;
 }
@@ -102,11 +120,9 @@ static struct text_spec spec_of_segment(
 bool marquee_request(const struct marquee *marquee, struct hold *hold,
 	const struct text_layout *line, int32_t left, int32_t right, struct fault *fault)
 {
-	struct run run = run_needed(line, marquee ? marquee->place : 0, left, right);
+	struct run run = run_needed(line, marquee ? offset_of(marquee) : 0, left, right);
 	for (size_t i = run.first; i < run.first + run.count; i++) {
-		char text[TEXT_MAX_SEGMENT + 1];
-		struct text_spec spec =
-			spec_of_segment(line, i % text_layout_result(line)->segment_count, text);
+		struct text_spec spec = spec_of_segment(line, i % text_layout_result(line)->segment_count);
 		if (!text_layout_hold(hold, &spec, fault))
 			return false;
 	}
@@ -155,13 +171,12 @@ static struct text_layout *reel_wind(struct reel *reel, const struct marquee *ma
 {
 	if (!reel->line)
 		return NULL;
-	reel_keep(reel, run_needed(reel->line, marquee->place, marquee->left, marquee->right));
+	reel_keep(reel, run_needed(reel->line, offset_of(marquee), marquee->left, marquee->right));
 	struct text_layout *pending = NULL;
 	for (size_t i = reel->first; i < reel->first + reel->count; i++) {
 		size_t index = i % text_layout_result(reel->line)->segment_count;
 		if (!reel->segments[index]) {
-			char text[TEXT_MAX_SEGMENT + 1];
-			struct text_spec spec = spec_of_segment(reel->line, index, text);
+			struct text_spec spec = spec_of_segment(reel->line, index);
 			struct fault ignored;
 			reel->segments[index] =
 				text_layout_request(marquee->object->resource.account, &spec, false, &ignored);
@@ -187,6 +202,33 @@ static bool wind(struct marquee *marquee)
 	return change;
 }
 
+static int64_t slack_of(const struct marquee *marquee)
+{
+	return MIN(llabs(marquee->speed) * JITTER, PIXEL / 8);
+}
+
+/*
+ * At a whole number of pixels a frame, the place may stay at the edge of a pixel, and jitter would
+ * put it now on one side and now on the other. So such a step is taken whole while that is near.
+ */
+static void advance(struct marquee *marquee, int64_t distance, int64_t period)
+{
+	int64_t slack = slack_of(marquee), pixels = whole_pixels(distance + PIXEL / 2);
+	int64_t even = offset_of(marquee) + pixels, to = true_place(marquee) + distance;
+	bool steady = llabs(distance - pixels * PIXEL) <= 2 * slack && to >= even * PIXEL - slack &&
+		to < (even + 1) * PIXEL + slack;
+	marquee->lead = steady ? (int32_t)(even - whole_pixels(to)) : 0;
+	marquee->place = wrap(marquee->place + distance, period * PIXEL);
+}
+
+/* The microseconds until it may next move. */
+static int64_t time_to_move(const struct marquee *marquee)
+{
+	int64_t within = true_place(marquee) - offset_of(marquee) * PIXEL, pace = llabs(marquee->speed);
+	int64_t rest = (marquee->speed > 0 ? PIXEL - within : within + 1) - slack_of(marquee);
+	return MAX((rest + pace - 1) / pace, 1);
+}
+
 static int64_t tick(struct ticker *ticker, int64_t time)
 {
 	struct marquee *marquee = CONTAINER_OF(ticker, struct marquee, ticker);
@@ -196,15 +238,13 @@ static int64_t tick(struct ticker *ticker, int64_t time)
 	marquee->time = now;
 	if (!line || !text_layout_result(line)->width || !marquee->speed)
 		return SCENE_NEVER;
-	int64_t before = marquee->place / PIXEL;
-	marquee->place = wrap(marquee->place + step * marquee->speed, period_of(line) * PIXEL);
+	int64_t before = offset_of(marquee);
+	advance(marquee, step * marquee->speed, period_of(line));
 	if (!object_shown(object))
 		return SCENE_NEVER;
-	if (wind(marquee) || marquee->place / PIXEL != before)
+	if (wind(marquee) || offset_of(marquee) != before)
 		object_damage_part(object, object->painted);
-	int64_t within = marquee->place % PIXEL, pace = MAX(marquee->speed, -marquee->speed);
-	int64_t rest = marquee->speed > 0 ? PIXEL - within : within + 1;
-	return (now + (rest + pace - 1) / pace) * MICROSECOND;
+	return (now + time_to_move(marquee)) * MICROSECOND;
 }
 
 struct marquee *marquee_create(struct object *object)
@@ -239,6 +279,7 @@ struct marquee_phase marquee_phase(const struct marquee *marquee)
 void marquee_set_phase(struct marquee *marquee, struct marquee_phase phase)
 {
 	marquee->place = CLAMP(phase.place, 0, INT64_MAX / 4);
+	marquee->lead = 0;
 	marquee->time = phase.time / MICROSECOND;
 }
 
@@ -266,7 +307,7 @@ void marquee_visit(
 	if (!reel->line)
 		return;
 	const struct text_result *line = text_layout_result(reel->line);
-	struct run run = run_between(reel->line, marquee->place, left, right);
+	struct run run = run_between(reel->line, offset_of(marquee), left, right);
 	for (size_t i = run.first; i < run.first + run.count; i++) {
 		size_t index = i % line->segment_count;
 		const struct text_result *segment = text_layout_result(reel->segments[index]);

@@ -9,6 +9,7 @@
 #include "daemon/scene/layout/locate.h"
 #include "render/batch/text.h"
 #include "render/pixel/color.h"
+#include "render/pixel/ink.h"
 
 /* In pixels, once it is scaled. A marquee has no masks for a shadow from further away. */
 #define MAX_SHADOW 512
@@ -20,6 +21,7 @@ struct label {
 	struct text_waiter waiter;
 	struct marquee *marquee;
 	int32_t padding, shadow; /* in pixels */
+	int32_t drop; /* of the text below the padding, in pixels */
 	int32_t radius; /* 24.8 */
 	uint32_t color, outline_color, shadow_color, background; /* premultiplied */
 };
@@ -30,16 +32,10 @@ static const char *string_of(const struct object *object, enum blitd_property id
 	return value ? value->string : "";
 }
 
-/* A number property in 24.8 pixels. */
-static int64_t scaled(const struct object *object, enum blitd_property id, struct scale scale)
-{
-	return scale_evenly(object_word(object, id) / (NUMBER_ONE / COORD_ONE), scale);
-}
-
 static int32_t padding_of(const struct object *object, struct scale scale)
 {
-	return coord_to_pixel(
-		MIN(scaled(object, BLITD_PROPERTY_PADDING, scale), (int64_t)TEXT_MAX_SIDE * COORD_ONE));
+	return coord_to_pixel(MIN(
+		object_scaled(object, BLITD_PROPERTY_PADDING, scale), (int64_t)TEXT_MAX_SIDE * COORD_ONE));
 }
 
 static int32_t inside(int64_t side, int32_t padding)
@@ -47,18 +43,46 @@ static int32_t inside(int64_t side, int32_t padding)
 	return side < 0 ? 0 : MAX(coord_to_pixel(side) - 2 * padding, 1);
 }
 
+/* What labels and marquees have in common, besides a size and an outline. */
+static void style_letters(struct text_style *style, const struct object *object, struct scale scale)
+{
+	const int64_t most = (int64_t)TEXT_MAX_SIZE * COORD_ONE;
+	style->letter_spacing =
+		(int32_t)CLAMP(object_scaled(object, BLITD_PROPERTY_LETTER_SPACING, scale), -most, most);
+	const union slot *digits = object_value(object, BLITD_PROPERTY_DIGITS);
+	style->tabular = digits ? digits->word[0] == BLITD_DIGITS_TABULAR
+							: *string_of(object, BLITD_PROPERTY_CLOCK) != '\0';
+	style->sharp = !object_word(object, BLITD_PROPERTY_SMOOTH);
+	if (object_word(object, BLITD_PROPERTY_MARKUP))
+		style->markup = (int32_t)CLAMP(scale_evenly(NUMBER_ONE, scale), 1, INT32_MAX);
+}
+
+/* For a label whose box has that `height` inside its padding, or 0 for any. */
+static void style_lines(
+	struct text_style *style, const struct object *object, struct scale scale, int32_t height)
+{
+	style->line_height = object_word(object, BLITD_PROPERTY_LINE_HEIGHT);
+	int64_t least = MAX(object_scaled(object, BLITD_PROPERTY_MIN_SIZE, scale), COORD_ONE);
+	if (object_word(object, BLITD_PROPERTY_MIN_SIZE) && least < style->size &&
+		(style->width || height)) {
+		style->min_size = (int32_t)least;
+		style->fit_height = height;
+	}
+}
+
 /* Leaves out whatever has no effect, so that equal pictures share a layout. */
 static struct text_spec spec_of(
 	const struct object *object, struct scale scale, struct measure given)
 {
-	int64_t size = scaled(object, BLITD_PROPERTY_FONT_SIZE, scale);
-	int64_t outline = scaled(object, BLITD_PROPERTY_OUTLINE, scale);
+	int64_t size = object_scaled(object, BLITD_PROPERTY_FONT_SIZE, scale);
+	int64_t outline = object_scaled(object, BLITD_PROPERTY_OUTLINE, scale);
 	struct text_spec spec = {
 		.text = string_of(object, BLITD_PROPERTY_TEXT),
 		.font = string_of(object, BLITD_PROPERTY_FONT),
 		.style.size = (int32_t)CLAMP(size, COORD_ONE, (int64_t)TEXT_MAX_SIZE * COORD_ONE),
 		.style.outline = (int32_t)MIN(outline, (int64_t)TEXT_MAX_OUTLINE * COORD_ONE),
 	};
+	style_letters(&spec.style, object, scale);
 	if (object_word(object, BLITD_PROPERTY_MARQUEE)) {
 		spec.style.task = TEXT_DIVIDE;
 		return spec;
@@ -66,9 +90,11 @@ static struct text_spec spec_of(
 	int32_t padding = padding_of(object, scale);
 	spec.style.align = object_word(object, BLITD_PROPERTY_ALIGN);
 	spec.style.width = inside(given.width, padding);
-	spec.style.flows = spec.style.width && object_has_layout(object_pending_parent(object));
 	spec.style.lines = spec.style.width ? object_word(object, BLITD_PROPERTY_LINES) : 0;
 	spec.style.height = spec.style.width && !spec.style.lines ? inside(given.height, padding) : 0;
+	style_lines(&spec.style, object, scale, inside(given.height, padding));
+	spec.style.flows = (spec.style.width || spec.style.min_size) &&
+		object_has_layout(object_pending_parent(object));
 	return spec;
 }
 
@@ -199,6 +225,8 @@ static int64_t text_cost(const struct object *object, const struct costing *cost
 	struct size box = geometry->size, ink = size_of(object, &spec, FORESEEN_INK);
 	int64_t coats =
 		1 + (spec.style.outline != 0) + (object_word(object, BLITD_PROPERTY_SHADOW) != 0);
+	const struct text_result *result = text_layout_result(best_layout(object, &spec));
+	coats += spec.style.markup || (result && ink_has_colors(&result->letters));
 	bool backed = object_value(object, BLITD_PROPERTY_BACKGROUND);
 	return costing_area(
 			   costing, spec.style.task == TEXT_DIVIDE ? box.width : ink.width, ink.height) *
@@ -234,7 +262,7 @@ static void update_marquee(struct object *object, const struct geometry *geometr
 		label->marquee = marquee_create(object);
 	if (label->marquee)
 		marquee_update(label->marquee, label->shown,
-			scaled(object, BLITD_PROPERTY_MARQUEE, geometry->scale), -label->padding,
+			object_scaled(object, BLITD_PROPERTY_MARQUEE, geometry->scale), -label->padding,
 			geometry->size.width - label->padding);
 }
 
@@ -249,11 +277,21 @@ static struct rect ink_bounds(const struct label *label, struct size box)
 		int32_t outline = coord_to_pixel(text_layout_spec(label->shown)->style.outline);
 		ink = (struct rect){0, -outline, 1, result->height + outline};
 	}
-	ink = rect_move(ink, label->padding, label->padding);
+	ink = rect_move(ink, label->padding, label->padding + label->drop);
 	ink = rect_union(ink, rect_move(ink, label->shadow, label->shadow));
 	return label->marquee
 		? (struct rect){label->padding, ink.y0, box.width - label->padding, ink.y1}
 		: ink;
+}
+
+static int32_t drop_of(const struct object *object, const struct label *label)
+{
+	const struct text_result *result = text_layout_result(label->shown);
+	int32_t valign = object_word(object, BLITD_PROPERTY_VALIGN);
+	if (!result || valign == BLITD_VALIGN_TOP)
+		return 0;
+	int32_t spare = object->geometry.size.height - 2 * label->padding - result->height;
+	return valign == BLITD_VALIGN_CENTER ? spare / 2 : spare;
 }
 
 static uint32_t color_of(const struct object *object, enum blitd_property id)
@@ -278,12 +316,14 @@ static struct shape text_update(struct object *object, struct asset *prepared)
 	label->shadow_color = color_of(object, BLITD_PROPERTY_SHADOW_COLOR);
 	label->background = color_of(object, BLITD_PROPERTY_BACKGROUND);
 	label->padding = padding_of(object, geometry->scale);
+	label->drop = drop_of(object, label);
 	/* A blurred shadow is that of the whole label, and is cast from its buffer. */
 	label->shadow = object_word(object, BLITD_PROPERTY_SHADOW_BLUR)
 		? 0
 		: (int32_t)CLAMP(scale_evenly(object_word(object, BLITD_PROPERTY_SHADOW), geometry->scale),
 			  -MAX_SHADOW, MAX_SHADOW);
-	label->radius = (int32_t)MIN(scaled(object, BLITD_PROPERTY_RADIUS, geometry->scale), INT32_MAX);
+	label->radius =
+		(int32_t)MIN(object_scaled(object, BLITD_PROPERTY_RADIUS, geometry->scale), INT32_MAX);
 	update_marquee(object, geometry);
 
 	struct rect ink = ink_bounds(label, geometry->size);
@@ -292,7 +332,7 @@ static struct shape text_update(struct object *object, struct asset *prepared)
 	struct rect bounds = alpha ? rect_union(box, ink) : ink;
 	return (struct shape){bounds,
 		.opaque = alpha == 255 && !label->radius && rect_equal(bounds, box),
-		.layered = alpha || label->shadow || spec.style.outline};
+		.layered = alpha || label->shadow || spec.style.outline || spec.style.markup};
 }
 
 /* One coat of paint, which goes over every segment before the next coat does. */
@@ -300,6 +340,7 @@ struct coat {
 	const struct canvas *canvas;
 	struct paint paint;
 	int32_t offset; /* right and down */
+	int32_t drop; /* further down */
 	bool outlined;
 };
 
@@ -308,7 +349,7 @@ static void coat_segment(void *data, const struct text_result *segment, int32_t 
 	const struct coat *coat = data;
 	raster_mask(coat->canvas,
 		coat->outlined && segment->outline.data ? &segment->outline : &segment->letters,
-		x + segment->x + coat->offset, y + segment->y + coat->offset, &coat->paint);
+		x + segment->x + coat->offset, y + segment->y + coat->offset + coat->drop, &coat->paint);
 }
 
 static struct paint paint_from(const struct painting *painting, uint32_t color)
@@ -322,7 +363,8 @@ static void apply_coat(const struct object *object, const struct painting *paint
 {
 	const struct label *label = label_of(object);
 	struct canvas canvas = painting->canvas;
-	struct coat coat = {&canvas, paint_from(painting, color), label->padding + shift, outlined};
+	struct coat coat = {
+		&canvas, paint_from(painting, color), label->padding + shift, label->drop, outlined};
 	if (!label->marquee) {
 		coat_segment(&coat, text_layout_result(label->shown), 0, 0);
 		return;

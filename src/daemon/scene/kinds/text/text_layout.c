@@ -24,12 +24,12 @@ struct text_layout {
 
 static bool knows_natural_width(const struct text_spec *spec)
 {
-	return !spec->style.width || spec->style.flows;
+	return !(spec->style.width || spec->style.min_size) || spec->style.flows;
 }
 
 static struct text_style without_box(struct text_style style)
 {
-	style.width = style.height = style.lines = style.flows = 0;
+	style.width = style.height = style.lines = style.min_size = style.fit_height = style.flows = 0;
 	return style;
 }
 

@@ -72,6 +72,12 @@ Justify = Literal["start", "center", "end", "space_between", "space_around", "sp
 JUSTIFY = Enum({
     "start": 0, "center": 1, "end": 2, "space_between": 3, "space_around": 4, "space_evenly": 5})
 
+Valign = Literal["top", "center", "bottom"]
+VALIGN = Enum({"top": 0, "center": 1, "bottom": 2})
+
+Digits = Literal["normal", "tabular"]
+DIGITS = Enum({"normal": 0, "tabular": 1})
+
 Wrap = Literal["none", "x", "y", "both"]
 WRAP = Enum({"none": 0, "x": 1, "y": 2, "both": 3})
 
@@ -321,6 +327,12 @@ PROPERTIES = [
     PropertyInfo(105, "gradient", "string", None, None),
     PropertyInfo(106, "radial", "string", None, None),
     PropertyInfo(107, "slice", "rect", None, None),
+    PropertyInfo(108, "markup", "switch", None, 0),
+    PropertyInfo(109, "min_size", "number", None, 0),
+    PropertyInfo(110, "valign", "enum", VALIGN, 0),
+    PropertyInfo(111, "line_height", "number", None, 0),
+    PropertyInfo(112, "letter_spacing", "number", None, 0),
+    PropertyInfo(113, "digits", "enum", DIGITS, 0),
 ]
 
 REQUESTS = [
@@ -392,6 +404,12 @@ REQUESTS = [
     Layout("identify", [("token", "u64", None)]),
     Layout("focus", [("id", "u32", None)]),
     Layout("subscribe", [("topics", "u32", TOPIC), ("idle", "time", None)]),
+    Layout("measure_styled", [
+        ("serial", "u32", None), ("text", "string", None), ("font", "string", None),
+        ("size", "number", None), ("width", "i32", None), ("lines", "i32", None),
+        ("markup", "u32", None), ("digits", "u32", DIGITS), ("line_height", "number", None),
+        ("letter_spacing", "number", None)]),
+    Layout("find_font", [("serial", "u32", None), ("font", "string", None)]),
 ]
 
 EVENTS = [

@@ -261,7 +261,7 @@ class Box(Object):
     radius: Property[float, float] = Property(17)
     """Of its corners. A sprite or a group is clipped to them."""
     smooth: Property[bool, bool] = Property(18)
-    """Whether round corners are anti-aliased."""
+    """Whether a box's round corners, or a label's letters, are anti-aliased."""
     align: Property[c.Align, c.Align] = Property(41)
     """Where its lines lie, or where its layout puts each child across the row or column."""
     shadow: Property[int, int] = Property(45)
@@ -368,6 +368,7 @@ class Drawing(Object, Recorder):
 class TextKeywords(ObjectKeywords, total=False):
     color: Color
     radius: float
+    smooth: bool
     font: str | None
     size: float
     align: c.Align
@@ -384,6 +385,12 @@ class TextKeywords(ObjectKeywords, total=False):
     zone: str | None
     locale: str | None
     until: str | None
+    markup: bool
+    min_size: float
+    valign: c.Valign
+    line_height: float
+    letter_spacing: float
+    digits: c.Digits
 
 
 class Text(Object):
@@ -393,8 +400,10 @@ class Text(Object):
     """Its colour. Unset, a QR code is black."""
     radius: Property[float, float] = Property(17)
     """Of its corners. A sprite or a group is clipped to them."""
+    smooth: Property[bool, bool] = Property(18)
+    """Whether a box's round corners, or a label's letters, are anti-aliased."""
     text: Property[str | None, str | None] = Property(38)
-    """What it says. It is never read as markup."""
+    """What it says. It is read as markup only with `markup`."""
     font: Property[str | None, str | None] = Property(39)
     """A Pango font name without a size, such as `DejaVu Serif Bold`. Unset, or if there is none
     such, the sans-serif."""
@@ -433,6 +442,19 @@ class Text(Object):
     until: Property[str | None, str | None] = Property(99)
     """A date such as `2027-01-01 00:00`, in the clock's zone unless it ends in `Z` or an offset.
     The clock then shows the time that is left."""
+    markup: Property[bool, bool] = Property(108)
+    """Whether its text is Pango's markup."""
+    min_size: Property[float, float] = Property(109)
+    """The least em to which the text shrinks so that all of it fits its box. With 0 it does not
+    shrink."""
+    valign: Property[c.Valign, c.Valign] = Property(110)
+    """Where its lines lie in its `height`."""
+    line_height: Property[float, float] = Property(111)
+    """The height of a line, in ems. 0 is the font's own."""
+    letter_spacing: Property[float, float] = Property(112)
+    """Pixels added between letters."""
+    digits: Property[c.Digits, c.Digits] = Property(113)
+    """Which figures it uses."""
     kind = "text"
 
     def __init__(
@@ -645,7 +667,7 @@ class Qr(Object):
     color: Property[Color, Color] = Property(15)
     """Its colour. Unset, a QR code is black."""
     text: Property[str | None, str | None] = Property(38)
-    """What it says. It is never read as markup."""
+    """What it says. It is read as markup only with `markup`."""
     background: Property[Color, Color] = Property(47)
     """Behind text, the box's colour; behind a QR code the same, and white if unset; of a mode 7
     plane, the ground beyond the map; of an output, what is under everything, blended over black."""

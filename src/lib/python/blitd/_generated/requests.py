@@ -255,3 +255,19 @@ def focus(id: int) -> bytes:
 def subscribe(topics: Iterable[c.Topic], idle: float) -> bytes:
     part0 = pack("<Iq", c.TOPIC.encode("topics", topics), w.time("idle", idle))
     return w.message(44, part0)
+
+
+def measure_styled(
+        serial: int, text: str, font: str, size: float, width: int, lines: int, markup: int,
+        digits: c.Digits, line_height: float, letter_spacing: float) -> bytes:
+    part0 = pack("<I", w.u32("serial", serial))
+    part2 = pack(
+        "<iiiIIii", w.number("size", size), w.i32("width", width), w.i32("lines", lines),
+        w.u32("markup", markup), c.DIGITS.encode("digits", digits),
+        w.number("line_height", line_height), w.number("letter_spacing", letter_spacing))
+    return w.message(45, part0, w.string_field("text", text), w.string_field("font", font), part2)
+
+
+def find_font(serial: int, font: str) -> bytes:
+    part0 = pack("<I", w.u32("serial", serial))
+    return w.message(46, part0, w.string_field("font", font))
