@@ -500,7 +500,7 @@
   <property id="110" name="valign" type="enum" of="text" enum="valign" default="0">Where its lines lie in its `height`.</property>
   <property id="111" name="line_height" type="number" of="text" default="0" min="0" max="16" animates="true">The height of a line, in ems. 0 is the font's own.</property>
   <property id="112" name="letter_spacing" type="number" of="text" default="0" min="-256" max="256" animates="true">Pixels added between letters.</property>
-  <property id="113" name="digits" type="enum" of="text" enum="digits" default="0">Which figures it uses.</property>
+  <property id="113" name="digits" type="enum" of="text" enum="digits">Which figures it uses. Unset, a clock's are tabular.</property>
 
   <request id="0" name="hello">
     <doc>The first message. Answered by `welcome`, after an `output` event for each output.</doc>

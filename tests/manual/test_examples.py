@@ -120,3 +120,51 @@ def test_the_game_is_played_lost_and_started_again(start_daemon, installed, tmp_
         play_until(lambda: not banner(), "it starts again")
         inject("key", KEY_ESC, 1)
         assert game.wait(PATIENCE) == 0
+
+
+def bounds_of(entry):
+    box = entry["bounds"]
+    return box["x"], box["y"], box["x"] + box["width"], box["y"] + box["height"]
+
+
+@pytest.mark.parametrize("width, height, columns",
+                         [(800, 480, 3), (1920, 1080, 3), (1080, 1920, 2), (3840, 2160, 3)])
+def test_the_cafe_fits_any_screen_and_keeps_time_by_itself(
+        start_daemon, installed, width, height, columns):
+    script = EXAMPLES / "cafe.sh"
+    assert len(script.read_text().splitlines()) <= 60
+    daemon = start_daemon(mode=f"{width}x{height}", date="2027-01-04T08:59:30Z")
+    subprocess.run([script], check=True, timeout=PATIENCE,
+                   env={**installed, "BLITD_SOCKET": str(daemon.socket)})
+    shown = objects(daemon)
+    cards = [name for name, entry in shown.items() if entry.get("parent") == "cafe.menu"]
+    assert len(cards) == 6 and len({bounds_of(shown[card])[0] for card in cards}) == columns
+    for name, entry in shown.items():
+        left, top, right, bottom = bounds_of(entry)
+        outer = bounds_of(shown[entry["parent"]]) if entry.get("parent") else (0, 0, width, height)
+        assert outer[0] <= left < right <= outer[2] and outer[1] <= top < bottom <= outer[3], name
+    daemon.connect().step(31 * SECOND)
+    assert objects(daemon)["cafe.time"]["text"] != shown["cafe.time"]["text"]
+
+
+def test_the_kiosk_is_flung_to_its_end_and_opens_a_dialog(start_daemon, installed):
+    daemon = start_daemon(mode="360x640")
+    client = daemon.connect()
+
+    def touch(action, y):
+        client.query("inject", "done", action=action, contact=1, x=180, y=y)
+        client.step(SECOND // 60)
+
+    def tap_until(y, condition, what):
+        wait_until(lambda: touch("down", y) or touch("up", y) or condition(), what)
+
+    with running(EXAMPLES / "kiosk.sh", daemon, installed):
+        wait_until(lambda: "kiosk.row.499" in objects(daemon), "the list is up")
+        for _ in range(40):
+            for action, y in ("down", 630), ("move", 600), ("move", 350), ("move", 100), ("up", 90):
+                touch(action, y)
+            client.step(2 * SECOND)
+        assert bounds_of(objects(daemon)["kiosk.row.499"])[3] == 640 - 12
+        tap_until(600, lambda: objects(daemon)["kiosk.name"].get("text"), "the dialog opens")
+        shown = objects(daemon)
+        assert shown["kiosk.name"]["text"] == shown["kiosk.row.499.name"]["text"]

@@ -41,7 +41,7 @@ def shows(client, string):
     """Whether the screen, as it is, is that of a plain label."""
     picture = client.screenshot("scanout")
     cover = client.create("box", color=0xff000000, z=9)
-    client.create("text", text=string, font_size=12, parent=cover)
+    client.create("text", text=string, font_size=12, digits="tabular", parent=cover)
     client.commit()
     pixels.assert_same(picture, client.screenshot("scanout"))
     client.send("remove", id=cover)

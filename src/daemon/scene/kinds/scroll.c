@@ -5,6 +5,7 @@
 #include "daemon/scene/kinds/scroll.h"
 
 #include "daemon/scene/kinds/kinds.h"
+#include "daemon/scene/layout/flow_items.h"
 #include "daemon/scene/layout/locate.h"
 #include "daemon/scene/tree/changes.h"
 
@@ -92,6 +93,11 @@ static struct rect content_of(const struct object *plane)
 		struct rect box = rect_move(object_box(child), child->geometry.x, child->geometry.y);
 		content.x1 = MAX(content.x1, box.x1);
 		content.y1 = MAX(content.y1, box.y1);
+	}
+	if (object_has_layout(plane)) {
+		int32_t padding = coord_to_pixel(object_flow(plane)->style.padding);
+		content.x1 += padding;
+		content.y1 += padding;
 	}
 	return content;
 }

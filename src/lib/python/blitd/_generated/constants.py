@@ -332,7 +332,7 @@ PROPERTIES = [
     PropertyInfo(110, "valign", "enum", VALIGN, 0),
     PropertyInfo(111, "line_height", "number", None, 0),
     PropertyInfo(112, "letter_spacing", "number", None, 0),
-    PropertyInfo(113, "digits", "enum", DIGITS, 0),
+    PropertyInfo(113, "digits", "enum", DIGITS, None),
 ]
 
 REQUESTS = [

@@ -390,7 +390,7 @@ class TextKeywords(ObjectKeywords, total=False):
     valign: c.Valign
     line_height: float
     letter_spacing: float
-    digits: c.Digits
+    digits: c.Digits | None
 
 
 class Text(Object):
@@ -453,8 +453,8 @@ class Text(Object):
     """The height of a line, in ems. 0 is the font's own."""
     letter_spacing: Property[float, float] = Property(112)
     """Pixels added between letters."""
-    digits: Property[c.Digits, c.Digits] = Property(113)
-    """Which figures it uses."""
+    digits: Property[c.Digits | None, c.Digits | None] = Property(113)
+    """Which figures it uses. Unset, a clock's are tabular."""
     kind = "text"
 
     def __init__(
