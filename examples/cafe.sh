@@ -7,7 +7,7 @@ MENU="☕|#e9c9a0,#9c6238|Flat white|3.40|Two shots, and silky steamed milk
 🥐|#ffe9b8,#e0a23f|Croissant|2.80|All butter, and baked here at six
 🥪|#dcebc0,#7fa650|Club sandwich|7.50|Chicken, bacon and tomato on rye
 🥗|#cdeee0,#4fa183|Garden salad|6.90|Leaves, radish and a lemon dressing
-🍲|#ffd9bd,#d9713c|Soup of the day|5.20|Roast pumpkin, with bread and butter
+🍲|#ffd9bd,#d9713c|Soup of the day|5.20|Roast pumpkin, with warm bread
 🍰|#ffdfe4,#d9738c|Strawberry cake|4.60|Three layers, with whipped cream"
 NEWS="☀️ Breakfast until 11:30     🌱 Oat milk at no charge     🎷 Jazz on Fridays at 19:00     "
 
@@ -38,8 +38,8 @@ dish() {
 		remove 'cafe*'
 		box cafe stops=#f9f0e1,#ecd9bd
 		group cafe.page parent=cafe size=$shape fit=stretch layout=column align=stretch
-		box cafe.head parent=cafe.page layout=row align=center padding=20 gap=18 stops=#4a2c18,#33190b
-		text cafe.title 'The <span color="#f2b866">Copper</span> Kettle' parent=cafe.head grow=1 markup=on size=40 font='Serif Bold'
+		box cafe.head parent=cafe.page layout=row align=center padding=24 gap=18 stops=#4a2c18,#33190b
+		text cafe.title 'The <span color="#f2b866">Copper</span> Kettle' parent=cafe.head grow=1 markup=on size=40 min-size=24 lines=1 font='Serif Bold'
 		clock cafe.day '%A' parent=cafe.head size=22 color=#d9bfa0
 		clock cafe.time '%H:%M' parent=cafe.head size=40 font='Sans Bold'
 		group cafe.menu parent=cafe.page grow=1 layout=grid columns=$columns align=stretch padding=24 gap=22

@@ -1,5 +1,5 @@
 #!/bin/sh
-# A touch kiosk with a list of 500 shops, for a portrait screen. blitd scrolls the list and shows
+# A touch kiosk with a list of 500 shops, for any screen. blitd scrolls the list and shows
 # each press by itself. The script wakes only for a tap, to open or close the dialog.
 set -eu
 
@@ -7,13 +7,16 @@ TRADES="📚 Books|🌷 Flowers|👟 Shoes|🧸 Toys|🧀 Cheese|🎸 Music|👓
 OWNERS="Amber|Birch|Cedar|Clover|Coral|Fern|Harbour|Hazel|Heron|Juniper"
 KINDS="& Co|Corner|House|Market|Works"
 
+shape=1280x720
+if blitctl status | awk -F'[ x]+' '/^output/ { exit $3 > $4 + 0 }'; then shape=720x1280; fi
+
 shops() {
 	awk -v trades="$TRADES" -v owners="$OWNERS" -v kinds="$KINDS" 'BEGIN {
 		split(trades, trade, "|"); split(owners, owner, "|"); split(kinds, kind, "|")
 		for (n = 0; n < 500; n++) {
 			split(trade[n * 7 % 10 + 1], words, " ")
-			printf "%d|%s|%s %s %s|Floor %d, unit %d\n", n, words[1], owner[int(n / 50) + 1],
-				words[2], kind[int(n / 10) % 5 + 1], n * 3 % 4 + 1, n * 37 % 500 + 1
+			printf "%d|%s|%s %s %s|Floor %d, unit %d\n", n, words[1], owner[(n + int(n / 10)) % 10 + 1],
+				words[2], kind[(n + int(n / 100)) % 5 + 1], n * 3 % 4 + 1, n * 37 % 500 + 1
 		}
 	}'
 }
@@ -22,7 +25,7 @@ shops() {
 	cat <<-END
 		remove 'kiosk*'
 		box kiosk color=#eef1f6
-		group kiosk.page parent=kiosk size=720x1280 fit=stretch layout=column align=stretch
+		group kiosk.page parent=kiosk size=$shape fit=stretch layout=column align=stretch
 		box kiosk.head parent=kiosk.page z=1 layout=row align=center padding=32 stops=#2b5fd9,#1d3f9e shadow=2 shadow-blur=14
 		text kiosk.title 'Find a shop' parent=kiosk.head grow=1 size=48 font='Sans Bold'
 		clock kiosk.time %H:%M parent=kiosk.head size=36 color=#cfdcff

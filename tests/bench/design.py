@@ -62,13 +62,10 @@ def picture(client, width, height, format, color, **properties):
 
 
 def fling(folder):
-    """The list fills the screen, as the picture that it is compared with does."""
     daemon = start(folder, "list", clock="manual")
     script, client = run_example(daemon, "kiosk.sh"), daemon.connect()
     wait_until(lambda: client.status().objects > 3000, "the list is up")
     os.killpg(script.pid, 9)
-    daemon.ctl("set", "kiosk.page", "size=1920x1080")
-    daemon.ctl("set", "kiosk.head", "visible=off")
 
     def glide():
         for action, y in ("down", 900), ("move", 850), ("move", 800), ("move", 750), ("up", 700):

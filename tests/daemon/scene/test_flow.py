@@ -140,6 +140,7 @@ def add_rows(client, parent, count, **properties):
     for _ in range(count):
         row = client.create("box", parent=parent, layout="row", height=100, **properties)
         client.create("box", parent=row, grow=1)
+        client.set(row, pressed=client.create("box", parent=row, flow=False))
 
 
 def test_a_list_is_charged_for_the_rows_that_can_show(start_daemon):

@@ -5,6 +5,8 @@ The daemon that redraws in part also does all its work in the smallest slices.
 
 import copy
 import itertools
+import re
+import subprocess
 
 import pytest
 
@@ -59,10 +61,10 @@ class Twins:
 
 
 class Scenario:
-    def __init__(self, rng, start_daemon, setup, model):
+    def __init__(self, rng, start_daemon, setup, model, **of_partial):
         self.rng, self.model = rng, model
-        self.daemons = [start_daemon(redraw=redraw, program=program, **SETUPS[setup])
-                        for redraw, program in (("partial", MINCED), ("full", BLITD))]
+        self.daemons = [start_daemon(redraw="partial", program=MINCED, **SETUPS[setup] | of_partial),
+                        start_daemon(redraw="full", program=BLITD, **SETUPS[setup])]
         self.observer = Twins(self.daemons)
         self.outputs = self.observer.clients[0].outputs
         self.settings = {output.name: {} for output in self.outputs}
@@ -207,6 +209,14 @@ def test_with_each_present_option(start_daemon, rng, present):
     scenario = Scenario(rng, start_daemon, setup, random_edits.Model(False, focus="box"))
     scenario.set_output(scenario.outputs[0].name, **PRESENTS[present])
     scenario.run(TIMED)
+
+
+def test_every_vector_level_gives_the_bytes_of_plain_c(start_daemon, rng):
+    usage = subprocess.check_output([BLITD, "--help"], text=True)
+    levels = set(re.findall(r"sse2|avx2|avx512|neon", usage))
+    assert levels
+    for level in sorted(levels):
+        Scenario(rng, start_daemon, "plain-c", random_edits.Model(False), simd=level).run(TIMED)
 
 
 def test_the_tables_cover_the_protocol():

@@ -113,18 +113,32 @@ static bool is_scaled(const struct cost_basis *basis)
 		!scale_equal(basis->most.scale, SCALE_ONE);
 }
 
-/* Whether it lies in a list where nothing else can, so that only a screenful of its like can show.
+static bool has_any(const struct object *object, const enum blitd_property *ids, size_t count)
+{
+	for (size_t i = 0; i < count; i++)
+		if (object_value(object, ids[i]))
+			return true;
+	return false;
+}
+
+/*
+ * Whether it lies in a list where nothing else can, so that only a screenful of its like can show.
+ * So does what covers a row while that is pressed.
  */
 static bool is_listed(const struct object *object, const struct cost_basis *basis)
 {
 	static const enum blitd_property strays[] = {BLITD_PROPERTY_X, BLITD_PROPERTY_Y,
 		BLITD_PROPERTY_SCALE, BLITD_PROPERTY_SCALE_X, BLITD_PROPERTY_SCALE_Y, BLITD_PROPERTY_ANGLE};
-	const struct flow_item *item = basis->list_levels ? object_flow_item(object) : NULL;
-	for (size_t i = 0; item && i < LENGTH(strays); i++)
-		if (object_value(object, strays[i]))
-			return false;
-	if (!item || basis->list_levels == LIST_LEVELS)
-		return item;
+	static const enum blitd_property uncovers[] = {
+		BLITD_PROPERTY_WIDTH, BLITD_PROPERTY_HEIGHT, BLITD_PROPERTY_ANCHOR, BLITD_PROPERTY_LAYOUT};
+	if (!basis->list_levels || has_any(object, strays, LENGTH(strays)))
+		return false;
+	const struct flow_item *item = object_flow_item(object);
+	if (!item)
+		return object == basis->press && !object_pending_impl(object)->measure &&
+			!has_any(object, uncovers, LENGTH(uncovers));
+	if (basis->list_levels == LIST_LEVELS)
+		return true;
 	const struct flow_slot *slot = &item->slot;
 	struct measure size = object_flow(object_pending_parent(object))->size;
 	return slot->x >= 0 && slot->y >= 0 && (int64_t)slot->x + slot->width <= size.width &&
@@ -187,10 +201,12 @@ static struct cost_basis basis_within(const struct object *object, const struct 
 		.shown = outer->shown && object_word(object, BLITD_PROPERTY_VISIBLE),
 		.mixes = outer->mixes + (object_word(object, BLITD_PROPERTY_OPACITY) != NUMBER_ONE),
 	};
-	if (is_list(object))
+	if (is_list(object)) {
 		basis.list_levels = LIST_LEVELS;
-	else if (object_fits_content(object) && is_listed(object, outer))
+	} else if (object_fits_content(object) && is_listed(object, outer)) {
 		basis.list_levels = outer->list_levels - 1;
+		basis.press = object_other(object, BLITD_PROPERTY_PRESSED);
+	}
 	/* Under a scale, where it lies decides how its children are rounded. */
 	bool stirs = !parent_box_equal(&basis.least, &basis.most) ||
 		(extremes->count && impl->moves_children) || (extremes->moves && is_scaled(outer));
@@ -232,7 +248,7 @@ bool cost_basis_equal(const struct cost_basis *a, const struct cost_basis *b)
 {
 	return parent_box_equal(&a->least, &b->least) && parent_box_equal(&a->most, &b->most) &&
 		a->shown == b->shown && a->restless == b->restless && a->mixes == b->mixes &&
-		a->list_levels == b->list_levels;
+		a->list_levels == b->list_levels && a->press == b->press;
 }
 
 int64_t cost_excess(const struct object *object)

@@ -83,7 +83,7 @@ static bool write_unsaved(struct resource *resource, enum blitd_property id,
 	if (properties_has(properties, id))
 		value_release(id, properties_value(properties, id), resource->account);
 	properties_put(properties, id, &owned);
-	object_mark(object_from(resource), DIRTY_ALL);
+	object_mark(object_from(resource), DIRTY_LAYOUT | DIRTY_COST);
 	return true;
 }
 

@@ -195,6 +195,22 @@ static bool hold_text(
 		preparing->geometry->size.width - padding, preparing->fault);
 }
 
+/* One layout is awaited at a time, so that an animation faster than the worker still shows. */
+static void await(struct object *object, const struct text_spec *spec)
+{
+	struct label *label = OBJECT_STATE(struct label, object);
+	struct account *account = object->resource.account;
+	if (text_layout_is(label->shown, spec)) {
+		text_waiter_set(&label->waiter, object, NULL);
+	} else if (!text_layout_pending(label->waiter.layout)) {
+		struct fault ignored;
+		struct text_layout *wanted = text_layout_request(account, spec, true, &ignored);
+		text_waiter_set(
+			&label->waiter, object, wanted && text_layout_check(wanted, &ignored) ? wanted : NULL);
+		text_layout_unref(wanted);
+	}
+}
+
 /* What it prepares is the layout that it has been measured by. */
 static enum work text_prepare(const struct object *object, struct preparing *preparing)
 {
@@ -211,7 +227,11 @@ static enum work text_prepare(const struct object *object, struct preparing *pre
 	if (shown && shown != best)
 		hold_add(preparing->hold, text_layout_asset(shown), &ignored);
 	preparing->prepared = text_layout_asset(text_layout_ref(best));
-	preparing->repaint = !exact || best != shown;
+	/* One that can only go on showing what it does, as a clock at its tick, needs no frame yet. */
+	bool only_waits = !preparing->awaits && !exact && shown && best == shown;
+	if (only_waits)
+		await((struct object *)object, &spec);
+	preparing->repaint = !only_waits && (!exact || best != shown);
 	return WORK_DONE;
 }
 
@@ -232,22 +252,6 @@ static int64_t text_cost(const struct object *object, const struct costing *cost
 			   costing, spec.style.task == TEXT_DIVIDE ? box.width : ink.width, ink.height) *
 		coats +
 		(backed ? costing_area(costing, box.width, box.height) : 0);
-}
-
-/* One layout is awaited at a time, so that an animation faster than the worker still shows. */
-static void await(struct object *object, const struct text_spec *spec)
-{
-	struct label *label = OBJECT_STATE(struct label, object);
-	struct account *account = object->resource.account;
-	if (text_layout_is(label->shown, spec)) {
-		text_waiter_set(&label->waiter, object, NULL);
-	} else if (!text_layout_pending(label->waiter.layout)) {
-		struct fault ignored;
-		struct text_layout *wanted = text_layout_request(account, spec, true, &ignored);
-		text_waiter_set(
-			&label->waiter, object, wanted && text_layout_check(wanted, &ignored) ? wanted : NULL);
-		text_layout_unref(wanted);
-	}
 }
 
 static void update_marquee(struct object *object, const struct geometry *geometry)
