@@ -87,13 +87,13 @@ def constants(protocol: Protocol) -> str:
     lines += ["]"]
     for name, messages in (("REQUESTS", protocol.requests), ("EVENTS", protocol.events)):
         lines += ["", f"{name} = ["]
-        lines += [listed(f'    Layout("{m.name}", [', (
+        lines += [listed(f'    Packing("{m.name}", [', (
             f'("{f.name}", "{f.type}", {f.enum and f.enum.upper()})' for f in m.fields), "]),")
             for m in messages]
         lines += ["]"]
     lines += ["", listed("PRIMITIVES = [", quoted(p.name for p in protocol.primitives), "]")]
     return module(
-        "from typing import Literal\n\nfrom .._wire import Enum, Flags, Layout, PropertyInfo",
+        "from typing import Literal\n\nfrom .._wire import Enum, Flags, Packing, PropertyInfo",
         "\n".join(lines))
 
 

@@ -75,7 +75,7 @@ def fling(folder):
 
     copy = start(folder, "copy", clock="manual")
     compare("a frame of the kiosk's fling", glide, "a full-screen copy",
-            moving(copy, lambda client: picture(client, 2220, 1080, "XRGB8888", 0xff808080, 
+            moving(copy, lambda client: picture(client, 2220, 1080, "XRGB8888", 0xff808080,
                                                 anchor=(300, 0))))
     return daemon, copy
 

@@ -6,7 +6,6 @@ import numpy as np
 import pytest
 
 import random_edits
-from harness import pixels
 from harness.client import Refused
 from harness.timing import MS, animate
 from harness.wire import Length
@@ -78,7 +77,8 @@ def test_a_blurred_shadow_is_gaussian_with_half_that_deviation(start_daemon, blu
 
     expected = np.outer(covered(46, 76), covered(46, 86)) * 255
     expected[40:70, 40:80] = 0
-    assert abs(channels(client.screenshot())[..., 0] - expected).max() <= 10  # boxes are whole pixels
+    # The box filters are whole pixels wide.
+    assert abs(channels(client.screenshot())[..., 0] - expected).max() <= 10
 
 
 @pytest.mark.parametrize("kind", [kind for kind in KINDS if kind not in ("cycle", "fade")])
@@ -175,7 +175,7 @@ def test_without_memory_for_its_buffer_a_card_shows_plain(start_daemon):
     group = client.create("group", radius=99, width=800, height=800)
     client.create("box", parent=group, color=RED)
     client.commit()
-    pixels.assert_same(client.screenshot("scanout"), pixels.picture(400, 400, (0, 0, 400, 400, RED)))
+    assert (client.screenshot("scanout") == RED).all()
 
 
 def test_effects_are_charged(start_daemon):

@@ -179,7 +179,8 @@ def make_afresh(client, root, made):
 @pytest.mark.parametrize("run", range(3))
 def test_an_edited_tree_lies_as_a_fresh_one_does(start_daemon, rng, run):
     options = dict(mode="400x300", limit_paint=4)
-    edited, fresh = start_daemon(program=MINCED, **options).connect(), start_daemon(**options).connect()
+    edited = start_daemon(program=MINCED, **options).connect()
+    fresh = start_daemon(**options).connect()
     root = Node("group", dict(layout="column", width=300))
     made = [root]
     make(edited, root)

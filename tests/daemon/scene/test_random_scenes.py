@@ -63,8 +63,9 @@ class Twins:
 class Scenario:
     def __init__(self, rng, start_daemon, setup, model, **of_partial):
         self.rng, self.model = rng, model
-        self.daemons = [start_daemon(redraw="partial", program=MINCED, **SETUPS[setup] | of_partial),
-                        start_daemon(redraw="full", program=BLITD, **SETUPS[setup])]
+        self.daemons = [
+            start_daemon(redraw="partial", program=MINCED, **SETUPS[setup] | of_partial),
+            start_daemon(redraw="full", program=BLITD, **SETUPS[setup])]
         self.observer = Twins(self.daemons)
         self.outputs = self.observer.clients[0].outputs
         self.settings = {output.name: {} for output in self.outputs}

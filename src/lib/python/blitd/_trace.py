@@ -32,7 +32,7 @@ def _spell(name: str, fields: dict[str, Any]) -> str:
     return f"<{len(value)} bytes>" if isinstance(value, bytes) else repr(value)
 
 
-def trace(arrow: str, layout: _wire.Layout, message: bytes) -> None:
+def trace(arrow: str, layout: _wire.Packing, message: bytes) -> None:
     fields = dict(zip((field[0] for field in layout.fields), _wire.decode(layout, message)))
     words = [f"{name}={_spell(name, fields)[:LONGEST]}" for name in fields]
     print(f"[{time.monotonic():.3f}] {arrow} {layout.name}", *words, file=sys.stderr)

@@ -58,7 +58,7 @@ class Flags(Enum):
         return frozenset(name for name, bit in self.entries.items() if value & bit)
 
 
-class Layout(NamedTuple):
+class Packing(NamedTuple):
     name: str
     fields: list[tuple[str, str, Optional[Enum]]]  # name, type, enumeration
 
@@ -115,7 +115,7 @@ def primitive(opcode: int, *parts: bytes) -> bytes:
     return pack("<I", words << 8 | opcode) + body
 
 
-def decode(layout: Layout, data: bytes) -> list[Any]:
+def decode(layout: Packing, data: bytes) -> list[Any]:
     """The fields of a whole message. Raises ValueError or struct.error if it is malformed."""
     values, at = [], HEADER.size
     for name, type, enum in layout.fields:

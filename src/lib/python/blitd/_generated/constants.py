@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from .._wire import Enum, Flags, Layout, PropertyInfo
+from .._wire import Enum, Flags, Packing, PropertyInfo
 
 
 VERSION = 2
@@ -336,136 +336,138 @@ PROPERTIES = [
 ]
 
 REQUESTS = [
-    Layout("hello", [("version", "u32", None)]),
-    Layout("commit", [("serial", "u32", None), ("stages", "u32", STAGE)]),
-    Layout("discard", []),
-    Layout("mark", [("mark", "u32", None)]),
-    Layout("create_surface", [
+    Packing("hello", [("version", "u32", None)]),
+    Packing("commit", [("serial", "u32", None), ("stages", "u32", STAGE)]),
+    Packing("discard", []),
+    Packing("mark", [("mark", "u32", None)]),
+    Packing("create_surface", [
         ("id", "u32", None), ("width", "i32", None), ("height", "i32", None),
         ("format", "u32", None), ("name", "string", None), ("palette_use", "u32", PALETTE_USE),
         ("palette_of", "u32", None), ("pitch", "u32", None), ("flags", "u32", SURFACE_FLAG)]),
-    Layout("create_screen", [
+    Packing("create_screen", [
         ("id", "u32", None), ("output", "string", None), ("name", "string", None),
         ("replaces", "u32", None)]),
-    Layout("create_object", [("id", "u32", None), ("kind", "u32", KIND), ("name", "string", None)]),
-    Layout("find_surface", [("id", "u32", None), ("name", "string", None)]),
-    Layout("find_object", [("id", "u32", None), ("name", "string", None)]),
-    Layout("release", [("id", "u32", None)]),
-    Layout("remove", [("id", "u32", None)]),
-    Layout("remove_matching", [("pattern", "string", None)]),
-    Layout("set", [("id", "u32", None), ("property", "u32", None), ("value", "bytes", None)]),
-    Layout("unset", [("id", "u32", None), ("property", "u32", None)]),
-    Layout("draw", [("surface", "u32", None), ("batch", "bytes", None)]),
-    Layout("lock", [("serial", "u32", None), ("surface", "u32", None)]),
-    Layout("unlock", [
+    Packing("create_object", [
+        ("id", "u32", None), ("kind", "u32", KIND), ("name", "string", None)]),
+    Packing("find_surface", [("id", "u32", None), ("name", "string", None)]),
+    Packing("find_object", [("id", "u32", None), ("name", "string", None)]),
+    Packing("release", [("id", "u32", None)]),
+    Packing("remove", [("id", "u32", None)]),
+    Packing("remove_matching", [("pattern", "string", None)]),
+    Packing("set", [("id", "u32", None), ("property", "u32", None), ("value", "bytes", None)]),
+    Packing("unset", [("id", "u32", None), ("property", "u32", None)]),
+    Packing("draw", [("surface", "u32", None), ("batch", "bytes", None)]),
+    Packing("lock", [("serial", "u32", None), ("surface", "u32", None)]),
+    Packing("unlock", [
         ("surface", "u32", None), ("flags", "u32", UNLOCK), ("rects", "bytes", None)]),
-    Layout("frames", [("every", "u32", None), ("output", "string", None)]),
-    Layout("status", [("serial", "u32", None)]),
-    Layout("list", [("serial", "u32", None)]),
-    Layout("screenshot", [
+    Packing("frames", [("every", "u32", None), ("output", "string", None)]),
+    Packing("status", [("serial", "u32", None)]),
+    Packing("list", [("serial", "u32", None)]),
+    Packing("screenshot", [
         ("serial", "u32", None), ("source", "u32", SOURCE), ("output", "string", None)]),
-    Layout("step", [("serial", "u32", None), ("time", "time", None)]),
-    Layout("set_palette", [
+    Packing("step", [("serial", "u32", None), ("time", "time", None)]),
+    Packing("set_palette", [
         ("surface", "u32", None), ("first", "u32", None), ("mapped", "u32", None),
         ("entries", "bytes", None)]),
-    Layout("set_output", [
+    Packing("set_output", [
         ("output", "string", None), ("property", "u32", None), ("value", "bytes", None)]),
-    Layout("set_output_palette", [
+    Packing("set_output_palette", [
         ("output", "string", None), ("first", "u32", None), ("entries", "bytes", None)]),
-    Layout("animate", [
+    Packing("animate", [
         ("id", "u32", None), ("property", "u32", None), ("value", "bytes", None),
         ("duration", "time", None), ("ease", "u32", EASE), ("delay", "time", None),
         ("passes", "u32", None), ("flags", "u32", REPETITION)]),
-    Layout("sequence", [
+    Packing("sequence", [
         ("id", "u32", None), ("property", "u32", None), ("steps", "bytes", None),
         ("delay", "time", None), ("passes", "u32", None), ("flags", "u32", REPETITION)]),
-    Layout("wait", [("serial", "u32", None), ("id", "u32", None)]),
-    Layout("listen", [("all", "u32", None)]),
-    Layout("measure", [
+    Packing("wait", [("serial", "u32", None), ("id", "u32", None)]),
+    Packing("listen", [("all", "u32", None)]),
+    Packing("measure", [
         ("serial", "u32", None), ("text", "string", None), ("font", "string", None),
         ("size", "number", None), ("width", "i32", None), ("lines", "i32", None)]),
-    Layout("overlaps", [("serial", "u32", None), ("id", "u32", None), ("by_pixel", "u32", None)]),
-    Layout("inject", [
+    Packing("overlaps", [("serial", "u32", None), ("id", "u32", None), ("by_pixel", "u32", None)]),
+    Packing("inject", [
         ("serial", "u32", None), ("action", "u32", ACTION), ("contact", "u32", None),
         ("x", "coord", None), ("y", "coord", None), ("dx", "number", None), ("dy", "number", None),
         ("code", "u32", None), ("value", "i32", None), ("text", "string", None)]),
-    Layout("set_pointer", [
+    Packing("set_pointer", [
         ("visible", "u32", None), ("surface", "u32", None), ("hot_x", "i32", None),
         ("hot_y", "i32", None)]),
-    Layout("modes", [("serial", "u32", None), ("output", "string", None)]),
-    Layout("lend", [("serial", "u32", None), ("lent", "u32", None)]),
-    Layout("returns", [("returns", "u32", None)]),
-    Layout("priority", [("serial", "u32", None), ("priority", "u32", PRIORITY)]),
-    Layout("watch", [("serial", "u32", None), ("output", "string", None)]),
-    Layout("act_as", [("serial", "u32", None), ("user", "u32", None)]),
-    Layout("list_outputs", [("serial", "u32", None), ("output", "string", None)]),
-    Layout("keep", [("id", "u32", None)]),
-    Layout("expect", [("id", "u32", None), ("property", "u32", None), ("value", "bytes", None)]),
-    Layout("identify", [("token", "u64", None)]),
-    Layout("focus", [("id", "u32", None)]),
-    Layout("subscribe", [("topics", "u32", TOPIC), ("idle", "time", None)]),
-    Layout("measure_styled", [
+    Packing("modes", [("serial", "u32", None), ("output", "string", None)]),
+    Packing("lend", [("serial", "u32", None), ("lent", "u32", None)]),
+    Packing("returns", [("returns", "u32", None)]),
+    Packing("priority", [("serial", "u32", None), ("priority", "u32", PRIORITY)]),
+    Packing("watch", [("serial", "u32", None), ("output", "string", None)]),
+    Packing("act_as", [("serial", "u32", None), ("user", "u32", None)]),
+    Packing("list_outputs", [("serial", "u32", None), ("output", "string", None)]),
+    Packing("keep", [("id", "u32", None)]),
+    Packing("expect", [("id", "u32", None), ("property", "u32", None), ("value", "bytes", None)]),
+    Packing("identify", [("token", "u64", None)]),
+    Packing("focus", [("id", "u32", None)]),
+    Packing("subscribe", [("topics", "u32", TOPIC), ("idle", "time", None)]),
+    Packing("measure_styled", [
         ("serial", "u32", None), ("text", "string", None), ("font", "string", None),
         ("size", "number", None), ("width", "i32", None), ("lines", "i32", None),
         ("markup", "u32", None), ("digits", "u32", DIGITS), ("line_height", "number", None),
         ("letter_spacing", "number", None)]),
-    Layout("find_font", [("serial", "u32", None), ("font", "string", None)]),
+    Packing("find_font", [("serial", "u32", None), ("font", "string", None)]),
 ]
 
 EVENTS = [
-    Layout("welcome", [("version", "u32", None)]),
-    Layout("refused", [
+    Packing("welcome", [("version", "u32", None)]),
+    Packing("refused", [
         ("serial", "u32", None), ("error", "u32", ERROR), ("mark", "u32", None),
         ("request", "string", None), ("field", "string", None), ("message", "string", None)]),
-    Layout("applied", [("serial", "u32", None)]),
-    Layout("shown", [("serial", "u32", None), ("visible", "u32", None), ("time", "time", None)]),
-    Layout("done", [("serial", "u32", None)]),
-    Layout("locked", [
+    Packing("applied", [("serial", "u32", None)]),
+    Packing("shown", [("serial", "u32", None), ("visible", "u32", None), ("time", "time", None)]),
+    Packing("done", [("serial", "u32", None)]),
+    Packing("locked", [
         ("serial", "u32", None), ("fresh", "u32", None), ("width", "i32", None),
         ("height", "i32", None), ("pitch", "u32", None), ("format", "u32", None),
         ("page", "u32", None)]),
-    Layout("picture", [
+    Packing("picture", [
         ("serial", "u32", None), ("width", "i32", None), ("height", "i32", None),
         ("pitch", "u32", None), ("format", "u32", None), ("palette", "bytes", None)]),
-    Layout("frame", [("sequence", "u64", None), ("time", "time", None), ("missed", "u32", None)]),
-    Layout("output", [
+    Packing("frame", [("sequence", "u64", None), ("time", "time", None), ("missed", "u32", None)]),
+    Packing("output", [
         ("serial", "u32", None), ("state", "u32", OUTPUT_STATE), ("x", "i32", None),
         ("y", "i32", None), ("width", "i32", None), ("height", "i32", None), ("pitch", "u32", None),
         ("format", "u32", None), ("refresh", "u32", None), ("name", "string", None),
         ("backend", "string", None), ("change", "u32", OUTPUT_CHANGE), ("method", "string", None)]),
-    Layout("status", [
+    Packing("status", [
         ("frames", "u64", None), ("pixels_composed", "u64", None), ("wakeups", "u64", None),
         ("fps", "u32", None), ("clients", "u32", None), ("objects", "u32", None),
         ("simd", "string", None), ("compose_time", "time", None), ("missed_frames", "u64", None)]),
-    Layout("entry", [
+    Packing("entry", [
         ("kind", "u32", KIND), ("depth", "u32", None), ("x", "i32", None), ("y", "i32", None),
         ("width", "i32", None), ("height", "i32", None), ("format", "u32", None),
         ("name", "string", None)]),
-    Layout("value", [("property", "u32", None), ("value", "bytes", None)]),
-    Layout("finished", [
+    Packing("value", [("property", "u32", None), ("value", "bytes", None)]),
+    Packing("finished", [
         ("id", "u32", None), ("name", "string", None), ("property", "u32", None),
         ("time", "time", None)]),
-    Layout("expired", [("id", "u32", None), ("name", "string", None), ("time", "time", None)]),
-    Layout("measured", [
+    Packing("expired", [("id", "u32", None), ("name", "string", None), ("time", "time", None)]),
+    Packing("measured", [
         ("serial", "u32", None), ("width", "i32", None), ("height", "i32", None),
         ("baseline", "i32", None), ("lines", "i32", None)]),
-    Layout("overlap", [("id", "u32", None), ("name", "string", None)]),
-    Layout("input", [
+    Packing("overlap", [("id", "u32", None), ("name", "string", None)]),
+    Packing("input", [
         ("id", "u32", None), ("name", "string", None), ("time", "time", None),
         ("action", "u32", ACTION), ("contact", "u32", None), ("x", "coord", None),
         ("y", "coord", None), ("dx", "number", None), ("dy", "number", None), ("code", "u32", None),
         ("value", "i32", None), ("modifiers", "u32", MODIFIER), ("key", "string", None),
         ("text", "string", None), ("device_x", "number", None), ("device_y", "number", None),
         ("device", "string", None), ("scene_x", "coord", None), ("scene_y", "coord", None)]),
-    Layout("mode", [
+    Packing("mode", [
         ("width", "i32", None), ("height", "i32", None), ("refresh", "u32", None),
         ("current", "u32", None), ("preferred", "u32", None)]),
-    Layout("saved", [("serial", "u32", None), ("error", "u32", None), ("message", "string", None)]),
-    Layout("damage", [
+    Packing("saved", [
+        ("serial", "u32", None), ("error", "u32", None), ("message", "string", None)]),
+    Packing("damage", [
         ("serial", "u32", None), ("fresh", "u32", None), ("width", "i32", None),
         ("height", "i32", None), ("pitch", "u32", None), ("rects", "bytes", None)]),
-    Layout("resumed", [("commit", "u32", None)]),
-    Layout("notice", [
+    Packing("resumed", [("commit", "u32", None)]),
+    Packing("notice", [
         ("id", "u32", None), ("name", "string", None), ("time", "time", None),
         ("notice", "u32", NOTICE), ("x", "coord", None), ("y", "coord", None)]),
 ]
