@@ -1,6 +1,5 @@
 """What lists, cards and clocks cost the daemon at 1080p, each beside what it should be like."""
 
-import json
 import os
 import statistics
 import subprocess
@@ -118,15 +117,17 @@ def cell(folder):
 
 
 def idle(folder):
-    daemon = start(folder, "cafe")
+    daemon = start(folder, "cafe", clock="real")
     run_example(daemon, "cafe.sh").wait()
     daemon.ctl("set", "cafe.news", "visible=off")
+    client = daemon.connect()
     time.sleep(5)
-    counts = [json.loads(daemon.ctl("status", "--json").stdout)["wakeups"] for _ in range(2)]
+    before = client.status()
     time.sleep(60)
-    counts.append(json.loads(daemon.ctl("status", "--json").stdout)["wakeups"])
-    print(f"the café's board without its ticker: {counts[2] - 2 * counts[1] + counts[0]} wakeups "
-          "in a minute")
+    after = client.status()
+    # The second query is a wakeup too.
+    print(f"the café's board without its ticker: {after.frames - before.frames} frames and "
+          f"{after.wakeups - before.wakeups - 1} wakeups in a minute")
     return daemon,
 
 

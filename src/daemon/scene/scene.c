@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "daemon/scene/edit/edit.h"
+#include "daemon/scene/kinds/kinds.h"
 #include "daemon/scene/kinds/text/text_layout.h"
 #include "daemon/scene/time/calendar.h"
 #include "daemon/scene/time/wall_clock.h"
@@ -24,6 +25,7 @@ struct scene *scene_create(scene_damage_handler *damaged, void *data, int thread
 		return NULL;
 	}
 	struct scene *scene = &whole->scene;
+	scene->impls = object_impls;
 	scene->clock = &whole->clock;
 	scene->clock->calendar = &whole->calendar;
 	scene->text = &whole->text;

@@ -134,7 +134,7 @@ def test_an_unset_width_starts_at_the_present_size(client):
 
 
 @pytest.mark.parametrize("field, fields", [
-    ("visible", {"visible": 0}), ("clip", {"clip": (0, 0, 1, 1)}), ("angle", {"angle": 9}),
+    ("visible", {"visible": 0}), ("clip", {"clip": (0, 0, 1, 1)}), ("frame", {"frame": 9}),
     ("opacity", {"opacity": 2}), ("delay", {"x": 1, "delay": -1}),
     ("duration", {"x": 1, "duration": 2 ** 62}), ("passes", {"x": 1, "duration": 0, "passes": 0})])
 def test_what_cannot_be_animated_is_refused_by_name(client, box, field, fields):

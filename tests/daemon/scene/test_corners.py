@@ -13,7 +13,7 @@ from test_pictures import holding
 def test_cover_at_a_slant_shows_what_a_crop_would(client):
     surface = holding(client, np.repeat([[BLUE, RED, GREEN, BLUE]], 4, 1).repeat(8, 0))
     sprite = client.create("sprite", surface=surface, x=32, y=24, width=24, height=24, angle=30,
-                           anchor=(Length(0.5), Length(0.5)), fit="cover")
+                           anchor=(Length(0.5), Length(0.5)), fit="cover", filter="nearest")
     client.commit()
     covered = client.screenshot("scanout")
     assert set(covered.flat) == {pixels.OPAQUE, RED, GREEN}

@@ -185,3 +185,11 @@ def test_effects_are_charged(start_daemon):
     client.set(card, shadow_blur=9)
     with pytest.raises(Refused, match="screens of painting"):
         client.commit()
+
+
+def test_a_turned_object_out_of_view_overlaps_by_pixel(client):
+    a = box(client, 200, 0, 20, 20, RED, "a", angle=10)
+    box(client, 205, 5, 10, 10, GREEN, "b")
+    client.commit()
+    client.query("overlaps", "done", id=a, by_pixel=1)
+    assert [event.name for event in client.take("overlap")] == ["b"]

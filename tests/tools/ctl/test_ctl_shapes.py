@@ -129,4 +129,4 @@ def test_sprite_and_box_properties_come_back(blitctl):
     blitctl("box", "b", "radius=2.5", "smooth=off")
     a, b = json.loads(blitctl("list", "--json").stdout)
     assert a.items() >= sprite.items() and (b["radius"], b["smooth"]) == (2.5, False)
-    assert "dither" not in a and "radius" not in a and "scale" not in b
+    assert "dither" not in a and "stroke" not in a and "mirror" not in b

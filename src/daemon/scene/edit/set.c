@@ -283,7 +283,10 @@ static bool find_start(const struct object *object, enum blitd_property id, unio
 	if (animation_sample(object, id, value) || object_value(object, id))
 		return true;
 	bool is_side = id == BLITD_PROPERTY_WIDTH || id == BLITD_PROPERTY_HEIGHT;
-	if (is_side && object_pending_depth(object) <= BLITD_MAX_DEPTH)
+	/* What a layout will make of a new object is not known yet. */
+	bool unplaced = object_is_marked(object, DIRTY_ADDED) &&
+		(object_fits_content(object) || object_has_layout(object_pending_parent(object)));
+	if (is_side && !unplaced && object_pending_depth(object) <= BLITD_MAX_DEPTH)
 		return find_side(object, id == BLITD_PROPERTY_WIDTH, &value->length, hold, fault);
 	return property->has_default ||
 		FAIL(fault, BLITD_ERROR_INVALID, property->key,

@@ -14,3 +14,6 @@ extern const struct object_impl qr_impl;
 extern const struct object_impl scroll_impl;
 extern const struct object_impl sprite_impl;
 extern const struct object_impl text_impl;
+
+/* By enum blitd_kind. NULL for those that are no objects. */
+extern const struct object_impl *const object_impls[WIRE_KIND_COUNT];

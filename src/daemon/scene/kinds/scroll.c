@@ -182,6 +182,26 @@ static bool aim(struct object *plane)
 	return scroll_set_camera(plane, camera);
 }
 
+/* A list that has lost rows comes back to its end. Returns whether it is there. */
+static bool keep_within_ends(struct object *plane)
+{
+	struct scroll *scroll = OBJECT_STATE(struct scroll, plane);
+	if (!scroll->may_overshoot || object_change(plane))
+		return !scroll->may_overshoot;
+	scroll->may_overshoot = false;
+	/* Between two tries of a commit, what it has placed is not yet what shows. */
+	const struct flow *flow = object_flow(plane);
+	if (flow->stale.first >= flow->stale.end)
+		scroll->placings = flow->placings;
+	struct rect ends = scroll_ends(plane);
+	struct camera camera = scroll_camera(plane);
+	camera.x = scroll->drag.axes & BLITD_DRAG_X ? MIN(camera.x, ends.x1) : camera.x;
+	camera.y = scroll->drag.axes & BLITD_DRAG_Y ? MIN(camera.y, ends.y1) : camera.y;
+	if (!scroll_set_camera(plane, camera))
+		resource_note_change(&plane->resource);
+	return true;
+}
+
 static int64_t tick(struct ticker *ticker, int64_t now)
 {
 	struct object *plane =
@@ -191,9 +211,24 @@ static int64_t tick(struct ticker *ticker, int64_t now)
 		return due;
 	if (object_other(plane, BLITD_PROPERTY_FOLLOW))
 		aim(plane);
-	else if (OBJECT_STATE(struct scroll, plane)->drag.phase == DRAG_RESTING)
+	else if (OBJECT_STATE(struct scroll, plane)->drag.phase == DRAG_RESTING &&
+		keep_within_ends(plane))
 		ticker_stop(ticker);
 	return due;
+}
+
+/* Only a commit counts: in a restore, rows are missing or have yet to get their text. */
+static enum work scroll_prepare(const struct object *plane, struct preparing *preparing)
+{
+	if (!preparing->awaits || plane->impl != &scroll_impl || !object_has_layout(plane))
+		return WORK_DONE;
+	struct scroll *scroll = OBJECT_STATE(struct scroll, plane);
+	bool scrolled = plane->geometry.scroll_x || plane->geometry.scroll_y;
+	if (scroll->drag.axes && scrolled && scroll->placings != object_flow(plane)->placings) {
+		scroll->may_overshoot = true;
+		ticker_start(object_timeline(plane), &scroll->ticker);
+	}
+	return WORK_DONE;
 }
 
 static void scroll_finish(struct object *plane)
@@ -215,6 +250,7 @@ static struct shape scroll_update(struct object *plane, struct asset *prepared)
 const struct object_impl scroll_impl = {
 	.arrange = scroll_arrange,
 	.place = scroll_place,
+	.prepare = scroll_prepare,
 	.update = scroll_update,
 	.finish = scroll_finish,
 };

@@ -33,6 +33,8 @@ struct drag {
 struct scroll {
 	struct ticker ticker; /* runs while it follows something, or is not resting */
 	struct drag drag;
+	uint32_t placings; /* of its layout, when the ends were last checked */
+	bool may_overshoot;
 };
 
 /* scroll.c. These use properties, so the plane may not be being edited. */

@@ -12,6 +12,7 @@
 #define ANIMATED_COST 12288
 /* So many levels of a list are charged only for what is dearer than this in a pixel. */
 #define LIST_LEVELS 3
+#define ROW_COST 8
 #define LISTED_COST 2
 /* The list itself pays for as many of its rows as can show. */
 #define LIST_COST 4
@@ -113,36 +114,42 @@ static bool is_scaled(const struct cost_basis *basis)
 		!scale_equal(basis->most.scale, SCALE_ONE);
 }
 
-static bool has_any(const struct object *object, const enum blitd_property *ids, size_t count)
-{
-	for (size_t i = 0; i < count; i++)
-		if (object_value(object, ids[i]))
-			return true;
-	return false;
-}
-
 /*
  * Whether it lies in a list where nothing else can, so that only a screenful of its like can show.
- * So does what covers a row while that is pressed.
+ * So does the backing of a row, and what covers the row while it is pressed.
  */
-static bool is_listed(const struct object *object, const struct cost_basis *basis)
+static bool is_listed(const struct object *object, const struct cost_basis *basis, struct size own)
 {
 	static const enum blitd_property strays[] = {BLITD_PROPERTY_X, BLITD_PROPERTY_Y,
 		BLITD_PROPERTY_SCALE, BLITD_PROPERTY_SCALE_X, BLITD_PROPERTY_SCALE_Y, BLITD_PROPERTY_ANGLE};
-	static const enum blitd_property uncovers[] = {
-		BLITD_PROPERTY_WIDTH, BLITD_PROPERTY_HEIGHT, BLITD_PROPERTY_ANCHOR, BLITD_PROPERTY_LAYOUT};
-	if (!basis->list_levels || has_any(object, strays, LENGTH(strays)))
+	if (!basis->list_levels)
 		return false;
+	for (size_t i = 0; i < LENGTH(strays); i++)
+		if (object_value(object, strays[i]))
+			return false;
 	const struct flow_item *item = object_flow_item(object);
 	if (!item)
-		return object == basis->press && !object_pending_impl(object)->measure &&
-			!has_any(object, uncovers, LENGTH(uncovers));
+		return (object == basis->press || object == basis->backing) &&
+			!object_value(object, BLITD_PROPERTY_ANCHOR) && own.width <= basis->most.area.x1 &&
+			own.height <= basis->most.area.y1;
 	if (basis->list_levels == LIST_LEVELS)
 		return true;
 	const struct flow_slot *slot = &item->slot;
 	struct measure size = object_flow(object_pending_parent(object))->size;
 	return slot->x >= 0 && slot->y >= 0 && (int64_t)slot->x + slot->width <= size.width &&
 		(int64_t)slot->y + slot->height <= size.height;
+}
+
+/* The first child that is left out of its layout. */
+static const struct object *backing_of(const struct object *object, const struct object *press)
+{
+	const struct flow *flow = object_flow(object);
+	for (const struct flow_item *item = flow->items; item && item < flow->items + flow->count;
+		item++)
+		if (!item->member && item->object && item->object != press &&
+			!item->object->resource.removed && !object_word(item->object, BLITD_PROPERTY_FLOW))
+			return item->object;
+	return NULL;
 }
 
 static bool is_list(const struct object *object)
@@ -173,9 +180,11 @@ static int64_t painting_cost(const struct object *object, const struct cost_basi
 	int64_t cost = impl->cost ? impl->cost(object, &costing) : 0;
 	if (costing.shown && (object->container || basis->list_levels)) {
 		int64_t area = costing_area(&costing, geometry->size.width, geometry->size.height);
-		bool listed = is_listed(object, basis);
-		cost = listed ? MAX(cost - LISTED_COST * area, 0) : cost;
-		cost += listed && basis->list_levels == LIST_LEVELS ? 0 : buffer_cost(object, &costing);
+		if (is_listed(object, basis, geometry->size))
+			cost =
+				MAX(cost - area * (basis->list_levels == LIST_LEVELS ? ROW_COST : LISTED_COST), 0);
+		else
+			cost += buffer_cost(object, &costing);
 		cost += is_list(object) ? LIST_COST * area : 0;
 	}
 	/* Each translucent ancestor mixes its pixels again. The first is in the estimate's margin. */
@@ -203,9 +212,10 @@ static struct cost_basis basis_within(const struct object *object, const struct 
 	};
 	if (is_list(object)) {
 		basis.list_levels = LIST_LEVELS;
-	} else if (object_fits_content(object) && is_listed(object, outer)) {
+	} else if (object_fits_content(object) && is_listed(object, outer, range[EXTREME_MOST].size)) {
 		basis.list_levels = outer->list_levels - 1;
 		basis.press = object_other(object, BLITD_PROPERTY_PRESSED);
+		basis.backing = backing_of(object, basis.press);
 	}
 	/* Under a scale, where it lies decides how its children are rounded. */
 	bool stirs = !parent_box_equal(&basis.least, &basis.most) ||
@@ -248,7 +258,7 @@ bool cost_basis_equal(const struct cost_basis *a, const struct cost_basis *b)
 {
 	return parent_box_equal(&a->least, &b->least) && parent_box_equal(&a->most, &b->most) &&
 		a->shown == b->shown && a->restless == b->restless && a->mixes == b->mixes &&
-		a->list_levels == b->list_levels && a->press == b->press;
+		a->list_levels == b->list_levels && a->press == b->press && a->backing == b->backing;
 }
 
 int64_t cost_excess(const struct object *object)

@@ -39,17 +39,6 @@ static int32_t or_none(int64_t length)
 	return length < 0 ? -1 : to_length(length);
 }
 
-static struct flow_style style_of(const struct object *object, struct scale scale)
-{
-	int32_t layout = object_word(object, BLITD_PROPERTY_LAYOUT);
-	return (struct flow_style){layout, object_word(object, BLITD_PROPERTY_ALIGN),
-		object_word(object, BLITD_PROPERTY_JUSTIFY),
-		layout == BLITD_LAYOUT_GRID ? object_word(object, BLITD_PROPERTY_COLUMNS) : 1,
-		to_length(object_scaled(object, BLITD_PROPERTY_GAP, scale)),
-		to_length(object_scaled(object, BLITD_PROPERTY_PADDING, scale)),
-		object->resource.kind == BLITD_KIND_SCROLL, scale};
-}
-
 static struct flow_side side_of(const struct object *object, enum blitd_property id, int32_t scale)
 {
 	const union slot *value = object_value(object, id);
@@ -71,6 +60,26 @@ static int32_t resolve(struct flow_side side, int32_t whole)
 	if (!side.set || (side.fraction && whole < 0))
 		return -1;
 	return to_length(number_scale(whole, side.fraction) + side.offset);
+}
+
+static struct flow_style style_of(const struct object *object, struct scale scale)
+{
+	int32_t layout = object_word(object, BLITD_PROPERTY_LAYOUT);
+	int32_t padding = to_length(object_scaled(object, BLITD_PROPERTY_PADDING, scale));
+	int32_t height = object_fits_content(object)
+		? resolve(side_of(object, BLITD_PROPERTY_HEIGHT, scale.y), -1)
+		: -1;
+	return (struct flow_style){
+		.layout = layout,
+		.align = object_word(object, BLITD_PROPERTY_ALIGN),
+		.justify = object_word(object, BLITD_PROPERTY_JUSTIFY),
+		.columns = layout == BLITD_LAYOUT_GRID ? object_word(object, BLITD_PROPERTY_COLUMNS) : 1,
+		.gap = to_length(object_scaled(object, BLITD_PROPERTY_GAP, scale)),
+		.padding = padding,
+		.height = height < 0 ? -1 : to_length(height - 2 * (int64_t)padding),
+		.scrolls = object->resource.kind == BLITD_KIND_SCROLL,
+		.scale = scale,
+	};
 }
 
 static int32_t inside(const struct flow *flow, int64_t side)
@@ -175,7 +184,8 @@ static bool measure_natural(const struct flow *flow, struct flow_item *item, str
 {
 	struct object *object = item->object;
 	const struct object_impl *impl = object_pending_impl(object);
-	struct measure measure = {resolve(item->given_width, -1), resolve(item->given_height, -1)};
+	struct measure measure = {
+		resolve(item->given_width, -1), resolve(item->given_height, flow->style.height)};
 	if (measure.width < 0 && object_fits_content(object)) {
 		if (!find_natural(object, flow->style.scale, job))
 			return false;
@@ -193,12 +203,12 @@ static bool measure_height(
 	struct object *object = item->object;
 	const struct object_impl *impl = object_pending_impl(object);
 	int32_t forced = width == item->natural && !item->given_width.set ? -1 : width;
-	struct measure measure = {forced, resolve(item->given_height, -1)};
+	struct measure measure = {forced, resolve(item->given_height, flow->style.height)};
 	if (measure.height < 0 && object_fits_content(object)) {
 		if (!find_height(object, flow->style.scale, width, job))
 			return false;
 		measure.height = outside(object_flow(object), object_flow(object)->content_height);
-	} else if (measure.height < 0 && impl->measure) {
+	} else if (!item->given_height.set && impl->measure) {
 		impl->measure(object, flow->style.scale, &measure);
 	}
 	item->moved |= forced != item->forced;
@@ -464,6 +474,7 @@ enum work flow_place(
 		flow->height = inside(flow, size.height);
 		(flow->style.layout == BLITD_LAYOUT_ROW ? place_row : place_lines)(flow);
 		flow->moved = (struct flow_range){0, flow->count};
+		flow->placings++;
 		*budget -= (int64_t)flow->count * 2 * ITEM_COST;
 	}
 	for (struct flow_range *moved = &flow->moved; moved->first < moved->end; moved->first++) {

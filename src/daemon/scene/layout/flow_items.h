@@ -6,6 +6,7 @@
 #pragma once
 
 #include "daemon/scene/tree/changes.h"
+#include "daemon/scene/tree/tree.h"
 
 /* A `width` or `height`, with its offset in pixels. */
 struct flow_side {
@@ -34,6 +35,7 @@ struct flow_item {
 struct flow_style {
 	int32_t layout, align, justify, columns;
 	int32_t gap, padding;
+	int32_t height; /* inside the padding, if it is known before anything is measured */
 	int32_t scrolls; /* along its main axis it has no end */
 	struct scale scale;
 };
@@ -55,6 +57,7 @@ struct flow {
 	int32_t natural;
 	int32_t width, content_height;
 	int32_t height;
+	uint32_t placings; /* counts the times that its children may have moved */
 	struct measure size; /* of the box, if that fits the content */
 };
 

@@ -143,7 +143,9 @@ static enum work lay_out(struct layout_pass *layout, struct change *change, int6
 	*budget -= LAYOUT_COST;
 	if (work != WORK_DONE)
 		return work;
-	if (change->dirty & (DIRTY_COST | DIRTY_SUBTREE))
+	/* In a list, what an object costs depends on whether it is shifted. */
+	bool shifted = change->dirty & DIRTY_PLACE && parent && parent->container->basis.list_levels;
+	if (shifted || change->dirty & (DIRTY_COST | DIRTY_SUBTREE))
 		charge(layout, change, cost_estimate(object, &outer, &change->geometry, budget));
 	if (object->container)
 		pass_down(change, budget);

@@ -144,6 +144,12 @@ void overlap_search_destroy(struct overlap_search *search)
 	free(search);
 }
 
+/* Out of view, a transformed object has no buffer, and is judged by its bounds. */
+static bool has_pixels(const struct paint_item *item)
+{
+	return item->type != PAINT_TRANSFORMED || object_offscreen(item->object)->pixels;
+}
+
 static bool share_a_pixel(struct overlap_search *search, const struct paint_item *a,
 	const struct paint_item *b, struct rect patch)
 {
@@ -174,7 +180,8 @@ static bool step(struct overlap_search *search, const struct paint_item *other)
 		search->hit++;
 		search->patch = 0;
 	}
-	return share_a_pixel(search, &part->item, other, patch);
+	return !has_pixels(&part->item) || !has_pixels(other) ||
+		share_a_pixel(search, &part->item, other, patch);
 }
 
 enum work overlap_search_next(struct overlap_search *search, const struct object **found,

@@ -124,6 +124,8 @@ static void list_subtree(struct walk *walk, const struct object *object,
 		list_buffer(walk, object_offscreen(object), own, opacity);
 		return;
 	}
+	if (object_transform(object))
+		return;
 	within = context_of_content(within, object);
 	struct rect clip = rect_intersect(own->clip, walk->uncovered);
 	struct walk inner = {clip, walk->item}, *listing = opacity == 255 ? walk : &inner;

@@ -79,7 +79,7 @@ struct cost_basis {
 	bool restless; /* an animation may have them laid out again in every frame */
 	uint8_t mixes; /* ancestors that may be translucent */
 	uint8_t list_levels; /* that are left, below a scroll plane with a layout */
-	const struct object *press; /* the `pressed` of a parent in such a list; only to compare */
+	const struct object *press, *backing; /* of a parent in such a list; only to compare */
 };
 
 /* Where content goes, centred, in a box. It may reach outside. */

@@ -101,6 +101,3 @@ struct object_impl {
 	/* Gives up what `state` holds. */
 	void (*finish)(struct object *object);
 };
-
-/* By enum blitd_kind. NULL for those that are no objects. */
-extern const struct object_impl *const object_impls[WIRE_KIND_COUNT];

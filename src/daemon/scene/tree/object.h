@@ -108,11 +108,6 @@ static inline struct object *object_other(const struct object *object, enum blit
 	return object_from(properties_resource(&object->resource.properties, id));
 }
 
-static inline const struct object_impl *object_pending_impl(const struct object *object)
-{
-	return object_impls[object->resource.kind];
-}
-
 /* 1 at the top level, and 0 while it is in no tree. */
 static inline int object_depth(const struct object *object)
 {

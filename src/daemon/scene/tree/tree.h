@@ -54,6 +54,7 @@ struct scene {
 	struct index_hit *hits; /* two for each object */
 	struct paint_item *items; /* likewise */
 
+	const struct object_impl *const *impls; /* by enum blitd_kind */
 	struct scene_clock *clock;
 	struct text_cache *text;
 	struct list edits; /* edit.link: one for each user */
@@ -68,6 +69,11 @@ const struct scene_view *object_view(const struct object *object);
 static inline struct scene *object_scene(const struct object *object)
 {
 	return object->resource.account->scene;
+}
+
+static inline const struct object_impl *object_pending_impl(const struct object *object)
+{
+	return object_scene(object)->impls[object->resource.kind];
 }
 
 static inline void resource_note_change(struct resource *resource)

@@ -101,7 +101,7 @@ static const struct command commands[] = {
 	{"list", command_list, 0, "[PATTERN...] [--json] [--surfaces]",
 		"Print your objects or your surfaces, or those whose names match.", "--json"},
 	{"measure", command_measure, 1,
-		"STRING [font=NAME] [size=24] [width=W] [KEY=VALUE...] [--json]",
+		"STRING [font=NAME] [size=24] [width=W] [lines=N] [KEY=VALUE...] [--json]",
 		"Print the width and height of some text.", "'Gate 7' size=48"},
 	{"overlaps", command_overlaps, 1, "NAME [by=box|pixel] [--json]",
 		"Print the objects that show where this one does.", "hero by=pixel"},

@@ -15,6 +15,7 @@
 #define MAX_SHADOW 512
 /* Of a budget, for finding its layout. */
 #define PREPARE_COST 6144
+#define LONG_LINE (TEXT_MAX_SIDE / 4)
 
 struct label {
 	struct text_layout *shown; /* ready, or NULL; it may be out of date */
@@ -70,6 +71,12 @@ static void style_lines(
 	}
 }
 
+/* Letters are about half an em wide. */
+static bool may_be_long(const struct text_spec *spec)
+{
+	return (int64_t)strlen(spec->text) * spec->style.size / COORD_ONE / 2 > LONG_LINE;
+}
+
 /* Leaves out whatever has no effect, so that equal pictures share a layout. */
 static struct text_spec spec_of(
 	const struct object *object, struct scale scale, struct measure given)
@@ -90,11 +97,15 @@ static struct text_spec spec_of(
 	int32_t padding = padding_of(object, scale);
 	spec.style.align = object_word(object, BLITD_PROPERTY_ALIGN);
 	spec.style.width = inside(given.width, padding);
+	bool flows = object_has_layout(object_pending_parent(object));
+	/* While it is hidden, its layout gives it no width to wrap at. */
+	if (flows && !spec.style.width && !object_word(object, BLITD_PROPERTY_VISIBLE) &&
+		may_be_long(&spec))
+		spec.style.width = LONG_LINE;
 	spec.style.lines = spec.style.width ? object_word(object, BLITD_PROPERTY_LINES) : 0;
 	spec.style.height = spec.style.width && !spec.style.lines ? inside(given.height, padding) : 0;
 	style_lines(&spec.style, object, scale, inside(given.height, padding));
-	spec.style.flows = (spec.style.width || spec.style.min_size) &&
-		object_has_layout(object_pending_parent(object));
+	spec.style.flows = flows && (spec.style.width || spec.style.min_size);
 	return spec;
 }
 
@@ -152,7 +163,7 @@ static struct size size_of(
 
 /*
  * A layout asks for this before it can say where the text wraps. Until the text has been laid out,
- * the label keeps its width. A new one, or one that may be too long for a line, gets a guess.
+ * the label keeps its width, unless that may be too much for a line.
  */
 static int32_t natural_width(const struct object *object, const struct text_spec *spec)
 {
@@ -160,10 +171,9 @@ static int32_t natural_width(const struct object *object, const struct text_spec
 	int32_t known = text_layout_natural_width(object->resource.account, last, spec);
 	if (known >= 0)
 		return known;
-	int64_t guess = (int64_t)strlen(spec->text) * spec->style.size / COORD_ONE / 2;
-	if (text_layout_result(last) && guess < TEXT_MAX_SIDE / 4)
-		guess = text_layout_result(last)->natural_width;
-	return (int32_t)MIN(guess, OBJECT_REACH);
+	if (may_be_long(spec))
+		return LONG_LINE;
+	return text_layout_result(last) ? text_layout_result(last)->natural_width : 0;
 }
 
 static void text_measure(const struct object *object, struct scale scale, struct measure *measure)
@@ -228,7 +238,8 @@ static enum work text_prepare(const struct object *object, struct preparing *pre
 		hold_add(preparing->hold, text_layout_asset(shown), &ignored);
 	preparing->prepared = text_layout_asset(text_layout_ref(best));
 	/* One that can only go on showing what it does, as a clock at its tick, needs no frame yet. */
-	bool only_waits = !preparing->awaits && !exact && shown && best == shown;
+	bool only_waits = !preparing->awaits && !exact && shown && best == shown &&
+		!object_is_marked(object, DIRTY_PAINT);
 	if (only_waits)
 		await((struct object *)object, &spec);
 	preparing->repaint = !only_waits && (!exact || best != shown);
