@@ -146,3 +146,18 @@ def test_a_label_that_lacked_a_thread_tries_again(guest, group, start_blitd):
     assert_width(width, width)
     group.set("pids.max", "max")
     eventually(lambda: assert_width(2 * width - 8, 2 * width + 8))
+
+
+def test_a_clock_follows_a_date_that_is_set_late(guest, start_blitd):
+    """It is here because only this guest has fonts."""
+    def assert_year(year):
+        assert json.loads(blitd.ctl("list", "--json"))[0]["text"] == year
+
+    now = guest.run("date +%s").output.strip()
+    guest.run("date -s @1000000")
+    blitd = start_blitd(backend="headless")
+    blitd.ctl("clock", "year", "%Y")
+    assert_year("1970")
+    guest.run("date -s @2000000000")
+    eventually(lambda: assert_year("2033"))
+    guest.run(f"date -s @{now}")

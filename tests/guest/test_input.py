@@ -12,7 +12,7 @@ from inputs import (BTN_TOUCH, EV_ABS, EV_KEY, EV_REL, MT_X, TOUCHSCREEN, X, Y, 
                     hold, lift, strike, tap)
 from vm import eventually
 
-KEY_A, KEY_LEFTSHIFT, BTN_LEFT, BTN_SOUTH = 30, 42, 0x110, 0x130
+KEY_A, KEY_LEFTSHIFT, BTN_LEFT, BTN_SOUTH, BTN_TOOL_PEN = 30, 42, 0x110, 0x130, 0x140
 Z, RX, WHEEL = 2, 3, 8
 
 SYNC = (0, 0, 0)
@@ -21,6 +21,8 @@ KEYBOARD = {"keys": list(range(1, 89))}
 MOUSE = {"keys": [BTN_LEFT], "relative": [X, Y, WHEEL]}
 GAMEPAD = {"keys": [BTN_SOUTH], "absolute": [
     (X, -100, 100, 10), (Y, -100, 100, 10), (Z, 0, 200, 0), (RX, -100, 100, 10)]}
+PEN = {"keys": [BTN_TOOL_PEN, BTN_TOUCH], "properties": [1], "resolution": 4,
+       "absolute": [(X, 0, 639, 0), (Y, 0, 479, 0)]}
 QUARTERS = ["top-left", "top-right", "bottom-right", "bottom-left"]  # clockwise
 
 
@@ -107,6 +109,17 @@ def test_fingers_are_told_apart_and_cancelled_with_their_screen(events, plug):
     screen.unplug()
     assert fields(events.through(type="cancel"), "name", "id") == [
         ("bottom-right", second["id"])]
+
+
+def test_a_pen_hovers_unheard_and_then_taps(events, plug):
+    pen = plug("Drawing screen", PEN)
+    pen.send((EV_ABS, X, 600), (EV_ABS, Y, 400), (EV_KEY, BTN_TOOL_PEN, 1), SYNC,
+             (EV_ABS, X, 601), SYNC, (EV_KEY, BTN_TOUCH, 1), SYNC, (EV_KEY, BTN_TOUCH, 0), SYNC,
+             (EV_KEY, BTN_TOOL_PEN, 0))
+    heard = events.through(type="click")
+    assert fields(heard, "type", "name") == [
+        ("down", "bottom-right"), ("up", "bottom-right"), ("click", "bottom-right")]
+    assert (heard[0]["scene_x"], heard[0]["scene_y"]) == pytest.approx((601, 400), abs=2)
 
 
 def test_the_touch_that_wakes_the_screen_is_swallowed(blitd, events, plug):

@@ -14,7 +14,7 @@ BUS_USB = 3
 devices = {}
 
 
-def plug(name, keys=(), relative=(), absolute=(), properties=()):
+def plug(name, keys=(), relative=(), absolute=(), properties=(), resolution=0):
     """Each of `absolute` is a code, a minimum, a maximum and a dead zone."""
     fd = devices[name] = os.open("/dev/uinput", os.O_WRONLY)
     for kind, codes in (EV_KEY, keys), (EV_REL, relative), (EV_ABS, [a[0] for a in absolute]):
@@ -24,7 +24,8 @@ def plug(name, keys=(), relative=(), absolute=(), properties=()):
     for code in properties:
         fcntl.ioctl(fd, UI_SET_PROPBIT, code)
     for code, least, most, flat in absolute:
-        fcntl.ioctl(fd, UI_ABS_SETUP, struct.pack("H6i", code, 0, least, most, 0, flat, 0))
+        fcntl.ioctl(fd, UI_ABS_SETUP,
+                    struct.pack("H6i", code, 0, least, most, 0, flat, resolution))
     fcntl.ioctl(fd, UI_DEV_SETUP, struct.pack("4H80sI", BUS_USB, 1, 1, 1, name.encode(), 0))
     fcntl.ioctl(fd, UI_DEV_CREATE)
 
