@@ -228,6 +228,6 @@ def test_the_tables_cover_the_protocol():
             *random_values.DISPLAY_SETTINGS} == {
         name for name, spec in wire.PROPERTIES.items() if "output" in spec.kinds}
     assert {spec.type for spec in wire.PROPERTIES.values() if spec.animates} == random_edits.MOVING
-    assert {*random_edits.PRIMITIVES, *random_edits.UNPAINTED, "gradient", "text"} == set(
-        wire.PRIMITIVES)
+    assert {*random_edits.PRIMITIVES, *random_edits.UNPAINTED, "gradient", "radial", "path",
+            "text"} == set(wire.PRIMITIVES)
     assert set(pixels.BLENDS) == set(random_edits.ENTRIES["blend"])

@@ -33,6 +33,7 @@ LIMITS = dict(limit_objects=4, limit_side=16, limit_depth=2, limit_text=4, limit
               limit_paint=1, limit_saved=1)
 REBOOT = wire.property_value("keep", "reboot")
 SURFACE_LINKS = "surface", "tiles", "beyond"
+OBJECT_LINKS = "fallback", "pressed"
 LOST = EOFError, ConnectionError
 
 
@@ -102,7 +103,8 @@ class Snapshot:
                     if not key[0] and theirs.get("parent") == key[1].encode():
                         reach(other, True)
             reach((False, values.get("parent", b"").decode()), False)
-            reach((False, values.get("fallback", b"").decode()), True)
+            for link in OBJECT_LINKS:
+                reach((False, values.get(link, b"").decode()), True)
             for link in SURFACE_LINKS:
                 reach((True, values.get(link, b"").decode()), False)
 
@@ -117,7 +119,8 @@ def take_snapshot(machine, client):
     things = {}
     for (is_surface, name), entry in entries.items():
         # A link to an object that has gone is listed as empty, and restored as unset.
-        values = {key: value for key, value in entry.values.items() if value or key != "fallback"}
+        values = {key: value for key, value in entry.values.items()
+                  if value or key not in OBJECT_LINKS}
         if is_surface:
             lock = client.lock(client.new("find_surface", name=name))
             values["pixels"] = hash((lock.format, lock.pixels.shape, lock.pixels.tobytes()))
@@ -329,9 +332,9 @@ class Life:
     def links_to_the_removed(self, key, candidates):
         """The disk may have such a removal, while memory has an older version of what links."""
         return {link for each in candidates if key in each.things
-                for link in (*SURFACE_LINKS, "fallback")
+                for link in (*SURFACE_LINKS, *OBJECT_LINKS)
                 if (name := each.things[key][1].get(link, b"").decode())
-                for target in [(link != "fallback", name)]
+                for target in [(link in SURFACE_LINKS, name)]
                 if self.made_in.get(target, 0) > self.in_memory or
                 any(target not in other.things for other in candidates)}
 

@@ -49,7 +49,7 @@ static void mix(const struct paint_item *subtree, const struct canvas *under,
 		(ptrdiff_t)under->image->pitch, width, height);
 	draw_items(subtree - subtree->count, subtree->count,
 		&(struct canvas){&copy, -clip.x0, -clip.y0, clip}, (struct painter){hits, true});
-	if (image_opaque(&copy))
+	if (copy.format == FORMAT(XRGB8888))
 		blend_image(under->image, area, &copy, 0, 0, BLITD_BLEND_OVER, subtree->opacity);
 	else
 		mix_with_alpha(under->image, area, &copy, subtree->opacity);
