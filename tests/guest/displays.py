@@ -124,12 +124,14 @@ def assert_heard(guest, *changes):
     """A client hears of these changes to outputs meanwhile, and of no others."""
     def heard():
         lines = guest.run("cat /tmp/output-events").output.split("\n")[:-1]
-        assert lines
+        assert len(lines) >= outputs
         return [json.loads(line)["change"] for line in lines]
 
     def check():
         assert heard()[len(greeting):] == list(changes)
 
+    # The greeting has a line for each.
+    outputs = max(len(json.loads(guest.run("blitctl status --json").output)["outputs"]), 1)
     with background(guest, ": >/tmp/output-events; blitctl events >>/tmp/output-events"):
         greeting = eventually(heard)
         yield

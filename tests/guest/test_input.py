@@ -153,8 +153,8 @@ def test_the_rule_from_calibrating_mends_a_crooked_screen(guest, blitd, events, 
     screen = plug("Crooked screen", TOUCHSCREEN)
     blitd.ctl("output", "rotate=0")
     tap(screen, *sensed(500, 100))
-    click = events.through(type="click")[-1]
-    assert click["name"] == "top-right"
+    # The taps on the targets were heard too.
+    click = events.through(type="click", name="top-right")[-1]
     assert (click["x"], click["y"]) == pytest.approx((180, 100), abs=2)
 
 
