@@ -61,6 +61,8 @@ typedef void expand_kernel(uint8_t *to, ptrdiff_t to_pitch, const uint8_t *from,
 typedef uint32_t search_kernel(const uint32_t *colors, uint32_t count, uint32_t color);
 
 #define DITHER_PERIOD 8
+/* Bayer's matrix. */
+extern const uint8_t dither_thresholds[DITHER_PERIOD][DITHER_PERIOD];
 
 /* How to prepare one row for truncation. */
 struct dither {

@@ -3,8 +3,7 @@
 #include "render/pixel/convert.h"
 #include "render/pixel/format.h"
 
-/* Bayer's matrix. */
-static const uint8_t thresholds[DITHER_PERIOD][DITHER_PERIOD] = {
+const uint8_t dither_thresholds[DITHER_PERIOD][DITHER_PERIOD] = {
 	{0, 32, 8, 40, 2, 34, 10, 42},
 	{48, 16, 56, 24, 50, 18, 58, 26},
 	{12, 44, 4, 36, 14, 46, 6, 38},
@@ -17,7 +16,7 @@ static const uint8_t thresholds[DITHER_PERIOD][DITHER_PERIOD] = {
 
 static uint8_t threshold_at(int32_t x, int32_t y)
 {
-	return thresholds[y % DITHER_PERIOD][x % DITHER_PERIOD];
+	return dither_thresholds[y % DITHER_PERIOD][x % DITHER_PERIOD];
 }
 
 static void present_mapped(const struct image *to, struct rect area, struct rows from,

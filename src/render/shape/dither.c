@@ -5,21 +5,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "render/pixel/kernels.h"
 #include "render/shape/gradient.h"
-
-#define PATTERN_SIDE 8
-
-/* Bayer's. */
-static const uint8_t pattern[PATTERN_SIDE][PATTERN_SIDE] = {
-	{0, 32, 8, 40, 2, 34, 10, 42},
-	{48, 16, 56, 24, 50, 18, 58, 26},
-	{12, 44, 4, 36, 14, 46, 6, 38},
-	{60, 28, 52, 20, 62, 30, 54, 22},
-	{3, 35, 11, 43, 1, 33, 9, 41},
-	{51, 19, 59, 27, 49, 17, 57, 25},
-	{15, 47, 7, 39, 13, 45, 5, 37},
-	{63, 31, 55, 23, 61, 29, 53, 21},
-};
 
 /* What lies between two stops. Two channels share a word, with 32 bits for each. */
 struct stretch {
@@ -85,23 +72,23 @@ void dithered_row(
 	const struct gradient *gradient, int32_t x, int32_t y, int32_t count, uint32_t *colors)
 {
 	bool repeats = !gradient->radius && !gradient->step_x;
-	int32_t different = repeats ? MIN(count, PATTERN_SIDE) : count;
+	int32_t different = repeats ? MIN(count, DITHER_PERIOD) : count;
 	int32_t *offsets = (int32_t *)colors;
 	(gradient->radius ? radial_offsets : linear_offsets)(gradient, x, y, different, offsets);
 
-	const uint8_t *ranks = pattern[(uint32_t)y % PATTERN_SIDE];
+	const uint8_t *ranks = dither_thresholds[(uint32_t)y % DITHER_PERIOD];
 	struct stretch stretch = {0};
 	for (int32_t i = 0; i < different; i++) {
 		if (offsets[i] < stretch.start || offsets[i] >= stretch.end)
 			stretch = stretch_at(gradient, offsets[i]);
 		uint64_t share = ((uint32_t)offsets[i] - (uint32_t)stretch.start) * stretch.rate >> 15;
-		uint64_t threshold = (2 * (uint64_t)ranks[(uint32_t)(x + i) % PATTERN_SIDE] + 1) *
-			(NUMBER_ONE / 2 / sizeof(pattern)) * (UINT64_C(1) << 32 | 1);
+		uint64_t threshold = (2 * (uint64_t)ranks[(uint32_t)(x + i) % DITHER_PERIOD] + 1) *
+			(NUMBER_ONE / 2 / sizeof(dither_thresholds)) * (UINT64_C(1) << 32 | 1);
 		uint64_t red_blue = stretch.red_blue + stretch.red_blue_rise * share + threshold;
 		uint64_t alpha_green = stretch.alpha_green + stretch.alpha_green_rise * share + threshold;
 		colors[i] = (uint32_t)((alpha_green >> 24 & 0xff000000) | (red_blue >> 32 & 0xff0000) |
 			(alpha_green >> 8 & 0xff00) | (red_blue >> 16 & 0xff));
 	}
 	for (int32_t i = different; i < count; i++)
-		colors[i] = colors[i - PATTERN_SIDE];
+		colors[i] = colors[i - DITHER_PERIOD];
 }
